@@ -1,0 +1,1 @@
+"""Click points onto a canvas and watch models learn them."""

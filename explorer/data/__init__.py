@@ -1,0 +1,1 @@
+"""Tables of points: read from files, generated, and narrowed to what a model sees."""

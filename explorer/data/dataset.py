@@ -1,0 +1,155 @@
+"""What a model sees of a table: a matrix X, perhaps a vector y, and the rows held out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from explorer.arrays import Indices, Mask, Matrix, Vector
+from explorer.data.table import MOST_CLASSES, Column, Label, Table
+from explorer.data.words import Vocabulary
+from explorer.errors import DataError
+
+
+class Task(Enum):
+    """What a model asks of y."""
+
+    NUMBERS = "numbers"
+    CLASSES = "classes"
+    UNLABELLED = "unlabelled"  # a y, if named, only colours the points
+    NO_DATA = "no data"
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The training rows. Those held out are apart in `test`, where no fit can touch them."""
+
+    X: Matrix  # (m, n), finite, in the data's own units
+    y: Vector | None  # numbers, or indices into `classes` (−1: a class that only test rows have)
+    features: tuple[str, ...]
+    rows: Indices  # each row's place in the table
+    target: str = ""
+    classes: tuple[Label, ...] = ()  # sorted; those that have a training row
+    colours: tuple[int, ...] = ()  # each class's place in the palette
+    skipped: int = 0
+    test: "Dataset | None" = None
+    vocabulary: Vocabulary | None = None  # set where X holds the word counts of a text column
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def take(self, chosen: Indices | Mask) -> "Dataset":
+        y = None if self.y is None else self.y[chosen]
+        return replace(self, X=self.X[chosen], y=y, rows=self.rows[chosen], test=None)
+
+
+NO_DATA = Dataset(np.empty((0, 0)), None, (), np.empty(0, int))
+
+
+def choose_columns(
+    table: Table, task: Task, x: Sequence[str] = (), y: str = ""
+) -> tuple[list[int], int | None]:
+    """The indices of the feature columns and of the target: those named, or the usual ones."""
+    features = [table.find(key) for key in x]
+    target = table.find(y) if y else None
+    if target is None and task is not Task.UNLABELLED:
+        if table.target is None:
+            raise DataError(f"{table.name} has no y. Name a column as y, or use k-means.")
+        target = 1 if table.drawn and task is Task.NUMBERS else table.target % len(table.columns)
+    if target in features:
+        raise DataError(f"{table.names[target]!r} is both x and y. Name another column as y.")
+    if len(set(features)) < len(features):
+        raise DataError("A column is named twice in x.")
+    return features or _usual_features(table, target), target
+
+
+def _usual_features(table: Table, target: int | None) -> list[int]:
+    if table.drawn:
+        return [0] if target == 1 else [index for index in (0, 1) if index != target]
+    others = {index: column for index, column in enumerate(table.columns) if index != target}
+    if target is None and table.target is not None and table.target >= 0:
+        del others[table.target]  # the file itself says that this column is the label
+    numeric = [index for index, column in others.items() if not column.labels]
+    measured = [index for index in numeric if not others[index].counter]
+    sentences = [index for index, column in others.items() if Vocabulary.suits(column.labels)]
+    if features := measured or sentences[:1] or numeric:
+        return features
+    raise DataError(f"{table.name} has no column of numbers to use as x.")
+
+
+def select(
+    table: Table,
+    task: Task,
+    x: Sequence[str] = (),
+    y: str = "",
+    holdout: float = 0.0,
+    seed: int = 0,
+) -> Dataset:
+    """The chosen columns, less the rows in which one of them is empty."""
+    if task is Task.NO_DATA:
+        return NO_DATA
+    indices, target_index = choose_columns(table, task, x, y)
+    columns = [table.columns[index] for index in indices]
+    target = None if target_index is None else table.columns[target_index]
+    whole = np.ones(len(table), bool)
+    for column in [*columns, target] if target else columns:
+        if column.fault:
+            raise DataError(column.fault)
+        whole &= ~np.isnan(column.values)
+    rows = np.flatnonzero(whole)
+    held = hold_out(len(rows), holdout, seed)
+    if table.test is not None:
+        held |= table.test[rows]
+    data = _features(columns, rows, held)
+    return split(replace(data, skipped=len(table) - len(rows)), target, task, held)
+
+
+def _features(columns: list[Column], rows: Indices, held: Mask) -> Dataset:
+    text = next((column for column in columns if column.labels), None)
+    if text is None:
+        X = np.column_stack([column.values[rows] for column in columns])
+        return Dataset(X, None, tuple(column.name for column in columns), rows)
+    if len(columns) > 1:
+        raise DataError(f"{text.name!r} is text, so it can be x only on its own, as word counts.")
+    texts = np.array(text.labels, object)[text.values[rows].astype(int)]
+    vocabulary = Vocabulary.of(text.name, list(texts[~held]))
+    X = vocabulary.counts(list(texts))
+    return Dataset(X, None, vocabulary.words, rows, vocabulary=vocabulary)
+
+
+def hold_out(m: int, share: float, seed: int) -> Mask:
+    """A seeded share of m rows. It depends on no value, and hardly changes when a row is added."""
+    held = np.zeros(m, bool)
+    if share:
+        lots = np.random.default_rng([seed, 1]).random(m)
+        held[np.argsort(lots)[: min(round(share * m), m - 1)]] = True
+    return held
+
+
+def split(data: Dataset, target: Column | None, task: Task, held: Mask) -> Dataset:
+    """`data` with its y, and with the `held` rows moved to `test`."""
+    if target is not None:
+        data = replace(data, y=target.values[data.rows], target=target.name)
+        if task is Task.CLASSES or (task is Task.UNLABELLED and target.holds_classes()):
+            data = _with_classes(data, target, held)
+        elif len(target.labels) > 2:
+            raise DataError(f"{target.name!r} is text, and a regression needs numbers as y.")
+    return replace(data.take(~held), test=data.take(held)) if held.any() else data
+
+
+def _with_classes(data: Dataset, target: Column, held: Mask) -> Dataset:
+    levels = target.levels
+    colour = np.searchsorted(levels, target.values[data.rows])
+    present = np.flatnonzero(np.bincount(colour[~held], minlength=len(levels)))
+    if len(present) > MOST_CLASSES:
+        raise DataError(
+            f"{target.name!r} has {len(present):,} different values, and the limit is "
+            f"{MOST_CLASSES} classes. Name another column as y, or use linear regression."
+        )
+    classes = sorted((target.label(levels[index]), int(index)) for index in present)
+    colours = [index for _, index in classes]
+    codes = np.full(len(levels), -1)
+    codes[colours] = np.arange(len(colours))
+    labels = tuple(label for label, _ in classes)
+    return replace(data, y=codes[colour], classes=labels, colours=tuple(colours))

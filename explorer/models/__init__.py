@@ -1,0 +1,1 @@
+"""The models and their settings: data and settings in, a stream of fits out."""

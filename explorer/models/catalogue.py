@@ -1,0 +1,57 @@
+"""The table of models, and the choice among them."""
+
+from typing import Any
+
+from explorer.data.dataset import Task
+from explorer.data.table import Column
+from explorer.errors import SettingError
+from explorer.models import function, kernel_pca, kmeans, linear, logistic, svm
+from explorer.models.common import DATA_SETTINGS, SEED
+from explorer.models.model import Model
+from explorer.models.settings import Choice, Effect, Setting, Settings
+
+MODELS = {
+    module.MODEL.name: module.MODEL
+    for module in (linear, logistic, svm, kmeans, kernel_pca, function)
+}
+
+MODEL = Choice(
+    "model",
+    label="model",
+    default=None,
+    options={name: model.title for name, model in MODELS.items()},
+    effect=Effect.REPLAY,
+    help="What to fit. By default the first model that suits y and uses every setting given.",
+)
+MODEL_SETTINGS: dict[str, Setting[Any]] = {
+    setting.name: setting
+    for settings in ((MODEL,), *(model.settings for model in MODELS.values()), DATA_SETTINGS)
+    for setting in settings
+}
+
+
+def used_by(model: Model) -> tuple[Setting[Any], ...]:
+    """Every setting that bears on a model's fit."""
+    return (MODEL, *model.settings, *((SEED,) if model.task is Task.NO_DATA else DATA_SETTINGS))
+
+
+def suited_to(target: Column | None) -> tuple[str, ...]:
+    """The models for this y, in order of preference."""
+    if target is None:
+        return "kmeans", "kernel-pca"
+    return ("svm", "logistic") if target.holds_classes() else ("linear",)
+
+
+def choose_model(candidates: tuple[str, ...], settings: Settings) -> Model:
+    """The model named, or the first candidate. Either way it must use every setting given."""
+    if MODEL in settings:
+        candidates = (settings[MODEL],)
+    given = [MODEL_SETTINGS[name] for name in settings.given if name in MODEL_SETTINGS]
+    for name in candidates:
+        if set(given) <= set(used_by(MODELS[name])):
+            return MODELS[name]
+    unused = next(each for each in given if each not in used_by(MODELS[candidates[0]]))
+    users = ", ".join(name for name, model in MODELS.items() if unused in used_by(model))
+    raise SettingError(
+        f"The {candidates[0]} model does not use {unused.name}. The models that do: {users}."
+    )

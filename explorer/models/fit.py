@@ -1,0 +1,143 @@
+"""What every model hands back: a recorded run, which can predict at any of its steps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from time import perf_counter
+from typing import ClassVar, TypeVar
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.data.dataset import Dataset
+from explorer.models.settings import Hint, Settings
+from explorer.notation import number, percent
+from explorer.numerics.grid import Grid
+from explorer.numerics.run import Outcome, Run, Status, Trace
+
+S = TypeVar("S")
+F = TypeVar("F", bound="Fit")
+Reading = tuple[str, str]  # a label and a value, as the panel shows them
+
+# Seconds between snapshots of a long run. It can be cancelled at each.
+SNAPSHOT_INTERVAL = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(ABC):
+    """Wherever a method takes `at`, it is an index into `steps`, and −1 is the answer."""
+
+    data: Dataset
+    settings: Settings  # with every `auto` resolved
+    outcome: Outcome
+    steps: tuple[int, ...]  # the number of each recorded step, from 0
+
+    supervised: ClassVar[bool] = True
+
+    @abstractmethod
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        """Shape (m, k), for X in the data's units.
+
+        A regression has one column, h. Two classes have one, positive for the second class.
+        Otherwise there is one a class, cluster or component.
+        """
+
+    @abstractmethod
+    def results(self) -> dict[str, object]:
+        """The model's own keys of the result, such as `theta`. Arrays may stay arrays."""
+
+    @abstractmethod
+    def readings(self, at: int = -1) -> list[Reading]:
+        """The model's own present numbers. The training and test scores are added to them."""
+
+    def curves(self) -> Mapping[str, Vector]:
+        """What is optimised, by title, with one value a recorded step. The first names the axis."""
+        return {}
+
+    def hints(self) -> Mapping[str, Hint]:
+        """By setting name."""
+        return {}
+
+    def field(self, grid: Grid, at: int = -1) -> Array:
+        """The scores at every node, with shape (k, rows, columns). For drawing: float32 will do."""
+        return self.scores(grid.points(), at).T.reshape(-1, *grid.shape)
+
+    def finest_field(self) -> float:
+        """About how many nodes `field` can compute in a frame. A finer grid is drawn at rest."""
+        return 40_000
+
+    def training_scores(self, at: int = -1) -> Matrix:
+        """`scores` of the training rows, which a solver may already have."""
+        return self.scores(self.data.X, at)
+
+    def decide(self, scores: Matrix) -> Vector:
+        """From scores to h, or to the index of the winning class."""
+        if not self.data.classes:
+            return scores[:, 0]
+        return (scores[:, 0] > 0).astype(int) if scores.shape[1] == 1 else scores.argmax(axis=1)
+
+    def predict(self, X: Matrix, at: int = -1) -> Array:
+        return self.decide(self.scores(X, at))
+
+    def describe(self, x: Vector, at: int = -1) -> str:
+        """The prediction at one point, in words."""
+        prediction = self.predict(x[None], at)[0]
+        if self.data.classes:
+            return str(self.data.classes[prediction])
+        return f"h = {number(prediction)}"
+
+    def quality(self, at: int = -1) -> dict[str, float]:
+        """`accuracy` or `r2` on the training rows, and `test_…` on those held out."""
+        if not self.supervised:
+            return {}
+        name, measure = ("accuracy", _accuracy) if self.data.classes else ("r2", _r2)
+        assert self.data.y is not None
+        found = {name: measure(self.data.y, self.decide(self.training_scores(at)))}
+        if (test := self.data.test) is not None and test.y is not None:
+            found[f"test_{name}"] = measure(test.y, self.predict(test.X, at))
+        return found
+
+    def quality_readings(self, at: int = -1) -> list[Reading]:
+        titles = {"accuracy": "Accuracy", "test_accuracy": "Test accuracy"}
+        titles |= {"r2": "R²", "test_r2": "Test R²"}
+        return [
+            (titles[key], percent(value) if self.data.classes else number(round(value, 4)))
+            for key, value in self.quality(at).items()
+        ]
+
+
+def _accuracy(y: Vector, predicted: Vector) -> float:
+    return np.count_nonzero(y == predicted) / len(y)
+
+
+def _r2(y: Vector, h: Vector) -> float:
+    """Not a number where y is constant, since there is then no variance to explain."""
+    with np.errstate(all="ignore"):
+        errors, deviations = y - h, y - y.mean()
+        return float(1 - errors @ errors / (deviations @ deviations)) if np.ptp(y) else np.nan
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Word from work that has nothing to show yet. It can be cancelled at each."""
+
+    message: str
+    share: float | None = None
+
+
+def record(run: Run[S], density: int, make: Callable[[Trace[S], Outcome], F]) -> Iterator[F]:
+    """Follow a run: a fit now and then while it lasts, and last of all the finished one.
+
+    `make` must copy what it keeps of the trace, which goes on growing.
+    """
+    trace: Trace[S] = Trace(density)
+    due = perf_counter() + SNAPSHOT_INTERVAL
+    while True:
+        try:
+            trace.add(next(run))
+        except StopIteration as end:
+            yield make(trace, end.value)
+            return
+        if perf_counter() > due:
+            yield make(trace, Outcome(Status.RUNNING))
+            due = perf_counter() + SNAPSHOT_INTERVAL

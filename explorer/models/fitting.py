@@ -1,0 +1,102 @@
+"""From a table and settings to a fit: the one road that the window, the CLI and the API take."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from explorer.data.dataset import Dataset, Task, select
+from explorer.data.table import Table
+from explorer.errors import DataError
+from explorer.models.catalogue import MODEL, MODELS
+from explorer.models.common import HOLDOUT, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.fit import Fit, Progress
+from explorer.models.model import Problem
+from explorer.models.settings import Settings
+
+T = TypeVar("T")
+
+# The solver, the plots and the panel all ask for the same selection.
+_select = lru_cache(maxsize=2)(select)
+
+
+def pose(table: Table, settings: Settings) -> Problem:
+    """The problem that these settings, which name a model, set on this table."""
+    model = MODELS[settings[MODEL]]
+    columns = settings[X_COLUMNS], settings[Y_COLUMN]
+    data = _select(table, model.task, *columns, settings[HOLDOUT], settings[SEED])
+    if model.geometric and SCALING not in settings and (table.drawn or data.vocabulary):
+        settings = settings.updated({SCALING.name: "none"})
+    return Problem(data, settings)
+
+
+def solve(problem: Problem) -> Iterator[Fit | Progress]:
+    """Progress and snapshots while the work lasts, and last of all the finished fit."""
+    model = MODELS[problem.settings[MODEL]]
+    _check_enough(problem.data, model.task)
+    yield from model.solve(problem)
+
+
+def fit_table(table: Table, settings: Settings, watched: bool = False) -> Fit:
+    return finish(replace(pose(table, settings), watched=watched))
+
+
+def finish(problem: Problem) -> Fit:
+    fit = last(solve(problem))
+    assert isinstance(fit, Fit)
+    return fit
+
+
+def last(items: Iterator[T]) -> T:
+    return deque(items, maxlen=1)[0]
+
+
+def _check_enough(data: Dataset, task: Task) -> None:
+    if task is not Task.NO_DATA and not len(data):
+        if data.skipped:
+            raise DataError("Every row has an empty cell in a chosen column. Choose fewer columns.")
+        raise DataError("There are no points to fit. Add some.")
+    if task is Task.CLASSES and len(data.classes) < 2:
+        raise DataError(
+            f"Every point is of class {data.classes[0]}. Add a point of another class to get a "
+            "boundary."
+        )
+
+
+def summarise(fit: Fit) -> dict[str, Any]:
+    """The result, as strict JSON values."""
+    model, data, settings = MODELS[fit.settings[MODEL]], fit.data, fit.settings
+    in_force = {MODEL.name: model.name}
+    in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
+    columns = {} if model.task is Task.NO_DATA else {"x": data.features, "y": data.target or None}
+    if data.vocabulary:
+        columns["x"] = data.vocabulary.column
+    held = {HOLDOUT.name: settings[HOLDOUT]} if columns else {}
+    return _plain(
+        {
+            "rows": len(data),
+            "skipped_rows": data.skipped,
+            **({"test_rows": len(data.test)} if data.test else {}),
+            "settings": {**in_force, **columns, **held, SEED.name: settings[SEED]},
+            "status": fit.outcome.status.value,
+            "steps": fit.steps[-1],
+            "message": fit.outcome.message,
+            **({"classes": data.classes} if model.task is Task.CLASSES else {}),
+            **fit.results(),
+            **fit.quality(),
+        }
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,226 @@
+"""The kinds of setting. Sliders, flags, keywords and the manual are all made from these records."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
+from typing import Any, Generic, TypeVar, cast
+
+from explorer.errors import SettingError
+
+AUTO = "auto"
+T = TypeVar("T")
+
+
+class Effect(Enum):
+    """What the timeline does when a setting changes."""
+
+    CONTINUE = "go on from the last answer"
+    REPLAY = "play the run from its start"
+    HOLD = "show the start itself"
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[T]):
+    name: str
+    _: KW_ONLY
+    default: object
+    label: str  # a few words for the panel
+    help: str  # one line, for the tooltip, the flag and the manual
+    symbol: str = ""
+    auto: bool = False  # whether `auto` is a value
+    when: "Callable[[Settings], bool]" = lambda _: True  # whether it has any effect at present
+    more: bool = False  # folded away until asked for
+    effect: Effect = Effect.CONTINUE
+
+    def parse(self, value: object) -> object:
+        """A value as typed, passed or stored, checked and in its one plain form."""
+        if self.auto and isinstance(value, str) and value.strip() == AUTO:
+            return AUTO
+        return self._parse(value)
+
+    def _parse(self, value: Any) -> T:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """The values that it takes, in words."""
+        raise NotImplementedError
+
+    def _refuse(self, value: object) -> SettingError:
+        either = ", or auto" if self.auto else ""
+        return SettingError(f"{self.name} must be {self.describe()}{either}, not {value!r:.60}.")
+
+    def _number(self, value: Any) -> float:
+        try:
+            parsed = float(value.replace("−", "-") if isinstance(value, str) else value)
+        except (TypeError, ValueError, OverflowError):
+            raise self._refuse(value) from None
+        if isinstance(value, bool) or not math.isfinite(parsed):
+            raise self._refuse(value)
+        return parsed
+
+    def _items(self, value: object) -> list[Any]:
+        if isinstance(value, str):
+            return [item.strip() for item in value.split(",") if item.strip()]
+        return list(value) if isinstance(value, Iterable) else [value]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Number(Setting[float]):
+    span: tuple[float, float]  # the slider's ends
+    bounds: tuple[float, float] | None = None  # what may be typed, if more than the span
+    log: bool = False  # a log slider whose bounds include 0 has 0 as its first stop
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.bounds or self.span
+
+    def _parse(self, value: Any) -> float:
+        parsed = self._number(value)
+        if not self.limits[0] <= parsed <= self.limits[1]:
+            raise self._refuse(value)
+        return parsed
+
+    def describe(self) -> str:
+        return "a number from {:g} to {:g}".format(*self.limits)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Count(Setting[int]):
+    span: tuple[int, int]
+    bounds: tuple[int, int] | None = None
+    log: bool = False
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        return self.bounds or self.span
+
+    def _parse(self, value: Any) -> int:
+        parsed = self._number(value)
+        if not (parsed.is_integer() and self.limits[0] <= parsed <= self.limits[1]):
+            raise self._refuse(value)
+        return int(parsed)
+
+    def describe(self) -> str:
+        return "a whole number from {:,} to {:,}".format(*self.limits)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Setting[str]):
+    options: Mapping[str, str]  # value: title
+    typed: Callable[[str], object] | None = None  # checks an expression typed in place of an option
+
+    def _parse(self, value: Any) -> str:
+        if not isinstance(value, str) or not (value.strip() in self.options or self.typed):
+            raise self._refuse(value)
+        if self.typed and value.strip() not in self.options:
+            self.typed(value.strip())
+        return value.strip()
+
+    def describe(self) -> str:
+        names = ", ".join(option for option in self.options if not self.typed or option.isalpha())
+        if not self.typed:
+            return f"one of {names}"
+        return f"an expression or one of {names}" if names else "an expression"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Switch(Setting[bool]):
+    def _parse(self, value: Any) -> bool:
+        if value not in (True, False, "on", "off"):
+            raise self._refuse(value)
+        return value in (True, "on")
+
+    def describe(self) -> str:
+        return "on or off"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Numbers(Setting[tuple[float, ...]]):
+    def _parse(self, value: Any) -> tuple[float, ...]:
+        rows = [self._items(item) for item in self._items(value)]
+        return tuple(self._number(item) for row in rows for item in row)
+
+    def describe(self) -> str:
+        return "a comma list of numbers"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Position(Numbers):
+    """One number a feature, each with a slider whose ends come from the data."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Name(Setting[str]):
+    """One of the names that the data offers: a column, a class, a term."""
+
+    def _parse(self, value: Any) -> str:
+        if not isinstance(value, str | int):
+            raise self._refuse(value)
+        return str(value)
+
+    def describe(self) -> str:
+        return "a name"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Names(Setting[tuple[str, ...]]):
+    """Any of the names on offer, as tick boxes."""
+
+    inverted: bool = False  # the names listed are those whose boxes are not ticked
+
+    def _parse(self, value: Any) -> tuple[str, ...]:
+        if not all(isinstance(item, str | int) for item in self._items(value)):
+            raise self._refuse(value)
+        return tuple(str(item) for item in self._items(value))
+
+    def describe(self) -> str:
+        return "a comma list of names"
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What the data or the fit has to say beside a setting's control."""
+
+    note: str = ""  # "diverges above 0.94", "γ = 2"
+    mark: float | None = None  # a limit to mark on the slider
+    value: object = None  # the value in force, where the setting is auto or not given
+    options: Mapping[str, str] = field(default_factory=dict)  # for Name and Names; value: title
+    spans: Mapping[int, tuple[str, float, float]] = field(default_factory=dict)  # for Position
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The values that were given, by name and in plain form. Every other one is at its default."""
+
+    given: Mapping[str, object] = field(default_factory=dict)
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        """The value. Where it may be `auto`, ask `is_auto` first."""
+        return cast(T, self.given.get(setting.name, setting.default))
+
+    def __contains__(self, setting: Setting[Any]) -> bool:
+        return setting.name in self.given
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.given.items()))
+
+    def is_auto(self, setting: Setting[Any]) -> bool:
+        return self[setting] == AUTO
+
+    def updated(self, changes: Mapping[str, object]) -> "Settings":
+        """With these plain values. None restores a default."""
+        merged = {**self.given, **changes}
+        return Settings({name: value for name, value in merged.items() if value is not None})
+
+    def only(self, settings: Iterable[Setting[Any]]) -> "Settings":
+        return Settings({each.name: self[each] for each in settings if each in self})
+
+
+def parse_settings(values: Mapping[str, object], declared: Mapping[str, Setting[Any]]) -> Settings:
+    """Settings from outside: flags, keywords or a scene file."""
+    if unknown := [name for name in values if name not in declared]:
+        raise SettingError(f"There is no setting called {unknown[0]!r:.60}.")
+    given = {name: value for name, value in values.items() if value is not None}
+    return Settings({name: declared[name].parse(value) for name, value in given.items()})

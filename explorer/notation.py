@@ -1,0 +1,48 @@
+"""Numbers and names as a reader expects to see them."""
+
+import math
+import re
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def subscript(index: int | str) -> str:
+    return str(index).translate(SUBSCRIPTS)
+
+
+def superscript(power: int | str) -> str:
+    return str(power).translate(SUPERSCRIPTS)
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`value` to so many significant digits: −0.25, 89,598, 3.161×10⁻¹⁵."""
+    if not math.isfinite(value):
+        return "–"
+    if value == 0:
+        return "0"
+    if abs(float(f"{value:.{digits}g}")) >= 10 ** min(digits, 4) and abs(value) < 1e7:
+        text = f"{value:,.0f}"
+    else:
+        text, _, power = f"{value:.{digits}g}".partition("e")
+        if power:
+            text = re.sub(r"^(-?)1×", r"\1", f"{text}×10{superscript(int(power))}")
+    return text.replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A share from 0 to 1, never rounded up to a perfect score."""
+    return "100%" if share == 1 else f"{min(share, 0.999):.1%}"
+
+
+def pretty(term: str) -> str:
+    """`x1^2*x2` as x₁²x₂. Any other name is the user's own, and is left alone."""
+    if not re.fullmatch(r"x\d+(\^\d+)?(\*x\d+(\^\d+)?)*", term):
+        return term
+    term = re.sub(r"\^(\d+)", lambda power: superscript(power[1]), term)
+    return term.replace("*", "").translate(SUBSCRIPTS)
+
+
+def counted(count: int, noun: str) -> str:
+    """1 row, 2,000 rows."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,46 @@
+"""Feature scaling: each column becomes (x − shift) / spread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    shift: Vector
+    spread: Vector
+
+    def __call__(self, X: Matrix) -> Matrix:
+        return (X - self.shift) / self.spread
+
+    def undo(self, Z: Matrix) -> Matrix:
+        return Z * self.spread + self.shift
+
+
+def _mean(X: Matrix) -> Vector:
+    """Taken about the first row, so that a constant column's mean is that constant exactly."""
+    return X[0] + (X - X[0]).mean(axis=0)
+
+
+def _standard(X: Matrix) -> tuple[Vector, Vector]:
+    mean = _mean(X)
+    deviations = X - mean
+    return mean, np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / max(len(X) - 1, 1))
+
+
+# name: (title, the shift and spread of each column)
+SCALINGS: dict[str, tuple[str, Callable[[Matrix], tuple[Vector, Vector]]]] = {
+    "standard": ("Standardise", _standard),
+    "mean": ("Mean normalisation", lambda X: (_mean(X), np.ptp(X, axis=0))),
+    "max": ("Divide by the largest", lambda X: (np.zeros(X.shape[1]), np.abs(X).max(axis=0))),
+    "none": ("No scaling", lambda X: (np.zeros(X.shape[1]), np.ones(X.shape[1]))),
+}
+
+
+def fit_scaling(X: Matrix, name: str) -> Scaling:
+    """The scaling of X's columns. A column with no spread counts as having a spread of 1."""
+    shift, spread = SCALINGS[name][1](X)
+    return Scaling(shift, np.where(spread > 0, spread, 1.0))

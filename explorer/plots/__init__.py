@@ -1,0 +1,1 @@
+"""One file a plot. Each turns a scene and its fit into a figure of plain marks."""

@@ -1,0 +1,75 @@
+"""A scene: the data, the settings and the view. Every edit makes a new one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from explorer.data.table import Table
+from explorer.models.catalogue import MODEL, MODELS, used_by
+from explorer.models.model import Model
+from explorer.models.settings import Settings
+
+
+class Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
+@dataclass(frozen=True)
+class View:
+    plots: tuple[str, ...] = ()  # the centre plot and the two at the side; none: the model's own
+    box: Box | None = None  # what the canvas shows; None: all the points
+    turn: tuple[float, float] = (-55.0, 24.0)  # the 3-D camera's azimuth and elevation, in degrees
+    picked: tuple[int, ...] = ()  # the rows last clicked, two at most, the newest last
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A fit kept for comparison, as all that it takes to repeat it."""
+
+    label: str
+    table: Table
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Goal:
+    text: str  # "Make descent diverge."
+    condition: str  # comparisons on the keys of the result: "status == diverged"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    text: str  # paragraphs, with LaTeX between dollar signs
+    goals: tuple[Goal, ...] = ()
+
+
+@dataclass(frozen=True)
+class Scene:
+    table: Table
+    settings: Settings  # always names the model; keeps other models' settings for a switch back
+    view: View = field(default_factory=View)
+    pins: tuple[Pin, ...] = ()
+    lesson: Lesson | None = None
+
+    @property
+    def model(self) -> Model:
+        return MODELS[self.settings[MODEL]]
+
+    @property
+    def fit_settings(self) -> Settings:
+        """Only the settings that bear on the fit. With the table, they determine it."""
+        return self.settings.only(used_by(self.model))
+
+    @property
+    def plots(self) -> tuple[str, ...]:
+        return self.view.plots or self.model.plots
+
+    def with_settings(self, changes: Mapping[str, object]) -> "Scene":
+        return replace(self, settings=self.settings.updated(changes))
+
+    def with_view(self, **changes: Any) -> "Scene":
+        return replace(self, view=replace(self.view, **changes))
