@@ -1,0 +1,72 @@
+"""The data sets that come with the product."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from explorer.data import generators
+from explorer.data.generators import Curve, Draws, Points
+from explorer.data.table import Column, Table, drawing
+from explorer.errors import DataError
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """With neither `draw` nor `tabulate`, it is a file in resources/datasets."""
+
+    title: str
+    points: int | None = None
+    noise: float | None = None
+    truth: Curve | None = None  # the curve that a generated regression scatters around
+    draw: Callable[[Draws, float], Points] | None = None
+    tabulate: Callable[[Draws, float], tuple[Column, ...]] | None = None
+
+
+DATASETS = {
+    "line": BuiltIn("A noisy line", 24, 0.45, generators.straight, draw=generators.line),
+    "curve": BuiltIn("A noisy curve", 30, 0.35, generators.wave, draw=generators.curve),
+    "blobs": BuiltIn("Three blobs", 90, 0.5, draw=generators.blobs),
+    "overlap": BuiltIn("Overlapping blobs", 80, 0.75, draw=generators.overlap),
+    "separable": BuiltIn("Separate blobs", 40, 0.5, draw=generators.separable),
+    "circles": BuiltIn("Circles", 100, 0.17, draw=generators.circles),
+    "moons": BuiltIn("Two moons", 90, 0.22, draw=generators.moons),
+    "xor": BuiltIn("XOR", 80, 0.45, draw=generators.xor),
+    "spirals": BuiltIn("Spirals", 200, 0.2, draw=generators.spirals),
+    "houses": BuiltIn("House prices", 50, 0.3, tabulate=generators.houses),
+    "exam": BuiltIn("Passing an exam", 30, 1.0, tabulate=generators.exam),
+    "band": BuiltIn("A class in the middle", 30, 0.05, tabulate=generators.band),
+    "penguins": BuiltIn("Penguins"),
+    "irises": BuiltIn("Irises"),
+    "messages": BuiltIn("Messages"),
+}
+
+
+def load(name: str, points: int | None = None, noise: float | None = None, seed: int = 0) -> Table:
+    """A built-in data set. The points, noise and seed bear only on those that are generated."""
+    if name not in DATASETS:
+        raise DataError(f"There is no data set {name!r:.60}. There are: {', '.join(DATASETS)}.")
+    entry = DATASETS[name]
+    if entry.points is None or entry.noise is None:
+        return _shipped(name)
+    draws = Draws.of(entry.points if points is None else points, seed)
+    noise = entry.noise if noise is None else noise
+    if entry.draw:
+        return drawing(entry.title, *entry.draw(draws, noise), recipe=name)
+    assert entry.tabulate
+    return Table(entry.title, entry.tabulate(draws, noise), recipe=name)
+
+
+@cache
+def _shipped(name: str) -> Table:
+    text = (files("explorer.resources") / "datasets" / f"{name}.csv").read_text("utf-8")
+    columns = []
+    for title, *cells in zip(*csv.reader(text.splitlines()), strict=True):
+        if cells[0][0].isdigit():
+            columns.append(Column(title, np.array([cell or "nan" for cell in cells], float)))
+        else:
+            columns.append(Column.of_text(title, [cell or None for cell in cells]))
+    return Table(DATASETS[name].title, tuple(columns))
