@@ -1,0 +1,236 @@
+"""Kernels: small values, called as kernel(X, Z), that give the matrix of K(xᵢ, zⱼ)."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
+from typing import ClassVar
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.numerics.grid import Grid
+
+# Kernel values held at once: few enough to stay in the processor's cache.
+BLOCK = 2**16
+# About how many kernel values, and how many multiplications inside BLAS, half a frame allows.
+VALUES_A_FRAME = 2e6
+PRODUCTS_A_FRAME = 3e8
+# Subnormal numbers are very slow, and a product of two such exponentials is still not one.
+LEAST_EXPONENT = -300.0
+# While ‖x‖² is below this many σ², ‖x‖² + ‖z‖² − 2x·z leaves the Gaussian eleven digits.
+NEAR = 1e5
+
+
+@dataclass(frozen=True)
+class Kernel(ABC):
+    """A kernel's fields are its parameters, and are named as their settings are."""
+
+    title: ClassVar[str]
+    latex: ClassVar[str]
+    mercer: ClassVar[bool] = True  # whether every Gram matrix is sure to be positive semidefinite
+
+    @abstractmethod
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix: ...
+
+    @classmethod
+    def parameters(cls) -> tuple[str, ...]:
+        return tuple(each.name for each in fields(cls))
+
+    def formula(self) -> str:
+        return f"K(x, z) = {self.latex}"
+
+    def dimension(self, n: int) -> float:
+        """How many components φ(x) has when x has n."""
+        return math.inf
+
+    def diagonal(self, X: Matrix) -> Vector:
+        """K(x, x) for each row."""
+        blocks = np.split(X, range(64, len(X), 64))
+        return np.concatenate([self(block, block).diagonal() for block in blocks])
+
+    def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
+        """Σᵢ wᵢ K(centreᵢ, x) for each row x, and for each column of weights if it has columns."""
+        total = np.zeros((len(X), *weights.shape[1:]))
+        side = max(math.isqrt(BLOCK), BLOCK // max(len(X), 1))
+        for first in range(0, len(centres), side):
+            some, their_weights = centres[first : first + side], weights[first : first + side]
+            rows = BLOCK // len(some)
+            for row in range(0, len(X), rows):
+                total[row : row + rows] += self(some, X[row : row + rows]).T @ their_weights
+        return total
+
+    def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
+        """`sums` at every node, with shape (columns of weights, rows, columns)."""
+        return self.sums(centres, weights, grid.points()).T.reshape(-1, *grid.shape)
+
+    def finest_field(self, centres: Matrix, weights: Matrix) -> float:
+        """About how many nodes `field` can compute in a frame."""
+        return VALUES_A_FRAME / (1 + len(centres) + centres.size / 50)
+
+
+@dataclass(frozen=True)
+class Gaussian(Kernel):
+    sigma: float = 1.0
+
+    title = "Gaussian kernel"
+    latex = r"\exp\left(-\frac{\|x - z\|^2}{2\sigma^2}\right)"
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        centre = X[0] if len(X) else 0
+        U, V = (X - centre) / self.sigma, (Z - centre) / self.sigma
+        u, v = np.einsum("ij,ij->i", U, U), np.einsum("ij,ij->i", V, V)
+        if u.max(initial=0) > NEAR:
+            return _bell(distances(U, V, "sqeuclidean"))
+        # u·v − ‖u‖²/2 − ‖v‖²/2, in a single product
+        left = np.column_stack([U, -u / 2, np.ones(len(U))])
+        exponent = left @ np.vstack([V.T, np.ones(len(V)), -v / 2])
+        return np.exp(exponent.clip(LEAST_EXPONENT, 0, out=exponent), out=exponent)
+
+    def diagonal(self, X: Matrix) -> Vector:
+        return np.ones(len(X))
+
+    def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
+        """The bell is a product of one bell a feature, so a field is E_up · diag(w) · E_acrossᵀ."""
+        rest = np.delete(centres - grid.origin, [grid.across, grid.up], axis=1) / self.sigma
+        weights = weights * _bell(np.einsum("ij,ij->i", rest, rest))[:, None]
+        xs, to_columns = self._samples(grid.xs, len(centres))
+        ys, to_rows = self._samples(grid.ys, len(centres))
+        across = _bell(((centres[:, [grid.across]] - xs) / self.sigma) ** 2)
+        up = _bell(((centres[:, [grid.up]] - ys) / self.sigma) ** 2)
+        field = np.empty((weights.shape[1], *grid.shape), np.float32)
+        for layer, w in zip(field, weights.T, strict=True):
+            used = np.abs(w) > 1e-30 * np.abs(w).max(initial=0)
+            values = (up[used].T * w[used]) @ across[used]
+            values = values if to_rows is None else to_rows @ values
+            layer[:] = values if to_columns is None else values @ to_columns.T
+        return field
+
+    def _samples(self, xs: Vector, count: int) -> tuple[Vector, Matrix | None]:
+        """Where to sum `count` bells along an axis, and the matrix that interpolates to `xs`.
+
+        A sum of bells is so smooth that four Chebyshev points a σ give it to ten digits.
+        """
+        middle, reach = (xs.max() + xs.min()) / 2, np.ptp(xs) / 2
+        r = int(min(8 * reach / self.sigma + 12, len(xs)))
+        if not reach or 1.5 * r > min(count, len(xs)):
+            return xs, None
+        angles = np.pi * (np.arange(r) + 0.5) / r
+        to_coefficients = np.cos(np.outer(np.arange(r), angles)) * 2 / r
+        to_coefficients[0] /= 2
+        chebyshev = np.polynomial.chebyshev.chebvander((xs - middle) / reach, r - 1)
+        return middle + reach * np.cos(angles), chebyshev @ to_coefficients
+
+    def finest_field(self, centres: Matrix, weights: Matrix) -> float:
+        return PRODUCTS_A_FRAME / (50 + np.count_nonzero(weights) / 4 + 20 * weights.shape[1])
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    title = "Linear kernel"
+    latex = r"x \cdot z"
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        return X @ Z.T
+
+    def dimension(self, n: int) -> float:
+        return n
+
+    def diagonal(self, X: Matrix) -> Vector:
+        return np.einsum("ij,ij->i", X, X)
+
+    def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
+        return X @ (centres.T @ weights)
+
+    def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
+        return _power_field((centres.T @ weights).T, np.eye(weights.shape[1]), grid, 0, 1)
+
+    def finest_field(self, centres: Matrix, weights: Matrix) -> float:
+        return PRODUCTS_A_FRAME / (50 * weights.shape[1])
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    power: int = 2
+
+    title = "Polynomial kernel"
+    latex = r"(1 + x \cdot z)^p"
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        base = X @ Z.T
+        base += 1
+        return _raised(base, self.power)
+
+    def dimension(self, n: int) -> float:
+        return math.comb(n + self.power, n)
+
+    def diagonal(self, X: Matrix) -> Vector:
+        return _raised(1 + np.einsum("ij,ij->i", X, X), self.power)
+
+    def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
+        return _power_field(centres, weights, grid, 1, self.power)
+
+    finest_field = Linear.finest_field
+
+
+@dataclass(frozen=True)
+class Sigmoid(Kernel):
+    beta0: float = 1.0
+    beta1: float = 0.0
+
+    title = "Sigmoid kernel"
+    latex = r"\tanh(\beta_0\, x \cdot z + \beta_1)"
+    mercer = False
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        argument = (self.beta0 * X) @ Z.T
+        argument += self.beta1
+        return np.tanh(argument, out=argument)
+
+
+KERNELS: dict[str, type[Kernel]] = {
+    "gaussian": Gaussian,
+    "linear": Linear,
+    "polynomial": Polynomial,
+    "sigmoid": Sigmoid,
+}
+
+
+def distances(X: Matrix, Z: Matrix, metric: str = "euclidean") -> Matrix:
+    """From the differences themselves, so exact even between near points that are far from 0."""
+    from scipy.spatial.distance import cdist
+
+    return cdist(X, Z, metric)
+
+
+def _bell(squares: Array) -> Array:
+    return np.exp(np.maximum(-0.5 * squares, LEAST_EXPONENT))
+
+
+def _raised(base: Array, power: float) -> Array:
+    """By repeated squaring, which is many times as fast as numpy's power."""
+    if power == 1:
+        return base
+    half = _raised(base, power // 2)
+    return half * half * base if power % 2 else half * half
+
+
+def _power_field(centres: Matrix, weights: Matrix, grid: Grid, offset: float, p: int) -> Array:
+    """Σᵢ wᵢ (offset + centreᵢ·x)ᵖ is a polynomial in the steps u and v from the grid's middle."""
+    middle = grid.origin.astype(float)
+    middle[[grid.across, grid.up]] = grid.xs.mean(), grid.ys.mean()
+    a, b, c, u, v = (
+        np.vander(values, p + 1, increasing=True)
+        for values in (
+            centres[:, grid.across],
+            centres[:, grid.up],
+            offset + centres @ middle,
+            grid.xs - middle[grid.across],
+            grid.ys - middle[grid.up],
+        )
+    )
+    coefficients = np.zeros((weights.shape[1], p + 1, p + 1))
+    for j in range(p + 1):
+        for k in range(p + 1 - j):
+            ways = math.comb(p, j) * math.comb(p - j, k)
+            coefficients[:, k, j] = ways * (a[:, j] * b[:, k] * c[:, p - j - k]) @ weights
+    return v @ coefficients @ u.T

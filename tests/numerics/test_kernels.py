@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import pairwise
+
+from explorer.numerics.grid import Grid
+from explorer.numerics.kernel_sum import KernelSum
+from explorer.numerics.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from explorer.numerics.scaling import fit_scaling
+
+REFERENCES = {
+    Gaussian(0.7): lambda X, Z: pairwise.rbf_kernel(X, Z, gamma=0.5 / 0.7**2),
+    Linear(): pairwise.linear_kernel,
+    Polynomial(5): lambda X, Z: pairwise.polynomial_kernel(X, Z, degree=5, gamma=1, coef0=1),
+    Sigmoid(0.4, -1): lambda X, Z: pairwise.sigmoid_kernel(X, Z, gamma=0.4, coef0=-1),
+}
+seeds = st.integers(0, 2**32 - 1)
+
+
+@pytest.mark.parametrize("kernel", REFERENCES, ids=repr)
+def test_values_diagonal_and_sums_match_scikit_learn(kernel):
+    rng = np.random.default_rng(0)
+    X, Z, weights = rng.normal(size=(700, 3)), rng.normal(size=(600, 3)), rng.normal(size=(700, 2))
+    K = REFERENCES[kernel](X, Z)
+    assert kernel(X, Z) == pytest.approx(K, rel=1e-9, abs=1e-12)
+    assert kernel.diagonal(X) == pytest.approx(REFERENCES[kernel](X, X).diagonal())
+    assert kernel.sums(X, weights, Z) == pytest.approx(K.T @ weights)
+    assert kernel.sums(X, weights[:, 0], Z) == pytest.approx(K.T @ weights[:, 0])
+
+
+@pytest.mark.parametrize("spread", [1, 1e9])
+def test_the_gaussian_is_exact_between_near_points_far_from_the_origin(spread):
+    X = 1e9 + np.array([[-spread, 0], [0, 0], [0.5, 0]])
+    assert Gaussian(0.5)(X, X)[1:, 1:] == pytest.approx(np.exp([[0, -0.5], [-0.5, 0]]), rel=1e-9)
+
+
+@pytest.mark.parametrize("kernel", [*REFERENCES, Gaussian(0.02), Gaussian(30)], ids=repr)
+@given(seeds, st.sampled_from([0, 1, 5, 300]), st.integers(2, 4), st.sampled_from([0, 1e9]))
+def test_the_field_equals_the_sum_at_each_node(kernel, seed, count, n, offset):
+    rng = np.random.default_rng(seed)
+    units = 10.0 ** rng.integers(-2, 5, n)
+    X = offset + units * rng.normal(size=(300, n))
+    scaling = fit_scaling(X, "standard")
+    weights = rng.normal(size=(count, 2)) * (rng.random((count, 2)) < 0.7)
+    g = KernelSum(kernel, scaling, scaling(X[:count]), weights, rng.normal(size=2))
+    across, up = rng.permutation(n)[:2]
+    xs, ys = (offset + units[j] * np.linspace(-3, 2, k) for j, k in ((across, 90), (up, 70)))
+    grid = Grid(X[0], across, up, xs, ys)
+    expected = g(grid.points()).T.reshape(2, 70, 90)
+    assert np.abs(g.field(grid) - expected).max() <= 3e-7 * np.abs(expected).max()
+
+
+def test_the_field_survives_large_weights_that_cancel():
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(200, 2))
+    centres, weights = np.vstack([X, X + 1e-7]), np.repeat([1e6, -1e6], 200)[:, None]
+    g = KernelSum(Gaussian(1), fit_scaling(X, "none"), centres, weights, np.zeros(1))
+    grid = Grid(np.zeros(2), 0, 1, np.linspace(-3, 3, 150), np.linspace(-3, 3, 120))
+    assert np.abs(g.field(grid).ravel() - g(grid.points()).ravel()).max() < 1e-5
