@@ -1,0 +1,158 @@
+"""Kernel PCA as a model: the directions in feature space along which the points vary most."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.data.dataset import Task
+from explorer.errors import DataError, Remedy, SettingError
+from explorer.models.common import SCALING
+from explorer.models.fit import SNAPSHOT_INTERVAL, Fit, Progress, Reading
+from explorer.models.kernel_settings import (
+    KERNEL_SETTINGS,
+    SIGMA,
+    check_kernel,
+    check_rows,
+    kernel_formula,
+    kernel_hints,
+    kernel_of,
+    not_finite,
+)
+from explorer.models.model import Model, Problem
+from explorer.models.settings import Count, Hint
+from explorer.notation import counted, number, percent, subscript
+from explorer.numerics.grid import Grid
+from explorer.numerics.kernel_pca import MOST_PASSES, Components, kernel_pca
+from explorer.numerics.kernel_sum import KernelSum
+from explorer.numerics.kernels import Linear
+from explorer.numerics.run import Outcome, Status
+from explorer.numerics.scaling import fit_scaling
+
+COMPONENTS = Count(
+    "components",
+    label="components",
+    default=2,
+    span=(1, 10),
+    bounds=(1, 30),
+    help="How many components to find, from the one with the most variance down.",
+)
+
+# Someone who is watching sees at least this many eigenvalues, to judge how many to keep.
+SHOWN_EIGENVALUES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class KernelPCAFit(Fit):
+    found: Components  # those asked for, and perhaps a few after them
+    z: KernelSum  # one column for each component asked for
+
+    supervised = False
+
+    @property
+    def eigenvalues(self) -> Vector:
+        return self.found.eigenvalues[: self.settings[COMPONENTS]]
+
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        return self.z(X)
+
+    def training_scores(self, at: int = -1) -> Matrix:
+        return self.found.projected[:, : self.settings[COMPONENTS]]
+
+    def decide(self, scores: Matrix) -> Matrix:
+        return scores
+
+    def field(self, grid: Grid, at: int = -1) -> Array:
+        return self.z.field(grid)
+
+    def finest_field(self) -> float:
+        return self.z.finest_field()
+
+    def describe(self, x: Vector, at: int = -1) -> str:
+        values = enumerate(self.z(x[None])[0, :3], 1)
+        return ", ".join(f"PC{subscript(j)} = {number(value, 3)}" for j, value in values)
+
+    def results(self) -> dict[str, object]:
+        return {"eigenvalues": self.eigenvalues}
+
+    def readings(self, at: int = -1) -> list[Reading]:
+        values = enumerate(self.eigenvalues[:4], 1)
+        found = [(f"λ{subscript(j)}", number(value)) for j, value in values]
+        # With negative eigenvalues in the total, a share of it would mean nothing.
+        if self.z.kernel.mercer and self.eigenvalues.any():
+            share = round(self.eigenvalues.sum() / self.found.total, 9)
+            found.append(("Variance kept", percent(min(share, 1))))
+        return found
+
+    def hints(self) -> Mapping[str, Hint]:
+        return kernel_hints(self.settings)
+
+
+def solve(problem: Problem) -> Iterator[Fit | Progress]:
+    data, settings, k = problem.data, problem.settings, problem.settings[COMPONENTS]
+    if SIGMA.when(settings) and settings.is_auto(SIGMA):
+        raise SettingError(
+            "sigma cannot be auto for kernel PCA: cross-validation scores predictions of y, and "
+            "kernel PCA makes none. Give σ as a number.",
+            Remedy("Use σ = 1", {SIGMA.name: None}),
+        )
+    check_rows(len(data))
+    if len(data) < k:
+        raise DataError(
+            f"{k} components need at least {k} points. Add {counted(k - len(data), 'more point')}."
+        )
+    kernel, scaling = kernel_of(settings), fit_scaling(data.X, settings[SCALING])
+    if isinstance(kernel, Linear):
+        # The same answer, but centring K instead would lose the digits of points far from 0.
+        scaling = replace(scaling, shift=data.X.mean(axis=0))
+    Z = scaling(data.X)
+    check_kernel(kernel, Z)
+    work = kernel_pca(kernel, Z, max(k, SHOWN_EIGENVALUES) if problem.watched else k)
+    due = perf_counter() + SNAPSHOT_INTERVAL
+    try:
+        while True:
+            share = next(work)
+            if perf_counter() > due:
+                yield Progress("Finding the components", share)
+                due = perf_counter() + SNAPSHOT_INTERVAL
+    except OverflowError:
+        raise not_finite(kernel) from None
+    except StopIteration as end:
+        found: Components = end.value
+    z = KernelSum(kernel, scaling, Z, found.weights[:, :k], -found.offsets[:k])
+    yield KernelPCAFit(data, settings, _outcome(found, k), (0,), found, z)
+
+
+def _outcome(found: Components, k: int) -> Outcome:
+    if not found.converged[:k].all():
+        return Outcome(
+            Status.STOPPED,
+            f"The leading eigenvalues are too close to tell apart in {MOST_PASSES} passes, so the "
+            "components are approximate. Use a wider kernel.",
+        )
+    if (real := int(np.count_nonzero(found.eigenvalues[:k] > 0))) < k:
+        return Outcome(
+            Status.CONVERGED,
+            f"Under this kernel the points vary in {counted(real, 'direction')}, so the other "
+            "components are 0. Add points, or use another kernel.",
+            notable=True,
+        )
+    return Outcome(Status.CONVERGED, f"Found the {counted(k, 'leading component')}.")
+
+
+MODEL = Model(
+    "kernel-pca",
+    "Kernel PCA",
+    Task.UNLABELLED,
+    (*KERNEL_SETTINGS, COMPONENTS, SCALING),
+    solve,
+    lambda settings, data: (
+        kernel_formula(settings),
+        r"\tilde{K} v_j = \lambda_j v_j",
+        r"\mathrm{PC}_j(x) = \frac{1}{\sqrt{\lambda_j}} \sum_i v_{ji}\, \tilde{K}(x_i, x)",
+    ),
+    ("canvas", "projection", "gram"),
+    geometric=True,
+)

@@ -1,0 +1,172 @@
+"""k-means as a model: Lloyd's steps, from the centroids given or the best of several starts."""
+
+from collections.abc import Generator, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from time import perf_counter
+
+import numpy as np
+
+from explorer.arrays import Array, Indices, Matrix, Vector
+from explorer.data.dataset import Dataset, Task
+from explorer.errors import DataError, Remedy, SettingError
+from explorer.models.common import ITERATIONS, SCALING, SEED, START
+from explorer.models.fit import SNAPSHOT_INTERVAL, Fit, Progress, Reading, record
+from explorer.models.model import Model, Problem
+from explorer.models.settings import Count, Effect, Hint, Settings
+from explorer.notation import counted, number
+from explorer.numerics.grid import Grid
+from explorer.numerics.kmeans import MOST_STEPS, Step, lloyd, nearness, seeded_starts
+from explorer.numerics.run import Outcome, Trace
+from explorer.numerics.scaling import Scaling, fit_scaling
+
+CLUSTERS = Count(
+    "clusters",
+    symbol="k",
+    label="clusters",
+    default=3,
+    span=(1, 10),
+    bounds=(1, 100),
+    effect=Effect.REPLAY,
+    help="How many clusters to find.",
+)
+
+# One spread-out start in a few still ends in a poor minimum. Ten in a row very seldom do.
+STARTS = 10
+# Every step of an ordinary run is kept.
+TRACE_DENSITY = 100
+BEST_START = Remedy("Use the best start", {START.name: None})
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansFit(Fit):
+    scaling: Scaling
+    trace: tuple[Step, ...]  # in scaled units
+
+    supervised = False
+
+    def centroids(self, at: int = -1) -> Matrix:
+        """Shape (k, n), in the data's units."""
+        return self.scaling.undo(self.trace[at].centroids)
+
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        return nearness(self.scaling(X), self.trace[at].centroids)
+
+    def decide(self, scores: Matrix) -> Indices:
+        return scores.argmax(axis=1)
+
+    def field(self, grid: Grid, at: int = -1) -> Array:
+        """A squared distance is one term along each axis, and a constant for the other features."""
+        centroids, spread = self.centroids(at), self.scaling.spread
+        rest = np.delete((centroids - grid.origin) / spread, [grid.across, grid.up], axis=1)
+        across = np.square((grid.xs - centroids[:, [grid.across]]) / spread[grid.across])
+        up = np.square((grid.ys - centroids[:, [grid.up]]) / spread[grid.up])
+        up += np.square(rest).sum(axis=1, keepdims=True)
+        return -up[:, :, None] - across[:, None, :]
+
+    def finest_field(self) -> float:
+        return 4e6 / len(self.trace[0].sizes)
+
+    def describe(self, x: Vector, at: int = -1) -> str:
+        return f"cluster {self.predict(x[None], at)[0] + 1}"
+
+    def results(self) -> dict[str, object]:
+        answer = self.trace[-1]
+        return {
+            "centroids": self.centroids(),
+            "sizes": answer.sizes.astype(int),
+            "cost": answer.cost,
+        }
+
+    def readings(self, at: int = -1) -> list[Reading]:
+        step = self.trace[at]
+        sizes = " · ".join(f"{size:,.0f}" for size in step.sizes[:6])
+        more = " · …" if len(step.sizes) > 6 else ""
+        return [("Cost J", number(step.cost)), ("Cluster sizes", sizes + more)]
+
+    def curves(self) -> Mapping[str, Vector]:
+        return {"J": np.array([step.cost for step in self.trace])}
+
+    def hints(self) -> Mapping[str, Hint]:
+        found = {CLUSTERS.name: Hint(value=len(self.trace[0].sizes))}
+        if not self.settings[START]:
+            found[START.name] = Hint(note=f"the best of {STARTS} starts")
+        return found
+
+
+def solve(problem: Problem) -> Iterator[Fit | Progress]:
+    data, settings = problem.data, problem.settings
+    k = _clusters(data, settings)
+    scaling = fit_scaling(data.X, settings[SCALING])
+    Z = scaling(data.X)
+    _check_size(Z)
+    if settings[START]:
+        start = scaling(np.reshape(settings[START], (k, -1)))
+        _check_size(start)
+    else:
+        start = yield from _best_start(Z, k, settings[SEED])
+
+    def make(trace: Trace[Step], outcome: Outcome) -> KMeansFit:
+        resolved = settings.updated({CLUSTERS.name: k})
+        return KMeansFit(data, resolved, outcome, tuple(trace.numbers), scaling, tuple(trace.steps))
+
+    most_steps = MOST_STEPS if settings[ITERATIONS] is None else settings[ITERATIONS]
+    yield from record(lloyd(Z, start, most_steps), TRACE_DENSITY if problem.watched else 0, make)
+
+
+def _clusters(data: Dataset, settings: Settings) -> int:
+    """As many as are asked for, or else as many as `start` holds."""
+    (m, n), k, given = data.X.shape, settings[CLUSTERS], len(settings[START])
+    if CLUSTERS not in settings and 0 < given <= n * CLUSTERS.limits[1] and given % n == 0:
+        k = given // n
+    if given not in (0, k * n):
+        raise SettingError(
+            f"start has {counted(given, 'number')}, but it takes {k * n:,} to place "
+            f"{counted(k, 'centroid')} in {counted(n, 'feature')}.",
+            BEST_START,
+        )
+    if m < k:
+        raise DataError(
+            f"{k} clusters need at least {k} points. Add {counted(k - m, 'more point')}.",
+            Remedy(f"Use {counted(m, 'cluster')}", {CLUSTERS.name: m, START.name: None}),
+        )
+    return k
+
+
+def _check_size(Z: Matrix) -> None:
+    if not max(Z.max(), -Z.min()) < 1e140:
+        raise DataError("The points or the start are too large to square. Use smaller units.")
+
+
+def _best_start(Z: Matrix, k: int, seed: int) -> Generator[Progress, None, Matrix]:
+    """The start that ends lowest, its centroids sorted from left to right by where they end.
+
+    In that order a cluster keeps its number and colour while points are added.
+    """
+    ends, due = [], perf_counter() + SNAPSHOT_INTERVAL
+    for tried, start in enumerate(islice(seeded_starts(Z, k, seed), STARTS)):
+        for step in lloyd(Z, start):
+            end = step.cost, start, step.centroids
+            if perf_counter() > due:
+                yield Progress(f"Trying start {tried + 1} of {STARTS}", tried / STARTS)
+                due = perf_counter() + SNAPSHOT_INTERVAL
+        ends.append(end)
+    _, start, centroids = min(ends, key=lambda end: end[0])
+    return start[np.argsort(centroids[:, 0], kind="stable")]
+
+
+MODEL = Model(
+    "kmeans",
+    "k-means",
+    Task.UNLABELLED,
+    (CLUSTERS, START, ITERATIONS, SCALING),
+    solve,
+    lambda settings, data: (
+        r"J = \frac{1}{m}\sum_{i=1}^{m} \|x_i - \mu_{c_i}\|^2",
+        r"c_i = \mathrm{arg\,min}_j\, \|x_i - \mu_j\|",
+        r"\mu_j = \mathrm{mean}\,\{x_i : c_i = j\}",
+    ),
+    ("canvas", "cost", "projection"),
+    presets=(BEST_START,),
+    geometric=True,
+)
