@@ -1,0 +1,260 @@
+"""Where a table lies among the rows of a file: below its titles and header, above its total."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median_high
+from typing import NamedTuple
+
+from explorer.data.cells import is_gap, spelling
+from explorer.data.reading import Doubt, check_shape
+from explorer.errors import DataError
+from explorer.notation import counted
+
+# How many of the first rows are studied, and how many of their columns.
+HEAD = 100
+COLUMNS_STUDIED = 200
+
+TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|somme):?")
+# These can be labels too, so they close a table only where they stand among numbers.
+SUMMARY = re.compile(r"(?i)(total\b.*|mean|average|avg|median|min|max|count|std|sd):?")
+SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+MISTYPED_NUMBER = re.compile(r"[-+]?[\d.,]+.?[\d.,]*")
+YEAR = re.compile(r"(19|20)\d\d")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: Sequence[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell.strip() for cell in self.cells if cell.strip()]
+
+    @property
+    def named(self) -> bool:
+        """Whether it begins with text, as `Rows: 6` does."""
+        return not _is_number(self.cells[0])
+
+    @property
+    def reach(self) -> int:
+        """How many cells it has, less the empty ones at its end."""
+        return next((j for j in range(len(self.cells), 0, -1) if self.cells[j - 1].strip()), 0)
+
+
+@dataclass(frozen=True)
+class Form:
+    """What the kind of file says about its rows."""
+
+    place: str = "line"  # what a message calls a row
+    separator: str = ""
+    quoted: bool = False  # whether rows begin with a quotation mark, as R's row names do
+
+
+@dataclass(frozen=True)
+class Layout:
+    form: Form
+    width: int
+    numeric: frozenset[int]  # the columns that hold numbers
+    has_text: bool  # whether any column holds text
+    labels: frozenset[str] = frozenset()  # what the first rows begin with
+    start: int = 0  # the index of the first row of data
+    headings: tuple[str, ...] | None = None
+    row_names: bool = False  # whether the first column stands outside the header
+    doubt: Doubt | None = None
+
+    def numbers(self, row: Row) -> int:
+        return sum(_is_number(cell) for cell in self._measured(row))
+
+    def words(self, row: Row) -> list[str]:
+        """The text where there should be numbers."""
+        return [cell for cell in self._measured(row) if not (is_gap(cell) or _is_number(cell))]
+
+    def _measured(self, row: Row) -> list[str]:
+        return [row.cells[j].strip() for j in self.numeric if j < len(row.cells)]
+
+    def fits(self, row: Row) -> bool:
+        return row.reach <= self.width <= len(row.cells)
+
+    def is_comment(self, row: Row) -> bool:
+        first = row.cells[0].strip()
+        if not first.startswith("#") or SPREADSHEET_ERROR.fullmatch(first):
+            return False
+        return 0 in self.numeric or first[1:2] in ("", " ") or not self.fits(row)
+
+    def is_total(self, row: Row) -> bool:
+        label = row.filled[0]
+        if TOTAL.fullmatch(label):
+            return label not in self.labels
+        return bool(SUMMARY.fullmatch(label)) and label in self.words(row)
+
+    def is_remark(self, row: Row) -> bool:
+        """Whether it is text alone that cannot be a point, such as a title or a source."""
+        if not self.numeric or self.numbers(row) or is_gap(row.filled[0]):
+            return False
+        alone = len(row.filled) == 1 and self.width > 1 and bool(self.words(row))
+        return (alone or not self.fits(row)) and not MISTYPED_NUMBER.fullmatch(row.filled[0])
+
+    def malformed(self, row: Row, width: int) -> DataError:
+        count = row.reach if row.reach > width else len(row.cells)
+        return DataError(
+            f"On {self.form.place} {row.line} there {'is' if count == 1 else 'are'} "
+            f"{counted(count, 'cell')}, where the table has {width}. Correct or remove that row."
+        )
+
+
+def _is_number(cell: str) -> bool:
+    return spelling(cell) is not None
+
+
+def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
+    """From the first rows that are not blank."""
+    layout = _shape(head, form)
+    start = _start_of_data(head, layout)
+    if start == len(head):
+        raise DataError("There are no rows of data in the file.")
+    layout = replace(layout, start=start)
+    if named := _header_among(head[:start], head[start:], layout):
+        place = head.index(named)
+        if header is False:
+            return layout if layout.is_comment(named) else replace(layout, start=place)
+        if layout.has_text and _names_in(head[place + 1]) == _names_in(named):
+            layout = replace(layout, start=place + 1)  # no row of units, but a mistyped point
+        return _with_header(layout, named, head[start:])
+    first, doubt = head[start], None
+    if header is None:
+        header, sure = _looks_like_header(first, head[start + 1 :], layout)
+        shown = ", ".join(first.filled)
+        question = f"Is {form.place} {first.line} ({shown:.60}) a header or a point?"
+        doubt = None if sure else Doubt("header", question)
+    layout = replace(layout, doubt=doubt)
+    if header:
+        return _with_header(replace(layout, start=start + 1), first, head[start + 1 :])
+    return layout
+
+
+def _shape(head: Sequence[Row], form: Form) -> Layout:
+    """The width and the kinds of column, from the rows that have numbers if there are any."""
+    rows = [row for row in head if not row.cells[0].lstrip().startswith("#")]
+    if not any(_is_number(cell) for row in rows for cell in row.cells[:COLUMNS_STUDIED]):
+        rows = list(head)  # the hash marks begin names, such as #1
+    with_numbers = [row for row in rows if any(map(_is_number, row.cells[:COLUMNS_STUDIED]))]
+    rows = with_numbers if 4 * len(with_numbers) > len(rows) else rows
+    length = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    check_shape(1, length)
+    rows = [row for row in rows if len(row.cells) == length]
+    numeric, has_text = set(), False
+    for j in range(min(length, COLUMNS_STUDIED)):
+        cells = [row.cells[j] for row in rows if not is_gap(row.cells[j])]
+        if cells and 2 * sum(map(_is_number, cells)) >= len(cells):
+            numeric.add(j)
+        elif cells:
+            has_text = True
+    seen = Counter(row.filled[0] for row in rows)
+    labels = frozenset(label for label, count in seen.items() if count > 1)
+    return Layout(form, max(row.reach for row in rows), frozenset(numeric), has_text, labels)
+
+
+def _start_of_data(head: Sequence[Row], layout: Layout) -> int:
+    """After the last row of text alone that comes before a sound row of numbers."""
+    start = 0
+    for index, row in enumerate(head):
+        words = [word for word in layout.words(row) if not MISTYPED_NUMBER.fullmatch(word)]
+        if layout.is_comment(row) or layout.is_remark(row) or (words and not layout.numbers(row)):
+            start = index + 1
+        elif not layout.numeric:
+            if row.reach > 1 or layout.width == 1:
+                break
+            start = index + 1
+        elif layout.numbers(row) and not layout.words(row) and (layout.fits(row) or not row.named):
+            break
+    return start
+
+
+def _header_among(above: Sequence[Row], data: Sequence[Row], layout: Layout) -> Row | None:
+    """Of the rows just above the data, the one that names the most columns."""
+    plain = [row for row in above if not layout.is_comment(row)]
+    candidates: list[Row] = []
+    for row in reversed(plain):
+        if layout.numbers(row) or (candidates and row.line < candidates[-1].line - 1):
+            break
+        if len(row.filled) > 1 or row.reach >= layout.width:
+            candidates.append(row)
+    if above and layout.is_comment(above[-1]):  # where numpy puts a header
+        bare = _uncommented(above[-1], layout)
+        wordy = not layout.numbers(bare) and not any(cell.endswith(":") for cell in bare.filled)
+        if wordy and layout.fits(bare) and bare.filled and not candidates:
+            return above[-1]
+    fitting = [row for row in candidates if _headings(layout, row, data) is not None]
+    # A header that does not fit shows that the rows were split wrongly, as by decimal commas.
+    # Only spaces are exempt, since names have spaces in them.
+    adjacent = candidates and candidates[0].line == data[0].line - 1
+    if adjacent and not fitting and layout.form.separator != " ":
+        raise layout.malformed(data[0], candidates[0].reach)
+    return max(reversed(fitting) if layout.has_text else fitting, key=_names_in, default=None)
+
+
+def _names_in(row: Row) -> int:
+    """Units in brackets and rules of dashes are not names."""
+    return len({cell for cell in row.filled if cell[0] not in "([" and cell.strip("-=:")})
+
+
+def _uncommented(row: Row, layout: Layout) -> Row:
+    if not layout.is_comment(row):
+        return row
+    first = row.cells[0].lstrip("# ")
+    lone = not first and layout.form.separator == " "
+    return Row(row.line, [*([] if lone else [first]), *row.cells[1:]])
+
+
+def _headings(layout: Layout, row: Row, data: Sequence[Row]) -> tuple[str, ...] | None:
+    """One heading a column, or None if the row cannot be this table's header."""
+    row = _uncommented(row, layout)
+    width = max(layout.width, row.reach)
+    if width <= min(len(row.cells), median_high(len(each.cells) for each in data)):
+        return tuple(row.cells[:width])
+    firsts = [each.cells[0].strip() for each in data]
+    counting = firsts == [str(number) for number in range(1, len(firsts) + 1)]
+    named = layout.form.quoted or 0 not in layout.numeric
+    named |= counting and layout.form.separator in ("\t", " ") and len(row.cells) > 1
+    return ("", *row.cells) if named and len(row.cells) == layout.width - 1 else None
+
+
+def _with_header(layout: Layout, row: Row, data: Sequence[Row]) -> Layout:
+    headings = _headings(layout, row, data)
+    if headings is None:
+        raise layout.malformed(row, layout.width)
+    row_names = len(_uncommented(row, layout).cells) < len(headings)
+    return replace(layout, headings=headings, width=len(headings), row_names=row_names)
+
+
+def _looks_like_header(first: Row, rest: Sequence[Row], layout: Layout) -> tuple[bool, bool]:
+    """Whether a row that is not plainly a header is one after all, and whether that is sure."""
+    rest = [row for row in rest if layout.fits(row)]
+    if not rest or not layout.fits(first):
+        return not (rest or layout.numeric), True
+    if not layout.numeric:
+        columns = [[row.cells[j] for row in rest] for j in range(layout.width)]
+        if any(cell in column for cell, column in zip(first.cells, columns, strict=False)):
+            return False, True
+        return True, any(2 * len(set(column)) <= len(column) for column in columns)
+    if layout.words(first):
+        return True, False
+    if _numbers_as_names(first, rest, layout):
+        return True, not first.cells[0].strip()
+    return False, True
+
+
+def _numbers_as_names(first: Row, rest: Sequence[Row], layout: Layout) -> bool:
+    """Years, or the 0, 1, 2 that pandas gives unnamed columns, above numbers unlike them."""
+    places = [j for j in sorted(layout.numeric) if first.cells[j].strip()]
+    names = [first.cells[j].strip() for j in places]
+    if len(names) < 2 or len(rest) < 3:
+        return False
+    below = [[row.cells[j].strip() for row in rest] for j in places]
+    if all(map(YEAR.fullmatch, names)):
+        return not any(YEAR.fullmatch(cell) for column in below for cell in column)
+    indexed = places[0] > 0 and rest[0].cells[0].strip() == "0" and not first.cells[0].strip()
+    fractions = not any(cell.lstrip("-").isdecimal() for cell in below[0] + below[1])
+    return names == [str(j) for j in range(len(names))] and (indexed or fractions)

@@ -1,0 +1,84 @@
+"""The one way in for files and pasted text. The format is told by content, not by name."""
+
+from pathlib import Path
+
+from explorer.data import matlab, workbook
+from explorer.data.apart import read_apart
+from explorer.data.delimited import read_delimited
+from explorer.data.libsvm import is_libsvm, read_libsvm
+from explorer.data.reading import MOST_BYTES, Reading, Report, Understood, check_bytes
+from explorer.data.table import Table
+from explorer.data.text import Text
+from explorer.errors import DataError
+
+__all__ = [
+    "Reading",
+    "read_bytes",
+    "read_table",
+    "read_text",
+    "understand_file",
+    "understand_text",
+]
+
+WORKED_OUT = Reading()
+
+
+def read_table(
+    path: str | Path, reading: Reading = WORKED_OUT, progress: Report | None = None
+) -> Table:
+    """The table in a file. Where the file is ambiguous, the error names the flag to give."""
+    return understand_file(path, reading, progress).settled()
+
+
+def read_text(text: str, reading: Reading = WORKED_OUT, progress: Report | None = None) -> Table:
+    return understand_text(text, reading, progress).settled()
+
+
+def understand_file(
+    path: str | Path, reading: Reading = WORKED_OUT, progress: Report | None = None
+) -> Understood:
+    path, report = Path(path), progress or _ignore
+    data = read_bytes(path)
+    if data.startswith(workbook.SIGNATURES):
+        return read_apart(workbook.read_workbook, path.name, data, reading, report)
+    # The oldest .mat files have no signature, but begin with a small binary number.
+    oldest = path.suffix.lower() == ".mat" and b"\0" in data[:4]
+    if oldest or (data.startswith(matlab.SIGNATURE) and b"MAT-file" in data[:32]):
+        return read_apart(matlab.read_matlab, path.name, data, reading, report)
+    return _understand(path.name, Text.of(path.name, data), reading, report)
+
+
+def understand_text(
+    text: str,
+    reading: Reading = WORKED_OUT,
+    progress: Report | None = None,
+    name: str = "Pasted table",
+) -> Understood:
+    check_bytes(len(text))
+    encoded = Text(text.encode(errors="replace"), "utf-8-sig")
+    return _understand(name, encoded, reading, progress or _ignore)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, if it is within the limit."""
+    try:
+        size = path.stat().st_size
+        check_bytes(size)
+        with path.open("rb") as file:
+            data = file.read(size or MOST_BYTES + 1)  # a pipe does not know its size
+    except OSError as error:
+        raise DataError(f"{path} cannot be read: {error.strerror}.") from None
+    check_bytes(len(data))
+    return data
+
+
+def _understand(name: str, text: Text, reading: Reading, report: Report) -> Understood:
+    if reading.sheet is not None:
+        raise DataError(f"{name} is text, and has no sheets. Leave out --sheet.")
+    if is_libsvm(text):
+        return read_libsvm(name, text, report)
+    return read_delimited(name, text, reading, report)
+
+
+def _ignore(share: float) -> None:
+    """Stands in where nobody follows the progress."""

@@ -1,0 +1,87 @@
+"""What every reader takes and gives, and the limits that they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from explorer.data.table import MOST_VALUES, Table
+from explorer.errors import DataError
+
+MOST_BYTES = 500_000_000
+# A column has a cost of its own, however few its rows.
+MOST_COLUMNS = 50_000
+
+Mark: TypeAlias = Literal["point", "comma"]
+# Told the share done, from 0 to 1. It may raise, to cancel the reading.
+Report: TypeAlias = Callable[[float], object]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. Whatever is None is worked out."""
+
+    sheet: str | None = None  # a name, or a number from 1; in a .mat file, a matrix
+    header: bool | None = None
+    decimal: Mark | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that the file leaves open, and the field of `Reading` that settles it."""
+
+    option: Literal["sheet", "header", "decimal"]
+    question: str
+
+    def __str__(self) -> str:
+        flags = {
+            "sheet": "--sheet NAME",
+            "header": "--header yes or --header no",
+            "decimal": "--decimal point or --decimal comma",
+        }
+        return f"{self.question} Settle it with {flags[self.option]}."
+
+
+@dataclass(frozen=True)
+class Understood:
+    """A table, and how it was read. Where there are doubts, it is only the likeliest reading."""
+
+    table: Table
+    reading: Reading = Reading()  # None here is a choice that the format does not have
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # what was left out or converted, and why
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def clean(self) -> bool:
+        """Whether it can be opened with no questions."""
+        columns = self.table.columns
+        plain = not (self.notes or self.doubts or any(column.fault for column in columns))
+        return plain and len(self.sheets) < 2 and len(columns) in (2, 3)
+
+    def settled(self) -> Table:
+        if self.doubts:
+            raise DataError(str(self.doubts[0]))
+        return self.table
+
+
+def check_bytes(size: int) -> None:
+    if size > MOST_BYTES:
+        raise DataError(f"The file is past the limit of {MOST_BYTES // 10**6} MB. Use a sample.")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise DataError(f"{columns:,} columns are past the limit of {MOST_COLUMNS:,}.")
+    if rows * columns > MOST_VALUES:
+        raise DataError(
+            f"{rows:,} rows of {columns:,} columns are past the limit of {MOST_VALUES:,} values. "
+            "Use a sample."
+        )
+
+
+def choose_sheet(key: str, sheets: tuple[str, ...]) -> str:
+    """The sheet with this name, or with this number counted from 1."""
+    numbered = {str(place): sheet for place, sheet in enumerate(sheets, 1)}
+    if key not in sheets and key not in numbered:
+        raise DataError(f"There is no sheet {key!r:.60}. There are: {', '.join(sheets):.200}.")
+    return key if key in sheets else numbered[key]
