@@ -16,7 +16,7 @@ from explorer.models.model import Model, Problem
 from explorer.models.settings import Count, Effect, Hint, Settings
 from explorer.notation import counted, number
 from explorer.numerics.grid import Grid
-from explorer.numerics.kmeans import MOST_STEPS, Step, lloyd, nearness, seeded_starts
+from explorer.numerics.kmeans import MOST_STEPS, Clustering, Step, lloyd, nearness, seeded_starts
 from explorer.numerics.run import Outcome, Trace
 from explorer.numerics.scaling import Scaling, fit_scaling
 
@@ -98,7 +98,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     data, settings = problem.data, problem.settings
     k = _clusters(data, settings)
     scaling = fit_scaling(data.X, settings[SCALING])
-    Z = scaling(data.X)
+    Z = np.ascontiguousarray(scaling(data.X))
     _check_size(Z)
     if settings[START]:
         start = scaling(np.reshape(settings[START], (k, -1)))
@@ -145,14 +145,16 @@ def _best_start(Z: Matrix, k: int, seed: int) -> Generator[Progress, None, Matri
     """
     ends, due = [], perf_counter() + SNAPSHOT_INTERVAL
     for tried, start in enumerate(islice(seeded_starts(Z, k, seed), STARTS)):
-        for step in lloyd(Z, start):
-            end = step.cost, start, step.centroids
+        clustering = Clustering(Z, start)
+        for _ in range(MOST_STEPS):
+            if not clustering.advance():
+                break
             if perf_counter() > due:
                 yield Progress(f"Trying start {tried + 1} of {STARTS}", tried / STARTS)
                 due = perf_counter() + SNAPSHOT_INTERVAL
-        ends.append(end)
-    _, start, centroids = min(ends, key=lambda end: end[0])
-    return start[np.argsort(centroids[:, 0], kind="stable")]
+        ends.append((start, clustering.step()))
+    start, end = min(ends, key=lambda each: each[1].cost)
+    return start[np.argsort(end.centroids[:, 0], kind="stable")]
 
 
 MODEL = Model(

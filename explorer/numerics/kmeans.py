@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
-from explorer.arrays import Indices, Matrix, Vector
+from explorer.arrays import Matrix, Vector
 from explorer.notation import counted
 from explorer.numerics.run import Outcome, Run, Status
 
@@ -21,44 +20,57 @@ class Step:
     sizes: Vector  # how many points are nearest to each centroid
 
 
-def lloyd(X: Matrix, centroids: Matrix, most_steps: int = MOST_STEPS) -> Run[Step]:
-    """Give each point to its nearest centroid; move each centroid to the mean of its points."""
-    from explorer.numerics.kmeans_loops import assign
+class Clustering:
+    """Centroids, and the points that are nearest to each."""
 
-    X, centroids = np.ascontiguousarray(X, float), np.ascontiguousarray(centroids, float)
-    labels, own, rival = np.zeros(len(X), np.intp), np.zeros(len(X)), np.zeros(len(X))
-    moved = 0.0
-    for step in count():
-        sums, sizes = assign(X, centroids, moved, labels, own, rival)
-        yield Step(centroids, float(own.sum()) / len(X), sizes)
-        means = _means(X, centroids, sums, sizes, labels, own)
-        moved = float(np.sqrt(np.square(means - centroids).sum(axis=1).max()))
-        if not moved:
-            return _settled(sizes)
-        if step == most_steps:
-            break
-        centroids = means
+    def __init__(self, X: Matrix, centroids: Matrix) -> None:
+        from explorer.numerics import kmeans_loops
+
+        self._loops, self._X = kmeans_loops, np.ascontiguousarray(X, float)
+        self._centroids = np.array(centroids, float, order="C")
+        self._labels, self._lead = np.full(len(X), -1), np.zeros(len(X))
+        self._sums, self._sizes = np.zeros(centroids.shape), np.zeros(len(centroids))
+        self._state = self._centroids, self._labels, self._lead, self._sums, self._sizes
+        self._loops.assign(self._X, *self._state)
+
+    def advance(self) -> bool:
+        """Lloyd's step: centroids move to their means, and points choose again. False at rest."""
+        if np.count_nonzero(self._sizes) < len(self._sizes):
+            self._fill_empty()
+        moved = self._loops.move(*self._state)
+        self._loops.assign(self._X, *self._state)
+        return moved > 0
+
+    def step(self) -> Step:
+        return Step(self._centroids.copy(), float(self._errors().mean()), self._sizes.copy())
+
+    def _errors(self) -> Vector:
+        return self._loops.squared_errors(self._X, self._centroids, self._labels)
+
+    def _fill_empty(self) -> None:
+        """A centroid with no points takes the point that is farthest from its own centroid."""
+        X, labels, farthest = self._X, self._labels, iter(np.argsort(-self._errors()))
+        # A point among nothing but its own copies has nothing to gain.
+        mixed = {j for j in np.flatnonzero(self._sizes) if np.ptp(X[labels == j], axis=0).any()}
+        for new in np.flatnonzero(self._sizes == 0) if mixed else ():
+            able = (i for i in farthest if labels[i] in mixed and self._sizes[labels[i]] > 1)
+            if (row := next(able, None)) is not None:
+                self._sums[labels[row]] -= X[row]
+                self._sizes[labels[row]] -= 1
+                self._sums[new], self._sizes[new], labels[row], self._lead[row] = X[row], 1, new, 0
+
+
+def lloyd(X: Matrix, centroids: Matrix, most_steps: int = MOST_STEPS) -> Run[Step]:
+    clustering = Clustering(X, centroids)
+    for _ in range(most_steps + 1):
+        yield (step := clustering.step())
+        if not clustering.advance():
+            return _settled(step.sizes)
     return Outcome(
         Status.STOPPED,
         f"Stopped after {counted(most_steps, 'step')}, with the centroids still moving. "
         "Allow more steps.",
     )
-
-
-def _means(
-    X: Matrix, centroids: Matrix, sums: Matrix, sizes: Vector, labels: Indices, own: Vector
-) -> Matrix:
-    """A centroid with no points takes the point that is farthest from its own centroid."""
-    if sizes.all():
-        return sums / sizes[:, None]
-    sizes, empty = sizes.copy(), np.flatnonzero(sizes == 0)
-    for cluster, row in zip(empty, np.argsort(-own, kind="stable"), strict=False):
-        # A point among nothing but its own copies has no more to gain.
-        if (X[labels == labels[row]] != X[row]).any() and sizes[labels[row]] > 1:
-            sums[labels[row]] -= X[row]
-            sizes[labels[row]] -= 1
-            sums[cluster], sizes[cluster] = X[row], 1
-    return np.divide(sums, sizes[:, None], out=centroids.copy(), where=sizes[:, None] > 0)
 
 
 def _settled(sizes: Vector) -> Outcome:
@@ -78,20 +90,18 @@ def seeded_starts(X: Matrix, k: int, seed: int) -> Iterator[Matrix]:
     For each centroid a few points are drawn, with odds in proportion to their squared distance
     from the centroids so far, and the one that lowers J most is taken.
     """
-    from explorer.numerics.kmeans_loops import closest_with
+    from explorer.numerics.kmeans_loops import draw_centroid
 
-    X, random = np.ascontiguousarray(X, float), np.random.default_rng(seed)
+    # Odds need few digits, and float32 halves the work.
+    features = np.empty(X.T.shape, np.float32)
+    centred = X - X.mean(axis=0)
+    np.divide(centred.T, max(centred.max(), -centred.min()) or 1, out=features)
+    del centred
+    random, after = np.random.default_rng(seed), np.empty((2 + int(np.log(k)), len(X)), np.float32)
     while True:
-        rows = [int(random.random() * len(X))]
-        closest = closest_with(X, X[rows], np.full(len(X), np.inf))[0]
-        for lots in random.random((k - 1, 2 + int(np.log(k)))):
-            odds = closest.cumsum()
-            candidates = odds.searchsorted(lots * odds[-1])
-            after = closest_with(X, X[candidates], closest)
-            best = after.sum(axis=1).argmin()
-            rows.append(candidates[best])
-            closest = after[best]
-        yield X[rows]
+        closest = np.full(len(X), 4 * len(features), np.float32)  # no two points are farther apart
+        first, *others = random.random((k, len(after)))
+        yield X[[draw_centroid(features, closest, lots, after) for lots in (first[:1], *others)]]
 
 
 def nearness(X: Matrix, centroids: Matrix) -> Matrix:

@@ -1,9 +1,12 @@
-"""The two loops of k-means that visit every point, compiled. Importing this loads numba."""
+"""The loops of k-means that visit every point, compiled. Importing this loads numba."""
 
 import numba
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
+
+# Points taken together, so that their distances stay in the processor's first cache.
+BATCH = 512
 
 # Sums may be taken in any order, so that they vectorise. Infinity keeps its meaning.
 compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
@@ -18,39 +21,105 @@ def _squared_distance(X: Matrix, i: int, Z: Matrix, j: int) -> float:
 
 
 @compiled
-def assign(
-    X: Matrix, centroids: Matrix, moved: float, labels: Indices, own: Vector, rival: Vector
-) -> tuple[Matrix, Vector]:
-    """Give each point to its nearest centroid, and return each cluster's sum and size.
-
-    `labels`, `own` (the squared distance to that centroid) and `rival` are updated in place.
-    No other centroid is nearer than `rival`, less the most that any has `moved` since, so most
-    points need only one distance (Hamerly's bound). The answer is still exact.
-    """
-    sums, sizes = np.zeros(centroids.shape), np.zeros(len(centroids))
+def squared_errors(X: Matrix, centroids: Matrix, labels: Indices) -> Vector:
+    """Each point's squared distance from its own centroid."""
+    errors = np.empty(len(X))
     for i in range(len(X)):
-        label = labels[i]
-        first = _squared_distance(X, i, centroids, label)
-        rival[i] = max(rival[i] - moved, 0.0)
-        if first >= rival[i] ** 2:
-            first = second = np.inf
-            for j in range(len(centroids)):
-                distance = _squared_distance(X, i, centroids, j)
-                label = j if distance < first else label
-                first, second = min(first, distance), min(second, max(first, distance))
-            labels[i], rival[i] = label, np.sqrt(second)
-        own[i] = first
-        sizes[label] += 1
-        for feature in range(X.shape[1]):
-            sums[label, feature] += X[i, feature]
-    return sums, sizes
+        errors[i] = _squared_distance(X, i, centroids, labels[i])
+    return errors
 
 
 @compiled
-def closest_with(X: Matrix, candidates: Matrix, closest: Vector) -> Matrix:
-    """For each candidate, every point's squared distance to a centroid once it has joined them."""
-    after = np.empty((len(candidates), len(X)))
+def assign(
+    X: Matrix, centroids: Matrix, labels: Indices, lead: Vector, sums: Matrix, sizes: Vector
+) -> None:
+    """Give each point to its nearest centroid, keeping each cluster's sum and size, in place.
+
+    A point's `lead` is at most how much nearer its own centroid is than any other. While that is
+    positive the point need not be looked at (Hamerly's bound), and the answer is still exact.
+    """
     for i in range(len(X)):
-        for j in range(len(candidates)):
-            after[j, i] = min(closest[i], _squared_distance(X, i, candidates, j))
-    return after
+        if lead[i] > 0:
+            continue
+        old, new, first, second = labels[i], 0, np.inf, np.inf
+        for j in range(len(centroids)):
+            distance = _squared_distance(X, i, centroids, j)
+            new = j if distance < first else new
+            first, second = min(first, distance), min(second, max(first, distance))
+        labels[i], lead[i] = new, np.sqrt(second) - np.sqrt(first)
+        if new != old:
+            sizes[new] += 1
+            for feature in range(X.shape[1]):
+                sums[new, feature] += X[i, feature]
+            if old >= 0:
+                sizes[old] -= 1
+                for feature in range(X.shape[1]):
+                    sums[old, feature] = sums[old, feature] - X[i, feature] if sizes[old] else 0.0
+
+
+@compiled
+def move(centroids: Matrix, labels: Indices, lead: Vector, sums: Matrix, sizes: Vector) -> float:
+    """Move each centroid that has points to their mean, in place. Returns the longest move."""
+    moves = np.zeros(len(centroids))
+    for j in range(len(centroids)):
+        for feature in range(centroids.shape[1] if sizes[j] else 0):
+            mean = sums[j, feature] / sizes[j]
+            moves[j] += (mean - centroids[j, feature]) ** 2
+            centroids[j, feature] = mean
+        moves[j] = np.sqrt(moves[j])
+    longest = moves.max()
+    for i in range(len(lead)):
+        lead[i] -= moves[np.uintp(labels[i])] + longest
+    return longest
+
+
+@compiled
+def draw_centroid(features: Matrix, closest: Vector, lots: Vector, after: Matrix) -> int:
+    """Draw a point for each lot, and return the one that would lower J most as a centroid.
+
+    `features` is Xᵀ. `closest` holds each point's squared distance from the centroids so far, which
+    is also its odds, and is brought up to date. `after` is room for a row of them a lot.
+    """
+    total, rows = _total(closest), np.empty(len(lots), np.intp)
+    for j in range(len(lots)):
+        rows[j] = _draw(closest, lots[j] * total)
+    for first in range(0, len(closest), BATCH):
+        for j in range(len(rows)):
+            squares, before = after[j, first : first + BATCH], closest[first : first + BATCH]
+            squares[:] = 0
+            for feature in range(len(features)):
+                values = features[feature, first : first + BATCH]
+                centre = features[feature, rows[j]]
+                for i in range(len(squares)):
+                    squares[i] += (values[i] - centre) * (values[i] - centre)
+            for i in range(len(squares)):
+                squares[i] = min(squares[i], before[i])
+    best = 0
+    for j in range(len(rows)):
+        if _total(after[j]) < total:
+            best, total = j, _total(after[j])
+    for i in range(len(closest)):
+        closest[i] = after[best, i]
+    return rows[best]
+
+
+@compiled
+def _total(values: Vector) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total
+
+
+@compiled
+def _draw(odds: Vector, lot: float) -> int:
+    """The first place at which the running total of the odds passes the lot."""
+    place = 0
+    for stride in (BATCH, 1):
+        while place + stride < len(odds):
+            passed = _total(odds[place : place + stride])
+            if passed > lot:
+                break
+            lot -= passed
+            place += stride
+    return place

@@ -8,11 +8,9 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.decomposition import KernelPCA
 
-from explorer.data.table import Column, Table
-from explorer.models.fitting import fit_table
 from explorer.models.kmeans import STARTS
-from explorer.models.settings import Settings
 from tests.benchmarks.measure import Row, seconds
+from tests.unlabelled import fit_points
 
 FRAME = 1 / 30
 KERNELS = {
@@ -24,11 +22,6 @@ KERNELS = {
 }
 
 
-def fit(X, model, watched=False, **settings):
-    table = Table("points", tuple(Column(f"x{j}", x) for j, x in enumerate(X.T)), target=None)
-    return fit_table(table, Settings({"model": model, "scaling": "none", **settings}), watched)
-
-
 def rings(m):
     return 2 * make_circles(m, noise=0.08, factor=0.4, random_state=1)[0]
 
@@ -37,7 +30,7 @@ def kmeans_rows(quick):
     sizes = [(300, 2, 3), (5000, 2, 5), (5000, 20, 10)]
     for m, n, k in sizes if quick else [*sizes, (200_000, 2, 5), (50_000, 10, 8), (5000, 200, 10)]:
         X, _ = make_blobs(m, n, centers=k, cluster_std=2.5, random_state=m + n)
-        ours = partial(fit, X, "kmeans", clusters=k)
+        ours = partial(fit_points, X, "kmeans", clusters=k)
         # As many starts, and each run until no point changes cluster.
         rival = partial(KMeans(k, n_init=STARTS, tol=0, random_state=0).fit, X)
         assert ours().results()["cost"] <= 1.01 * rival().inertia_ / m
@@ -47,16 +40,16 @@ def kmeans_rows(quick):
 def kernel_pca_rows(quick):
     X = rings(5000)
     for title, (settings, theirs) in list(KERNELS.items())[: 1 if quick else None]:
-        ours, rival = partial(fit, X, "kernel-pca", **settings), KernelPCA(2, **theirs)
+        ours, rival = partial(fit_points, X, "kernel-pca", **settings), KernelPCA(2, **theirs)
         times = seconds(ours, 1), seconds(partial(rival.fit, X), 1)
         np.testing.assert_allclose(ours().eigenvalues, rival.eigenvalues_, rtol=1e-8)
         yield Row(f"kernel PCA, m = 5,000, {title}", *times, 2)
     for title, (settings, _) in KERNELS.items():
-        ours = partial(fit, rings(500), "kernel-pca", watched=True, **settings)
+        ours = partial(fit_points, rings(500), "kernel-pca", watched=True, **settings)
         yield Row(f"kernel PCA in a 30 Hz frame, m = 500, {title}", seconds(ours, 0.2), FRAME, 1)
     if not quick:
         tracemalloc.start()
-        fit(rings(20_000), "kernel-pca")
+        fit_points(rings(20_000), "kernel-pca")
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         yield Row("kernel PCA, most memory allocated, m = 20,000", peak, 1000, 1, "MB")
