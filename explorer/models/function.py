@@ -1,0 +1,241 @@
+"""A cost of the user's own: type J(θ), and minimise it. It needs no data."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.data.dataset import Dataset, Task
+from explorer.errors import DataError, Remedy, SettingError
+from explorer.models.common import ITERATIONS, START
+from explorer.models.fit import Fit, Reading, record
+from explorer.models.model import Model, Problem
+from explorer.models.optimising import (
+    ALPHA,
+    MOMENTUM,
+    OPTIMIZER,
+    TRACE_DENSITY,
+    Landscape,
+    OptimisedFit,
+    alpha_limit,
+    choose_optimiser,
+    converged,
+    gentle_alpha,
+    out_of_iterations,
+    starting_point,
+    step_cap,
+    tuning_of,
+)
+from explorer.models.settings import Choice, Effect, Hint, Settings
+from explorer.notation import counted, number, subscript
+from explorer.numerics.expression_text import latex
+from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning
+from explorer.numerics.run import Outcome, Run, Status, Trace, together
+from explorer.numerics.stopping import Ending, Reason, Rule, follow, local_error
+from explorer.numerics.typed_cost import TypedCost, typed_cost
+
+USUAL_OPTIMISER = "bfgs"
+BOWL = "(t1-5)^2 + (t2-5)^2"
+# A J that has fallen by this many times its first size is taken to have no floor.
+BOTTOMLESS = 1e15
+LISTED = 6  # components of θ in the panel
+
+COST = Choice(
+    "cost",
+    symbol="J",
+    label="cost",
+    default=BOWL,
+    options={
+        BOWL: "Round bowl",
+        "(t1-5)^2 + 20*(t2-2)^2": "Narrow valley",
+        "(1-t1)^2 + 100*(t2-t1^2)^2": "Rosenbrock's banana",
+        "(t1^2+t2-11)^2 + (t1+t2^2-7)^2": "Himmelblau's four minima",
+    },
+    typed=typed_cost,
+    effect=Effect.REPLAY,
+    help="The expression to minimise, in t1, t2, …",
+)
+AUTO_ALPHA = Remedy("Use auto α", {ALPHA.name: None})
+
+
+@dataclass(frozen=True, eq=False)
+class FunctionFit(OptimisedFit):
+    cost: TypedCost
+    tuning: Tuning
+
+    supervised: ClassVar[bool] = False
+
+    @property
+    def kind(self) -> type:
+        return TypedCost
+
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        """J at each row of θ."""
+        if X.shape[1] != len(self.cost.names):
+            raise DataError(f"The cost takes {counted(len(self.cost.names), 'number')} a row.")
+        return self.cost.values(X)[:, None]
+
+    def results(self) -> dict[str, object]:
+        step = self.history[-1][0]
+        return {"terms": self.cost.names, "theta": step.theta, "cost": step.value}
+
+    def readings(self, at: int = -1) -> list[Reading]:
+        step = self.history[at][0]
+        components = zip(self._symbols[:LISTED], map(number, step.theta), strict=False)
+        slope = float(np.hypot.reduce(step.gradient, initial=0))
+        return [*components, ("Cost J", number(step.value)), ("Slope ‖∇J‖", number(slope))]
+
+    def curves(self) -> Mapping[str, Vector]:
+        return {"J(θ)": self.costs[:, 0]}
+
+    def hints(self) -> Mapping[str, Hint]:
+        hints = {START.name: Hint(value=tuple(self.thetas[0, 0].tolist()))}
+        hints[ALPHA.name] = Hint(value=self.tuning.alpha)
+        if self.tuning.backtracks:
+            hints[ALPHA.name] = Hint(
+                "at first, then halved wherever J rises", None, self.tuning.alpha
+            )
+        elif steepest := _steepest(self.cost, self.thetas[self.costs[:, 0].argmin(), 0]):
+            limit = alpha_limit(steepest, self.tuning)
+            hints[ALPHA.name] = Hint(
+                f"overshoots above {number(limit, 3)}", limit, self.tuning.alpha
+            )
+        return {**super().hints(), **hints}
+
+    def landscape(self, machine: int = 0) -> Landscape:
+        return self._landscape
+
+    def start_at(self, theta: Vector, machine: int = 0) -> tuple[float, ...]:
+        return tuple(theta.tolist())
+
+    @property
+    def _symbols(self) -> tuple[str, ...]:
+        return tuple(f"θ{subscript(name[1:])}" for name in self.cost.names)
+
+    @cached_property
+    def _landscape(self) -> Landscape:
+        path, values = self.thetas[:, 0], self.costs[:, 0]
+        best = path[-1] if self.outcome.status is Status.CONVERGED else self._nearest_minimum()
+        return Landscape(self.cost, path, values, best, self._symbols)
+
+    def _nearest_minimum(self) -> Vector | None:
+        newton, lowest = OPTIMISERS["newton"], self.thetas[self.costs[:, 0].argmin(), 0]
+        rule = _rule(self.cost, newton.cap, lowest)
+        *_, step = follow(newton, self.cost, lowest, Tuning(), rule)
+        with np.errstate(all="ignore"):
+            return step.theta if rule.error(step) < 1e-3 else None
+
+
+def solve(problem: Problem) -> Iterator[Fit]:
+    """J may have many minima, so a run always begins at `start`."""
+    cost = typed_cost(problem.settings[COST])
+    name = choose_optimiser(problem.settings, TypedCost, USUAL_OPTIMISER)
+    settings = problem.settings.updated({OPTIMIZER.name: name})
+    start = _start(cost, settings)
+    if settings.is_auto(ALPHA):
+        alpha = gentle_alpha(max(_steepest(cost, start), 1))
+        tuning = replace(tuning_of(settings, alpha), backtracks=True)
+    else:
+        tuning = tuning_of(settings, settings[ALPHA])
+    if ALPHA.when(settings):
+        settings = settings.updated({ALPHA.name: tuning.alpha})
+
+    def run() -> Run[Step]:
+        rule = _rule(cost, step_cap(settings), start)
+        ending = yield from follow(OPTIMISERS[name], cost, start, tuning, rule)
+        return _explain(cost, settings, tuning, start, ending)
+
+    def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> FunctionFit:
+        steps, history = tuple(trace.numbers), tuple(trace.steps)
+        return FunctionFit(problem.data, settings, outcome, steps, history, cost, tuning)
+
+    yield from record(together([run()]), TRACE_DENSITY if problem.watched else 0, make)
+
+
+def _start(cost: TypedCost, settings: Settings) -> Vector:
+    start = starting_point(settings, len(cost.names))[0]
+    value, gradient = cost(start)
+    if not np.isfinite([value, *gradient]).all():
+        where = ", ".join(map(number, start[:LISTED]))
+        raise SettingError(
+            f"J or its slope is not a finite number at θ = ({where}). Give another start.",
+            Remedy("Start further on", {START.name: tuple((start + 1).tolist())}),
+        )
+    return start
+
+
+def _rule(cost: TypedCost, cap: int, start: Vector) -> Rule:
+    floor = -BOTTOMLESS * (1 + abs(cost(start)[0]))
+    return Rule(
+        cap,
+        lambda step: local_error(cost, step),
+        usual=1,
+        enough=lambda step, _: step.value < floor,
+        costly=True,
+    )
+
+
+def _steepest(cost: TypedCost, theta: Vector) -> float:
+    """The greatest curvature at θ, or 0 where there is none to be had."""
+    H = cost.hessian(theta)
+    return float(abs(np.linalg.eigvalsh(H)).max()) if np.isfinite(H).all() else 0.0
+
+
+def _explain(
+    cost: TypedCost, settings: Settings, tuning: Tuning, start: Vector, ending: Ending
+) -> Outcome:
+    reason, step, steps = ending.reason, ending.step, counted(ending.number, "step")
+    fixed_rate = ALPHA.when(settings) and not tuning.backtracks
+    if reason is Reason.ARRIVED:
+        return converged(ending.number)
+    if reason is Reason.ENOUGH or (reason is Reason.BLEW_UP and not fixed_rate):
+        message = "J falls without end from this start, so there is no minimum to reach."
+        return Outcome(Status.STOPPED, f"{message} Start elsewhere, or change the cost.")
+    if fixed_rate and (reason is Reason.BLEW_UP or ending.turns > ending.number // 2):
+        steepest = _steepest(cost, start if reason is Reason.BLEW_UP else step.theta)
+        limit = alpha_limit(steepest, tuning) if steepest else np.inf
+        why = "is too large for this cost"
+        if limit <= tuning.alpha:
+            why = f"is above the limit of {number(limit, 3)} that J's curvature sets"
+        advice = f"α = {number(tuning.alpha)} {why}. Lower it, or use auto."
+        if reason is Reason.BLEW_UP or (limit < tuning.alpha and step.value > cost(start)[0]):
+            return Outcome(Status.DIVERGED, f"Descent diverged: {advice}", AUTO_ALPHA)
+        if limit <= tuning.alpha or ITERATIONS not in settings:
+            return Outcome(Status.STOPPED, f"Descent oscillates: {advice}", AUTO_ALPHA)
+    if reason is Reason.OUT_OF_STEPS and ITERATIONS in settings:
+        return out_of_iterations(ending.number)
+    if reason is Reason.STUCK or not step.gradient.any():
+        message = (
+            f"After {steps} no step lowers J, but this is not a smooth minimum. It may be a "
+            "saddle, a peak, a corner or the edge of J's domain. Try another start."
+        )
+        nudged = step.theta + np.linspace(0.1, 0.2, len(start))
+        return Outcome(
+            Status.STOPPED, message, Remedy("Nudge θ", {START.name: tuple(nudged.tolist())})
+        )
+    message = f"Stopped short of a minimum after {steps}: J is very flat here, or has none."
+    if settings[OPTIMIZER] == "newton":
+        return Outcome(Status.STOPPED, f"{message} Try another start.")
+    remedy = Remedy("Use Newton's method", {OPTIMIZER.name: "newton"})
+    return Outcome(Status.STOPPED, f"{message} {remedy.label}.", remedy)
+
+
+def formulas(settings: Settings, data: Dataset) -> list[str]:
+    cost = typed_cost(settings[COST])
+    symbols = {name: rf"\theta_{{{name[1:]}}}" for name in cost.names}
+    name = USUAL_OPTIMISER if settings.is_auto(OPTIMIZER) else settings[OPTIMIZER]
+    return [f"J = {latex(cost.tree, symbols)}", OPTIMISERS[name].formula]
+
+
+MODEL = Model(
+    "function",
+    "A cost of your own",
+    Task.NO_DATA,
+    (COST, OPTIMIZER, ALPHA, MOMENTUM, ITERATIONS, START),
+    solve,
+    formulas,
+    ("surface", "surface3d", "cost"),
+)

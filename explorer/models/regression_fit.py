@@ -1,0 +1,161 @@
+"""A fitted regression."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.models.common import SCALING, START
+from explorer.models.fit import Reading
+from explorer.models.optimising import ALPHA, BATCH, Landscape, OptimisedFit, alpha_limit
+from explorer.models.regression_setup import DEGREE, DROP, Regression
+from explorer.models.settings import Hint
+from explorer.notation import number, percent, pretty, subscript
+from explorer.numerics.costs import LinearCost, RegressionCost, sigmoid
+from explorer.numerics.design import Basis
+from explorer.numerics.grid import Grid
+from explorer.numerics.optimisers import Tuning
+from explorer.numerics.optimum import Optimum
+from explorer.numerics.terms import Terms, polynomial_terms
+
+# The panel has room for a polynomial of so many terms on a line, and for so many lines of θ.
+SHORT = 2
+LISTED = 6
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionFit(OptimisedFit):
+    """`scores` is θᵀx: h itself for linear regression, and the logit for logistic."""
+
+    regression: Regression
+    basis: Basis  # the coordinates of `history`
+    optima: tuple[Optimum, ...]  # in `regression.centred`'s coordinates
+    tuning: Tuning
+
+    @property
+    def kind(self) -> type[RegressionCost]:
+        return self.regression.kind
+
+    @property
+    def terms(self) -> Terms:
+        return self.basis.terms
+
+    def theta(self, at: int = -1) -> Matrix:
+        """In the data's units, one row a machine."""
+        return self.basis.to_units(self._own(at))
+
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        return self.basis.evaluate(self._own(at), X)
+
+    def training_scores(self, at: int = -1) -> Matrix:
+        regression = self.regression
+        posed = regression.centred if self.basis is regression.centred.basis else regression.scaled
+        return posed.costs[0].X @ self._own(at).T
+
+    def best_scores(self, X: Matrix) -> Matrix | None:
+        """The scores at the minimum, where there is one, wherever the run itself ended."""
+        if not all(optimum.exists for optimum in self.optima):
+            return None
+        best = np.array([optimum.theta for optimum in self.optima])
+        return self.regression.centred.basis.evaluate(best, X)
+
+    def field(self, grid: Grid, at: int = -1) -> Array:
+        return self.basis.on_grid(self._own(at), grid)
+
+    def finest_field(self) -> float:
+        return 2_000_000 / self.machines
+
+    def describe(self, x: Vector, at: int = -1) -> str:
+        prediction = super().describe(x, at)
+        if not self.data.classes:
+            return prediction
+        chances = sigmoid(self.scores(x[None], at)[0])
+        about = prediction if self.machines > 1 else self.data.classes[1]
+        return f"{prediction}   P({about}) = {percent(min(chances.max(), 0.999))}"
+
+    def results(self) -> dict[str, object]:
+        which = slice(None) if self.machines > 1 else 0
+        scaled = self.regression.scaled.basis.convert(self._own(-1), self.basis)
+        return {
+            "terms": self.terms.names,
+            "theta": self.theta()[which],
+            "theta_scaled": scaled[which],
+            "cost": self.costs[-1, which],
+        }
+
+    def readings(self, at: int = -1) -> list[Reading]:
+        costs, theta = self.costs[at], self.theta(at)
+        if self.machines > 1:
+            each = zip(self.data.classes[:LISTED], costs, strict=False)
+            return [(f"Cost J, class {label}", number(cost)) for label, cost in each]
+        if len(self.terms) <= SHORT:
+            lines = [("θᵀx" if self.data.classes else "h(x)", self._written_out(theta[0]))]
+        else:
+            lines = [(f"θ{subscript(j)}", number(each)) for j, each in enumerate(theta[0, :LISTED])]
+            if (more := theta.shape[1] - LISTED) > 0:
+                lines[-1] = ("…", f"{more + 1:,} more")
+        return [*lines, ("Cost J", number(costs[0]))]
+
+    def curves(self) -> Mapping[str, Vector]:
+        if self.machines == 1:
+            return {"J(θ)": self.costs[:, 0]}
+        each = zip(self.data.classes, self.costs.T, strict=True)
+        return {"J(θ)": self.costs.mean(axis=1)} | {f"class {c}": costs for c, costs in each}
+
+    def hints(self) -> Mapping[str, Hint]:
+        offered = polynomial_terms(self.terms.features, self.settings[DEGREE]).names
+        hints = {
+            DROP.name: Hint(options={name: self.title(name) for name in offered}),
+            START.name: Hint(value=tuple(self.theta(0).ravel().tolist())),
+        }
+        if ALPHA.when(self.settings):
+            hints[ALPHA.name] = self._alpha_hint()
+        return {**super().hints(), **hints}
+
+    def title(self, term: str) -> str:
+        """A term as it is shown: x₁x₂, or x² where there is one feature."""
+        return pretty(term).replace("₁", "") if self.terms.features == 1 else pretty(term)
+
+    def landscape(self, machine: int = 0) -> Landscape:
+        return self._landscapes[machine]
+
+    def start_at(self, theta: Vector, machine: int = 0) -> tuple[float, ...]:
+        starts = np.resize(self.settings[START] or 0.0, self.thetas[0].shape)
+        starts[machine] = self.regression.scaled.basis.to_units(theta)
+        return tuple(starts.ravel().tolist())
+
+    @cached_property
+    def _landscapes(self) -> list[Landscape]:
+        basis, costs = self.regression.scaled
+        paths = basis.convert(self.thetas, self.basis)
+        symbols = tuple(f"θ{subscript(j)}" for j in range(len(self.terms) + 1))
+        return [
+            Landscape(
+                cost,
+                paths[:, index],
+                self.costs[:, index],
+                basis.convert(best.theta, self.regression.centred.basis) if best.exists else None,
+                symbols,
+                scaled=self.settings[SCALING] != "none",
+            )
+            for index, (cost, best) in enumerate(zip(costs, self.optima, strict=True))
+        ]
+
+    def _own(self, at: int) -> Matrix:
+        return np.array([step.theta for step in self.history[at]])
+
+    def _written_out(self, theta: Vector) -> str:
+        text = number(theta[0])
+        for weight, term in zip(theta[1:], self.terms.names, strict=True):
+            text += f" {'−' if weight < 0 else '+'} {number(abs(weight))} {self.title(term)}"
+        return text
+
+    def _alpha_hint(self) -> Hint:
+        cost, tuning = self.regression.scaled.costs[0], self.tuning
+        stochastic = BATCH.when(self.settings)
+        steepest = cost.steepest_of_batch(tuning.batch) if stochastic else cost.steepest
+        limit = alpha_limit(steepest, tuning)
+        note = "diverges above" if self.kind is LinearCost and not stochastic else "safe below"
+        return Hint(f"{note} {number(limit, 3)}", limit, tuning.alpha)
