@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from explorer.data.reading import Mark
+from explorer.errors import DataError
 
 GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"})
 # Among numbers these are gaps too, but among text they may be labels.
@@ -63,6 +64,16 @@ def spelling(cell: str) -> Spelling | None:
     if len(signs) > 1 or not (point or comma) or not all(math.isfinite(v or 0) for v in values):
         return None
     return Spelling(values[0], values[1], unit)
+
+
+def typed_number(text: str) -> float:
+    """A number typed with either decimal mark."""
+    found = spelling(text)
+    if not found or found.unit not in ("", "%"):
+        raise DataError(f"{text!r:.40} is not a number.")
+    if found.doubtful and "," in text:
+        raise DataError(f"{text} could be either of two numbers. Use a point, or no comma.")
+    return found.value(found.mark or "point") or 0.0
 
 
 def _plain(digits: str, mark: str) -> str | None:

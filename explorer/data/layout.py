@@ -212,7 +212,7 @@ def _headings(layout: Layout, row: Row, data: Sequence[Row]) -> tuple[str, ...] 
     """One heading a column, or None if the row cannot be this table's header."""
     row = _uncommented(row, layout)
     width = max(layout.width, row.reach)
-    if width <= min(len(row.cells), median_high(len(each.cells) for each in data)):
+    if width <= min(len(row.cells), median_high(len(each.cells) for each in data or [row])):
         return tuple(row.cells[:width])
     firsts = [each.cells[0].strip() for each in data]
     counting = firsts == [str(number) for number in range(1, len(firsts) + 1)]

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -61,7 +61,8 @@ def _points_in(sheet: "CalamineSheet") -> int:
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Line]:
     if sheet.start is not None:
-        for line, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for line, row in enumerate(rows, 1):
             yield line, [_written(cell) for cell in row]
 
 

@@ -1,0 +1,77 @@
+"""Which columns of a newly read table are x and y, before any model is chosen."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.arrays import Mask
+from explorer.data.dataset import Task, choose_columns, select
+from explorer.data.table import Table
+from explorer.errors import DataError
+
+# Rows enough to try a choice on.
+TRIAL = 200
+
+
+@dataclass(frozen=True)
+class Choice:
+    table: Table
+    x: tuple[int, ...]
+    y: int | None
+
+    def with_y(self, y: int | None) -> "Choice":
+        """Features that the user picked stay; the usual ones give way to those usual for this y."""
+        if self.x == _usual_x(self.table, self.y):
+            return Choice(self.table, _usual_x(self.table, y), y)
+        return Choice(self.table, tuple(index for index in self.x if index != y), y)
+
+    def gaps(self) -> Mask:
+        """The rows in which a chosen column is empty."""
+        empty = np.zeros(len(self.table), bool)
+        for index in self.x if self.y is None else (*self.x, self.y):
+            empty |= np.isnan(self.table.columns[index].values)
+        return empty
+
+    def problem(self) -> str:
+        """Why these columns cannot be used, if they cannot."""
+        if not self.x:
+            return "Tick at least one column as x."
+        chosen = self.x if self.y is None else (*self.x, self.y)
+        columns = [self.table.columns[index] for index in chosen]
+        trial = Table("", tuple(replace(each, values=each.values[:TRIAL]) for each in columns))
+        y = "" if self.y is None else trial.names[-1]
+        try:
+            select(trial, Task.UNLABELLED, trial.names[: len(self.x)], y)
+        except DataError as error:
+            return str(error)
+        return "Every row has an empty cell in a chosen column." if self.gaps().all() else ""
+
+    def opened(self) -> tuple[Table, dict[str, object]]:
+        """The table, and the settings `x` and `y` where they are not the usual ones."""
+        table = replace(self.table, target=None) if self.y is None else self.table
+        settings: dict[str, object] = {}
+        if self.y is not None and self.y != _usual_y(table):
+            settings["y"] = table.names[self.y]
+        if self.x != _usual_x(table, self.y):
+            names = table.names
+            settings["x"] = tuple(names[index] for index in self.x)
+        return table, settings
+
+
+def usual_choice(table: Table) -> Choice:
+    y = _usual_y(table)
+    return Choice(table, _usual_x(table, y), y)
+
+
+def _usual_y(table: Table) -> int | None:
+    if table.target is None or len(table.columns) == 1:
+        return None
+    return table.target % len(table.columns)
+
+
+def _usual_x(table: Table, y: int | None) -> tuple[int, ...]:
+    try:
+        name = "" if y is None else table.columns[y].name
+        return tuple(choose_columns(table, Task.UNLABELLED, (), name)[0])
+    except DataError:
+        return ()

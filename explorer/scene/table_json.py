@@ -1,0 +1,126 @@
+"""A table as it stands in a scene file."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Mask, Vector
+from explorer.data.builtin import DATASETS
+from explorer.data.reading import check_shape
+from explorer.data.table import Column, Table
+from explorer.scene.json_text import Node
+
+
+def table_to_json(table: Table) -> dict[str, Any]:
+    written: dict[str, Any] = {"name": table.name, "target": table.target}
+    written |= _given(drawn=table.drawn, recipe=table.recipe)
+    if table.test is not None:
+        written["test"] = np.flatnonzero(table.test)
+    written["columns"] = [
+        {"name": each.name}
+        | _given(labels=each.labels, spare=each.spare, counter=each.counter, fault=each.fault)
+        | {"values": _Values(each)}
+        for each in table.columns
+    ]
+    return written
+
+
+def _given(**values: object) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value}
+
+
+@dataclass(frozen=True)
+class _Values:
+    """A column's cells as a list, of which only the slice being written ever exists."""
+
+    column: Column
+
+    def __len__(self) -> int:
+        return len(self.column.values)
+
+    def __getitem__(self, part: int | slice) -> list[Any]:
+        values, labels = np.atleast_1d(self.column.values[part]), self.column.labels
+        gaps = ~np.isfinite(values)
+        cells = np.where(gaps, 0, values).tolist()
+        if labels:
+            cells = [labels[int(code)] for code in cells]
+        for row in np.flatnonzero(gaps):
+            cells[row] = None
+        return cells
+
+    def tolist(self) -> list[Any]:
+        return self[:]
+
+
+def table_from_json(node: Node) -> Table:
+    node.allow("name", "target", "drawn", "recipe", "test", "columns")
+    written = node["columns"].items()
+    lengths = {len(each["values"].of(list)) for each in written}
+    if len(lengths) != 1:
+        raise node["columns"].wrong("one column or more, all of one length")
+    m = lengths.pop()
+    check_shape(m, len(written))
+    columns = tuple(map(_column, written))
+    if len({column.name for column in columns}) < len(columns):
+        raise node["columns"].wrong("columns with different names")
+    target = node["target"].of(int) if node["target"] else None
+    if "target" not in node.mapping():
+        target = -1
+    if target is not None and not -len(columns) <= target < len(columns):
+        raise node["target"].wrong("the index of a column")
+    drawn = node["drawn"].of(bool, False)
+    if drawn and [bool(column.labels) for column in columns] != [False, False, True]:
+        raise node["columns"].wrong("two of numbers and one of text, since the table is a drawing")
+    recipe = node["recipe"].of(str, "")
+    if recipe and not (recipe in DATASETS and DATASETS[recipe].points):
+        raise node["recipe"].wrong("the name of a generated data set")
+    test = _mask(node["test"], m) if node["test"] else None
+    return Table(node["name"].of(str, "Points"), columns, test, target, drawn, recipe)
+
+
+def _mask(node: Node, m: int) -> Mask:
+    rows = node.of(list)
+    if not all(type(row) is int and 0 <= row < m for row in rows):
+        raise node.wrong("a list of rows, counted from 0")
+    mask = np.zeros(m, bool)
+    mask[rows] = True
+    return mask
+
+
+def _column(node: Node) -> Column:
+    node.allow("name", "labels", "spare", "counter", "fault", "values")
+    cells = node["values"].of(list)
+    kinds = set(map(type, cells)) - {type(None)}
+    labels = tuple(item.of(str) for item in node["labels"].items())
+    if not labels and kinds == {str}:
+        labels = tuple(sorted(set(cells) - {None}))
+    return Column(
+        node["name"].of(str),
+        _codes(node, labels, kinds) if labels else _numbers(node["values"], kinds),
+        labels,
+        tuple(item.number() for item in node["spare"].items()),
+        node["counter"].of(bool, False),
+        node["fault"].of(str, ""),
+    )
+
+
+def _codes(node: Node, labels: tuple[str, ...], kinds: set[type]) -> Vector:
+    codes: dict[str | None, float] = {label: code for code, label in enumerate(labels)}
+    if len(codes) < len(labels):
+        raise node["labels"].wrong("all different")
+    codes[None] = np.nan
+    cells = node["values"].value
+    if kinds - {str} or not set(cells) <= codes.keys():
+        raise node["values"].wrong("a list of the column's labels")
+    return np.array([codes[cell] for cell in cells], float)
+
+
+def _numbers(node: Node, kinds: set[type]) -> Vector:
+    if kinds <= {int, float}:
+        with suppress(OverflowError):
+            values = np.array(node.value, float)
+            if not np.isinf(values).any():
+                return values
+    raise node.wrong("all finite numbers or all text, with null for an empty cell")

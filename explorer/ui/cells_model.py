@@ -1,0 +1,96 @@
+"""Tables for Qt's views. Only the cells on show are ever formatted."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QLabel, QTableView
+
+from explorer.data.table import Column
+from explorer.notation import pretty
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class CellsModel(QAbstractTableModel):
+    """Columns of a table, to be read."""
+
+    digits = 12
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.columns: tuple[Column, ...] = ()
+        self.rows = 0
+
+    def show_columns(self, columns: tuple[Column, ...], rows: int) -> None:
+        self.beginResetModel()
+        self.columns, self.rows = columns, rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self.rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+            return str(section + 1) if role == Role.DisplayRole else None
+        column = self.columns[section]
+        if role == Role.TextAlignmentRole:
+            return LEFT if column.labels else RIGHT
+        return pretty(column.name) if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        column = self.columns[index.column()]
+        if role == Role.DisplayRole:
+            return cell_text(column, index.row(), self.digits)
+        if role == Role.TextAlignmentRole:
+            return LEFT if column.labels else RIGHT
+        return None
+
+
+def cell_text(column: Column, row: int, digits: int | None = None) -> str:
+    """A number to so many digits, though never rounded before its point; or else exactly."""
+    value = float(column.values[row])
+    if math.isnan(value):
+        return ""
+    if column.labels or digits is None or not 1e-4 <= abs(value) < 1e15:
+        exact = column.label(value)
+        return f"{exact:.{digits}g}" if digits and isinstance(exact, float) else str(exact)
+    return f"{value:.{max(digits, len(str(int(abs(value)))))}g}"
+
+
+def cells_view(model: CellsModel, name: str) -> QTableView:
+    """A view whose rows have one height, so that none need be measured."""
+    view = QTableView()
+    view.setModel(model)
+    view.setAccessibleName(name)
+    view.setWordWrap(False)
+    view.setShowGrid(False)
+    view.setAlternatingRowColors(True)
+    view.setCornerButtonEnabled(False)
+    view.setTabKeyNavigation(False)
+    view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    rows, columns = view.verticalHeader(), view.horizontalHeader()
+    rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    rows.setDefaultSectionSize(view.fontMetrics().height() + 10)
+    rows.setDefaultAlignment(RIGHT)
+    for header in rows, columns:
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(20)
+    return view
+
+
+def plain_label(text: str = "", name: str = "") -> QLabel:
+    """A label that wraps, and never takes its text for markup. `name` is for the style sheet."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    label.setObjectName(name)
+    label.setText(text)
+    return label
