@@ -119,8 +119,7 @@ def check_kernel(kernel: Kernel, X: Matrix) -> None:
             raise not_finite(kernel)
         if kernel.mercer:
             return  # symmetric, and no value is larger than the largest on the diagonal
-        some = X[:: 1 + (len(X) - 1) // TRIAL_ROWS]
-        K = kernel(some, some)
+        K = trial_gram(kernel, X)
     if not np.isfinite(K).all():
         raise not_finite(kernel)
     i, j = np.unravel_index(np.abs(K - K.T).argmax(), K.shape)
@@ -129,6 +128,12 @@ def check_kernel(kernel: Kernel, X: Matrix) -> None:
             f"The kernel is not symmetric: for two of these points K(x, z) = {number(K[i, j])} "
             f"but K(z, x) = {number(K[j, i])}. Treat x and z alike, as dot, dist and x1*z1 do."
         )
+
+
+def trial_gram(kernel: Kernel, X: Matrix) -> Matrix:
+    """The Gram matrix of all the rows, or of an even sample of many."""
+    some = X[:: 1 + (len(X) - 1) // TRIAL_ROWS]
+    return kernel(some, some)
 
 
 def not_finite(kernel: Kernel) -> SettingError:

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
+from itertools import combinations_with_replacement
 from typing import ClassVar
 
 import numpy as np
@@ -42,6 +43,10 @@ class Kernel(ABC):
     def dimension(self, n: int) -> float:
         """How many components φ(x) has when x has n."""
         return math.inf
+
+    def features(self, X: Matrix) -> Matrix:
+        """φ(x) for each row, where the dimension is finite."""
+        raise NotImplementedError
 
     def diagonal(self, X: Matrix) -> Vector:
         """K(x, x) for each row."""
@@ -135,6 +140,9 @@ class Linear(Kernel):
     def dimension(self, n: int) -> float:
         return n
 
+    def features(self, X: Matrix) -> Matrix:
+        return X
+
     def diagonal(self, X: Matrix) -> Vector:
         return np.einsum("ij,ij->i", X, X)
 
@@ -162,6 +170,18 @@ class Polynomial(Kernel):
 
     def dimension(self, n: int) -> float:
         return math.comb(n + self.power, n)
+
+    def features(self, X: Matrix) -> Matrix:
+        """Each product of up to p features, times the root of its multinomial coefficient."""
+        columns = np.ascontiguousarray(X.T)
+        places: dict[tuple[int, ...], int] = {(): 0}
+        phi = np.ones((int(self.dimension(len(columns))), len(X)))
+        for degree in range(1, self.power + 1):
+            for term in combinations_with_replacement(range(len(columns)), degree):
+                places[term] = len(places)
+                growth = math.sqrt((self.power - degree + 1) / term.count(term[-1]))
+                phi[places[term]] = growth * columns[term[-1]] * phi[places[term[:-1]]]
+        return phi.T
 
     def diagonal(self, X: Matrix) -> Vector:
         return _raised(1 + np.einsum("ij,ij->i", X, X), self.power)

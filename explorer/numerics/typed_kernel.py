@@ -84,7 +84,7 @@ def _depends_on_points(tree: Expression) -> bool:
 
 @lru_cache(maxsize=16)
 def read_kernel(text: str, checked: Callable[[str, float], object]) -> Kernel:
-    """`checked(name, value)` gives a built-in kernel's parameter in its plain form, or refuses it."""
+    """`checked(name, value)` refuses a built-in kernel's parameter that is out of range."""
 
     def settle(node: Expression, args: list[Expression]) -> Expression:
         if node.head in KERNELS:

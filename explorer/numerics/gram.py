@@ -1,0 +1,105 @@
+"""The Gram matrix Kᵢⱼ = K(xᵢ, xⱼ) as a solver sees it: a block, or a few rows, at a time."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from explorer.arrays import Indices, Mask, Matrix, Vector
+from explorer.numerics.kernels import BLOCK, Kernel
+
+# φ is written out if it has no more components than this, nor more values over all the rows.
+MOST_COMPONENTS = 500
+MOST_FACTOR_VALUES = 25_000_000
+# The most kernel values remembered: 320 MB.
+MOST_REMEMBERED = 40_000_000
+
+
+class Gram(Protocol):
+    @property
+    def diagonal(self) -> Vector: ...
+
+    def block(self, rows: Indices) -> Matrix:
+        """K[rows][:, rows]"""
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        """weights @ K[rows]. `again` marks the rows that are likely to be asked for again."""
+
+
+def gram_of(kernel: Kernel, X: Matrix) -> Gram:
+    if kernel.dimension(X.shape[1]) <= most_components(len(X)):
+        return Factored(kernel.features(X))
+    return Computed(kernel, X)
+
+
+def most_components(m: int) -> int:
+    return min(MOST_COMPONENTS, MOST_FACTOR_VALUES // m)
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """The whole matrix, for many fits to the same few points."""
+
+    K: Matrix
+
+    @property
+    def diagonal(self) -> Vector:
+        return self.K.diagonal()
+
+    def block(self, rows: Indices) -> Matrix:
+        return self.K.take(rows, axis=0).take(rows, axis=1)
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        return weights @ self.K[rows]
+
+
+class Factored:
+    """K = GGᵀ, where G has few columns."""
+
+    def __init__(self, G: Matrix) -> None:
+        self.G, self.rank = G, G.shape[1]
+        self.diagonal = np.einsum("ij,ij->i", G, G)
+
+    def block(self, rows: Indices) -> Matrix:
+        part = self.G[rows]
+        return part @ part.T.copy()  # without the copy numpy mirrors a triangle, which is slower
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        return self.G @ (weights @ self.G[rows])
+
+
+class Computed:
+    """From the kernel, as needed. Rows that keep coming up are remembered while there is room."""
+
+    def __init__(self, kernel: Kernel, X: Matrix) -> None:
+        self.kernel, self.X = kernel, X
+        self.diagonal = kernel.diagonal(X)
+        m = len(X)
+        self._memory = np.empty((min(m, MOST_REMEMBERED // m), m))
+        self._filled = 0
+        self._place = np.full(m, -1)
+        self._asked = np.zeros(m, int)
+
+    def block(self, rows: Indices) -> Matrix:
+        return self.kernel(self.X[rows], self.X[rows])
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        from explorer.numerics.smo_loops import weighted_rows
+
+        if again is not None:
+            self._asked[rows] += 1
+            self._remember(rows[again & (self._place[rows] < 0) & (self._asked[rows] > 1)])
+        known = self._place[rows] >= 0
+        total = weighted_rows(self._memory, self._place[rows[known]], weights[known])
+        return total + self.kernel.sums(self.X[rows[~known]], weights[~known], self.X)
+
+    def _remember(self, rows: Indices) -> None:
+        rows = rows[: len(self._memory) - self._filled]
+        if len(rows):
+            places = slice(self._filled, self._filled + len(rows))
+            width = BLOCK // len(rows)
+            for first in range(0, len(self.X), width):
+                columns = slice(first, first + width)
+                self._memory[places, columns] = self.kernel(self.X[rows], self.X[columns])
+            self._place[rows] = np.arange(places.start, places.stop)
+            self._filled = places.stop
