@@ -81,6 +81,7 @@ START = Numbers(
     default=(),
     more=True,
     effect=Effect.HOLD,
+    outdated_by=("model", "x", "y", "degree", "drop", "cost", "clusters"),
     help="The first θ, in the data's units. For k-means, the first centroids, one after another.",
 )
 FOLDS = Count(

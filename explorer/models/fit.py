@@ -33,6 +33,8 @@ class Fit(ABC):
     steps: tuple[int, ...]  # the number of each recorded step, from 0
 
     supervised: ClassVar[bool] = True
+    # A score times this, through tanh, is the confidence that the field is shaded by.
+    sharpness: ClassVar[float] = 0.5
 
     @abstractmethod
     def scores(self, X: Matrix, at: int = -1) -> Matrix:

@@ -32,6 +32,8 @@ class Setting(Generic[T]):
     when: "Callable[[Settings], bool]" = lambda _: True  # whether it has any effect at present
     more: bool = False  # folded away until asked for
     effect: Effect = Effect.CONTINUE
+    # It goes back to its default when the user changes one of these. New data changes `x`.
+    outdated_by: tuple[str, ...] = ()
 
     def parse(self, value: object) -> object:
         """A value as typed, passed or stored, checked and in its one plain form."""

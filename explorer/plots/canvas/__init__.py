@@ -1,0 +1,1 @@
+"""The canvas: the points, the field behind them, and what each model adds."""

@@ -1,0 +1,165 @@
+"""The canvas as a plot."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.data.dataset import Task
+from explorer.errors import ExplorerError
+from explorer.models.settings import Hint
+from explorer.numerics.run import Status
+from explorer.plots import projection, surface
+from explorer.plots.canvas import field, kernel_pca, kmeans, regression, svm
+from explorer.plots.canvas.sheet import (
+    ACROSS,
+    MACHINE,
+    SLICE,
+    UP,
+    Overlay,
+    Sheet,
+    axes,
+    lay_out,
+    sheet_hints,
+)
+from explorer.plots.figure import Figure, Image, Ink, Mark, Notice, Points
+from explorer.plots.marks import around, data_points, point_size
+from explorer.plots.plot import Drag, Frame, Plot
+
+Painter = Callable[[Frame, Sheet], Iterable[Mark]]
+
+
+def plain_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    size = point_size(len(sheet.data))
+    yield from data_points(sheet.data, *sheet.place(sheet.data), size=size, named=True)
+    if test := sheet.data.test:
+        yield from data_points(test, *sheet.place(test), size=size, test=True)
+        yield Points(np.empty(0), np.empty(0), colour=Ink.MUTED, fill=0.0, label="test")
+
+
+def valued_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    """On a regression's map, a point is as deep in colour as its y is high."""
+    data = sheet.data
+    if sheet.up is None or data.y is None:
+        yield from plain_points(frame, sheet)
+        return
+    low, high = around(data.y, 0)
+    depth = np.round((data.y - low) / (high - low) * 8)
+    x, y = sheet.place(data)
+    for level in range(9):
+        chosen = depth == level
+        points = Points(x[chosen], y[chosen], colour=0, rows=data.rows[chosen])
+        label = {0: "low", 8: f"high {data.target}"}.get(level, "")
+        yield replace(points, size=point_size(len(data)), fill=level / 8.01, label=label)
+    if data.test:
+        hollow = data_points(data.test, *sheet.place(data.test), test=True)
+        yield from (replace(each, colour=Ink.RUN, label="test") for each in hollow)
+
+
+def clustered_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    """With no y, a point takes the colour of its cluster."""
+    data = sheet.data
+    if data.classes or isinstance(frame.result, ExplorerError) or not len(data):
+        yield from plain_points(frame, sheet)
+        return
+    scores = frame.fit.scores(data.X, frame.at)
+    clusters = tuple(range(scores.shape[1]))
+    coloured = replace(data, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
+    yield from data_points(coloured, *sheet.place(data), size=point_size(len(data)))
+
+
+@dataclass(frozen=True)
+class Look:
+    """How the canvas shows one model, from back to front."""
+
+    background: Painter
+    overlay: Overlay
+    points: Painter
+
+
+LOOKS = {
+    "linear": Look(field.heights, regression.OVERLAY, valued_points),
+    "logistic": Look(field.regions, regression.OVERLAY, plain_points),
+    "svm": Look(field.regions, svm.OVERLAY, plain_points),
+    "kmeans": Look(field.regions, kmeans.OVERLAY, clustered_points),
+    "kernel-pca": Look(lambda *_: (), kernel_pca.OVERLAY, plain_points),
+}
+OVERLAY_SETTINGS = tuple(
+    dict.fromkeys(setting for look in LOOKS.values() for setting in look.overlay.settings)
+)
+
+
+def stand_in(frame: Frame) -> Plot:
+    """The plot that takes the canvas's place where there is no slice to show."""
+    return surface.PLOT if frame.scene.model.task is Task.NO_DATA else projection.PLOT
+
+
+def draw(frame: Frame) -> Figure:
+    sheet = lay_out(frame)
+    if sheet is None:
+        if isinstance(frame.result, ExplorerError):
+            raise frame.result
+        figure = stand_in(frame).draw(frame)
+        title = figure.title or stand_in(frame).title
+        return replace(figure, title=title, notice=notice(frame) or figure.notice)
+    look = LOOKS[frame.scene.model.name]
+    marks: list[Mark] = []
+    readout = ""
+    if not isinstance(frame.result, ExplorerError):
+        marks += look.background(frame, sheet)
+        if look.overlay.shades(frame, sheet):
+            marks = [mark for mark in marks if not isinstance(mark, Image)]
+        marks += look.overlay.draw(frame, sheet)
+        if frame.focus.at:
+            x, y = np.array(frame.focus.at)[:, None]
+            readout = frame.fit.describe(sheet.points(x, y)[0], frame.at)
+    return Figure(
+        [*marks, *look.points(frame, sheet)],
+        *axes(frame, sheet),
+        title=frame.scene.table.name,
+        notice=notice(frame),
+        grid=not any(isinstance(mark, Image) for mark in marks),
+        readout=readout,
+        rough=bool(marks) and sheet.up is not None and sheet.nodes < sheet.pixels,
+    )
+
+
+def notice(frame: Frame) -> Notice | None:
+    if isinstance(frame.result, ExplorerError):
+        return Notice(str(frame.result), frame.result.remedy) if str(frame.result) else None
+    outcome = frame.fit.outcome
+    if outcome.notable or outcome.status is Status.DIVERGED or outcome.remedy:
+        return Notice(outcome.message, outcome.remedy)
+    return None
+
+
+def hints(frame: Frame) -> dict[str, Hint]:
+    found = {setting.name: Hint(hidden=True) for setting in PLOT.settings}
+    if sheet := lay_out(frame):
+        found |= sheet_hints(frame, sheet)
+        if not isinstance(frame.result, ExplorerError):
+            overlay = LOOKS[frame.scene.model.name].overlay
+            found |= {setting.name: Hint() for setting in overlay.settings}
+            found |= overlay.hints(frame)
+    return found
+
+
+def pick(frame: Frame, x: float, y: float) -> Drag | None:
+    if isinstance(frame.result, ExplorerError):
+        return None
+    if sheet := lay_out(frame):
+        return LOOKS[frame.scene.model.name].overlay.pick(frame, sheet, x, y)
+    other = stand_in(frame).pick
+    return other(frame, x, y) if other else None
+
+
+PLOT = Plot(
+    "canvas",
+    "Canvas",
+    "The points, and what the model makes of them.",
+    draw,
+    settings=(ACROSS, UP, SLICE, MACHINE, *OVERLAY_SETTINGS),
+    hints=hints,
+    pick=pick,
+    follows_focus=True,
+)

@@ -1,0 +1,97 @@
+"""The canvas's background: each region in the colour of what is predicted there."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from explorer.arrays import Array
+from explorer.models.fit import Fit
+from explorer.numerics.grid import Grid
+from explorer.plots.canvas.sheet import Sheet, machine
+from explorer.plots.figure import Colour, Image, Ink, Line, Mark
+from explorer.plots.marks import around, coarse, contours, quantised, ramp, shaded, two_sided
+from explorer.plots.plot import Frame
+from explorer.scene.scene import Box
+
+BOUNDARY_WIDTH = 2.2
+
+
+def regions(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    """For classes and clusters: shading that deepens with confidence, and the boundary."""
+    fit = frame.fit
+    grid, scores = _scores(frame, sheet)
+    colours: Sequence[Colour] = fit.data.colours if fit.supervised else range(len(scores))
+    alone = machine(frame.settings, fit.data) if fit.supervised else None
+    if alone is not None:
+        scores, colours = scores[[alone]], (Ink.MUTED, colours[alone])
+    if len(scores) == 1 and fit.supervised:
+        yield two_sided(confidence(fit, scores[0]), sheet.box, *colours)
+        x, y = contours(grid.xs, grid.ys, scores[0], [0])
+    else:
+        yield _winners(fit, scores, colours, sheet.box)
+        x, y = _borders(grid, scores)
+    yield Line(x, y, width=BOUNDARY_WIDTH, label="boundary" if fit.supervised else "")
+
+
+def heights(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    """For a regression on a map: h as a depth of colour, on the scale of the points' own y."""
+    if sheet.up is None or frame.fit.data.y is None:
+        return
+    grid, (h,) = sheet.field(frame.fit, frame.at)
+    low, high = around(frame.fit.data.y, 0)
+    yield shaded((h - low) / (high - low), sheet.box, strength=0.5)
+    x, y = contours(grid.xs, grid.ys, h, np.linspace(low, high, 9))
+    yield Line(x, y, colour=Ink.ACCENT, width=1, opacity=0.6, label="equal h")
+
+
+def confidence(fit: Fit, scores: Array) -> Array:
+    """From −1 to 1. For logistic regression it is 2h − 1."""
+    return np.tanh(scores * np.float32(fit.sharpness))
+
+
+def _scores(frame: Frame, sheet: Sheet) -> tuple[Grid, Array]:
+    if sheet.up is not None:
+        return sheet.field(frame.fit, frame.at)
+    x, X = sheet.line()  # on a graph the regions are upright bands
+    scores = np.repeat(frame.fit.scores(X, frame.at).T[:, None], 2, axis=1)
+    return Grid(sheet.origin, sheet.across, sheet.across, x, np.array(sheet.box[2:])), scores
+
+
+def _top_two(scores: Array) -> tuple[Array, Array, Array]:
+    """The winner, its score and the runner-up's. A loop over classes beats argmax many times."""
+    winner = np.zeros(scores.shape[1:], np.uint8)
+    best, second = scores[0].copy(), np.full_like(scores[0], -np.inf)
+    for index, score in enumerate(scores[1:], 1):
+        np.maximum(winner, (score > best) * np.uint8(index), out=winner)
+        np.maximum(second, np.minimum(best, score), out=second)
+        np.maximum(best, score, out=best)
+    return winner, best, second
+
+
+def _winners(fit: Fit, scores: Array, colours: Sequence[Colour], box: Box) -> Image:
+    winner, best, second = _top_two(scores)
+    if not fit.supervised:
+        return Image(winner, tuple((colour, 0.16) for colour in colours), box)
+    levels = min(256 // len(scores), 128)
+    depth = quantised(0.2 + 0.8 * confidence(fit, (best - second) / 2), levels)
+    shades = tuple(shade for colour in colours for shade in ramp(colour, 0.32, levels))
+    return Image(winner * np.uint8(levels) + depth, shades, box)
+
+
+def _borders(grid: Grid, scores: Array) -> tuple[Array, Array]:
+    """The outline of each region, but for the stretches that an earlier one has drawn."""
+    rows, columns = coarse(len(grid.ys)), coarse(len(grid.xs))
+    xs, ys, scores = grid.xs[columns], grid.ys[rows], scores[:, rows][:, :, columns]
+    pieces = [np.empty((2, 0))]
+    for index, score in enumerate(scores[:-1]):
+        earlier, later = (
+            scores[:index].max(axis=0, initial=-np.inf),
+            scores[index + 1 :].max(axis=0),
+        )
+        outline = np.array(contours(xs, ys, score - np.maximum(earlier, later), [0]))
+        if outline.size:
+            nodes = np.searchsorted(ys[:-1], outline[1]), np.searchsorted(xs[:-1], outline[0])
+            new = np.convolve((later > earlier)[nodes], np.ones(5))[2:-2] > 0  # to close the joins
+            pieces.append(np.where(new, outline, np.nan))
+    x, y = np.hstack(pieces)
+    return x, y

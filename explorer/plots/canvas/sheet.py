@@ -1,0 +1,239 @@
+"""How the data lies on the canvas: which columns are its axes, and where the slice is."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.data.dataset import Dataset, Task
+from explorer.models.fit import Fit
+from explorer.models.fitting import pose
+from explorer.models.settings import Hint, Name, Position, Setting, Settings
+from explorer.notation import pretty
+from explorer.numerics.grid import Grid
+from explorer.plots.figure import Axis, Mark
+from explorer.plots.marks import around
+from explorer.plots.plot import Drag, Frame, Viewport
+from explorer.scene.scene import Box
+
+# With more features than this, a slice says too little, and the canvas shows a projection.
+MOST_SLICED = 20
+# Two ranges within this factor of each other are taken to be in like units.
+LIKE_UNITS = 2.5
+# Pixels between the nodes of a curve.
+CURVE_STEP = 2
+
+ACROSS = Name(
+    "across",
+    label="across",
+    default="",
+    outdated_by=("x", "y"),
+    help="The feature on the canvas's horizontal axis.",
+)
+UP = Name(
+    "up",
+    label="up",
+    default="",
+    outdated_by=("x", "y"),
+    help="The feature on the canvas's vertical axis, or a regression's target.",
+)
+SLICE = Position(
+    "slice",
+    label="slice at",
+    default=(),
+    outdated_by=("x", "y"),
+    help="Where the canvas cuts the other features: one value a feature. By default their means.",
+)
+MACHINE = Name(
+    "machine",
+    label="show",
+    default="",
+    outdated_by=("x", "y"),
+    help="With three classes or more, the class whose own classifier is shown alone.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """With `up` a feature the sheet is a map. With `up` None it is a graph, with y upwards.
+
+    On a graph, classes stand at the heights 0, 1, 2… of their order in `data.classes`.
+    """
+
+    data: Dataset  # as the scene has it now, which may be an edit ahead of the fit
+    across: int
+    up: int | None
+    origin: Vector  # the value of every feature that is not on an axis
+    box: Box
+    viewport: Viewport
+    nodes: float  # the most that a field may have
+
+    def place(self, data: Dataset) -> tuple[Vector, Vector]:
+        """Where rows lie on the sheet."""
+        return _place(data, self.across, self.up)
+
+    def points(self, x: Vector, y: Vector) -> Matrix:
+        """Places on the sheet, as rows of X."""
+        X = np.tile(self.origin, (len(x), 1))
+        X[:, self.across] = x
+        if self.up is not None:
+            X[:, self.up] = y
+        return X
+
+    def line(self) -> tuple[Vector, Matrix]:
+        """The places along a graph at which to draw a curve, and the same as rows of X."""
+        x = np.linspace(*self.box[:2], int(self.viewport.width / CURVE_STEP) + 2)
+        return x, self.points(x, x)
+
+    @property
+    def pixels(self) -> float:
+        return self.viewport.width * self.viewport.height * self.viewport.ratio**2
+
+    def grid(self, nodes: float | None = None) -> Grid:
+        """A map's grid, with a node in the middle of each pixel if it may have so many."""
+        assert self.up is not None
+        width, height, ratio = self.viewport
+        density = ratio * min(1.0, ((nodes or self.nodes) / self.pixels) ** 0.5)
+        xs = _centres(*self.box[:2], width * density)
+        return Grid(
+            self.origin, self.across, self.up, xs, _centres(*self.box[2:], height * density)
+        )
+
+    def field(self, fit: Fit, at: int) -> tuple[Grid, Array]:
+        """A map's grid and the fit's scores on it, computed once for all who ask."""
+        key = self.across, self.up, tuple(self.origin), self.box, self.viewport, self.nodes
+        return _field(fit, at % len(fit.steps), *key)
+
+    @property
+    def unit(self) -> tuple[float, float]:
+        """The size of a pixel, across and up."""
+        left, right, bottom, top = self.box
+        return (right - left) / self.viewport.width, (top - bottom) / self.viewport.height
+
+    def distances(self, xs: Vector, ys: Vector, x: float, y: float) -> Vector:
+        """In pixels."""
+        return np.hypot((xs - x) / self.unit[0], (ys - y) / self.unit[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """What one model adds to the canvas. Its middle layer lies under the data's points."""
+
+    draw: Callable[[Frame, Sheet], Iterable[Mark]]
+    settings: tuple[Setting[Any], ...] = ()
+    hints: Callable[[Frame], Mapping[str, Hint]] = lambda _: {}
+    pick: Callable[[Frame, Sheet, float, float], Drag | None] = lambda *_: None
+    # Whether it draws its own background just now, in place of the field's shading.
+    shades: Callable[[Frame, Sheet], bool] = lambda *_: False
+
+
+def machine(settings: Settings, data: Dataset) -> int | None:
+    """The index of the class whose own classifier is shown alone, if there is one."""
+    names = [str(name) for name in data.classes]
+    return names.index(settings[MACHINE]) if len(names) > 2 and settings[MACHINE] in names else None
+
+
+def lay_out(frame: Frame) -> Sheet | None:
+    """None where the data cannot be shown as a slice."""
+    scene, settings = frame.scene, frame.settings
+    data = pose(scene.table, settings).data
+    features = data.features
+    if not 0 < len(features) <= MOST_SLICED or data.vocabulary:
+        return None
+    across = features.index(settings[ACROSS]) if settings[ACROSS] in features else 0
+    others = [index for index in range(len(features)) if index != across]
+    up = next((index for index in others if features[index] == settings[UP]), None)
+    if up is None and others and not (_is_regression(frame) and settings[UP] == data.target):
+        up = others[0]
+    means, box = _spread(data, across, up)
+    origin = np.array(settings[SLICE]) if len(settings[SLICE]) == len(features) else means
+    box = scene.view.box or box
+    shape = (box.right - box.left) / (box.top - box.bottom)
+    if up is not None and (scene.table.drawn or 1 / LIKE_UNITS <= shape <= LIKE_UNITS):
+        box = frame.viewport.squared(box)
+    nodes = frame.result.finest_field() * frame.patience if isinstance(frame.result, Fit) else 1
+    return Sheet(data, across, up, origin, box, frame.viewport, nodes)
+
+
+def axes(frame: Frame, sheet: Sheet) -> tuple[Axis, Axis]:
+    data = sheet.data
+    x, y = pretty(data.features[sheet.across]), pretty(data.target)
+    if sheet.up is not None:
+        y = pretty(data.features[sheet.up])
+    elif frame.scene.table.drawn and data.target == frame.scene.table.names[1]:
+        x, y = "x", "y"
+    ticks = None
+    if sheet.up is None and (data.classes or data.y is None):
+        ticks = [(float(code), str(name)) for code, name in enumerate(data.classes)]
+    return Axis(x, sheet.box[:2]), Axis(y, sheet.box[2:], ticks=ticks)
+
+
+def sheet_hints(frame: Frame, sheet: Sheet) -> dict[str, Hint]:
+    data = sheet.data
+    names = {name: pretty(name) for name in data.features}
+    ups = {name: title for name, title in names.items() if name != data.features[sheet.across]}
+    ups |= {data.target: pretty(data.target)} if _is_regression(frame) else {}
+    spans = {
+        index: (pretty(name), *around(data.X[:, index], 0))
+        for index, name in enumerate(data.features)
+        if index not in (sheet.across, sheet.up)
+    }
+    alone = {str(name): f"{name} against the rest" for name in data.classes}
+    return {
+        ACROSS.name: Hint(options=names, value=data.features[sheet.across], hidden=len(ups) < 2),
+        UP.name: Hint(
+            options=ups,
+            value=data.target if sheet.up is None else data.features[sheet.up],
+            hidden=len(ups) < 2,
+        ),
+        SLICE.name: Hint(spans=spans, value=tuple(sheet.origin.tolist()), hidden=not spans),
+        MACHINE.name: Hint(
+            options={"": "The winning class", **alone},
+            hidden=len(alone) < 3 or frame.scene.model.task is not Task.CLASSES,
+        ),
+    }
+
+
+def _is_regression(frame: Frame) -> bool:
+    return frame.scene.model.task is Task.NUMBERS
+
+
+def _place(data: Dataset, across: int, up: int | None) -> tuple[Vector, Vector]:
+    if up is not None:
+        return data.X[:, across], data.X[:, up]
+    return data.X[:, across], np.zeros(len(data)) if data.y is None else data.y.astype(float)
+
+
+@lru_cache(maxsize=2)
+def _spread(data: Dataset, across: int, up: int | None) -> tuple[Vector, Box]:
+    """The features' means, and the box that holds every point with room to add more."""
+    x, y = np.hstack([_place(part, across, up) for part in (data, data.test) if part is not None])
+    if not len(x):
+        return np.zeros(len(data.features)), Box(-3, 3, -3, 3)
+    box = Box(*around(x, 0.12), *around(y, 0.12))
+    if up is None and data.classes:
+        box = box._replace(bottom=-0.35, top=max(len(data.classes), 2) - 0.65)
+    return data.X.mean(axis=0) if len(data) else np.zeros(len(data.features)), box
+
+
+def _centres(low: float, high: float, count: float) -> Vector:
+    cells = max(round(count), 2)
+    return low + (np.arange(cells) + 0.5) * (high - low) / cells
+
+
+@lru_cache(maxsize=2)
+def _field(
+    fit: Fit,
+    index: int,
+    across: int,
+    up: int,
+    origin: tuple[float, ...],
+    box: Box,
+    viewport: Viewport,
+    nodes: float,
+) -> tuple[Grid, Array]:
+    grid = Sheet(fit.data, across, up, np.array(origin), box, viewport, nodes).grid()
+    return grid, fit.field(grid, index)

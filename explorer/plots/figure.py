@@ -1,0 +1,196 @@
+"""A figure: plain marks in the data's coordinates, with sizes in pixels and colours by role."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, IntEnum
+from typing import Literal, TypeAlias
+
+from explorer.arrays import Array, Indices, Matrix, Vector
+from explorer.errors import Remedy
+
+
+class Ink(Enum):
+    """The theme turns each role into a colour."""
+
+    TEXT = "text"
+    MUTED = "muted"
+    FAINT = "faint"
+    GRID = "grid"
+    PAPER = "paper"
+    ACCENT = "accent"  # blue
+    RUN = "run"  # vermilion: whatever moves with the timeline
+    GOOD = "good"
+    BAD = "bad"
+
+
+Colour: TypeAlias = Ink | int  # a number is a place in the classes' palette
+Shade: TypeAlias = tuple[Colour, float]  # a colour and its opacity
+
+
+class Layer(IntEnum):
+    """Marks are drawn layer by layer, and in their order within one.
+
+    In 3-D, the middle layer's meshes and points are sorted by depth, and its other marks follow.
+    """
+
+    BACK = 0
+    MIDDLE = 1
+    FRONT = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    _: KW_ONLY
+    colour: Colour = Ink.TEXT
+    opacity: float = 1.0
+    label: str = ""  # its entry in the legend
+    layer: Layer = Layer.MIDDLE
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    x: Vector
+    y: Vector
+    z: Vector | None = None
+    _: KW_ONLY
+    size: float | Vector = 11.0
+    shape: int | Literal["plus"] | None = None  # a class's marker; by default that of the colour
+    fill: float | None = 1.0  # below 1, outlined and that pale inside; None: a see-through ring
+    width: float = 1.2  # of the outline
+    rows: Indices | None = None  # each point's row in the table, which links the plots
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    """NaN lifts the pen. It may run far outside the axes."""
+
+    x: Vector
+    y: Vector
+    z: Vector | None = None
+    _: KW_ONLY
+    width: float = 2.0
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Mark):
+    """Many straight strokes. Each array has shape (count, 2): the two ends."""
+
+    x: Matrix
+    y: Matrix
+    z: Matrix | None = None
+    _: KW_ONLY
+    width: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Mark):
+    """A line across the whole plot, at x or at y."""
+
+    _: KW_ONLY
+    x: float | None = None
+    y: float | None = None
+    width: float = 1.0
+    dashed: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Mark):
+    x: Vector
+    y: Vector
+    _: KW_ONLY
+    width: float = 0.7  # in x's units
+    base: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Area(Mark):
+    """A filled polygon."""
+
+    x: Vector
+    y: Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Image(Mark):
+    """Each pixel is a byte that indexes `shades`. Row 0 is at the bottom. 2-D only."""
+
+    pixels: Array
+    shades: tuple[Shade, ...]
+    box: tuple[float, float, float, float]  # left, right, bottom, top
+    _: KW_ONLY
+    smooth: bool = True
+    layer: Layer = Layer.BACK
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Mark):
+    x: float
+    y: float
+    text: str
+    z: float | None = None
+    _: KW_ONLY
+    anchor: tuple[float, float] = (0.5, 0.5)  # the spot in the text that is at (x, y); (0, 0): ↙
+    bold: bool = False
+    layer: Layer = Layer.FRONT
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh(Mark):
+    """A surface over a grid of nodes, about 25 a side. A face with a NaN corner is left out."""
+
+    x: Matrix
+    y: Matrix
+    z: Matrix
+    _: KW_ONLY
+    # A byte a face, which indexes `shades`, in place of the one colour. Here a shade is a tint of
+    # the paper, and `opacity` says how much shows through.
+    faces: Array | None = None
+    shades: tuple[Shade, ...] = ()
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    limits: tuple[float, float] | None = None  # by default, around the marks
+    log: bool = False
+    whole: bool = False  # ticks only at whole numbers
+    ticks: Sequence[tuple[float, str]] | None = None
+
+
+@dataclass(frozen=True)
+class Tabulation:
+    """Rows of text in aligned columns. The first column is set left, the others right."""
+
+    rows: Sequence[Sequence[str]]
+    header: Sequence[str] = ()
+    title: str = ""
+    colours: Sequence[Colour | None] = ()  # of each row's first cell
+    strong: Sequence[tuple[int, int]] = ()  # the (row, column) of cells to stress
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A banner over the plot."""
+
+    text: str
+    remedy: Remedy | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """With no axes it is text alone; with a z axis it is 3-D, and can be turned."""
+
+    marks: Sequence[Mark] = ()
+    x: Axis | None = None
+    y: Axis | None = None
+    z: Axis | None = None
+    _: KW_ONLY
+    title: str = ""  # by default the plot's
+    notes: Sequence[str | Tabulation] = ()  # set below the plot, smaller if they must be
+    notice: Notice | None = None
+    grid: bool = False
+    equal: bool = False  # widen the limits until a unit is as long across as up
+    beside: "Figure | None" = None  # a second 2-D panel: at the right, or below if that suits
+    readout: str = ""  # shown by the pointer
+    rough: bool = False  # more patience would draw it finer

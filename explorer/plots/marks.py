@@ -1,0 +1,115 @@
+"""Marks that many plots make alike: the data's points, shaded fields and contours."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.data.dataset import Dataset
+from explorer.plots.figure import Colour, Image, Ink, Points, Shade
+from explorer.scene.scene import Box
+
+# Contours are traced on about this many cells a side, which is smooth on any screen.
+CONTOUR_CELLS = 170
+
+
+def point_size(count: int, largest: float = 12.0) -> float:
+    """Markers shrink as a crowd grows."""
+    return float(np.clip(largest * (150 / max(count, 1)) ** 0.27, 3.5, largest).round())
+
+
+def data_points(
+    data: Dataset,
+    x: Vector,
+    y: Vector,
+    z: Vector | None = None,
+    *,
+    size: float | None = None,
+    test: bool = False,
+    named: bool = False,
+) -> list[Points]:
+    """One mark a class, with the rows' coordinates given. Test points are hollow."""
+    size = size or point_size(len(data), 10)
+    groups: list[tuple[Colour, str, Array]] = [(0, "", np.arange(len(data)))]
+    if data.classes:
+        names = zip(data.colours, map(str, data.classes), strict=True)
+        groups = [(*name, np.flatnonzero(data.y == code)) for code, name in enumerate(names)]
+        groups.append((Ink.MUTED, "", np.flatnonzero(data.y == -1)))
+    return [
+        Points(
+            x[chosen],
+            y[chosen],
+            None if z is None else z[chosen],
+            colour=colour,
+            size=size - 2 if test else size,
+            fill=0.0 if test else 1.0,
+            width=1.6 if test else 1.2,
+            rows=data.rows[chosen],
+            label=name if named else "",
+        )
+        for colour, name, chosen in groups
+        if len(chosen)
+    ]
+
+
+@cache
+def ramp(colour: Colour, strength: float, levels: int = 256) -> tuple[Shade, ...]:
+    """From clear to `colour` at an opacity of `strength`."""
+    return tuple((colour, strength * level / (levels - 1)) for level in range(levels))
+
+
+def quantised(shares: Array, levels: int = 256) -> Array:
+    """Numbers from 0 to 1 as bytes. Beyond that range they are clipped, and NaN is 0."""
+    scaled = shares * np.float32(levels - 1) + np.float32(0.5)
+    return np.fmin(np.fmax(scaled, 0, out=scaled), levels - 1, out=scaled).astype(np.uint8)
+
+
+def shaded(shares: Matrix, box: Box, colour: Colour = Ink.ACCENT, strength: float = 0.35) -> Image:
+    """An image of values from 0 (clear) to 1."""
+    return Image(quantised(shares), ramp(colour, strength), box)
+
+
+@cache
+def two_ramps(low: Colour, high: Colour, strength: float) -> tuple[Shade, ...]:
+    return ramp(low, strength, 128)[::-1] + ramp(high, strength, 128)
+
+
+def two_sided(values: Matrix, box: Box, low: Colour, high: Colour, strength: float = 0.32) -> Image:
+    """An image of values from −1 through 0 (clear) to 1."""
+    return Image(quantised((values + 1) / 2), two_ramps(low, high, strength), box)
+
+
+def coarse(count: int) -> Array:
+    """Which of so many nodes a contour is traced on."""
+    return np.linspace(0, count - 1, min(count, CONTOUR_CELLS)).round().astype(int)
+
+
+def contours(
+    xs: Vector, ys: Vector, values: Matrix, levels: Iterable[float]
+) -> tuple[Vector, Vector]:
+    """The x and y of one `Line` through every place where `values[row, column]` is at a level."""
+    from contourpy import contour_generator
+
+    rows, columns = coarse(len(ys)), coarse(len(xs))
+    tracer = contour_generator(
+        xs[columns], ys[rows], values[np.ix_(rows, columns)], line_type="ChunkCombinedNan"
+    )
+    pieces = [np.empty((0, 2))]
+    for level in levels:
+        (traced,), = tracer.lines(level)  # fmt: skip
+        if traced is not None:
+            pieces += [traced, np.full((1, 2), np.nan)]
+    x, y = np.concatenate(pieces).T
+    return x, y
+
+
+def around(values: Array, margin: float = 0.06) -> tuple[float, float]:
+    """Limits that hold the finite values, with a share of their range to spare at each end."""
+    finite = values[np.isfinite(values)]
+    if not finite.size:
+        return 0.0, 1.0
+    low, high = float(finite.min()), float(finite.max())
+    size = max(abs(low), abs(high))
+    spare = margin * (high - low) if high - low > 1e-12 * size else (size / 2 or 1.0)
+    return low - spare, high + spare

@@ -1,0 +1,73 @@
+"""Predicted against actual: a scatter for numbers, the confusion matrix for classes."""
+
+import numpy as np
+
+from explorer.arrays import Array
+from explorer.data.dataset import Dataset
+from explorer.models.settings import Hint, Switch
+from explorer.plots.figure import Axis, Figure, Image, Ink, Line, Mark, Text
+from explorer.plots.marks import around, data_points, quantised, ramp
+from explorer.plots.plot import Frame, Plot
+
+ON_TEST = Switch(
+    "count_test",
+    label="count the test points",
+    default=False,
+    help="Make the confusion matrix from the test points, in place of the training points.",
+)
+
+
+def draw(frame: Frame) -> Figure:
+    fit, data = frame.fit, frame.fit.data
+    if data.classes and data.test and frame.settings[ON_TEST]:
+        return _confusion(data.test, fit.predict(data.test.X, frame.at), "test")
+    predicted = fit.decide(fit.training_scores(frame.at))
+    if data.classes:
+        return _confusion(data, predicted, "training")
+    assert data.y is not None
+    limits = around(data.y, 0.15)
+    ends = np.array(limits)
+    marks = [Line(ends, ends, colour=Ink.MUTED, width=1, dashed=True)]
+    points = data_points(data, data.y, predicted)
+    if (test := data.test) and test.y is not None:
+        points += data_points(test, test.y, fit.predict(test.X, frame.at), test=True)
+    return Figure([*marks, *points], Axis("actual", limits), Axis("predicted", limits), grid=True)
+
+
+def _confusion(data: Dataset, predicted: Array, which: str) -> Figure:
+    assert data.y is not None
+    k, known = len(data.classes), data.y >= 0
+    counts = np.bincount(data.y[known] * k + predicted[known], minlength=k * k).reshape(k, k)
+    share = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    pixels = quantised(share, 128) + np.uint8(128) * (1 - np.eye(k, dtype=np.uint8))
+    shades = ramp(Ink.ACCENT, 0.45, 128) + ramp(Ink.RUN, 0.6, 128)
+    limits = (-0.5, k - 0.5)
+    marks: list[Mark] = [Image(pixels[::-1], shades, (*limits, *limits), smooth=False)]
+    if k <= 12:  # with more, the cells are too small for their numbers
+        marks += [
+            Text(column, k - 1 - row, f"{count:,}", bold=row == column)
+            for (row, column), count in np.ndenumerate(counts)
+            if count or k <= 4
+        ]
+    names = [str(name) for name in data.classes]
+    return Figure(
+        marks,
+        Axis("predicted", limits, ticks=list(enumerate(names))),
+        Axis("actual", limits, ticks=list(enumerate(names[::-1]))),
+        title="Confusion matrix" + (f" ({which})" if which == "test" else ""),
+    )
+
+
+def hints(frame: Frame) -> dict[str, Hint]:
+    return {ON_TEST.name: Hint(hidden=not (frame.fit.data.classes and frame.fit.data.test))}
+
+
+PLOT = Plot(
+    "predicted",
+    "Predicted and actual",
+    "Predicted against actual values, or the confusion matrix.",
+    draw,
+    models=("linear", "logistic", "svm"),
+    settings=(ON_TEST,),
+    hints=hints,
+)

@@ -1,0 +1,171 @@
+"""Three dimensions without OpenGL: an orthographic camera, and polygons painted far to near."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QPainter
+
+from explorer.arrays import Array, Matrix
+from explorer.plots.compose import shares
+from explorer.plots.figure import Figure, Ink, Layer, Mesh, Points, Shade
+from explorer.render.brush import Brush, polygon
+from explorer.render.marks import paint_anchored, paint_mark
+from explorer.render.theme import Theme, font
+from explorer.render.ticks import ticks
+
+HEIGHT = 0.8  # of the box that holds the axes, whose floor is 1 by 1
+SLABS = 12  # points are interleaved with faces in this many slices of depth
+LIGHTS = 12  # levels of lighting
+LIGHT = np.array([-0.35, 0.45, 0.82])  # from over the viewer's left shoulder
+
+
+@dataclass(frozen=True)
+class Camera:
+    figure: Figure
+    area: QRectF
+    turn: tuple[float, float]
+
+    @cached_property
+    def basis(self) -> Matrix:
+        """Rows: to the right, upwards, and towards the viewer."""
+        azimuth, elevation = np.radians(self.turn)
+        right = np.array([-np.sin(azimuth), np.cos(azimuth), 0])
+        toward = np.append(
+            np.cos(elevation) * np.array([np.cos(azimuth), np.sin(azimuth)]), np.sin(elevation)
+        )
+        return np.array([right, np.cross(toward, right), toward])
+
+    @cached_property
+    def scale(self) -> float:
+        """Pixels to the floor's side. It does not depend on the azimuth, so turning is steady."""
+        elevation = np.radians(abs(self.turn[1]))
+        tall = np.sqrt(2) * np.sin(elevation) + HEIGHT * np.cos(elevation)
+        return max(min((self.area.width() - 70) / np.sqrt(2), (self.area.height() - 24) / tall), 1)
+
+    def inside(self, x: Array, y: Array, z: Array | None) -> Array:
+        """Coordinates in the box, about its centre, along a last axis. No z means the floor."""
+        assert self.figure.x and self.figure.y and self.figure.z
+        up = np.zeros(np.shape(x)) if z is None else shares(self.figure.z, z)
+        across, along = shares(self.figure.x, x), shares(self.figure.y, y)
+        return np.stack([across - 0.5, along - 0.5, (up - 0.5) * HEIGHT], axis=-1)
+
+    def view(self, inside: Array) -> tuple[Array, Array, Array]:
+        """Pixels across and down, and nearness."""
+        with np.errstate(invalid="ignore"):
+            right, up, near = np.moveaxis(inside @ self.basis.T, -1, 0)
+        centre = self.area.center()
+        return centre.x() + self.scale * right, centre.y() - 8 - self.scale * up, near
+
+    def __call__(self, x: Array, y: Array, z: Array | None) -> tuple[Array, Array]:
+        return self.view(self.inside(x, y, z))[:2]
+
+
+def paint_space(brush: Brush, camera: Camera) -> None:
+    _paint_axes(brush, camera)
+    marks = sorted(camera.figure.marks, key=lambda mark: mark.layer)
+    for layer in Layer:
+        meshes = [mark for mark in marks if mark.layer is layer and isinstance(mark, Mesh)]
+        points = [mark for mark in marks if mark.layer is layer and isinstance(mark, Points)]
+        sorted_in = points if layer is Layer.MIDDLE else []
+        _paint_by_depth(brush, camera, meshes, sorted_in)
+        for mark in marks:
+            if mark.layer is layer and mark not in sorted_in:
+                paint_mark(brush, mark, camera)
+
+
+def _paint_by_depth(brush: Brush, camera: Camera, meshes: list[Mesh], points: list[Points]) -> None:
+    faces = [_faces(brush.theme, camera, mesh) for mesh in meshes]
+    corners = np.concatenate([np.empty((0, 4, 3)), *(found for found, _ in faces)])
+    fills = [fill for _, found in faces for fill in found]
+    x, y, near = camera.view(corners)
+    near = near.mean(axis=1)
+    order = np.argsort(near)
+    outlines = polygon(x, y)
+    placed = [(mark, *camera.view(camera.inside(mark.x, mark.y, mark.z))) for mark in points]
+    # A point that lies on a surface should show, so each is taken to be a little nearer.
+    edges = np.linspace(-0.8, 0.8, SLABS - 1) if fills and points else np.empty(0)
+    slabs = [np.searchsorted(edges, depth + 0.04) for *_, depth in placed]
+    painter = brush.painter
+    for slab, members in enumerate(np.split(order, np.searchsorted(near[order], edges))):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # which would show seams
+        painter.setPen(Qt.PenStyle.NoPen)
+        for face in members.tolist():
+            painter.setBrush(fills[face])
+            painter.drawConvexPolygon(outlines.mid(4 * face, 4))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+        for (mark, across, down, _), found in zip(placed, slabs, strict=True):
+            if (chosen := found == slab).any():
+                sizes = mark.size[chosen] if isinstance(mark.size, np.ndarray) else mark.size
+                brush.markers(mark, across[chosen], down[chosen], sizes)
+
+
+def _faces(theme: Theme, camera: Camera, mesh: Mesh) -> tuple[Array, list[QBrush]]:
+    """The corners of each finite face, and its lit colour."""
+    nodes = camera.inside(*np.broadcast_arrays(mesh.x, mesh.y, mesh.z))
+    corners = np.stack([nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]], axis=2)
+    finite = (np.abs(corners) < 50).all(axis=(2, 3))
+    corners = corners[finite]
+    normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
+    facing = np.abs(normals @ camera.basis.T @ LIGHT) / (np.linalg.norm(normals, axis=1) + 1e-30)
+    lights = np.minimum(facing * LIGHTS, LIGHTS - 1).astype(int).tolist()
+    shades = mesh.shades or ((mesh.colour, 0.6),)
+    chosen = [0] * len(lights) if mesh.faces is None else mesh.faces[finite].tolist()
+    fills = _fills(theme, shades, mesh.opacity)
+    return corners, [fills[pair] for pair in zip(chosen, lights, strict=True)]
+
+
+class _Fills(dict[tuple[int, int], QBrush]):
+    """A mesh's brushes by shade and level of light, each made when first needed."""
+
+    def __init__(self, theme: Theme, shades: tuple[Shade, ...], opacity: float) -> None:
+        self._look = theme, shades, opacity
+
+    def __missing__(self, key: tuple[int, int]) -> QBrush:
+        theme, shades, opacity = self._look
+        colour = theme.tint(*shades[key[0]], opacity)
+        self[key] = QBrush(colour.darker(round(122 - 22 * key[1] / (LIGHTS - 1))))
+        return self[key]
+
+
+_fills = lru_cache(maxsize=16)(_Fills)
+
+
+def _paint_axes(brush: Brush, camera: Camera) -> None:
+    """The floor with its grid, numbers along its two near edges, and the upright axis at the left."""
+    figure, theme, floor = camera.figure, brush.theme, -HEIGHT / 2
+    near = np.where(camera.basis[2, :2] >= 0, 0.5, -0.5)
+    left = np.where(camera.basis[0, :2] >= 0, -0.5, 0.5)
+    for index, axis in enumerate((figure.x, figure.y, figure.z)):
+        assert axis is not None
+        base = np.array([*(left if index == 2 else near), floor])
+        edge = np.array([base, base])
+        edge[:, index] = (floor, -floor) if index == 2 else (-0.5, 0.5)
+        x, y, _ = camera.view(edge)
+        brush.line(x, y, theme.pen(Ink.FAINT))
+        length = float(np.hypot(x[1] - x[0], y[1] - y[0]))
+        found = ticks(axis, length * 0.85, index == 2) if length > 45 else []
+        along = shares(axis, np.array([value for value, _ in found]))
+        places = edge[0] + along[:, None] * (edge[1] - edge[0])
+        outward = np.array([-1.0, 0.0])
+        if index < 2:
+            far = places * np.where(np.arange(3) == 1 - index, -1, 1)
+            brush.segments(
+                *camera.view(np.stack([places, far], 1))[:2], theme.pen(Ink.FAINT, 1, 0.45)
+            )
+            outward = camera.basis[:2, 1 - index] * near[1 - index]
+            outward /= max(np.abs(outward).max(), 1e-9)
+        anchor = (0.5 - outward[0] / 2, 0.5 - outward[1] / 2)
+        brush.painter.setFont(font(11))
+        brush.painter.setPen(theme.colour(Ink.MUTED))
+        for across, down, (_, text) in zip(*camera.view(places)[:2], found, strict=True):
+            paint_anchored(brush, across + 2 * outward[0], down - 2 * outward[1], text, anchor)
+        brush.painter.setFont(font(12))
+        brush.painter.setPen(theme.colour(Ink.TEXT))
+        if index == 2:
+            paint_anchored(brush, x[1] - 14, y[1] - 5, axis.label, (0, 0))
+        elif length > 45:
+            gap = 10 + 7 * max((len(text) for _, text in found), default=0)
+            spot = x.mean() + gap * outward[0], y.mean() - 18 * outward[1]
+            paint_anchored(brush, *spot, axis.label, anchor)

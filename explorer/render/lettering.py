@@ -1,0 +1,194 @@
+"""The words around a plot: the legend, the notes below it, a notice, and the pointer's read-out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF
+
+from explorer.plots.figure import Ink, Line, Mark, Points, Rule, Segments, Tabulation
+from explorer.render.brush import Brush
+from explorer.render.theme import TEXT_SIZE, font
+
+LINE = 20.0  # the height of a row of the legend or of a table
+KEY = 20.0  # the width of a legend's sample
+CELL_GAP = 14.0
+NOTE_GAP = 7.0
+NOTE_SIZE = 12
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str, size: int = TEXT_SIZE, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=256)
+def wrapped_size(text: str, width: float, size: int = TEXT_SIZE) -> QSizeF:
+    return QFontMetricsF(font(size)).boundingRect(QRectF(0, 0, width, 1e4), WRAPPED, text).size()
+
+
+def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> str:
+    text = " ".join(text.splitlines())
+    if width_of(text, size, bold) <= width:
+        return text
+    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def write(
+    brush: Brush,
+    box: QRectF,
+    text: str,
+    flags: int = LEFT,
+    colour: Ink | int = Ink.TEXT,
+    size: int = TEXT_SIZE,
+    bold: bool = False,
+) -> None:
+    brush.painter.setFont(font(size, bold))
+    brush.painter.setPen(brush.theme.colour(colour))
+    brush.painter.drawText(box, flags | Qt.TextFlag.TextDontClip, text)
+
+
+def lay_out_legend(marks: Sequence[Mark], row: QRectF, taken: float) -> list[tuple[Mark, QRectF]]:
+    """Entries set right in the title's row, of which so much is `taken`, or else below it."""
+    entries = {mark.label: mark for mark in marks if mark.label}
+    rows: list[list[tuple[Mark, float]]] = [[]]
+    widths = [KEY + min(width_of(label, NOTE_SIZE), 150) + 12 for label in entries]
+    if sum(widths) > row.width() - taken:
+        rows.append([])
+    for mark, width in zip(entries.values(), widths, strict=True):
+        if sum(each for _, each in rows[-1]) + width > row.width() + 12:
+            rows.append([])
+        rows[-1].append((mark, width))
+    placed = []
+    for index, members in enumerate(rows):
+        left = row.right() + 12 - sum(width for _, width in members)
+        for mark, width in members:
+            placed.append((mark, QRectF(left, row.top() + index * LINE, width - 12, row.height())))
+            left += width
+    return placed
+
+
+def paint_legend(brush: Brush, placed: Sequence[tuple[Mark, QRectF]]) -> None:
+    for mark, box in placed:
+        x, y, opacity = box.left() + 8, box.center().y(), max(mark.opacity, 0.45)
+        across, level = np.array([x - 7, x + 7]), np.array([y, y])
+        match mark:
+            case Points():
+                size = 13 if mark.fill is None else 10
+                brush.markers(replace(mark, opacity=opacity), np.array([x]), level[:1], size)
+            case Line() | Rule():
+                pen = brush.theme.pen(mark.colour, min(max(mark.width, 1.2), 2.5), opacity)
+                brush.line(across, level, pen, mark.dashed)
+            case Segments():
+                pen = brush.theme.pen(mark.colour, max(mark.width, 1.2), opacity)
+                brush.line(np.array([x, x]), np.array([y - 6, y + 6]), pen)
+            case _:
+                swatch = QRectF(x - 5, y - 5, 10, 10)
+                brush.painter.fillRect(swatch, brush.theme.colour(mark.colour, opacity))
+        text = elided(mark.label, 151, NOTE_SIZE)
+        write(brush, box.adjusted(KEY, 0, 0, 0), text, LEFT, Ink.MUTED, NOTE_SIZE)
+
+
+def fit_notes(notes: Sequence[str | Tabulation], room: QSizeF, most: float) -> tuple[float, float]:
+    """The largest scale, up to `most`, at which the notes fit the room, and their height at it."""
+    widest = max((sum(_columns(each)) for each in notes if not isinstance(each, str)), default=1)
+    scale = min(most, room.width() / widest)
+    while True:
+        height = scale * sum(_height(note, room.width() / scale) + NOTE_GAP for note in notes)
+        if height <= room.height() or scale < 0.3:
+            return scale, height
+        scale *= 0.95
+
+
+def paint_notes(brush: Brush, notes: Sequence[str | Tabulation], box: QRectF, scale: float) -> None:
+    brush.painter.save()
+    brush.painter.translate(box.topLeft())
+    brush.painter.scale(scale, scale)
+    width, top = box.width() / scale, NOTE_GAP
+    for note in notes:
+        height = _height(note, width)
+        if isinstance(note, str):
+            write(brush, QRectF(0, top, width, height), note, WRAPPED, Ink.MUTED, NOTE_SIZE)
+        else:
+            _paint_table(brush, note, QRectF(0, top, width, height))
+        top += height + NOTE_GAP
+    brush.painter.restore()
+
+
+def _height(note: str | Tabulation, width: float) -> float:
+    if isinstance(note, str):
+        return wrapped_size(note, width, NOTE_SIZE).height()
+    return (LINE - 1) * (len(note.rows) + bool(note.header) + bool(note.title))
+
+
+def _columns(table: Tabulation) -> list[float]:
+    """Each column's width, with the gap before it."""
+    rows = [table.header, *table.rows]
+    count = max(map(len, rows))
+    widths = [
+        max(width_of(row[index], NOTE_SIZE, True) for row in rows if index < len(row))
+        for index in range(count)
+    ]
+    return [min(width, 420) + (CELL_GAP if index else 1) for index, width in enumerate(widths)]
+
+
+def _paint_table(brush: Brush, table: Tabulation, box: QRectF) -> None:
+    natural = np.array(_columns(table))
+    spare = (box.width() - natural.sum()) / max(len(natural), 1)
+    edges = np.r_[0, np.cumsum(natural + spare)].tolist()
+    line = QRectF(0, box.top(), box.width(), LINE - 1)
+    if table.title:
+        write(brush, line, elided(table.title, box.width(), NOTE_SIZE, True), size=12, bold=True)
+        line.translate(0, line.height())
+    for row, cells in enumerate([table.header, *table.rows], -1):
+        for column, text in enumerate(cells):
+            strong = (row, column) in table.strong
+            colour: Ink | int = Ink.MUTED if row < 0 else Ink.TEXT
+            if column == 0 and 0 <= row < len(table.colours):
+                own = table.colours[row]
+                colour, strong = (colour, strong) if own is None else (own, True)
+            cell = QRectF(edges[column], line.top(), edges[column + 1] - edges[column], LINE - 1)
+            text = elided(text, cell.width(), NOTE_SIZE, strong)
+            write(brush, cell, text, RIGHT if column else LEFT, colour, NOTE_SIZE, strong)
+        if row < 0 and cells:
+            brush.painter.setPen(brush.theme.pen(Ink.FAINT, 1, 0.7))
+            brush.painter.drawLine(line.bottomLeft(), line.bottomRight())
+        line.translate(0, line.height() if cells else 0)
+
+
+def notice_box(text: str, area: QRectF, centred: bool, button: QSizeF) -> QRectF:
+    """At the top of the area, or in its middle, with room at its right for a button."""
+    beside = button.width() + 12 if button.width() else 0
+    size = wrapped_size(text, max(min(area.width() - 48, 620) - beside, 90))
+    height = max(size.height(), button.height()) + 20
+    box = QRectF(0, area.top() + 10, size.width() + beside + 29, height)
+    box.moveCenter(QPointF(area.center().x(), (area if centred else box).center().y()))
+    return box
+
+
+def paint_notice(brush: Brush, text: str, box: QRectF, button: QSizeF) -> None:
+    _paint_bubble(brush, box, 8)
+    inner = box.adjusted(14, 10, -14 - (button.width() + 12 if button.width() else 0), -10)
+    write(brush, inner, text, LEFT | Qt.TextFlag.TextWordWrap)
+
+
+def paint_readout(brush: Brush, text: str, pointer: QPointF, area: QRectF) -> None:
+    text = elided(text, area.width() - 20, NOTE_SIZE)
+    box = QRectF(pointer.x() + 14, pointer.y() + 16, width_of(text, NOTE_SIZE) + 16, 24)
+    box.moveRight(min(box.right(), area.right() - 2))
+    if box.bottom() > area.bottom():
+        box.moveBottom(pointer.y() - 14)
+    _paint_bubble(brush, box, 6)
+    write(brush, box, text, Qt.AlignmentFlag.AlignCenter, size=NOTE_SIZE)
+
+
+def _paint_bubble(brush: Brush, box: QRectF, radius: float) -> None:
+    brush.painter.setPen(brush.theme.pen(Ink.FAINT))
+    brush.painter.setBrush(brush.theme.colour(Ink.PAPER, 0.94))
+    brush.painter.drawRoundedRect(box, radius, radius)

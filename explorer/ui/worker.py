@@ -1,0 +1,109 @@
+"""A thread that runs one generator at a time. The newest request wins."""
+
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+from PySide6.QtCore import QObject, QThread, Signal
+
+
+@dataclass(frozen=True)
+class Report:
+    """The newest thing that a job has yielded."""
+
+    ticket: Any  # whatever was submitted with the job
+    value: Any
+    finished: bool = False
+    error: Exception | None = None
+
+
+class Worker(QThread):
+    """`reported` is emitted on the GUI thread. Reports that it has no time for are skipped.
+
+    A job is dropped at its next yield once a newer one waits, but not in its first `grace` seconds:
+    so under a stream of requests, as from a drag, quick jobs still finish.
+    """
+
+    reported = Signal(Report)
+    _posted = Signal()
+
+    def __init__(self, parent: QObject | None = None, grace: float = 0.0) -> None:
+        super().__init__(parent)
+        self._grace = grace
+        self._changed = threading.Condition()
+        self._waiting: tuple[Callable[[], Iterator[Any]], Any] | None = None
+        self._reports: list[Report] = []
+        self._working = self._cancelled = self._stopping = False
+        self._posted.connect(self._deliver)
+
+    def submit(self, job: Callable[[], Iterator[Any]], ticket: Any = None) -> None:
+        with self._changed:
+            self._waiting = job, ticket
+            self._changed.notify()
+        if not (self.isRunning() or self._stopping):
+            self.start()
+
+    def cancel(self) -> None:
+        """Drop what waits, and what runs at its next yield. Nothing more of them is reported."""
+        with self._changed:
+            self._waiting, self._cancelled = None, self._working
+            self._reports.clear()
+
+    def stop(self) -> None:
+        """End the thread. Call it before the worker is destroyed."""
+        self.cancel()
+        with self._changed:
+            self._stopping = True
+            self._changed.notify()
+        self.wait()
+
+    @property
+    def cancelled(self) -> bool:
+        """For a job that cannot yield, such as one inside a library's callback."""
+        return self._cancelled
+
+    @property
+    def idle(self) -> bool:
+        with self._changed:
+            return not (self._waiting or self._working or self._reports)
+
+    def run(self) -> None:
+        while True:
+            with self._changed:
+                self._working = False
+                self._changed.wait_for(lambda: self._waiting or self._stopping)
+                if self._waiting is None or self._stopping:
+                    return
+                request, self._waiting = self._waiting, None
+                self._working, self._cancelled = True, False
+            self._follow(*request)
+            del request  # it may hold a large table
+
+    def _follow(self, job: Callable[[], Iterator[Any]], ticket: Any) -> None:
+        safe_until, value = perf_counter() + self._grace, None
+        try:
+            for value in job():
+                self._post(Report(ticket, value))
+                if self._cancelled or (self._waiting and perf_counter() >= safe_until):
+                    return
+        except Exception as error:
+            self._post(Report(ticket, value, finished=True, error=error))
+        else:
+            self._post(Report(ticket, value, finished=True))
+
+    def _post(self, report: Report) -> None:
+        with self._changed:
+            if self._cancelled:
+                return
+            was_empty = not self._reports
+            self._reports = [*(each for each in self._reports if each.finished), report]
+        if was_empty:
+            self._posted.emit()
+
+    def _deliver(self) -> None:
+        with self._changed:
+            reports, self._reports = self._reports, []
+        for report in reports:
+            self.reported.emit(report)
