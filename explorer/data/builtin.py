@@ -1,15 +1,13 @@
 """The data sets that come with the product."""
 
-import csv
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-import numpy as np
-
 from explorer.data import generators
 from explorer.data.generators import Curve, Draws, Points
+from explorer.data.read import understand_text
 from explorer.data.table import Column, Table, drawing
 from explorer.errors import DataError
 
@@ -63,10 +61,4 @@ def load(name: str, points: int | None = None, noise: float | None = None, seed:
 @cache
 def _shipped(name: str) -> Table:
     text = (files("explorer.resources") / "datasets" / f"{name}.csv").read_text("utf-8")
-    columns = []
-    for title, *cells in zip(*csv.reader(text.splitlines()), strict=True):
-        if cells[0][0].isdigit():
-            columns.append(Column(title, np.array([cell or "nan" for cell in cells], float)))
-        else:
-            columns.append(Column.of_text(title, [cell or None for cell in cells]))
-    return Table(DATASETS[name].title, tuple(columns))
+    return understand_text(text, name=DATASETS[name].title).settled()

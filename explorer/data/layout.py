@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from statistics import median_high
+from statistics import median_high, mode
 from typing import NamedTuple
 
 from explorer.data.cells import is_gap, spelling
@@ -15,6 +15,8 @@ from explorer.notation import counted
 # How many of the first rows are studied, and how many of their columns.
 HEAD = 100
 COLUMNS_STUDIED = 200
+# More rows of text than this, among few numbers, are data and not titles.
+MOST_TITLES = 5
 
 TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|somme):?")
 # These can be labels too, so they close a table only where they stand among numbers.
@@ -58,18 +60,23 @@ class Layout:
     width: int
     numeric: frozenset[int]  # the columns that hold numbers
     has_text: bool  # whether any column holds text
-    labels: frozenset[str] = frozenset()  # what the first rows begin with
+    units: frozenset[str]  # those written beside several numbers
+    labels: frozenset[str]  # what several of the first rows begin with
     start: int = 0  # the index of the first row of data
     headings: tuple[str, ...] | None = None
     row_names: bool = False  # whether the first column stands outside the header
     doubt: Doubt | None = None
 
     def numbers(self, row: Row) -> int:
-        return sum(_is_number(cell) for cell in self._measured(row))
+        return sum(_is_number(cell, self.units) for cell in self._measured(row))
 
     def words(self, row: Row) -> list[str]:
         """The text where there should be numbers."""
-        return [cell for cell in self._measured(row) if not (is_gap(cell) or _is_number(cell))]
+        return [
+            cell
+            for cell in self._measured(row)
+            if not (is_gap(cell) or _is_number(cell, self.units))
+        ]
 
     def _measured(self, row: Row) -> list[str]:
         return [row.cells[j].strip() for j in self.numeric if j < len(row.cells)]
@@ -104,8 +111,10 @@ class Layout:
         )
 
 
-def _is_number(cell: str) -> bool:
-    return spelling(cell) is not None
+def _is_number(cell: str, units: frozenset[str] = frozenset()) -> bool:
+    """With no unit but one of these, so that `2024 results` and `3D` are text."""
+    found = spelling(cell)
+    return found is not None and (not found.unit.isalpha() or found.unit in units)
 
 
 def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
@@ -136,24 +145,31 @@ def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
 
 def _shape(head: Sequence[Row], form: Form) -> Layout:
     """The width and the kinds of column, from the rows that have numbers if there are any."""
-    rows = [row for row in head if not row.cells[0].lstrip().startswith("#")]
-    if not any(_is_number(cell) for row in rows for cell in row.cells[:COLUMNS_STUDIED]):
-        rows = list(head)  # the hash marks begin names, such as #1
-    with_numbers = [row for row in rows if any(map(_is_number, row.cells[:COLUMNS_STUDIED]))]
-    rows = with_numbers if 4 * len(with_numbers) > len(rows) else rows
-    length = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    check_shape(1, length)
+    check_shape(1, max(len(row.cells) for row in head))
+    found = (spelling(cell) for row in head for cell in row.cells[:COLUMNS_STUDIED])
+    units = _repeated(each.unit for each in found if each)
+    counting = [
+        row for row in head if any(_is_number(c, units) for c in row.cells[:COLUMNS_STUDIED])
+    ]
+    # Hash marks begin comments, unless they begin every row, as names such as #1 do.
+    rows = [row for row in counting if not row.cells[0].lstrip().startswith("#")] or counting
+    if len(head) - len(counting) > max(MOST_TITLES, 3 * len(counting)) or not rows:
+        rows = list(head)  # a table of text, with a stray number at most
+    length = mode(len(row.cells) for row in reversed(rows))
     rows = [row for row in rows if len(row.cells) == length]
     numeric, has_text = set(), False
     for j in range(min(length, COLUMNS_STUDIED)):
         cells = [row.cells[j] for row in rows if not is_gap(row.cells[j])]
-        if cells and 2 * sum(map(_is_number, cells)) >= len(cells):
+        if cells and 2 * sum(_is_number(cell, units) for cell in cells) >= len(cells):
             numeric.add(j)
         elif cells:
             has_text = True
-    seen = Counter(row.filled[0] for row in rows)
-    labels = frozenset(label for label, count in seen.items() if count > 1)
-    return Layout(form, max(row.reach for row in rows), frozenset(numeric), has_text, labels)
+    width, labels = max(row.reach for row in rows), _repeated(row.filled[0] for row in rows)
+    return Layout(form, width, frozenset(numeric), has_text, units, labels)
+
+
+def _repeated(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(text for text, count in Counter(texts).items() if count > 1)
 
 
 def _start_of_data(head: Sequence[Row], layout: Layout) -> int:

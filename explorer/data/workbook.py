@@ -41,7 +41,7 @@ def read_workbook(name: str, data: bytes, reading: Reading, report: Report) -> U
         shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
     else:
         shown = [choose_sheet(reading.sheet, names)]
-    sheets = [book.get_sheet_by_name(each) for each in shown or names]
+    sheets = [book.get_sheet_by_name(each, load_merged_cells=False) for each in shown or names]
     for each in sheets:
         check_shape(each.height, each.width)
     tables = [each for each in sheets if _points_in(each) >= FEWEST_POINTS]

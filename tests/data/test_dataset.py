@@ -1,0 +1,89 @@
+"""Tables, the choice of their columns, and word counts."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from explorer.data.choice import usual_choice
+from explorer.data.dataset import Task, hold_out, select
+from explorer.data.read import Reading, read_text
+from explorer.data.table import Column, drawing
+from explorer.data.words import Vocabulary, words_in
+from explorer.errors import DataError
+
+TABLE = read_text("id,name,a,b,kind\n1,p,1,10,z\n2,q,2,,y\n3,r,3,30,y\n4,s,4,40,x")
+
+
+def test_columns_are_found_by_name_before_number():
+    table = read_text("b,1\n5,6\n7,8", Reading(header=True))
+    assert [table.find(key) for key in ("b", "1", "2")] == [0, 1, 1]
+    with pytest.raises(DataError, match=r"no column '3'\. The columns are: b, 1"):
+        table.find("3")
+
+
+@pytest.mark.parametrize(
+    ("values", "classes"),
+    [([0, 1, 0, 1], True), ([0, 1, 2, 1], False), ([0.5, 1, 0.5, 1], False),
+     (list(range(10)) * 2, True), (list(range(11)) * 2, False)],
+)  # fmt: skip
+def test_few_whole_numbers_are_classes(values, classes):
+    assert Column("y", np.array(values, float)).holds_classes() is classes
+
+
+def test_the_usual_features_are_the_measured_numbers():
+    data = select(TABLE, Task.CLASSES)
+    assert (data.features, data.classes, data.skipped) == (("a", "b"), ("x", "y", "z"), 1)
+    assert (data.rows.tolist(), data.y.tolist()) == ([0, 2, 3], [2, 1, 0])
+    assert select(TABLE, Task.NUMBERS, ["id"], "a").skipped == 0
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "message"),
+    [(["a"], "a", "both x and y"), (["a", "3"], "b", "twice"), (["a", "name"], "b", "on its own"),
+     (["a"], "name", "needs numbers")],
+)  # fmt: skip
+def test_an_impossible_choice_of_columns_says_why(x, y, message):
+    with pytest.raises(DataError, match=message):
+        select(TABLE, Task.NUMBERS, x, y)
+
+
+def test_a_drawing_serves_every_task():
+    table = drawing("", np.array([1.0, 2]), np.array([3.0, 4]), np.array([0, 2]))
+    line, classes = select(table, Task.NUMBERS), select(table, Task.CLASSES)
+    assert (line.X.tolist(), line.y.tolist()) == ([[1], [2]], [3, 4])
+    assert (classes.classes, classes.colours) == (("A", "C"), (0, 2))
+    assert select(table, Task.UNLABELLED).X.tolist() == [[1, 3], [2, 4]]
+
+
+def test_a_class_with_only_test_points_is_not_trained_on():
+    data = select(replace(TABLE, test=np.array([True, False, False, False])), Task.CLASSES)
+    assert (data.classes, data.test.y.tolist(), data.test.rows.tolist()) == (("x", "y"), [-1], [0])
+
+
+@given(st.integers(1, 300), st.floats(0, 0.9), st.integers(0, 99))
+def test_the_share_held_out_hardly_changes_with_one_more_row(m, share, seed):
+    held = hold_out(m, share, seed)
+    assert held.sum() == min(round(share * m), m - 1)
+    assert (held != hold_out(m + 1, share, seed)[:m]).sum() <= 1
+
+
+def test_word_counts_match_scikit_learn():
+    texts = ["The cat sat, the CAT!", "Don’t sit", "a dog"]
+    rival = TfidfVectorizer(analyzer=words_in, use_idf=False).fit_transform(texts).toarray()
+    vocabulary = Vocabulary.of("text", texts)
+    assert vocabulary.words == ("a", "cat", "dog", "don't", "sat", "sit", "the")
+    assert vocabulary.counts(texts) == pytest.approx(rival)
+    assert not vocabulary.counts(["unheard of"]).any()
+
+
+def test_only_an_unusual_choice_becomes_settings():
+    choice = usual_choice(TABLE)
+    assert choice.opened() == (TABLE, {})
+    assert choice.with_y(3).opened() == (TABLE, {"y": "b"})
+    assert replace(choice, x=(0, 3)).with_y(3).opened()[1] == {"x": ("id",), "y": "b"}
+    assert choice.with_y(None).opened()[0].target is None
+    assert "on its own" in replace(choice, x=(1, 2)).problem()
