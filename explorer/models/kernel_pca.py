@@ -27,9 +27,9 @@ from explorer.notation import counted, number, percent, subscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernel_pca import MOST_PASSES, Components, kernel_pca
 from explorer.numerics.kernel_sum import KernelSum
-from explorer.numerics.kernels import Linear
+from explorer.numerics.kernels import Kernel, Linear
 from explorer.numerics.run import Outcome, Status
-from explorer.numerics.scaling import fit_scaling
+from explorer.numerics.scaling import Scaling, fit_scaling
 
 COMPONENTS = Count(
     "components",
@@ -103,14 +103,27 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         raise DataError(
             f"{k} components need at least {k} points. Add {counted(k - len(data), 'more point')}."
         )
-    kernel, scaling = kernel_of(settings), fit_scaling(data.X, settings[SCALING])
+    count = max(k, SHOWN_EIGENVALUES) if problem.watched else k
+    scaling = fit_scaling(data.X, settings[SCALING])
+    for news in analyse(kernel_of(settings), scaling, data.X, count):
+        if isinstance(news, Progress):
+            yield news
+        else:
+            found, z = news
+            asked = replace(z, weights=z.weights[:, :k], b=z.b[:k])
+            yield KernelPCAFit(data, settings, _outcome(found, k), (0,), found, asked)
+
+
+def analyse(
+    kernel: Kernel, scaling: Scaling, X: Matrix, count: int
+) -> Iterator[Progress | tuple[Components, KernelSum]]:
+    """Progress, and last of all the components with the function that gives them for any point."""
     if isinstance(kernel, Linear):
         # The same answer, but centring K instead would lose the digits of points far from 0.
-        scaling = replace(scaling, shift=data.X.mean(axis=0))
-    Z = scaling(data.X)
+        scaling = replace(scaling, shift=X.mean(axis=0))
+    Z = scaling(X)
     check_kernel(kernel, Z)
-    work = kernel_pca(kernel, Z, max(k, SHOWN_EIGENVALUES) if problem.watched else k)
-    due = perf_counter() + SNAPSHOT_INTERVAL
+    work, due = kernel_pca(kernel, Z, count), perf_counter() + SNAPSHOT_INTERVAL
     try:
         while True:
             share = next(work)
@@ -120,9 +133,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     except OverflowError:
         raise not_finite(kernel) from None
     except StopIteration as end:
-        found: Components = end.value
-    z = KernelSum(kernel, scaling, Z, found.weights[:, :k], -found.offsets[:k])
-    yield KernelPCAFit(data, settings, _outcome(found, k), (0,), found, z)
+        yield end.value, KernelSum(kernel, scaling, Z, end.value.weights, -end.value.offsets)
 
 
 def _outcome(found: Components, k: int) -> Outcome:

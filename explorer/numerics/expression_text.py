@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from explorer.notation import number, subscript, superscript
+from explorer.notation import subscript, superscript
 from explorer.numerics.expression_tree import OPERATIONS, Expression
 
 # How tightly each kind of phrase holds together.
@@ -78,12 +78,12 @@ def latex(tree: Expression, names: Mapping[str, str] | None = None) -> str:
 
 
 def plain(tree: Expression) -> str:
-    """x₁² + √2·x₁·x₂"""
+    """x₁² + √2·x₁·x₂, which reads back as the same expression."""
 
     def write(node: Expression, args: list[Phrase]) -> Phrase:
         if not isinstance(node.head, str):
-            text = "π" if node.head == math.pi else number(node.head, 6)
-            return Phrase(text, ATOM if re.fullmatch(r"[\d.,π]+", text) else SIGNED)
+            text = {math.pi: "π", math.e: "e"}.get(node.head, repr(node.head).removesuffix(".0"))
+            return Phrase(text.replace("-", "−"), SIGNED if text[0] == "-" else ATOM)
         if not args:
             return Phrase(subscript(re.sub(r"^t(?=\d)", "θ", node.head)))
         a, b = args[0], args[-1]

@@ -1,0 +1,131 @@
+"""Races against the clock. Each yields, size by size, the seconds that each rival took."""
+
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.data.builtin import load
+from explorer.models.fitting import pose, solve
+from explorer.models.model import Problem
+from explorer.models.settings import Settings
+from explorer.models.svm_fit import SvmFit
+from explorer.numerics.feature_maps import PolynomialMap
+from explorer.numerics.kernels import Polynomial
+
+# A race ends once one job takes this many seconds, or would if it went on growing as it has.
+PATIENCE = 1.5
+# A quick job is repeated for about this long, and its best time is taken.
+REPEAT_FOR = 0.02
+
+ROWS_A_FEATURE = 4
+# With four random rows a feature, the Hessian's eigenvalues lie between about 0.25 and 2.25.
+ALPHA = 0.7
+DIGITS = 3
+
+TRICK_POINTS, TRICK_FEATURES = 200, 8
+PREDICTED_POINTS = 1000
+
+
+@dataclass(frozen=True)
+class Lap:
+    size: int
+    seconds: Mapping[str, float]  # by rival
+    count: int  # what grows with the size: steps of descent, components of φ, support vectors
+
+
+def best_time(job: Callable[[], object]) -> float:
+    times: list[float] = []
+    while _worth_repeating(times):
+        start = perf_counter()
+        job()
+        times.append(perf_counter() - start)
+    return min(times)
+
+
+def _worth_repeating(times: list[float]) -> bool:
+    """Twice at least, since the first run may have to load or compile something."""
+    return len(times) < 2 or sum(times[1:]) < REPEAT_FOR
+
+
+def normal_equation(X: Matrix, y: Vector) -> Vector:
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+def descend(X: Matrix, y: Vector) -> tuple[Vector, int]:
+    """θ, and the steps that it took for the gradient to lose `DIGITS` digits."""
+    theta, steps, gradient = np.zeros(X.shape[1]), 0, -(y @ X) / len(y)
+    enough = np.linalg.norm(gradient) / 10**DIGITS
+    while np.linalg.norm(gradient) > enough:
+        theta, steps = theta - ALPHA * gradient, steps + 1
+        gradient = (X @ theta - y) @ X / len(y)
+    return theta, steps
+
+
+def equation_against_descent() -> Iterator[Lap]:
+    random = np.random.default_rng(0)
+    for n in (16, 32, 64, 128, 256, 512, 1024, 2048):
+        X = random.standard_normal((ROWS_A_FEATURE * n, n))
+        y = X @ random.standard_normal(n) + random.standard_normal(len(X))
+        seconds = {
+            "normal equation": best_time(partial(normal_equation, X, y)),
+            "descent": best_time(partial(descend, X, y)),
+        }
+        yield Lap(n, seconds, descend(X, y)[1])
+        if max(seconds.values()) > PATIENCE / 4:
+            return
+
+
+def explicit_gram(phi: PolynomialMap, X: Matrix) -> Matrix:
+    lifted = phi(X)
+    return lifted @ lifted.T
+
+
+def map_against_kernel() -> Iterator[Lap]:
+    """The same Gram matrix both ways."""
+    X = np.random.default_rng(0).standard_normal((TRICK_POINTS, TRICK_FEATURES))
+    for p in range(1, 10):
+        phi = PolynomialMap(TRICK_FEATURES, p)
+        seconds = {
+            "φ(x)·φ(z)": best_time(partial(explicit_gram, phi, X)),
+            "(1 + x·z)ᵖ": best_time(partial(Polynomial(p), X, X)),
+        }
+        yield Lap(p, seconds, len(phi.terms))
+        if max(seconds.values()) > PATIENCE / 4:
+            return
+
+
+def training_and_prediction(settings: Settings) -> Iterator[Lap | None]:
+    """An SVM with these settings, on ever more points of two noisy moons.
+
+    None comes while a fit is under way, so that it can be dropped.
+    """
+    fresh = np.random.default_rng(0).standard_normal((PREDICTED_POINTS, 2))
+    for m in (100, 200, 400, 800, 1600, 3200, 6400, 12800):
+        problem = pose(load("moons", m, noise=0.4), settings)
+        times: list[float] = []
+        while _worth_repeating(times):
+            spent, fit = yield from _timed_fit(problem)
+            times.append(spent)
+        if min(times) > PATIENCE:
+            return
+        if fit is not None:
+            predicting = best_time(partial(fit.predict, fresh))
+            count = int(np.count_nonzero(fit.alpha()))
+            yield Lap(m, {"training": min(times), "predicting": predicting}, count)
+
+
+def _timed_fit(problem: Problem) -> Generator[None, None, tuple[float, SvmFit | None]]:
+    """The seconds spent in the solver, and the fit unless it was given up as too slow."""
+    spent, start, fit = 0.0, perf_counter(), None
+    for news in solve(problem):
+        spent += perf_counter() - start
+        if spent > PATIENCE:
+            return spent, None
+        fit = news if isinstance(news, SvmFit) else None
+        yield
+        start = perf_counter()
+    return spent, fit
