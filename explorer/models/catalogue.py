@@ -3,10 +3,10 @@
 from typing import Any
 
 from explorer.data.dataset import Task
-from explorer.data.table import Column
+from explorer.data.table import Column, Table
 from explorer.errors import SettingError
 from explorer.models import function, kernel_pca, kmeans, linear, logistic, svm
-from explorer.models.common import DATA_SETTINGS, SEED
+from explorer.models.common import DATA_SETTINGS, SEED, Y_COLUMN
 from explorer.models.model import Model
 from explorer.models.settings import Choice, Effect, Setting, Settings
 
@@ -40,6 +40,14 @@ def suited_to(target: Column | None) -> tuple[str, ...]:
     if target is None:
         return "kmeans", "kernel-pca"
     return ("svm", "logistic") if target.holds_classes() else ("linear",)
+
+
+def models_for(table: Table, settings: Settings) -> tuple[str, ...]:
+    if settings[Y_COLUMN]:
+        return suited_to(table.columns[table.find(settings[Y_COLUMN])])
+    if table.drawn and not table.columns[-1].values.any():
+        return ("linear",)  # every point is of the first class, so the drawing reads as (x, y)
+    return suited_to(None if table.target is None else table.columns[table.target])
 
 
 def choose_model(candidates: tuple[str, ...], settings: Settings) -> Model:

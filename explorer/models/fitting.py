@@ -29,7 +29,11 @@ def pose(table: Table, settings: Settings) -> Problem:
     model = MODELS[settings[MODEL]]
     columns = settings[X_COLUMNS], settings[Y_COLUMN]
     data = _select(table, model.task, *columns, settings[HOLDOUT], settings[SEED])
-    if model.geometric and SCALING not in settings and (table.drawn or data.vocabulary):
+    return pose_data(data, settings, table.drawn)
+
+
+def pose_data(data: Dataset, settings: Settings, drawn: bool = False) -> Problem:
+    if MODELS[settings[MODEL]].geometric and SCALING not in settings and (drawn or data.vocabulary):
         settings = settings.updated({SCALING.name: "none"})
     return Problem(data, settings)
 

@@ -1,9 +1,11 @@
 """The table of plots, and with it the table of every setting."""
 
+from dataclasses import replace
 from typing import Any
 
+from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS
-from explorer.models.settings import Setting
+from explorer.models.settings import Setting, parse_settings
 from explorer.plots import (
     cost,
     gram,
@@ -25,6 +27,7 @@ from explorer.plots import (
     validation,
 )
 from explorer.plots.canvas import canvas
+from explorer.scene.scene import Scene
 
 PLOTS = {
     module.PLOT.name: module.PLOT
@@ -38,3 +41,14 @@ PLOTS = {
 SETTINGS: dict[str, Setting[Any]] = MODEL_SETTINGS | {
     setting.name: setting for plot in PLOTS.values() for setting in plot.settings
 }
+
+
+def checked(scene: Scene) -> Scene:
+    """A scene from a file, with the parts checked that only the plots can judge."""
+    plots = scene.view.plots
+    if plots and (len(plots) != 3 or not set(plots) <= set(PLOTS)):
+        raise DataError(f"The scene must name three known plots, not {list(plots)!r:.80}.")
+    try:
+        return replace(scene, settings=parse_settings(scene.settings.given, SETTINGS))
+    except SettingError as error:
+        raise DataError(f"The scene cannot be used. {error}") from None

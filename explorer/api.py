@@ -1,0 +1,95 @@
+"""The Python API."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix
+from explorer.data.array_likes import as_column, as_matrix, as_texts, dataset_of, table_of
+from explorer.data.dataset import NO_DATA, Task
+from explorer.errors import DataError, SettingError
+from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, suited_to
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.fit import Fit
+from explorer.models.fitting import finish, pose_data, summarise
+from explorer.models.settings import parse_settings
+
+
+class Result:
+    """A fitted model. Shapes follow scikit-learn's."""
+
+    def __init__(self, fitted: Fit) -> None:
+        self._fit = fitted
+        self._summary = summarise(fitted)  # now, before the caller can change its arrays
+
+    def summary(self) -> dict[str, Any]:
+        """What `ml-explorer fit` prints."""
+        return deepcopy(self._summary)
+
+    def predict(self, X: Any) -> Array:
+        """Values, class labels or clusters, one a row; for kernel PCA, the rows' components."""
+        predicted = self._fit.predict(self._matrix(X))
+        if self._fit.supervised and self._fit.data.classes:
+            return np.array(self._fit.data.classes)[predicted]
+        return predicted
+
+    def decision_function(self, X: Any) -> Array:
+        """h, θᵀx or g(x): shape (m,), or (m, classes) with more than two classes."""
+        scores = self._fit.scores(self._matrix(X))
+        return scores[:, 0] if self._fit.supervised and scores.shape[1] == 1 else scores
+
+    def __repr__(self) -> str:
+        summary = self._summary
+        return f"<Result: {summary['settings']['model']}, {summary['status']}>"
+
+    def _matrix(self, X: Any) -> Matrix:
+        data = self._fit.data
+        if data.vocabulary:
+            if (texts := as_texts(X)) is None:
+                raise DataError("This model was fitted to texts, so X must be a list of texts.")
+            return data.vocabulary.counts(texts)
+        if set(getattr(X, "columns", ())) == set(data.features) != set():
+            X = X[list(data.features)]
+        matrix = as_matrix(X)
+        if data.features and matrix.shape[1] != len(data.features):
+            raise DataError(
+                f"X must have the shape (rows, {len(data.features)}), not {np.shape(X)}."
+            )
+        if not np.isfinite(matrix).all():
+            raise DataError(f"X is not finite in row {np.isfinite(matrix).all(axis=1).argmin()}.")
+        return matrix
+
+
+def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
+    """Fit a model to array-likes. The keywords are the settings, with `lambda_` for λ."""
+    given = parse_settings(_renamed(settings), MODEL_SETTINGS)
+    for setting in X_COLUMNS, Y_COLUMN, POINTS, NOISE:
+        if setting in given:
+            raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
+    target = as_column(y)
+    if MODEL in given:
+        model = choose_model((), given)
+    else:
+        model = choose_model(("function",) if X is None else suited_to(target), given)
+    if model.task is Task.NO_DATA:
+        data = NO_DATA
+    elif X is None or (target is None and model.task is not Task.UNLABELLED):
+        raise DataError(f"The {model.name} model needs {'X' if X is None else 'y'}.")
+    else:
+        data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED])
+    return Result(finish(pose_data(data, given.updated({MODEL.name: model.name}))))
+
+
+def show(X: Any = None, y: Any = None, **settings: object) -> None:
+    """Open the window on array-likes. It blocks, unless a Qt event loop is already running."""
+    from explorer.plots.catalogue import SETTINGS
+    from explorer.scene.sources import open_source, scene_of
+    from explorer.ui.application import launch
+
+    given = parse_settings(_renamed(settings), SETTINGS)
+    launch(open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given))
+
+
+def _renamed(keywords: dict[str, object]) -> dict[str, object]:
+    return {name.removesuffix("_"): value for name, value in keywords.items()}

@@ -1,0 +1,147 @@
+"""The command line."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from explorer.data.builtin import DATASETS
+from explorer.data.reading import Reading
+from explorer.errors import ExplorerError, SettingError
+from explorer.models.catalogue import MODEL_SETTINGS
+from explorer.models.fitting import fit_table, summarise
+from explorer.models.settings import Switch, parse_settings
+from explorer.numerics.run import Status
+from explorer.plots.catalogue import PLOTS, SETTINGS, checked
+from explorer.scene.lessons import lesson_names
+from explorer.scene.scene import Scene
+from explorer.scene.sources import is_scene_file, open_source
+
+USAGE = """
+  ml-explorer [SOURCE] [settings] [--speed instant]    open the window
+  ml-explorer fit [SOURCE] [settings]                  print the result as JSON
+  ml-explorer export [SOURCE] [settings] -o OUT        write a picture, table, script or scene
+  ml-explorer list                                     name the data sets, lessons and plots"""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SettingError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] in COMMANDS else ""
+    try:
+        return COMMANDS[command](_parser(command).parse_args(_joined(words)))
+    except ExplorerError as error:
+        print(f"ml-explorer: {error}", file=sys.stderr)
+        return 2 if isinstance(error, SettingError) else 1
+    except MemoryError:
+        print("ml-explorer: There is not enough memory. Use fewer rows or terms.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _window(arguments: argparse.Namespace) -> int:
+    from explorer.ui.application import launch
+
+    source = arguments.source
+    scene = _scene(arguments)
+    launch(
+        scene,
+        path=Path(source) if source and is_scene_file(source) else None,
+        instant=arguments.speed == "instant",
+        resume=source is None and not _given(arguments),
+    )
+    return 0
+
+
+def _fit(arguments: argparse.Namespace) -> int:
+    scene = _scene(arguments)
+    fit = fit_table(scene.table, scene.fit_settings)
+    print(json.dumps(summarise(fit), indent=2, allow_nan=False))
+    if fit.outcome.status is Status.DIVERGED:
+        raise ExplorerError(fit.outcome.message)
+    return 0
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    from explorer.render.export import export_scene
+
+    fit = export_scene(_scene(arguments), arguments.output, PLOTS[arguments.plot], arguments.size)
+    if fit and fit.outcome.status is Status.DIVERGED:
+        raise ExplorerError(fit.outcome.message)
+    return 0
+
+
+def _list(_: argparse.Namespace) -> int:
+    names = {"datasets": list(DATASETS), "lessons": lesson_names(), "plots": list(PLOTS)}
+    print(json.dumps(names, indent=2))
+    return 0
+
+
+COMMANDS = {"": _window, "fit": _fit, "export": _export, "list": _list}
+
+
+def _given(arguments: argparse.Namespace) -> dict[str, object]:
+    return {name: value for name, value in vars(arguments).items() if name in SETTINGS}
+
+
+def _scene(arguments: argparse.Namespace) -> Scene:
+    header = None if arguments.header is None else arguments.header == "yes"
+    reading = Reading(sheet=arguments.sheet, header=header, decimal=arguments.decimal)
+    settings = parse_settings(_given(arguments), SETTINGS)
+    return checked(open_source(arguments.source, settings, reading))
+
+
+def _joined(words: list[str]) -> list[str]:
+    """argparse takes a value such as -1,2 or -t1^2 for a flag, unless it follows an equals sign."""
+    joined: list[str] = []
+    for word in words:
+        flag = joined[-1] if joined else ""
+        awaits_value = flag.startswith("--") and flag[2:].replace("-", "_") in SETTINGS
+        if awaits_value and re.match(r"-(?!-|[oh]$)", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a width and height such as 1600x1200")
+    return int(match[1]), int(match[2])
+
+
+def _parser(command: str) -> Parser:
+    parser = Parser(f"ml-explorer {command}".strip(), usage=USAGE, allow_abbrev=False)
+    if command == "list":
+        return parser
+    add = parser.add_argument
+    add("source", nargs="?", metavar="SOURCE", help="A file, a built-in data set or a lesson.")
+    if command == "export":
+        formats = "Its ending picks the format: png svg pdf gif csv py m mlscene."
+        add("-o", "--output", metavar="OUT", type=Path, required=True, help=formats)
+        add("--plot", choices=PLOTS, default="canvas", metavar="NAME", help=", ".join(PLOTS))
+        add("--size", type=_size, metavar="WxH", help="The picture's size in pixels.")
+    elif command == "":
+        add("--speed", choices=["instant"], help="Show each finished answer, with no animation.")
+    add = parser.add_argument_group("reading a file").add_argument
+    add("--sheet", help="A workbook's sheet, by name or by number from 1.")
+    add("--header", choices=["yes", "no"], help="Whether the first row names the columns.")
+    add("--decimal", choices=["point", "comma"], help="The decimal mark.")
+    models, plots = (parser.add_argument_group(f"{each} settings") for each in ("model", "plot"))
+    for name, setting in SETTINGS.items():
+        values = setting.describe() + ", or auto" * setting.auto
+        (models if name in MODEL_SETTINGS else plots).add_argument(
+            f"--{name.replace('_', '-')}",
+            default=argparse.SUPPRESS,
+            metavar="on|off" if isinstance(setting, Switch) else "VALUE",
+            help=f"{setting.help} Takes {values}.".replace("%", "%%"),
+        )
+    return parser

@@ -1,0 +1,106 @@
+"""The array-likes of the Python API, as a dataset or as a table."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix
+from explorer.data.dataset import Dataset, Task, hold_out, select, split
+from explorer.data.table import MOST_VALUES, Column, Table
+from explorer.errors import DataError
+
+
+def as_texts(X: Any) -> list[str] | None:
+    """X, if it is one column of texts."""
+    if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
+        return None
+    cells = np.asarray(X, object)
+    if cells.size and cells.shape in ((cells.size,), (cells.size, 1)):
+        return cells.ravel().tolist() if all(isinstance(c, str) for c in cells.flat) else None
+    return None
+
+
+def as_matrix(X: Any) -> Matrix:
+    """One row a point. A flat list is one feature."""
+    try:
+        if np.iscomplexobj(X):
+            raise TypeError("they are complex")
+        matrix = np.asarray(X, float)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"X must be rows of numbers, all of one length: {error}.") from None
+    if matrix.ndim not in (1, 2) or matrix.shape[1:] == (0,):
+        raise DataError(f"X must have the shape (rows, features), not {matrix.shape}.")
+    if matrix.size > MOST_VALUES:
+        raise DataError(f"X has {matrix.size:,} values, and the limit is {MOST_VALUES:,}.")
+    return matrix if matrix.ndim == 2 else matrix[:, None]
+
+
+def as_column(y: Any) -> Column | None:
+    if y is None:
+        return None
+    name = getattr(y, "name", None)
+    name = name if isinstance(name, str) else "y"
+    cells: Array = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, object)
+    if cells.ndim == 2 and cells.shape[1] == 1:
+        cells = cells[:, 0]
+    if cells.ndim != 1 or cells.dtype.kind == "c":
+        raise DataError(f"y must hold one real number or label a row. Its shape is {cells.shape}.")
+    if cells.dtype.kind in "OUT" and any(isinstance(cell, str) for cell in cells):
+        texts = [None if cell is None or _is_nan(cell) else str(cell) for cell in cells]
+        return Column.of_text(name, texts)
+    try:
+        values = cells.astype(float)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"y must be numbers or text labels: {error}.") from None
+    if np.isinf(values).any():
+        raise DataError(f"y is infinite in row {np.isinf(values).argmax()}.")
+    return Column(name, values)
+
+
+def dataset_of(X: Any, target: Column | None, task: Task, holdout: float, seed: int) -> Dataset:
+    """What `select` gives for the same table. Whole rows of numbers are taken without a copy."""
+    if as_texts(X) is None:
+        matrix = as_matrix(X)
+        _check_lengths(len(matrix), target)
+        with np.errstate(all="ignore"):
+            flat = matrix.ravel("K")
+            whole = np.isfinite(flat @ flat + (target.values.sum() if target else 0))
+        if whole:
+            data = Dataset(matrix, None, _names(X, matrix), np.arange(len(matrix)))
+            return split(data, target, task, hold_out(len(matrix), holdout, seed))
+    table = table_of(X, target)
+    features = table.names[:-1] if target else table.names
+    return select(table, task, features, table.names[-1] if target else "", holdout, seed)
+
+
+def table_of(X: Any, target: Column | None) -> Table:
+    if (texts := as_texts(X)) is not None:
+        columns = [Column.of_text("text", texts)]
+    else:
+        matrix = as_matrix(X)
+        if np.isinf(matrix).any():
+            raise DataError(f"X is infinite in row {np.isinf(matrix).any(axis=1).argmax()}.")
+        columns = list(map(Column, _names(X, matrix), matrix.T.copy()))
+    _check_lengths(len(columns[0].values), target)
+    if target is None:
+        return Table("Data", tuple(columns), target=None)
+    if target.name in (column.name for column in columns):
+        raise DataError(f"{target.name!r} is both a column of X and y.")
+    return Table("Data", (*columns, target), target=len(columns))
+
+
+def _names(X: Any, matrix: Matrix) -> tuple[str, ...]:
+    """A data frame's own names, where it has distinct ones."""
+    names = tuple(getattr(X, "columns", ()))
+    if len(set(names)) == matrix.shape[1] and all(isinstance(name, str) for name in names):
+        return names
+    return tuple(f"x{number}" for number in range(1, matrix.shape[1] + 1))
+
+
+def _check_lengths(rows: int, target: Column | None) -> None:
+    if target and len(target.values) != rows:
+        raise DataError(f"X has {rows:,} rows but y has {len(target.values):,}.")
+
+
+def _is_nan(cell: object) -> bool:
+    return isinstance(cell, float) and np.isnan(cell)

@@ -1,0 +1,60 @@
+"""What else follows in a scene when its settings or its data change."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from explorer.data import builtin
+from explorer.data.dataset import Task
+from explorer.data.table import Table
+from explorer.models.catalogue import MODEL, MODELS, models_for
+from explorer.models.common import NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.settings import Setting, Settings
+from explorer.scene.scene import Scene, View
+
+Declared = Iterable[Setting[Any]]
+# After a change to one of these, the canvas has other columns on its axes.
+AXIS_SETTINGS = {X_COLUMNS.name, Y_COLUMN.name, "across", "up"}
+
+
+def generate(name: str, settings: Settings) -> Table:
+    return builtin.load(name, settings[POINTS], settings[NOISE], settings[SEED])
+
+
+def change(scene: Scene, changes: Mapping[str, object], declared: Declared) -> Scene:
+    """The scene with new settings, and without whatever they outdate."""
+    names = {name for name, value in changes.items() if scene.settings.given.get(name) != value}
+    before, scene = scene, scene.with_settings({**_outdated(names, declared), **changes})
+    table, view = scene.table, scene.view
+    if table.recipe and names & {POINTS.name, NOISE.name, SEED.name}:
+        table, view = generate(table.recipe, scene.settings), replace(view, picked=())
+    if MODEL.name in names:
+        view = replace(view, plots=())
+        named_columns = X_COLUMNS in scene.settings or Y_COLUMN in scene.settings
+        if before.model.task is not scene.model.task and (named_columns or not table.drawn):
+            view = replace(view, box=None)
+    if names & AXIS_SETTINGS:
+        view = replace(view, box=None)
+    return replace(scene, table=table, view=view)
+
+
+def change_table(
+    scene: Scene, table: Table, columns: Mapping[str, object], declared: Declared
+) -> Scene:
+    """Other data. The model and its settings stay where they suit it."""
+    cleared = dict.fromkeys(setting.name for setting in (X_COLUMNS, Y_COLUMN, POINTS, NOISE))
+    settings = scene.settings.updated(
+        {**_outdated({X_COLUMNS.name}, declared), **cleared, **columns}
+    )
+    if not table.drawn:  # real columns come in any units
+        settings = settings.updated({SCALING.name: None})
+    suited = MODELS[models_for(table, settings)[0]]
+    view = View(turn=scene.view.turn)
+    blank = table.drawn and not len(table) and scene.model.task is not Task.NO_DATA
+    if blank or scene.model.task in (suited.task, Task.UNLABELLED):
+        return Scene(table, settings, replace(view, plots=scene.view.plots))
+    return change(Scene(table, settings, view), {MODEL.name: suited.name}, declared)
+
+
+def _outdated(names: set[str], declared: Declared) -> dict[str, None]:
+    return {setting.name: None for setting in declared if names & set(setting.outdated_by)}
