@@ -27,7 +27,8 @@ class Vocabulary:
     @staticmethod
     def suits(texts: Sequence[str]) -> bool:
         """Whether these are sentences, not names or labels: three words or more on average."""
-        return bool(texts) and sum(len(text.split()) for text in texts) >= 3 * len(texts)
+        sample = texts[:: len(texts) // 200 + 1]
+        return bool(sample) and sum(len(text.split()) for text in sample) >= 3 * len(sample)
 
     def counts(self, texts: Sequence[str]) -> Matrix:
         """One row a text. Unknown words are passed over, so a text of them alone is all zeros."""

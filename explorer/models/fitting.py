@@ -27,8 +27,10 @@ _select = lru_cache(maxsize=2)(select)
 def pose(table: Table, settings: Settings) -> Problem:
     """The problem that these settings, which name a model, set on this table."""
     model = MODELS[settings[MODEL]]
-    columns = settings[X_COLUMNS], settings[Y_COLUMN]
-    data = _select(table, model.task, *columns, settings[HOLDOUT], settings[SEED])
+    x, y = settings[X_COLUMNS], settings[Y_COLUMN]
+    if table.drawn and model.keeps_classes and not y and table.names[-1] not in x:
+        y = table.names[-1]
+    data = _select(table, model.task, x, y, settings[HOLDOUT], settings[SEED])
     return pose_data(data, settings, table.drawn)
 
 

@@ -31,4 +31,5 @@ class Model:
     formulas: Callable[[Settings, Dataset], Sequence[str]]  # LaTeX, with no live numbers in it
     plots: tuple[str, str, str]  # what the window opens on: the centre, then the two at the side
     presets: tuple[Remedy, ...] = ()  # buttons that change several settings at once
+    keeps_classes: bool = False  # it needs no y, but a drawing's points keep their colours
     geometric: bool = False  # it works on distances, so drawings and word counts are left unscaled

@@ -192,5 +192,6 @@ class Figure:
     grid: bool = False
     equal: bool = False  # widen the limits until a unit is as long across as up
     beside: "Figure | None" = None  # a second 2-D panel: at the right, or below if that suits
+    beside_share: float = 0.4  # of the room
     readout: str = ""  # shown by the pointer
     rough: bool = False  # more patience would draw it finer

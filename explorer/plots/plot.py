@@ -17,6 +17,7 @@ class Viewport(NamedTuple):
     width: float = 700.0
     height: float = 600.0
     ratio: float = 1.0  # device pixels to each of these
+    page: tuple[float, float] = (712.0, 740.0)  # the whole figure, which no drawing changes
 
     def squared(self, box: Box) -> Box:
         """`box`, widened until a unit is as long across as up."""

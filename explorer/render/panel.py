@@ -70,12 +70,15 @@ class Panel:
             item.setVisible(bool(figure.x and figure.y and not figure.z))
         if not (figure.x and figure.y) or figure.z:
             return
-        below = TICK_ROW + LABEL_ROW * bool(figure.x.label)
+        bare = [axis.ticks == () and not axis.label for axis in (figure.x, figure.y)]
+        for item, is_bare in zip(self._axes, bare, strict=True):
+            item.setVisible(not is_bare)
+        below = 0 if bare[0] else TICK_ROW + LABEL_ROW * bool(figure.x.label)
         height = max(int(box.height() - below - 4), 10)
         up = _legible(ticks(figure.y, height, True), box.width() / 4, height / 15, figure.y)
         widest = max((width_of(label, TICK_SIZE) for _, label in up), default=0)
         # In steps, so that the plot does not twitch as its numbers change.
-        numbers = max(np.ceil(widest / 12) * 12, 24) + 10
+        numbers = 0 if bare[1] else max(np.ceil(widest / 12) * 12, 24) + 10
         left = round(box.left() + numbers + LABEL_ROW * bool(figure.y.label))
         area = self.area = QRectF(
             left, round(box.top() + 4), max(int(box.right()) - left, 10), height

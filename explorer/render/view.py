@@ -47,9 +47,9 @@ class FigureView(pg.GraphicsView):
         return QRectF(0, 0, self.width() / self.magnification, self.height() / self.magnification)
 
     def plot_viewport(self, ratio: float | None = None) -> Viewport:
-        area = self.panel.area
+        area, page = self.panel.area, (self.page.width(), self.page.height())
         ratio = ratio or self.devicePixelRatioF() * self.magnification
-        return Viewport(max(area.width(), 10), max(area.height(), 10), ratio)
+        return Viewport(max(area.width(), 10), max(area.height(), 10), ratio, page)
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
@@ -73,7 +73,7 @@ class FigureView(pg.GraphicsView):
         top = inner.top() if alone else inner.bottom() - height
         self._notes_box = QRectF(inner.left(), top, inner.width(), height)
         inner.setBottom(inner.bottom() if alone else top)
-        first, second = _halves(inner) if figure.beside else (inner, inner)
+        first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
         self.panel.arrange(figure, first, theme, self.turn)
         self._second.arrange(figure.beside or Figure(), second, theme, self.turn)
         if figure.notice:
@@ -122,10 +122,10 @@ class FigureView(pg.GraphicsView):
         self._paint(painter, live=False)
 
 
-def _halves(box: QRectF) -> tuple[QRectF, QRectF]:
+def _halves(box: QRectF, share: float) -> tuple[QRectF, QRectF]:
     """A larger part and a smaller, side by side in a wide box and stacked in a tall one."""
     if box.width() > 1.25 * box.height():
-        cut = 0.57 * box.width()
+        cut = (1 - share) * box.width()
         return box.adjusted(0, 0, cut - box.width() - 6, 0), box.adjusted(cut + 6, 0, 0, 0)
-    cut = 0.64 * box.height()
+    cut = (1 - share) * box.height()
     return box.adjusted(0, 0, 0, cut - box.height() - 2), box.adjusted(0, cut + 2, 0, 0)

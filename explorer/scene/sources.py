@@ -16,7 +16,6 @@ from explorer.scene.changes import change, generate
 from explorer.scene.lessons import lesson_names, load_lesson
 from explorer.scene.scene import Scene
 
-SCENE_SUFFIX = ".mlscene"
 NO_SETTINGS = Settings()
 WORKED_OUT = Reading()
 
@@ -28,7 +27,7 @@ def opening() -> Scene:
 
 
 def is_scene_file(path: str | Path) -> bool:
-    return Path(path).suffix.lower() == SCENE_SUFFIX
+    return Path(path).suffix.lower() == file.SUFFIX
 
 
 def open_source(

@@ -10,7 +10,7 @@ from explorer.errors import ExplorerError
 from explorer.models.settings import Hint
 from explorer.numerics.run import Status
 from explorer.plots import projection, surface
-from explorer.plots.canvas import field, kernel_pca, kmeans, regression, svm
+from explorer.plots.canvas import field, ghosts, kernel_pca, kmeans, regression, svm
 from explorer.plots.canvas.sheet import (
     ACROSS,
     MACHINE,
@@ -109,6 +109,7 @@ def draw(frame: Frame) -> Figure:
         marks += look.background(frame, sheet)
         if look.overlay.shades(frame, sheet):
             marks = [mark for mark in marks if not isinstance(mark, Image)]
+        marks += ghosts.OVERLAY.draw(frame, sheet)
         marks += look.overlay.draw(frame, sheet)
         if frame.focus.at:
             x, y = np.array(frame.focus.at)[:, None]
@@ -138,9 +139,9 @@ def hints(frame: Frame) -> dict[str, Hint]:
     if sheet := lay_out(frame):
         found |= sheet_hints(frame, sheet)
         if not isinstance(frame.result, ExplorerError):
-            overlay = LOOKS[frame.scene.model.name].overlay
-            found |= {setting.name: Hint() for setting in overlay.settings}
-            found |= overlay.hints(frame)
+            for overlay in LOOKS[frame.scene.model.name].overlay, ghosts.OVERLAY:
+                found |= {setting.name: Hint() for setting in overlay.settings}
+                found |= overlay.hints(frame)
     return found
 
 
@@ -158,8 +159,9 @@ PLOT = Plot(
     "Canvas",
     "The points, and what the model makes of them.",
     draw,
-    settings=(ACROSS, UP, SLICE, MACHINE, *OVERLAY_SETTINGS),
+    settings=(ACROSS, UP, SLICE, MACHINE, *OVERLAY_SETTINGS, *ghosts.OVERLAY.settings),
     hints=hints,
     pick=pick,
+    study=ghosts.STUDY,
     follows_focus=True,
 )

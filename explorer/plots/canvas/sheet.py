@@ -95,7 +95,7 @@ class Sheet:
     def grid(self, nodes: float | None = None) -> Grid:
         """A map's grid, with a node in the middle of each pixel if it may have so many."""
         assert self.up is not None
-        width, height, ratio = self.viewport
+        width, height, ratio, _ = self.viewport
         density = ratio * min(1.0, ((nodes or self.nodes) / self.pixels) ** 0.5)
         xs = _centres(*self.box[:2], width * density)
         return Grid(
