@@ -56,6 +56,8 @@ SOLVER = Choice(
 )
 USE_SMO = Remedy("Use SMO", {SOLVER.name: "smo"})
 
+# Up to about this many points SMO beats the interior point even where the rank is low.
+SMO_IS_QUICKER = 700
 # A step holds two numbers a point a machine, and a trace about ten steps for each unit of density.
 TRACE_VALUES = 1_000_000
 MOST_DENSITY = 300
@@ -113,11 +115,11 @@ def _low_rank_factor(
 ) -> Generator[Progress, None, Matrix | None]:
     """G with K = GGᵀ if the interior point is to be used, and otherwise None."""
     m = len(setup.X)
-    if solver != "interior-point":
-        pays = solver == "auto" and isinstance(gram, Factored) and m > max(WORKING, 4 * gram.rank)
-        return gram.G if pays and isinstance(gram, Factored) else None
-    if isinstance(gram, Factored):
+    wanted = solver == "interior-point" or (solver == "auto" and m > SMO_IS_QUICKER)
+    if wanted and isinstance(gram, Factored):
         return gram.G
+    if solver != "interior-point":
+        return None
     if _fails_mercer(setup):
         raise SettingError(
             "The interior-point solver needs a kernel that meets Mercer's condition, and this one "

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
-from explorer.numerics.kernels import BLOCK, Kernel
+from explorer.numerics.kernels import Kernel, tiles
 
 # φ is written out if it has no more components than this, nor more values over all the rows.
 MOST_COMPONENTS = 500
@@ -27,7 +27,8 @@ class Gram(Protocol):
 
 
 def gram_of(kernel: Kernel, X: Matrix) -> Gram:
-    if kernel.dimension(X.shape[1]) <= most_components(len(X)):
+    m, n = X.shape
+    if kernel.dimension(n) <= min(most_components(m), max(n, m / 4)):
         return Factored(kernel.features(X))
     return Computed(kernel, X)
 
@@ -57,7 +58,7 @@ class Factored:
     """K = GGᵀ, where G has few columns."""
 
     def __init__(self, G: Matrix) -> None:
-        self.G, self.rank = G, G.shape[1]
+        self.G = G
         self.diagonal = np.einsum("ij,ij->i", G, G)
 
     def block(self, rows: Indices) -> Matrix:
@@ -78,7 +79,6 @@ class Computed:
         self._memory = np.empty((min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
         self._place = np.full(m, -1)
-        self._asked = np.zeros(m, int)
 
     def block(self, rows: Indices) -> Matrix:
         return self.kernel(self.X[rows], self.X[rows])
@@ -87,8 +87,7 @@ class Computed:
         from explorer.numerics.smo_loops import weighted_rows
 
         if again is not None:
-            self._asked[rows] += 1
-            self._remember(rows[again & (self._place[rows] < 0) & (self._asked[rows] > 1)])
+            self._remember(rows[again & (self._place[rows] < 0)])
         known = self._place[rows] >= 0
         total = weighted_rows(self._memory, self._place[rows[known]], weights[known])
         return total + self.kernel.sums(self.X[rows[~known]], weights[~known], self.X)
@@ -96,10 +95,8 @@ class Computed:
     def _remember(self, rows: Indices) -> None:
         rows = rows[: len(self._memory) - self._filled]
         if len(rows):
-            places = slice(self._filled, self._filled + len(rows))
-            width = BLOCK // len(rows)
-            for first in range(0, len(self.X), width):
-                columns = slice(first, first + width)
-                self._memory[places, columns] = self.kernel(self.X[rows], self.X[columns])
-            self._place[rows] = np.arange(places.start, places.stop)
-            self._filled = places.stop
+            memory, block = self._memory[self._filled :], self.kernel.blocks(self.X[rows], self.X)
+            for tile in tiles(len(rows), len(self.X)):
+                memory[tile] = block(*tile)
+            self._place[rows] = self._filled + np.arange(len(rows))
+            self._filled += len(rows)

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from itertools import combinations_with_replacement
 from typing import ClassVar
@@ -12,7 +13,7 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.numerics.grid import Grid
 
 # Kernel values held at once: few enough to stay in the processor's cache.
-BLOCK = 2**16
+BLOCK, TILE_HEIGHT = 2**16, 64
 # About how many kernel values, and how many multiplications inside BLAS, half a frame allows.
 VALUES_A_FRAME = 2e6
 PRODUCTS_A_FRAME = 3e8
@@ -20,6 +21,8 @@ PRODUCTS_A_FRAME = 3e8
 LEAST_EXPONENT = -300.0
 # While ‖x‖² is below this many σ², ‖x‖² + ‖z‖² − 2x·z leaves the Gaussian eleven digits.
 NEAR = 1e5
+
+Blocks = Callable[[slice, slice], Matrix]
 
 
 @dataclass(frozen=True)
@@ -53,15 +56,16 @@ class Kernel(ABC):
         blocks = np.split(X, range(64, len(X), 64))
         return np.concatenate([self(block, block).diagonal() for block in blocks])
 
+    def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
+        """Parts of the matrix on demand. A kernel may do here what all the parts share."""
+        return lambda rows, columns: self(X[rows], Z[columns])
+
     def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
         """Σᵢ wᵢ K(centreᵢ, x) for each row x, and for each column of weights if it has columns."""
         total = np.zeros((len(X), *weights.shape[1:]))
-        side = max(math.isqrt(BLOCK), BLOCK // max(len(X), 1))
-        for first in range(0, len(centres), side):
-            some, their_weights = centres[first : first + side], weights[first : first + side]
-            rows = BLOCK // len(some)
-            for row in range(0, len(X), rows):
-                total[row : row + rows] += self(some, X[row : row + rows]).T @ their_weights
+        block = self.blocks(centres, X)
+        for some, rows in tiles(len(centres), len(X)):
+            total[rows] += block(some, rows).T @ weights[some]
         return total
 
     def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
@@ -81,15 +85,26 @@ class Gaussian(Kernel):
     latex = r"\exp\left(-\frac{\|x - z\|^2}{2\sigma^2}\right)"
 
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        return self.blocks(X, Z)(slice(None), slice(None))
+
+    def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
+        """The exponent is u·v − ‖u‖²/2 − ‖v‖²/2: one product, once each point has two more parts."""
         centre = X[0] if len(X) else 0
         U, V = (X - centre) / self.sigma, (Z - centre) / self.sigma
         u, v = np.einsum("ij,ij->i", U, U), np.einsum("ij,ij->i", V, V)
         if u.max(initial=0) > NEAR:
-            return _bell(distances(U, V, "sqeuclidean"))
-        # u·v − ‖u‖²/2 − ‖v‖²/2, in a single product
-        left = np.column_stack([U, -u / 2, np.ones(len(U))])
-        exponent = left @ np.vstack([V.T, np.ones(len(V)), -v / 2])
-        return np.exp(exponent.clip(LEAST_EXPONENT, 0, out=exponent), out=exponent)
+            return lambda rows, columns: _bell(distances(U[rows], V[columns], "sqeuclidean"))
+        left, right = np.ones((len(U), U.shape[1] + 2)), np.ones((V.shape[1] + 2, len(V)))
+        left[:, :-2], left[:, -2], right[:-2], right[-1] = U, -u / 2, V.T, -v / 2
+        may_underflow = u.max(initial=0) + v.max(initial=0) > -LEAST_EXPONENT
+
+        def block(rows: slice, columns: slice) -> Matrix:
+            exponent = left[rows] @ right[:, columns]
+            if may_underflow:
+                exponent.clip(LEAST_EXPONENT, 0, out=exponent)
+            return np.exp(exponent, out=exponent)
+
+        return block
 
     def diagonal(self, X: Matrix) -> Vector:
         return np.ones(len(X))
@@ -186,6 +201,14 @@ class Polynomial(Kernel):
     def diagonal(self, X: Matrix) -> Vector:
         return _raised(1 + np.einsum("ij,ij->i", X, X), self.power)
 
+    def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
+        """Through φ, where that has far fewer components than there are points."""
+        if self.dimension(X.shape[1]) > min(len(centres) / 4, len(X) / 4, TILE_HEIGHT):
+            return super().sums(centres, weights, X)
+        w = self.features(centres).T @ weights
+        parts = np.split(X, range(BLOCK, len(X), BLOCK))
+        return np.concatenate([self.features(part) @ w for part in parts])
+
     def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
         return _power_field(centres, weights, grid, 1, self.power)
 
@@ -213,6 +236,14 @@ KERNELS: dict[str, type[Kernel]] = {
     "polynomial": Polynomial,
     "sigmoid": Sigmoid,
 }
+
+
+def tiles(rows: int, columns: int) -> Iterator[tuple[slice, slice]]:
+    """A matrix of this shape, cut into parts of about BLOCK values."""
+    height = max(1, min(rows, max(TILE_HEIGHT, BLOCK // max(columns, 1))))
+    for top in range(0, rows, height):
+        for left in range(0, columns, BLOCK // height):
+            yield slice(top, min(top + height, rows)), slice(left, left + BLOCK // height)
 
 
 def distances(X: Matrix, Z: Matrix, metric: str = "euclidean") -> Matrix:

@@ -17,6 +17,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 HUGE = 1e300
 # Stands for the curvature of a direction that has none, or less: the step then runs to a bound.
 FLAT = 1e-100
+# The least 64-bit integer, and the bits that hold an index into a block.
+LOWEST, INDEX = -(2**63), 2**13 - 1
 
 
 def _compiled(function: F) -> F:
@@ -36,50 +38,52 @@ def move_pairs(
     i has the steepest gradient, and j gains the most with it. Returns the count and the last pair.
     """
     q = len(beta)
-    diagonal, gains = np.empty(q), np.empty(q)
+    # Added to r, these hide the weights that cannot rise, and those that cannot fall.
+    diagonal, ceiling, floor = np.empty(q), np.empty(q), np.empty(q)
     for t in range(q):
         diagonal[t] = K[t, t]
+        ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
     i = j = 0
     for count in range(most):
+        best = LOWEST
         for t in range(q):
-            gains[t] = r[t] if beta[t] < high[t] else -HUGE
-        i = _argmax(gains)
-        top, violators = gains[i], 0
+            best = max(best, _ranked(r[t] + ceiling[t], t))
+        i, best, violators = best & INDEX, LOWEST, 0
+        top, own, Ki = r[i] + ceiling[i], diagonal[i], K[i]
         for t in range(q):
-            slope = max(top - r[t], 0.0) if beta[t] > low[t] else 0.0
+            slope = max(top - (r[t] + floor[t]), 0.0)
             violators += slope > target
-            gains[t] = slope * slope / max(diagonal[i] + diagonal[t] - 2 * K[i, t], FLAT)
+            best = max(best, _ranked(slope * slope / max(own + diagonal[t] - 2 * Ki[t], FLAT), t))
         if not violators:
             return count, i, j
-        j = _argmax(gains)
-        room_i, room_j = high[i] - beta[i], beta[j] - low[j]
-        move = min((top - r[j]) / max(K[i, i] + K[j, j] - 2 * K[i, j], FLAT), room_i, room_j)
+        j = best & INDEX
+        room_i, room_j, Kj = high[i] - beta[i], beta[j] - low[j], K[j]
+        move = min((top - r[j]) / max(own + Kj[j] - 2 * Ki[j], FLAT), room_i, room_j)
         beta[i] = high[i] if move == room_i else beta[i] + move
         beta[j] = low[j] if move == room_j else beta[j] - move
+        for t in (i, j):
+            ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
         for t in range(q):
-            r[t] -= move * (K[i, t] - K[j, t])
+            r[t] -= move * (Ki[t] - Kj[t])
     return most, i, j
 
 
 @_compiled
-def _argmax(values: Vector) -> int:
-    """The processor compares many integers at once, so the floats' bits are ordered as integers."""
-    bits = values.view(np.int64)
-    best = -(2**63)
-    for t in range(len(bits)):
-        best = max(best, bits[t] ^ ((bits[t] >> 63) & (2**63 - 1)))
-    best ^= (best >> 63) & (2**63 - 1)
-    where = len(bits)
-    for t in range(len(bits)):
-        where = min(where, t if bits[t] == best else len(bits))
-    return where
+def _ranked(value: float, index: int) -> int:
+    """An integer that sorts as `value` does, with `index` in its last bits.
+
+    The processor takes the max of many integers at once, which it cannot do for an argmax.
+    """
+    bits = np.float64(value).view(np.int64)
+    return (bits ^ ((bits >> 63) & ~LOWEST)) & ~INDEX | index
 
 
 @_compiled
-def move_free(K: Matrix, U: Matrix, beta: Vector, r: Vector, low: Vector, high: Vector) -> None:
+def move_free(K: Matrix, U: Matrix, beta: Vector, r: Vector, low: Vector, high: Vector) -> int:
     """Newton's step in all these weights at once, with Σβ held. UᵀU is K, made definite.
 
-    A weight that meets its bound on the way stays there, and the others go on without it.
+    A weight that meets its bound on the way stays there, and the others go on without it. Returns
+    how many did.
     """
     f = len(beta)
     free, d, Kd = np.ones(f), np.empty(f), np.empty(f)
@@ -97,7 +101,7 @@ def move_free(K: Matrix, U: Matrix, beta: Vector, r: Vector, low: Vector, high: 
         for t in range(f):
             Kd[t] = _dot(K[t], d) if free[t] else 0.0
         if _dot(r, d) <= 0:
-            return
+            return f - left
         length, blocked = _dot(r, d) / max(_dot(d, Kd), FLAT), -1
         for t in range(f):
             room = high[t] - beta[t] if d[t] > 0 else beta[t] - low[t]
@@ -107,10 +111,11 @@ def move_free(K: Matrix, U: Matrix, beta: Vector, r: Vector, low: Vector, high: 
             beta[t] = min(max(beta[t] + length * d[t], low[t]), high[t])
             r[t] -= length * Kd[t]
         if blocked < 0:
-            return
+            return f - left
         beta[blocked] = high[blocked] if d[blocked] > 0 else low[blocked]
         free[blocked] = 0
         _leave_out(U, blocked)
+    return f - 1
 
 
 @_compiled

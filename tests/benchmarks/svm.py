@@ -1,0 +1,144 @@
+"""The SVM against scikit-learn's SVC (LIBSVM), from arrays to a finished fit."""
+
+import tracemalloc
+import warnings
+from dataclasses import replace
+from statistics import geometric_mean
+from time import perf_counter
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC
+
+from explorer.data.dataset import Dataset
+from explorer.models.fitting import finish
+from explorer.models.kernel_settings import kernel_of
+from explorer.models.model import Problem
+from explorer.models.settings import Settings
+from explorer.numerics.grid import Grid
+from tests.benchmarks.measure import Row, seconds
+
+# LIBSVM is stopped after this many pairs times points, about ten seconds. Its time is then a floor.
+RIVAL_WORK = 2e9
+
+
+def points(m, n, seed=7):
+    """Two classes that overlap along a curved boundary."""
+    rng = np.random.default_rng([seed, m, n])
+    X, w = rng.normal(size=(m, n)), rng.normal(size=n)
+    side = X @ w / np.linalg.norm(w) + 0.5 * (X[:, 0] ** 2 - 1) + 0.35 * rng.normal(size=m)
+    return X, (side > 0).astype(int)
+
+
+def problem(X, y, **settings):
+    names = tuple(f"x{j + 1}" for j in range(X.shape[1]))
+    data = Dataset(X, y, names, np.arange(len(X)), classes=(0, 1), colours=(0, 1))
+    return Problem(data, Settings({"model": "svm", "scaling": "none", **settings}))
+
+
+def kernels(n):
+    """Our settings, and the same as SVC's arguments. σ is SVC's default for unit variance."""
+    return {
+        "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
+        "polynomial": (
+            {"kernel": "polynomial", "power": 2},
+            {"kernel": "poly", "degree": 2, "gamma": 1, "coef0": 1},
+        ),
+        "Gaussian": ({"sigma": (n / 2) ** 0.5}, {"gamma": 1 / n}),
+    }
+
+
+def timed(job, budget):
+    results = []
+    return seconds(lambda: results.append(job()), budget), results[-1]
+
+
+def race(ours, rival, budget):
+    """Both times, and whether LIBSVM finished. Our dual must be within 1e-4 of its, or above."""
+    X, y = ours.data.X, ours.data.y
+    svc = SVC(**rival, max_iter=int(RIVAL_WORK / len(X)))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        theirs = seconds(lambda: svc.fit(X, y), budget)
+    mine, fit = timed(lambda: finish(ours), budget)
+    beta, support = svc.dual_coef_[0], svc.support_vectors_
+    dual = np.abs(beta).sum() - beta @ kernel_of(ours.settings).sums(support, beta, support) / 2
+    assert fit.results()["dual"] >= dual * (1 - 1e-4), (fit.results()["dual"], dual)
+    return mine, theirs, svc.fit_status_ == 0
+
+
+def from_zero(quick):
+    ratios = []
+    for m in (500, 2000) if quick else (500, 2000, 10_000, 20_000):
+        for n in (2, 20) if quick else (2, 6, 20):
+            for name, (settings, rival) in kernels(n).items():
+                mine, theirs, ended = race(problem(*points(m, n), **settings), rival, 0.1)
+                what = f"SVM from zero, {name}, m = {m:,}, n = {n}"
+                goal = 2 if name == "Gaussian" else 1
+                ratios.append(theirs / mine)
+                yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, goal)
+    yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), 5, "")
+
+
+def one_more_point(quick):
+    """The mean over ten clicks, some of which miss the margin and cost almost nothing."""
+    for m in (2000,) if quick else (2000, 10_000):
+        for name, (settings, rival) in kernels(2).items():
+            X, y = points(m + 10, 2)
+            y[m::2] = 1 - y[m::2]
+            theirs = seconds(lambda: SVC(**rival).fit(X, y), 0.1)  # noqa: B023
+            fit, times = finish(problem(X[:m], y[:m], **settings)), []
+            for count in range(m + 1, m + 11):
+                clicked = replace(problem(X[:count], y[:count], **settings), previous=fit)
+                time, fit = timed(lambda: finish(clicked), 0.01)  # noqa: B023
+                times.append(time)
+            yield Row(f"SVM after one more point, {name}, m = {m:,}", np.mean(times), theirs, 15)
+
+
+def grid(columns, rows):
+    return Grid(np.zeros(2), 0, 1, np.linspace(-4, 4, columns), np.linspace(-3, 3, rows))
+
+
+def field(quick):
+    fine, coarse = grid(1000, 800), grid(100, 100).points()
+    for m in (100, 2000) if quick else (100, 2000, 10_000):
+        for name in ("Gaussian", "polynomial"):
+            (settings, rival), (X, y) = kernels(2)[name], points(m, 2)
+            fit, svc = finish(problem(X, y, **settings)), SVC(**rival).fit(X, y)
+            yield Row(
+                f"SVM field, 1000×800 against 100×100, {name}, m = {m:,}",
+                seconds(lambda: fit.field(fine), 0.1),  # noqa: B023
+                seconds(lambda: svc.decision_function(coarse), 0.1),  # noqa: B023
+                1,
+            )
+
+
+def dragging():
+    """A refit and the field that it says a frame allows, against a frame at 30 a second."""
+    for kernel in "gaussian linear polynomial sigmoid exp(-dist) 0.5*gaussian(0.3)+linear".split():
+        X, y = points(500, 2)
+        fit, times = finish(problem(X, y, kernel=kernel)), []
+        for x in np.linspace(-2, 2, 20):
+            start, X = perf_counter(), np.vstack([X[:-1], [x, x / 2]])
+            fit = finish(replace(problem(X, y, kernel=kernel), previous=fit))
+            side = int(min(fit.finest_field() ** 0.5, 900))
+            fit.field(grid(side, side))
+            times.append(perf_counter() - start)
+        yield Row(f"SVM while dragging, m = 500, {kernel}", np.median(times), 1 / 30, 1)
+
+
+def memory():
+    tracemalloc.start()
+    finish(replace(problem(*points(50_000, 2)), watched=True))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    yield Row("SVM, peak memory allocated with the trace, m = 50,000", peak / 1e6, 1000, 1, "MB")
+
+
+def run(quick):
+    finish(problem(*points(600, 2), C=100.0))  # compiles the inner loops
+    yield from from_zero(quick)
+    yield from one_more_point(quick)
+    yield from field(quick)
+    yield from dragging()
+    if not quick:
+        yield from memory()
