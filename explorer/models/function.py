@@ -41,6 +41,8 @@ USUAL_OPTIMISER = "bfgs"
 BOWL = "(t1-5)^2 + (t2-5)^2"
 # A J that has fallen by this many times its first size is taken to have no floor.
 BOTTOMLESS = 1e15
+# Descent that has turned back so often without a new lowest J is going round in circles.
+PATIENCE = 200
 LISTED = 6  # components of θ in the panel
 
 COST = Choice(
@@ -145,6 +147,8 @@ def solve(problem: Problem) -> Iterator[Fit]:
 
     def run() -> Run[Step]:
         rule = _rule(cost, step_cap(settings), start)
+        if ITERATIONS not in settings:
+            rule = replace(rule, patience=PATIENCE)
         ending = yield from follow(OPTIMISERS[name], cost, start, tuning, rule)
         return _explain(cost, settings, tuning, start, ending)
 
@@ -192,14 +196,14 @@ def _explain(
     if reason is Reason.ARRIVED:
         return converged(ending.number)
     if reason is Reason.ENOUGH or (reason is Reason.BLEW_UP and not fixed_rate):
-        message = "J falls without end from this start, so there is no minimum to reach."
+        message = "From this start J falls without end, or to the edge of its domain: no minimum."
         return Outcome(Status.STOPPED, f"{message} Start elsewhere, or change the cost.")
     if fixed_rate and (reason is Reason.BLEW_UP or ending.turns > ending.number // 2):
         steepest = _steepest(cost, start if reason is Reason.BLEW_UP else step.theta)
         limit = alpha_limit(steepest, tuning) if steepest else np.inf
         why = "is too large for this cost"
         if limit <= tuning.alpha:
-            why = f"is above the limit of {number(limit, 3)} that J's curvature sets"
+            why = f"is not below the limit of {number(limit, 3)} that J's curvature sets"
         advice = f"α = {number(tuning.alpha)} {why}. Lower it, or use auto."
         if reason is Reason.BLEW_UP or (limit < tuning.alpha and step.value > cost(start)[0]):
             return Outcome(Status.DIVERGED, f"Descent diverged: {advice}", AUTO_ALPHA)
@@ -210,7 +214,7 @@ def _explain(
     if reason is Reason.STUCK or not step.gradient.any():
         message = (
             f"After {steps} no step lowers J, but this is not a smooth minimum. It may be a "
-            "saddle, a peak, a corner or the edge of J's domain. Try another start."
+            "saddle, a peak, a plain, a corner or the edge of J's domain. Try another start."
         )
         nudged = step.theta + np.linspace(0.1, 0.2, len(start))
         return Outcome(

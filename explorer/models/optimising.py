@@ -34,6 +34,7 @@ OPTIMIZER = Choice(
     auto=True,
     options={name: optimiser.title for name, optimiser in OPTIMISERS.items()},
     effect=Effect.REPLAY,
+    outdated_by=("model",),
     help="How J is minimised. Auto is the normal equation, Newton's method or BFGS, by the model.",
 )
 ALPHA = Number(

@@ -230,8 +230,7 @@ class _Machine:
         elif not cost.convex:
             rule = Rule(step_cap(settings), lambda step: local_error(cost, step), costly=True)
         else:
-            # The floor is for a constant y, and is about the rounding in its square.
-            scale = float(cost.y.var() + 1e-10 * cost.y.mean() ** 2) or 1.0
+            scale = float(cost.y.var() if np.ptp(cost.y) else cost.y[0] ** 2) or 1.0
             error = error_against(self.best, least, scale, self.posed.basis.to_units)
             rule = Rule(step_cap(settings), error)
 
@@ -241,7 +240,7 @@ class _Machine:
             rule = replace(rule, usual=float(cost.y @ cost.y) / m)
         elif open_ended and rated and self._must_oscillate():
             rule = replace(rule, cap=STEPS_TO_WATCH)
-        if open_ended and not self.optimum.exists:
+        if open_ended and self.optimum.kind in (Kind.SEPARABLE, Kind.PARTLY_SEPARABLE):
             cap = min(rule.cap, STEPS_TO_SEPARATE)
             return replace(rule, cap=cap, enough=self._has_separated)
         if open_ended and BATCH.when(settings) and settings[BATCH] < m:

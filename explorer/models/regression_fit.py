@@ -99,10 +99,7 @@ class RegressionFit(OptimisedFit):
         return [*lines, ("Cost J", number(costs[0]))]
 
     def curves(self) -> Mapping[str, Vector]:
-        if self.machines == 1:
-            return {"J(θ)": self.costs[:, 0]}
-        each = zip(self.data.classes, self.costs.T, strict=True)
-        return {"J(θ)": self.costs.mean(axis=1)} | {f"class {c}": costs for c, costs in each}
+        return {"J(θ)" if self.machines == 1 else "mean J(θ)": self.costs.mean(axis=1)}
 
     def hints(self) -> Mapping[str, Hint]:
         offered = polynomial_terms(self.terms.features, self.settings[DEGREE]).names

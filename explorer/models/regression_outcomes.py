@@ -46,11 +46,12 @@ def outcome_of_optimum(
         return Outcome(Status.CONVERGED, _singular(regression), notable=True)
     if optimum.kind is Kind.ELUSIVE:
         why = "The terms are so nearly dependent that the minimum is lost in rounding."
-        return Outcome(Status.STOPPED, f"{why} Add some λ, or lower the degree.", SOME_LAMBDA)
+        remedy = Remedy("Standardise, with λ = 1", {**STANDARDISE.changes, **SOME_LAMBDA.changes})
+        return Outcome(Status.STOPPED, f"{why} {remedy.label}, or lower the degree.", remedy)
     who = f"class {data.classes[machine]} from the rest" if len(data.classes) > 2 else "the classes"
-    how = "separates" if optimum.kind is Kind.SEPARABLE else "separates some points of"
+    but = "" if optimum.kind is Kind.SEPARABLE else ", but for points that lie on it"
     message = (
-        f"A boundary {how} {who} perfectly, so θ grows without bound and J has no minimum. "
+        f"A boundary separates {who}{but}, so θ grows without bound and J has no minimum. "
         "Any λ above 0 gives it one."
     )
     return Outcome(Status.STOPPED, message, SOME_LAMBDA)
@@ -67,7 +68,7 @@ def _singular(regression: Regression) -> str:
     if m < parameters:
         cause = f"{counted(m, 'point')} cannot fix {parameters:,} parameters"
     else:
-        cause = "some term is constant, or a combination of the others"
+        cause = "some term is constant or, to rounding, a combination of the others"
     return f"XᵀX is singular: {cause}, so many θ fit equally well. {which}"
 
 
@@ -153,7 +154,7 @@ def _crawled(
             )
     condition = condition_number(cost.hessian(best))
     if condition > NARROW:
-        size = number(condition, 2) if np.isfinite(condition) else "above 10¹⁵"
+        size = number(float(f"{condition:.2g}")) if np.isfinite(condition) else "above 10¹⁵"
         opening += f": J is a long narrow valley (condition number {size})"
         if settings[SCALING] != "standard":
             message = f"{opening}. Scaling the features rounds it out."

@@ -34,6 +34,7 @@ DROP = Names(
     default=(),
     auto=True,
     inverted=True,
+    outdated_by=("x", "y"),
     more=True,
     help="The terms to leave out, such as x1^2 or x1*x2.",
 )

@@ -8,7 +8,7 @@ With X of shape (m, n + 1), and one penalty λⱼ a parameter (λ₀ = 0):
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -71,7 +71,7 @@ class RegressionCost(ABC):
                 totals[some] += self.loss(z, y)[0].sum(axis=1)
         return totals / len(self.y)
 
-    def sample(self, rows: slice | Indices) -> "RegressionCost":
+    def sample(self, rows: slice | Indices) -> Self:
         """The cost of some rows, with their share of the penalty: an estimate of this one."""
         y = self.y[rows]
         X = Design(np.ascontiguousarray(self.X.columns[rows]))

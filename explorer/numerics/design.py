@@ -159,10 +159,13 @@ def centred_design(X: Matrix, terms: Terms, move: bool) -> tuple[Basis, Design]:
 
 def spread_of(basis: Basis, centred: Design, scaling: str) -> Vector:
     """What a scaling divides each term by, from a centred design whose x was not moved."""
+    if scaling == "none":
+        return basis.scaling.spread
     if scaling == "standard":
         variances = centred.variances()
         return np.sqrt(np.where(variances > 0, variances, 1.0))
-    ends = np.array([centred.columns.min(axis=0), centred.columns.max(axis=0)])
+    blocks = (np.asfortranarray(centred.columns[rows]) for rows in centred.blocks)
+    ends = np.concatenate([(block.min(axis=0), block.max(axis=0)) for block in blocks])
     return fit_scaling(basis.scaling.undo(ends), scaling).spread  # the others need only the ends
 
 

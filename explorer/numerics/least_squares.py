@@ -46,11 +46,11 @@ def _probes(size: int) -> Matrix:
 
 def triangle(X: Design, y: Vector) -> Matrix:
     """R of the QR factors of [X | y]: a few rows with the same ‖Xθ − y‖ as all m, for every θ."""
-    R = np.empty((0, X.width + 1))
+    R: Matrix = np.empty((0, X.width + 1))
     for rows in X.blocks:
         R = np.vstack([R, np.column_stack([X[rows].whole(), y[rows]])])
         if len(R) > 2 * X.width:
-            R = np.linalg.qr(R, mode="r")
+            R = np.asarray(np.linalg.qr(R, mode="r"))
     return R
 
 

@@ -1,5 +1,6 @@
 """The minimum of a regression's cost, by the quickest exact road, or word that there is none."""
 
+import math
 from collections.abc import Generator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -7,7 +8,7 @@ from time import perf_counter
 
 import numpy as np
 
-from explorer.arrays import Vector
+from explorer.arrays import Matrix, Vector
 from explorer.numerics.costs import LinearCost, LogisticCost, RegressionCost
 from explorer.numerics.least_squares import (
     HARMLESS_CONDITION,
@@ -33,6 +34,9 @@ SAMPLE_PER_PARAMETER = 200
 SMALLEST_SAMPLE = 2_000
 # A step by a sampled Hessian should be at most this share of the last one, or the sample is poor.
 BRISK = 0.4
+# Past this many parameters, one Hessian serves for so many more steps.
+MANY_TERMS = 32
+HESSIAN_LIFE = 16
 
 
 class Kind(Enum):
@@ -78,57 +82,105 @@ def linear_optimum(cost: LinearCost) -> Optimum:
             theta, value = theta - correction, max(value - gradient @ correction / 2, 0)
     else:
         theta, rank = least_squares(*cost.stacked)
-        value, kind = cost(theta)[0], Kind.UNIQUE if rank == len(theta) else Kind.SINGULAR
+        value = cost(theta)[0]
+        if rank < len(theta):  # a penalty leaves just one minimum, but rounding may hide it
+            kind = Kind.ELUSIVE if cost.penalty.any() else Kind.SINGULAR
     return Optimum([start, Step(theta, float(value), zeros, 1, 2, perf_counter() - began)], kind)
 
 
 def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None, Optimum]:
     """Newton's method on the log loss. It pauses at each step, so that it can be cancelled.
 
-    With many rows, the first step goes to a sample's minimum and the Hessians are the sample's.
+    With many rows, the first step goes to a sample's minimum, and the Hessians are the sample's.
     The gradient is always that of every row, so the answer is the same.
     """
     began, meter, m = perf_counter(), Meter(cost), len(cost.y)
-    steps = [step := Step(start, *meter(start))]
+    steps = [Step(start, *meter(start))]
+
+    def take(step: Step) -> None:
+        steps.append(Step(*step[:4], meter.calls, perf_counter() - began))
+
     sample = _sample(cost)
     if sample is not cost:
-        assert isinstance(sample, LogisticCost)
         rough = yield from logistic_optimum(sample, start)
         if rough.kind is not Kind.UNIQUE:
             sample = cost
-        elif (jump := Step(rough.theta, *meter(rough.theta))).value < step.value:
-            steps.append(step := Step(*jump[:4], meter.calls, perf_counter() - began))
+        elif (jump := Step(rough.theta, *meter(rough.theta))).value < steps[0].value:
+            take(jump)
 
-    free, last_size, kind = not cost.penalty.any(), np.inf, Kind.ELUSIVE
+    curvature, free, last_size = _Curvature(sample), not cost.penalty.any(), np.inf
     while len(steps) <= OPTIMISERS["newton"].cap:
+        step = steps[-1]
         if free and m * step.value < SEPARATED:
             return Optimum(steps, Kind.SEPARABLE)
-        H = sample.hessian(step.theta)
-        _check_range(H.trace())
-        direction, condition = solve_symmetric(H, step.gradient)
-        if condition > SOLVABLE_CONDITION:
-            direction, _ = newton_direction(H, step.gradient)
-        fall = step.gradient @ direction / 2
-        logits, change = sample.X @ step.theta, sample.X @ direction
-        size = abs(change).max() / max(abs(logits).max(), 1)
-        if size <= TOLERANCE:
+        direction = curvature.direction(step)
+        size, fall = curvature.size(direction, step.theta), step.gradient @ direction / 2
+        if size <= (TOLERANCE if curvature.is_fresh else TOLERANCE / 4):
             # So short a step lands where the quadratic model says: J need not be evaluated.
-            landed = step.theta - direction, step.value - fall, np.zeros_like(start)
-            steps.append(Step(*landed, 1, meter.calls, perf_counter() - began))
-            kind = Kind.UNIQUE if condition < SAFE_CONDITION or not free else _kind_by_rank(cost)
-            break
+            take(Step(step.theta - direction, step.value - fall, np.zeros_like(start), 1))
+            sure = curvature.condition < SAFE_CONDITION or not free
+            return Optimum(steps, Kind.UNIQUE if sure else _kind_by_rank(cost))
         if free and m * fall < NEGLIGIBLE and _helps_every_row(cost, -direction):
             return Optimum(steps, Kind.PARTLY_SEPARABLE)
-        lower = backtrack(meter, step, direction)
-        if lower is None and sample is cost:
+        if lower := backtrack(meter, step, direction):
+            take(lower)
+        elif curvature.cost is cost and curvature.is_fresh:
             break
-        if lower is None or size > BRISK * last_size:
-            sample = cost
-        if lower:
-            steps.append(step := Step(*lower[:4], meter.calls, perf_counter() - began))
+        if not lower or (curvature.cost is not cost and size > BRISK * last_size):
+            curvature = _Curvature(cost)
         last_size = size
         yield
-    return Optimum(steps, kind)
+    return Optimum(steps, Kind.ELUSIVE)
+
+
+class _Curvature:
+    """H⁻¹∇J at one step after another.
+
+    With many terms and rows a Hessian costs a dozen gradients. A well-conditioned one then serves
+    for as many steps, kept up to date by BFGS's rule.
+    """
+
+    def __init__(self, cost: LogisticCost) -> None:
+        self.cost, self.condition = cost, np.inf
+        self._first: Matrix | None = None
+        self._kept: tuple[Matrix, Step] | None = None  # H⁻¹, and where it was last used
+        self._age = 0
+
+    @property
+    def is_fresh(self) -> bool:
+        return self._age == 0
+
+    def direction(self, step: Step) -> Vector:
+        if self._kept and self._age < HESSIAN_LIFE:
+            inverse, last = self._kept
+            s, y = step.theta - last.theta, step.gradient - last.gradient
+            if (bend := s @ y) > 0:
+                inverse = _bfgs_update(inverse, s, y, bend)
+                self._kept, self._age = (inverse, step), self._age + 1
+                return inverse @ step.gradient
+        H = self.cost.hessian(step.theta)
+        _check_range(H.trace())
+        if self._first is None:
+            self._first = H
+        direction, self.condition = solve_symmetric(H, step.gradient)
+        keep = MANY_TERMS < len(H) < len(self.cost.y) / 2 and self.condition < HARMLESS_CONDITION
+        self._kept, self._age = (np.linalg.inv(H), step) if keep else None, 0
+        if self.condition > SOLVABLE_CONDITION:
+            direction, _ = newton_direction(H, step.gradient)
+        return direction
+
+    def size(self, change: Vector, theta: Vector) -> float:
+        """How much a change of θ moves the logits, as a share of their size or of 1."""
+        H = self._first
+        assert H is not None
+        return math.sqrt(abs(change @ H @ change) / max(theta @ H @ theta, H[0, 0]))
+
+
+def _bfgs_update(inverse: Matrix, s: Vector, y: Vector, bend: float) -> Matrix:
+    """H⁻¹, altered so that it takes the gradient's change y to the step s."""
+    guess = inverse @ y
+    half = np.outer(s, ((1 + y @ guess / bend) / 2 * s - guess) / bend)
+    return inverse + half + half.T
 
 
 def _check_range(sum_of_squares: float) -> None:
@@ -136,7 +188,7 @@ def _check_range(sum_of_squares: float) -> None:
         raise OverflowError
 
 
-def _sample(cost: RegressionCost) -> RegressionCost:
+def _sample(cost: LogisticCost) -> LogisticCost:
     """Some seeded rows, or the cost itself where sampling would save little."""
     m = len(cost.y)
     size = max(SAMPLE_PER_PARAMETER * cost.X.width, SMALLEST_SAMPLE, m // 32)

@@ -48,6 +48,7 @@ class Rule:
     error: Callable[[Step], float]  # how far θ still is from the minimum, relatively
     usual: float = math.inf  # a J that is no sign of trouble; infinite if J cannot blow up
     enough: Callable[[Step, int], bool] = lambda step, number: False
+    patience: float = math.inf  # how many times it may turn back without reaching a new low
     costly: bool = False  # `error` is worth asking only once θ has all but stopped
 
 
@@ -78,7 +79,7 @@ def follow(
         optimiser.steps(cost if "batch" in optimiser.uses else meter, theta, tuning)
     ) as run:
         last, number, turns, seconds, due = Step(theta, math.inf, 0 * theta), -1, 0, 0.0, 0
-        ceiling = math.inf
+        ceiling, lowest, turns_at_lowest = math.inf, math.inf, 0
         while True:
             with np.errstate(all="ignore"):
                 began = perf_counter()
@@ -101,7 +102,9 @@ def follow(
                 return Ending(Reason.ARRIVED, last, number, turns)
             if step.value > ceiling and number >= STEPS_TO_SHOW:
                 return Ending(Reason.BLEW_UP, last, number, turns)
-            if number >= rule.cap:
+            if step.value < lowest:
+                lowest, turns_at_lowest = step.value, turns
+            if number >= rule.cap or turns - turns_at_lowest > rule.patience:
                 return Ending(Reason.OUT_OF_STEPS, last, number, turns)
             if rule.enough(step, number):
                 return Ending(Reason.ENOUGH, last, number, turns)
@@ -123,7 +126,8 @@ def _relative(change: Vector, theta: Vector) -> float:
 def local_error(cost: Cost, step: Step) -> float:
     """The distance to the nearest minimum as Newton's method sees it. Infinite at a saddle."""
     direction, flattest = newton_direction(cost.hessian(step.theta), step.gradient)
-    return _relative(direction, step.theta) if flattest > -TOLERANCE else math.inf
+    in_value = step.gradient @ direction / (abs(step.value) + SMALL)
+    return max(_relative(direction, step.theta), in_value) if flattest > -TOLERANCE else math.inf
 
 
 def error_against(
@@ -138,10 +142,12 @@ def error_against(
     size = np.maximum(abs(goal), np.finfo(float).tiny)
 
     def error(step: Step) -> float:
-        if step.value - least > 1e-8 * (scale + least):
+        if step.value - least > LOOSE_TOLERANCE * scale:
             return math.inf
-        in_theta = (abs(to_units(step.theta) - goal) / size).max()
         in_predictions = math.sqrt(abs((step.theta - best) @ step.gradient) / scale)
+        if in_predictions > LOOSE_TOLERANCE:
+            return in_predictions
+        in_theta = (abs(to_units(step.theta) - goal) / size).max()
         return float(min(in_theta, 1e3 * in_predictions))
 
     return error

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from explorer.errors import SettingError
+from explorer.models.fitting import summarise
+from explorer.models.function import COST
+from explorer.numerics.run import Status
+from tests.regressions import fit
+
+MINIMA = dict(zip(COST.options, [(5, 5), (5, 2), (1, 1), (3, 2)], strict=True))
+HIMMELBLAU = list(MINIMA)[-1]
+
+
+def minimise(**given):
+    return fit(model="function", **given)
+
+
+@pytest.mark.parametrize("optimizer", ["auto", "gd", "momentum", "cg", "lbfgs", "newton"])
+@pytest.mark.parametrize("cost", MINIMA)
+def test_every_optimiser_finds_each_presets_minimum(cost, optimizer):
+    run = minimise(cost=cost, optimizer=optimizer)
+    assert run.outcome.status is Status.CONVERGED
+    assert summarise(run)["theta"] == pytest.approx(MINIMA[cost], rel=5e-5)
+    assert (np.diff(run.costs[:, 0]) <= 0).all()
+
+
+def test_the_start_decides_which_minimum():
+    run = minimise(cost=HIMMELBLAU, start="-3, 3", previous=minimise(cost=HIMMELBLAU))
+    assert summarise(run)["theta"] == pytest.approx([-2.805118, 3.131312], rel=1e-5)
+
+
+def test_a_given_alpha_is_used_as_it_is():
+    run = minimise(optimizer="gd", alpha=0.1, iterations=2)
+    assert summarise(run)["theta"] == pytest.approx([1.8, 1.8])
+
+
+@pytest.mark.parametrize(
+    ("given", "status", "words"),
+    [
+        ({"optimizer": "gd", "alpha": 1.1}, Status.DIVERGED, "limit of 1 "),
+        ({"optimizer": "gd", "alpha": 1}, Status.STOPPED, "oscillates"),
+        ({"cost": "t1"}, Status.STOPPED, "without end"),
+        ({"cost": "-exp(t1)", "optimizer": "gd"}, Status.STOPPED, "without end"),
+        ({"cost": "t1^2 - t2^2"}, Status.STOPPED, "saddle"),
+    ],
+)
+def test_a_run_with_no_minimum_in_reach_says_why(given, status, words):
+    run = minimise(**given)
+    assert run.outcome.status is status and words in run.outcome.message
+    assert run.steps[-1] < 1000 and np.isfinite(run.costs).all()
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"cost": "9^9^9^9 + t1"},
+        {"cost": "t1.__class__"},
+        {"cost": "__import__('os')"},
+        {"cost": "log(t1)"},
+        {"cost": "3"},
+        {"optimizer": "sgd"},
+    ],
+)
+def test_what_cannot_be_minimised_is_refused(given):
+    with pytest.raises(SettingError):
+        minimise(**given)
