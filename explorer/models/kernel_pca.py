@@ -40,7 +40,7 @@ COMPONENTS = Count(
     help="How many components to find, from the one with the most variance down.",
 )
 
-# Someone who is watching sees at least this many eigenvalues, to judge how many to keep.
+# The window shows at least this many eigenvalues, from which to judge how many to keep.
 SHOWN_EIGENVALUES = 6
 
 
@@ -103,7 +103,8 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         raise DataError(
             f"{k} components need at least {k} points. Add {counted(k - len(data), 'more point')}."
         )
-    count = max(k, SHOWN_EIGENVALUES) if problem.watched else k
+    shown = problem.watched or problem.previous is not None
+    count = max(k, SHOWN_EIGENVALUES if shown else 2)  # a projection needs two
     scaling = fit_scaling(data.X, settings[SCALING])
     for news in analyse(kernel_of(settings), scaling, data.X, count):
         if isinstance(news, Progress):

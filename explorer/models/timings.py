@@ -13,10 +13,9 @@ from explorer.models.fitting import pose, solve
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.models.svm_fit import SvmFit
-from explorer.numerics.feature_maps import PolynomialMap
 from explorer.numerics.kernels import Polynomial
 
-# A race ends once one job takes this many seconds, or would if it went on growing as it has.
+# A race ends before one job takes much more than this many seconds.
 PATIENCE = 1.5
 # A quick job is repeated for about this long, and its best time is taken.
 REPEAT_FOR = 0.02
@@ -79,8 +78,8 @@ def equation_against_descent() -> Iterator[Lap]:
             return
 
 
-def explicit_gram(phi: PolynomialMap, X: Matrix) -> Matrix:
-    lifted = phi(X)
+def explicit_gram(kernel: Polynomial, X: Matrix) -> Matrix:
+    lifted = kernel.features(X)
     return lifted @ lifted.T
 
 
@@ -88,12 +87,12 @@ def map_against_kernel() -> Iterator[Lap]:
     """The same Gram matrix both ways."""
     X = np.random.default_rng(0).standard_normal((TRICK_POINTS, TRICK_FEATURES))
     for p in range(1, 10):
-        phi = PolynomialMap(TRICK_FEATURES, p)
+        kernel = Polynomial(p)
         seconds = {
-            "φ(x)·φ(z)": best_time(partial(explicit_gram, phi, X)),
-            "(1 + x·z)ᵖ": best_time(partial(Polynomial(p), X, X)),
+            "φ(x)·φ(z)": best_time(partial(explicit_gram, kernel, X)),
+            "(1 + x·z)ᵖ": best_time(partial(kernel, X, X)),
         }
-        yield Lap(p, seconds, len(phi.terms))
+        yield Lap(p, seconds, int(kernel.dimension(TRICK_FEATURES)))
         if max(seconds.values()) > PATIENCE / 4:
             return
 

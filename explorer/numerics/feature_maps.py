@@ -1,17 +1,14 @@
-"""Feature maps φ written out in full, and the kernels that stand for them: K(x, z) = φ(x)·φ(z)."""
+"""A typed feature map φ, and the kernel that stands for it: K(x, z) = φ(x)·φ(z)."""
 
-import math
-from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
-from explorer.arrays import Matrix, Vector
+from explorer.arrays import Array
 from explorer.errors import SettingError
 from explorer.numerics.expression import Expression, Language
 from explorer.numerics.expression_text import plain
-from explorer.numerics.terms import Term, polynomial_terms
 
 LANGUAGE = Language("The feature map", "x[12]", "x1, x2")
 
@@ -22,9 +19,10 @@ class FeatureMap:
 
     components: tuple[Expression, ...]
 
-    def __call__(self, X: Matrix) -> Matrix:
-        values = {f"x{j}": column for j, column in enumerate(X.T, 1)}
-        return np.column_stack([each.evaluate(values) for each in self.components])
+    def __call__(self, X: Array) -> Array:
+        """Features run along the last axis, and so do the components."""
+        values = {f"x{j + 1}": X[..., j] for j in range(X.shape[-1])}
+        return np.stack([each.evaluate(values) for each in self.components], axis=-1)
 
     @property
     def features(self) -> int:
@@ -52,30 +50,3 @@ def read_map(text: str) -> FeatureMap:
             "for example x1, x2, x1*x2."
         )
     return FeatureMap(components)
-
-
-@dataclass(frozen=True)
-class PolynomialMap:
-    """The φ of (1 + x·z)ᵖ: each product of up to p features, times the root of its multinomial."""
-
-    features: int
-    power: int
-
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        return (), *polynomial_terms(self.features, self.power).products
-
-    @cached_property
-    def multinomials(self) -> Vector:
-        """How many times each term comes up when the power is multiplied out."""
-        return np.array(
-            [
-                math.perm(self.power, len(term))
-                / math.prod(map(math.factorial, Counter(term).values()))
-                for term in self.terms
-            ]
-        )
-
-    def __call__(self, X: Matrix) -> Matrix:
-        products = polynomial_terms(self.features, self.power).expand(X)
-        return np.column_stack([np.ones(len(X)), products]) * np.sqrt(self.multinomials)

@@ -19,6 +19,8 @@ from explorer.plots.plot import Frame, Plot
 MOST_POINTS = 250
 # An eigenvalue below this share of the largest could be rounding, whatever its sign.
 ROUNDING = 1e-10
+# The palette's violet. A negative K(x, z) is no fault, so it must not look like a negative λ.
+NEGATIVE = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +63,14 @@ def draw(frame: Frame) -> Figure:
     # One far-off point can have a huge K(x, x), which would leave the rest of the picture blank.
     deepest = np.percentile(np.abs(gram.K), 99) or np.abs(gram.K).max() or 1
     pixels = quantised((gram.K[::-1] / deepest + 1) / 2)
-    shades = two_ramps(Ink.BAD, Ink.TEXT, 0.85)
+    shades = two_ramps(NEGATIVE, Ink.TEXT, 0.85)
     marks = [Image(pixels, shades, (0, m, 0, m), smooth=False), *_classes(data)]
+    for present, colour, label in (
+        (gram.K > 0, Ink.TEXT, "K > 0"),
+        (gram.K < 0, NEGATIVE, "K < 0"),
+    ):
+        if present.any():
+            marks.append(Area(np.empty(0), np.empty(0), colour=colour, opacity=0.85, label=label))
     readout = ""
     for place in np.flatnonzero(data.rows == frame.focus.row) + 0.5:
         x, y = np.array([[0, m], [place, place]]), np.array([[m - place, m - place], [0, m]])
@@ -109,7 +117,7 @@ def _spectrum(values: Vector) -> Figure:
     for chosen, colour in ((values > 0, Ink.GOOD), (values < 0, Ink.BAD)):
         x, y = places[chosen], heights[chosen]
         stems = Segments(np.column_stack([x, x]), np.column_stack([0 * y, y]), colour=colour)
-        marks += [replace(stems, opacity=0.4), Points(x, y, colour=colour, size=5, width=0)]
+        marks += [replace(stems, opacity=0.4), Points(x, y, colour=colour, size=4, fill=0.99)]
     ticks = [(np.arcsinh(end / unit), number(end, 2)) for end in {values[0], 0.0, values[-1]}]
     # A number too near the 0 would be written over it.
     ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)

@@ -135,7 +135,7 @@ def _axes(stage: Stage) -> Iterator[Axis]:
 def _notes(frame: Frame, lifting: Lifting, shown: int) -> Iterator[str]:
     data = frame.fit.data
     if lifting.own:
-        yield "This is a linear SVM on φ(x). The canvas has another kernel."
+        yield "A linear SVM on φ; the canvas's kernel differs."
     if len(data.classes) > 2:
         yield f"{data.classes[shown]} against the rest."
     if len(data.features) > len(lifting.features):

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Mesh, Points
-from explorer.plots.lifting import Lifting, nodes
+from explorer.plots.lifting import Lifting, nodes, spaced
 from explorer.plots.marks import around, contours, quantised, two_ramps, two_sided
 from explorer.scene.scene import Box
 
@@ -80,7 +80,7 @@ class Stage:
 
     @property
     def plane(self) -> tuple[Vector, float] | None:
-        """w and b as far as they have risen. A sheet that bends on the way has no plane till then."""
+        """w and b as far as they have risen. A sheet that folds has no plane until it arrives."""
         w, b, floor = self.lifting.w.copy(), self.lifting.b, self.limits[0, -1]
         if not (w.any() and self.rise) or (self.rise < 1 and not self.lifting.upright):
             return None
@@ -91,7 +91,7 @@ class Stage:
 def cut(extent: Matrix, g: Callable[[Array], Array], count: int = CUT_NODES) -> Matrix:
     """The places where g is 0: a path with NaN between its pieces, or single places on a line."""
     if extent.shape[1] == 2:
-        xs, ys = np.linspace(*extent, count).T
+        xs, ys = spaced(extent, count)
         return np.column_stack(contours(xs, ys, g(nodes(extent, count)), [0]))
     xs = nodes(extent, CURVE_NODES)
     values = g(xs)
@@ -109,7 +109,7 @@ def sheet_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
         net = nodes(lifting.extent, 49)
         threads = np.concatenate([net[::4], net.transpose(1, 0, 2)[::4]])
         gapped = np.pad(stage.risen(threads), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
-        yield Line(*gapped.reshape(-1, 2).T, colour=Ink.MUTED, width=1, opacity=0.22)
+        yield Line(*gapped.reshape(-1, 2).T, colour=Ink.MUTED, width=1, opacity=0.16)
     else:
         places = _trimmed(nodes(lifting.extent, SHEET_NODES), stage.anchor, stage.risen, stage)
         g = lifting.g((places[1:, 1:] + places[:-1, :-1]) / 2)

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL
-from explorer.models.common import SCALING
+from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.fitting import finish
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.model import Problem
-from explorer.models.settings import Settings
-from explorer.models.svm import PRICE
+from explorer.models.settings import Setting, Settings
+from explorer.models.svm import PRICE, SOLVER
 from explorer.models.svm_fit import SvmFit
 from explorer.notation import pretty
 from explorer.numerics.feature_maps import FeatureMap
@@ -29,6 +30,8 @@ BORDER = 0.1
 FINEST, COARSEST = 97, 25
 # A plane that is not the canvas's is fitted to at most so many points, which takes about a frame.
 MOST_FITTED = 1000
+# The interior point needs fewer than half as many steps, and a drawing cannot be cancelled.
+MOST_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +56,13 @@ def extent_of(X: Matrix) -> Matrix:
     return np.array([around(column, BORDER) for column in X.T]).T
 
 
+def spaced(extent: Matrix, count: int) -> list[Vector]:
+    return [np.linspace(low, high, count) for low, high in extent.T]
+
+
 def nodes(extent: Matrix, count: int) -> Array:
     """Places at even steps, with shape (count, count, 2), or (count, 1) along a line."""
-    return np.stack(np.meshgrid(*np.linspace(*extent, count).T), axis=-1)
+    return np.stack(np.meshgrid(*spaced(extent, count)), axis=-1)
 
 
 def by_height(fit: SvmFit, at: int, machine: int, sheet: Sheet, patience: float) -> Lifting:
@@ -69,10 +76,11 @@ def by_height(fit: SvmFit, at: int, machine: int, sheet: Sheet, patience: float)
     extent, g = extent_of(fit.data.X[:, features]), fit.g(at)
     count = int(np.clip((g.finest_field() * patience / 2) ** 0.5, COARSEST, FINEST))
     if sheet.up is None:
-        xs = np.linspace(*extent[:, 0], count * 4)
+        xs = spaced(extent, 4 * count)[0]
         heights = g(sheet.points(xs, xs))[:, machine]
     else:
-        grid = Grid(sheet.origin, sheet.across, sheet.up, *np.linspace(*extent, count).T)
+        xs, ys = spaced(extent, count)
+        grid = Grid(sheet.origin, sheet.across, sheet.up, xs, ys)
         heights = g.field(grid)[machine].T
 
     def lift(places: Array) -> Array:
@@ -93,7 +101,7 @@ def by_map(fit: SvmFit, at: int, machine: int, phi: FeatureMap) -> Lifting:
     view, n = view_of(fit), len(fit.data.features)
 
     def lift(places: Array) -> Array:
-        return phi(view.scaling(places.reshape(-1, n))).reshape(*places.shape[:-1], -1)
+        return phi(view.scaling(places))
 
     lifted, extent = lift(fit.data.X), extent_of(fit.data.X)
     if not np.abs(lifted).max() < 1e100:
@@ -130,7 +138,9 @@ def _fitted_in_space(phi: FeatureMap, view: KernelView, C: float) -> SvmFit:
     one_of_each = np.unique(data.y, return_index=True)[1]
     chosen = np.union1d(sample(data, MOST_FITTED), one_of_each)
     lifted = replace(data.take(chosen), X=phi(view.points(chosen)), features=tuple(phi.names))
-    settings = {MODEL.name: "svm", KERNEL.name: "linear", SCALING.name: "none", PRICE.name: C}
-    fit = finish(Problem(lifted, Settings(settings)))
+    values: dict[Setting[Any], object]
+    values = {MODEL: "svm", KERNEL: "linear", SCALING: "none", PRICE: C}
+    values |= {SOLVER: "interior-point", ITERATIONS: MOST_STEPS}
+    fit = finish(Problem(lifted, Settings({key.name: value for key, value in values.items()})))
     assert isinstance(fit, SvmFit)
     return fit

@@ -100,8 +100,7 @@ def _training_points(frame: Frame, seen: Projection) -> Iterator[Mark]:
     if not (fit.supervised and data.classes):
         yield from data_points(data, x, y, size=size)
     else:
-        whole = len(data) == len(fit.data)
-        scores = fit.training_scores(frame.at) if whole else fit.scores(data.X, frame.at)
+        scores = fit.training_scores(frame.at)[np.searchsorted(fit.data.rows, data.rows)]
         wrong = fit.decide(scores) != data.y
         yield from data_points(data, x, y, size=size, named=True)
         if wrong.any():

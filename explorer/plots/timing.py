@@ -31,7 +31,8 @@ RACES = {
         "Normal equation against descent",
         lambda _: timings.equation_against_descent(),
         Axis("features n", (12, 2700), log=True),
-        f"{timings.ROWS_A_FEATURE}n random rows. At n = {{size:,}} descent takes {{count:,}} steps.",
+        f"{timings.ROWS_A_FEATURE}n random rows. "
+        "At n = {size:,} descent takes {count:,} steps.",
     ),
     "trick": Race(
         "Explicit φ against the kernel",

@@ -7,9 +7,8 @@ import numpy as np
 from explorer.arrays import Indices, Matrix
 from explorer.data.dataset import Dataset
 from explorer.notation import number, pretty, superscript
-from explorer.numerics.feature_maps import PolynomialMap
 from explorer.numerics.kernels import Kernel, Polynomial
-from explorer.numerics.terms import Term, name_term
+from explorer.numerics.terms import Term, name_term, polynomial_terms
 from explorer.plots.figure import Figure, Tabulation
 from explorer.plots.kernel_view import KERNEL_MODELS, view_of
 from explorer.plots.plot import Frame, Plot
@@ -24,7 +23,7 @@ FEWEST_ROWS = 6
 def pair(data: Dataset, picked: tuple[int, ...]) -> Indices:
     """The training rows last clicked, made up to two with the first of unlike classes."""
     clicked = [index for row in picked for index in np.flatnonzero(data.rows == row)]
-    firsts = np.unique(data.y, return_index=True)[1] if data.y is not None and data.classes else []
+    firsts = [np.argmax(data.y == code) for code in range(len(data.classes))]
     chosen = list(dict.fromkeys([*clicked, *firsts, 0, len(data) - 1]))
     return np.array((chosen * 2)[:2])
 
@@ -41,8 +40,8 @@ def draw(frame: Frame) -> Figure:
     rows = int(max(FEWEST_ROWS, (frame.viewport.height - OTHER_HEIGHT) // ROW_HEIGHT))
     long_way: str | Tabulation
     if kernel.dimension(len(used)) <= MOST_COMPONENTS:
-        phi = PolynomialMap(len(used), kernel.power)
-        long_way = _components(phi, both[:, used], [data.features[j] for j in used], data, rows)
+        words = [data.features[j] for j in used] if data.vocabulary else None
+        long_way = _components(kernel, both[:, used], words, rows)
     else:
         long_way = f"φ has {number(kernel.dimension(len(used)))} components: too many to write out."
     notes: list[str | Tabulation] = [
@@ -54,7 +53,7 @@ def draw(frame: Frame) -> Figure:
     if view.scaled:
         said.append("The features are scaled.")
     if kernel is not view.kernel:
-        said.append(f"The kernel in use gives K(x, z) = {_value(view.kernel, both)}.")
+        said.append(f"The kernel in use gives {_value(view.kernel, both)}.")
     return Figure(notes=[*notes, " ".join(said)] if said else notes)
 
 
@@ -76,18 +75,16 @@ def _points(data: Dataset, both: Matrix) -> Tabulation:
     return Tabulation([cells] if len(both[0]) <= 2 else [[cell] for cell in cells])
 
 
-def _components(
-    phi: PolynomialMap, both: Matrix, features: list[str], data: Dataset, most: int
-) -> Tabulation:
+def _components(kernel: Polynomial, both: Matrix, words: list[str] | None, most: int) -> Tabulation:
     """If they do not all fit, those that matter most, and one row for the sum of the rest."""
-    of_x, of_z = phi(both)
+    terms = (), *polynomial_terms(both.shape[1], kernel.power).products
+    of_x, of_z, factors = kernel.features(np.vstack([both, np.ones(both.shape[1])]))
     products = of_x * of_z
     shown = np.arange(len(products))
     if len(shown) > most:
         shown = np.sort(np.argsort(-np.abs(products), kind="stable")[: most - 1])
-    words = features if data.vocabulary else None
     rows = [
-        [_name(phi.terms[j], phi.multinomials[j], words)]
+        [_name(terms[j], round(factors[j] ** 2), words)]
         + [number(values[j]) for values in (of_x, of_z, products)]
         for j in shown
     ]
@@ -98,10 +95,10 @@ def _components(
     return Tabulation(rows, ("", "φ(x)", "φ(z)", "product"), strong=[(last, 0), (last, 3)])
 
 
-def _name(term: Term, multinomial: float, words: list[str] | None) -> str:
+def _name(term: Term, multinomial: int, words: list[str] | None) -> str:
     product = "·".join(words[j] for j in term) if words else pretty(name_term(term))
     root = multinomial**0.5
-    factor = "" if root == 1 else f"{root:.0f}·" if root.is_integer() else f"√{multinomial:.0f}·"
+    factor = "" if root == 1 else f"{root:.0f}·" if root.is_integer() else f"√{multinomial}·"
     return factor + (product or "1")
 
 

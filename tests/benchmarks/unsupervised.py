@@ -1,14 +1,26 @@
-"""k-means and kernel PCA beside scikit-learn's."""
+"""k-means and kernel PCA beside scikit-learn's, and the kernel plots against a frame."""
 
 import tracemalloc
+from dataclasses import replace
 from functools import partial
+from time import perf_counter
 
 import numpy as np
+from PySide6.QtWidgets import QApplication
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.decomposition import KernelPCA
+from threadpoolctl import threadpool_limits
 
+from explorer.data.table import drawing
+from explorer.models.fitting import finish, pose
 from explorer.models.kmeans import STARTS
+from explorer.models.settings import Settings
+from explorer.plots.catalogue import PLOTS
+from explorer.plots.compose import compose
+from explorer.plots.plot import Frame
+from explorer.render.view import FigureView
+from explorer.scene.scene import Scene
 from tests.benchmarks.measure import Row, seconds
 from tests.unlabelled import fit_points
 
@@ -55,6 +67,30 @@ def kernel_pca_rows(quick):
         yield Row("kernel PCA, most memory allocated, m = 20,000", peak, 1000, 1, "MB")
 
 
+def drag_rows():
+    """The work of one frame: refit after a point has moved, then draw and paint both plots."""
+    QApplication.instance() or QApplication(["benchmark", "-platform", "offscreen"])
+    X, classes = make_circles(500, noise=0.12, factor=0.4, random_state=1)
+    cases = {title: settings for title, (settings, _) in KERNELS.items()}
+    cases |= {"typed": {"kernel": "exp(-dist)"}, "Gaussian, map = bowl": {"map": "bowl"}}
+    for title, settings in cases.items():
+        views, fit, times = {name: FigureView() for name in ("lift", "gram")}, None, []
+        for _ in range(20):
+            X[0] += 0.005
+            table = drawing("rings", *(2 * X.T), classes)
+            scene, start = Scene(table, Settings({"model": "svm", **settings})), perf_counter()
+            fit = finish(replace(pose(table, scene.fit_settings), previous=fit))
+            for name, view in views.items():
+                view.resize(340, 280)
+                frame = Frame(scene, fit, viewport=view.plot_viewport())
+                view.show_figure(compose(PLOTS[name], frame))
+                view.grab()
+            times.append(perf_counter() - start)
+        yield Row(f"refit, lift and gram, m = 500, {title}", np.median(times), FRAME, 1)
+
+
 def run(quick):
+    with threadpool_limits(1):  # the window leaves a core free for painting
+        yield from drag_rows()
     yield from kmeans_rows(quick)
     yield from kernel_pca_rows(quick)

@@ -1,0 +1,54 @@
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from explorer.models import timings
+from explorer.models.timings import Lap
+from explorer.numerics.kernels import Polynomial
+from explorer.plots.compose import compose
+from explorer.plots.timing import PLOT, RACES, Laps, answer, ask
+from tests.drawn import frame_of, labelled
+
+
+def test_the_rivals_do_the_same_job():
+    random = np.random.default_rng(0)
+    X, y = random.standard_normal((200, 50)), random.standard_normal(200)
+    exact = np.linalg.lstsq(X, y)[0]
+    np.testing.assert_allclose(timings.normal_equation(X, y), exact)
+    assert np.linalg.norm(timings.descend(X, y)[0] - exact) < 0.01 * np.linalg.norm(exact)
+    explicit = timings.explicit_gram(Polynomial(3), X[:, :4])
+    np.testing.assert_allclose(explicit, (1 + X[:, :4] @ X[:, :4].T) ** 3, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("data", "model", "race"),
+    [("line", "linear", "equation"), ("moons", "svm", "size"), ("moons", "kernel-pca", "trick")],
+)
+def test_each_model_has_its_race_which_fills_in_as_it_runs(data, model, race, monkeypatch):
+    monkeypatch.setattr(timings, "REPEAT_FOR", 0)
+    frame = frame_of(data, model)
+    assert compose(PLOT, frame).notes == ["Measuring…"]
+    study = next(each for each in answer(ask(frame)) if len(each.laps) == 2)
+    figure = compose(PLOT, replace(frame, study=study))
+    assert figure.title == RACES[race].title
+    for rival in study.laps[0].seconds:
+        drawn = [[lap.size, 1000 * lap.seconds[rival]] for lap in study.laps]
+        assert labelled(figure, rival).tolist() == drawn
+
+
+def test_the_question_changes_with_the_kernel_but_not_with_the_points():
+    assert ask(frame_of("moons", C=3)) == ask(frame_of("xor", C=3)) != ask(frame_of("xor", C=4))
+
+
+def test_the_laps_of_another_race_are_not_drawn():
+    stale = Laps("trick", (Lap(1, {"a": 1, "b": 2}, 9),), finished=True)
+    assert not compose(PLOT, replace(frame_of("moons"), study=stale)).marks
+
+
+def test_a_job_that_is_too_slow_ends_the_race(monkeypatch):
+    monkeypatch.setattr(timings, "PATIENCE", 0)
+    frame = frame_of("moons")
+    (study,) = islice(answer(ask(frame)), 5)
+    assert "too slow" in compose(PLOT, replace(frame, study=study)).notes[0]
