@@ -16,6 +16,7 @@ from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import HOLDOUT, SCALING, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Problem
+from explorer.models.search import choose, undecided
 from explorer.models.settings import Settings
 
 T = TypeVar("T")
@@ -24,13 +25,17 @@ T = TypeVar("T")
 _select = lru_cache(maxsize=2)(select)
 
 
-def pose(table: Table, settings: Settings) -> Problem:
-    """The problem that these settings, which name a model, set on this table."""
+def pose(table: Table, settings: Settings, aside: bool = False) -> Problem:
+    """The problem that these settings, which name a model, set on this table.
+
+    One posed `aside`, such as a pin's, does not push the scene's own selection out of the cache.
+    """
     model = MODELS[settings[MODEL]]
     x, y = settings[X_COLUMNS], settings[Y_COLUMN]
     if table.drawn and model.keeps_classes and not y and table.names[-1] not in x:
         y = table.names[-1]
-    data = _select(table, model.task, x, y, settings[HOLDOUT], settings[SEED])
+    chooser = select if aside else _select
+    data = chooser(table, model.task, x, y, settings[HOLDOUT], settings[SEED])
     return pose_data(data, settings, table.drawn)
 
 
@@ -44,7 +49,12 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     """Progress and snapshots while the work lasts, and last of all the finished fit."""
     model = MODELS[problem.settings[MODEL]]
     _check_enough(problem.data, model.task)
-    yield from model.solve(problem)
+    if not undecided(problem.settings):
+        yield from model.solve(problem)
+        return
+    chosen = yield from choose(problem.data, problem.settings)
+    for news in model.solve(replace(problem, settings=problem.settings.updated(chosen.values))):
+        yield replace(news, cv_error=chosen.error) if isinstance(news, Fit) else news
 
 
 def fit_table(table: Table, settings: Settings, watched: bool = False) -> Fit:

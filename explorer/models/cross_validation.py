@@ -1,0 +1,198 @@
+"""Seeded k-fold cross-validation. It sees only the training rows.
+
+The error is the mean squared error, or the share of rows put in the wrong class.
+"""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Array, Indices, Matrix, Vector
+from explorer.data.dataset import Dataset
+from explorer.errors import DataError
+from explorer.models.catalogue import MODEL
+from explorer.models.common import FOLDS, SEED
+from explorer.models.fit import SNAPSHOT_INTERVAL
+from explorer.models.regression_sweep import LINEAR, LOGISTIC
+from explorer.models.settings import Setting, Settings
+from explorer.models.svm_sweep import SVM
+from explorer.models.sweep import Dial, Scores, Sweep
+
+SWEEPS = {"linear": LINEAR, "logistic": LOGISTIC, "svm": SVM}
+# Errors that differ by less than this share, of themselves or of y's spread, are a tie.
+TIE = 1e-9
+
+
+def essential(settings: Settings) -> Settings:
+    """Only what the optimum and the folds depend on, and not how the optimum is reached."""
+    sweep = SWEEPS[settings[MODEL]]
+    bearing = MODEL, FOLDS, SEED, *sweep.tunable, *sweep.fixed
+    return settings.only(s for s in bearing if s.when(settings) and settings[s] != s.default)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A model on some rows. Equal trials have equal errors, so one can key a cache."""
+
+    data: Dataset
+    settings: Settings  # the `essential` ones
+
+    @property
+    def sweep(self) -> Sweep:
+        return SWEEPS[self.settings[MODEL]]
+
+    def updated(self, changes: Mapping[str, object]) -> "Trial":
+        return Trial(self.data, essential(self.settings.updated(changes)))
+
+    def without(self, *varied: Setting[Any]) -> "Trial":
+        return self.updated(dict.fromkeys(setting.name for setting in varied))
+
+    def folds(self) -> list[tuple[Indices, Indices]]:
+        """For each fold, the rows to train on, in a random order, and the rows to score.
+
+        Each class is dealt evenly among the folds. With few rows, each is a fold of its own.
+        """
+        m, y = len(self.data), self.data.y
+        assert y is not None
+        if m < 2:
+            raise DataError("Cross-validation needs at least two points. Add more.")
+        count = min(self.settings[FOLDS], m)
+        strata = y if self.data.classes else np.zeros(m, int)
+        lots = np.random.default_rng([self.settings[SEED], 2]).random((m, 2))
+        order = np.lexsort((lots[:, 0], strata))
+        # Sorted within a class, so that one more point moves only a few others to a new fold.
+        fold = np.empty(m, int)
+        fold[order] = np.sort(strata[order] * count + np.arange(m) % count) % count
+        rows = lots[:, 1].argsort()
+        return [(rows[fold[rows] != k], np.flatnonzero(fold == k)) for k in range(count)]
+
+    def errors(
+        self, train: Indices, test: Indices, values: Sequence[float]
+    ) -> Generator[None, None, Matrix]:
+        """The errors on `train` and on `test` of fits to `train`: a column for each value of the
+        last dial. It pauses wherever it may be cancelled."""
+        data, unseen = self.data.take(train), self.data.take(test)
+        assert data.y is not None and unseen.y is not None
+        if data.classes:
+            # A tiny class may have no row here. It then gets no machine, and is never predicted.
+            present, y = np.unique(data.y, return_inverse=True)
+            codes = np.where(np.isin(unseen.y, present), np.searchsorted(present, unseen.y), -1)
+            data = replace(data, y=y, classes=tuple(present.tolist()))
+            unseen = replace(data, X=unseen.X, y=codes)
+            if len(present) == 1:
+                return np.outer([0, np.mean(codes != 0)], np.ones(len(values)))
+        found, path = [], self.sweep.path(data, unseen.X, self.settings, values)
+        while len(found) < len(values):
+            with np.errstate(all="ignore"):
+                if isinstance(scores := next(path), Scores):
+                    found.append([error(data, scores.training), error(unseen, scores.unseen)])
+            yield
+        return np.array(found).T
+
+    @property
+    def present(self) -> list[float]:
+        """The last dial's value, as a path of one."""
+        return [self.settings[self.sweep.dials[-1].setting]]
+
+
+def error(data: Dataset, scores: Matrix) -> float:
+    """Infinite where a prediction is not a number."""
+    if data.classes:
+        winners = scores[:, 0] > 0 if scores.shape[1] == 1 else scores.argmax(axis=1)
+        return np.count_nonzero(winners != data.y) / len(data)
+    misses = scores[:, 0] - data.y
+    mean = float(misses @ misses) / len(data)
+    return mean if mean < np.inf else np.inf
+
+
+def lowest(errors: Array, data: Dataset) -> int:
+    """The first place, in flat order, of an error that ties with the least. NaN is passed over."""
+    assert data.y is not None
+    least = np.fmin.reduce(errors, axis=None)
+    return int(np.argmax(errors <= least * (1 + TIE) + (TIE * np.ptp(data.y)) ** 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Errors, as means over the folds done so far, with an axis for each dial. NaN is not begun."""
+
+    trial: Trial
+    dials: tuple[Dial, ...]
+    values: tuple[Sequence[float], ...]
+    training: Array
+    validation: Array
+    share: float  # of the work that is done
+
+    @property
+    def best(self) -> tuple[int, ...]:
+        place = lowest(self.validation, self.trial.data)
+        return tuple(int(index) for index in np.unravel_index(place, self.validation.shape))
+
+    def settings_at(self, place: Sequence[int]) -> dict[str, float]:
+        each = zip(self.dials, self.values, place, strict=True)
+        return {dial.setting.name: values[index] for dial, values, index in each}
+
+
+def survey(
+    trial: Trial, dials: tuple[Dial, ...] = (), values: tuple[Sequence[float], ...] = ()
+) -> Iterator[Survey]:
+    """Every combination of the dials' values, by default their candidates. Dials keep the sweep's
+    order. It yields now and then while it lasts, and last of all the whole."""
+    folds = trial.folds()
+    values = values or tuple(dial.candidates(trial.data, trial.settings) for dial in dials)
+    along = bool(dials) and dials[-1] is trial.sweep.dials[-1]
+    names = [dial.setting.name for dial in dials[: len(dials) - along]]
+    rows = [dict(zip(names, row, strict=True)) for row in product(*values[: len(names)])]
+    path = values[-1] if along else trial.present
+    totals, done = np.zeros((2, len(rows), len(path))), np.zeros((len(rows), 1))
+
+    def work() -> Iterator[None]:
+        for index, row in enumerate(rows):
+            one = trial.updated(row | {trial.sweep.dials[-1].setting.name: path[0]})
+            for train, test in folds:
+                totals[:, index] += yield from one.errors(np.sort(train), test, path)
+                done[index] += 1
+
+    for _ in paced(work()):
+        training, validation = (totals / np.where(done, done, np.nan)).reshape(2, *map(len, values))
+        yield Survey(trial, dials, values, training, validation, done.mean() / len(folds))
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    trial: Trial
+    sizes: Vector  # how many rows the fits were trained on
+    training: Vector  # NaN is not done yet
+    validation: Vector
+
+
+def learning_curve(trial: Trial, most_sizes: int = 14) -> Iterator[LearningCurve]:
+    """Fits to the first few of each fold's training rows, each scored on the whole of its fold."""
+    folds = trial.folds()
+    most = min(len(train) for train, _ in folds)
+    sizes = np.unique(np.geomspace(min(3, most), most, most_sizes).round().astype(int))
+    errors = np.full((2, len(sizes)), np.nan)
+
+    def work() -> Iterator[None]:
+        for index, size in enumerate(sizes):
+            total = np.zeros((2, 1))
+            for train, test in folds:
+                total += yield from trial.errors(train[:size], test, trial.present)
+            errors[:, [index]] = total / len(folds)
+
+    for _ in paced(work()):
+        yield LearningCurve(trial, sizes, *errors.copy())
+
+
+def paced(work: Iterator[object]) -> Iterator[None]:
+    """Do the work, with a pause every few hundredths of a second and one at its end."""
+    due = perf_counter() + SNAPSHOT_INTERVAL
+    for _ in work:
+        if perf_counter() > due:
+            yield
+            due = perf_counter() + SNAPSHOT_INTERVAL
+    yield

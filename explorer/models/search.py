@@ -1,0 +1,84 @@
+"""`auto`, resolved: the values whose cross-validated error is least."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from explorer.data.dataset import Dataset
+from explorer.models.catalogue import MODEL
+from explorer.models.cross_validation import SWEEPS, Survey, Trial, essential, lowest, survey
+from explorer.models.fit import Progress
+from explorer.models.settings import Setting, Settings
+from explorer.models.sweep import Dial
+
+
+@dataclass(frozen=True)
+class Chosen:
+    values: Mapping[str, object]
+    error: float
+
+
+# A choice lasts as long as the rows that it was made on.
+_made: WeakKeyDictionary[Dataset, dict[Settings, Chosen]] = WeakKeyDictionary()
+
+
+def undecided(settings: Settings) -> tuple[Setting[Any], ...]:
+    """The settings that are left to cross-validation."""
+    sweep = SWEEPS.get(settings[MODEL])
+    tunable = sweep.tunable if sweep else ()
+    return tuple(each for each in tunable if settings.is_auto(each) and each.when(settings))
+
+
+def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chosen]:
+    trial, made = Trial(data, essential(settings)), _made.setdefault(data, {})
+    if trial.settings not in made:
+        made[trial.settings] = yield from _search(trial)
+    return made[trial.settings]
+
+
+def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
+    """The dials together, with every term kept. Then the terms."""
+    wanted = undecided(trial.settings)
+    dials = tuple(dial for dial in trial.sweep.dials if dial.setting in wanted)
+    values = tuple(dial.candidates(trial.data, trial.settings) for dial in dials)
+    names = " and ".join(each.symbol or each.label for each in wanted)
+    message = f"Choosing {names} by cross-validation"
+    trial = trial.without(*wanted)
+    found = yield from _surveyed(trial, message, dials, values)
+    chosen = Chosen(found.settings_at(found.best), float(found.validation[found.best]))
+    if len(dials) < len(wanted):
+        chosen = yield from _pruned(trial.updated(chosen.values), chosen)
+    return chosen
+
+
+def _pruned(trial: Trial, chosen: Chosen) -> Generator[Progress, None, Chosen]:
+    """Drop the term that is missed least, for as long as the error does not rise."""
+    assert trial.sweep.prunes
+    setting, droppable = trial.sweep.prunes
+    terms, error = droppable(trial.data, trial.settings), chosen.error
+    kept = list(reversed(terms))  # so that a tie drops the highest power
+    while len(kept) > 1:
+        errors = []
+        for term in kept:
+            dropped = tuple(each for each in terms if each == term or each not in kept)
+            message = f"Choosing terms by cross-validation: {len(kept)} of {len(terms)} are left"
+            found = yield from _surveyed(trial.updated({setting.name: dropped}), message)
+            errors.append(float(found.validation))
+        best = lowest(np.array([*errors, error]), trial.data)
+        if best == len(kept):
+            break
+        error = errors[best]
+        del kept[best]
+    dropped = tuple(term for term in terms if term not in kept)
+    return Chosen({**chosen.values, setting.name: dropped}, error)
+
+
+def _surveyed(
+    trial: Trial, message: str, dials: tuple[Dial, ...] = (), values: tuple[Any, ...] = ()
+) -> Generator[Progress, None, Survey]:
+    for found in survey(trial, dials, values):
+        yield Progress(message, found.share if dials else None)
+    return found
