@@ -167,4 +167,5 @@ MODEL = Model(
     ),
     ("canvas", "projection", "gram"),
     geometric=True,
+    keeps_classes=True,
 )

@@ -12,7 +12,7 @@ from explorer.models.kernel_settings import not_finite
 from explorer.notation import counted, number
 from explorer.plots.figure import Area, Axis, Figure, Image, Ink, Mark, Points, Rule, Segments
 from explorer.plots.kernel_view import KERNEL_MODELS, KernelView, sample, sample_note, view_of
-from explorer.plots.marks import quantised, two_ramps
+from explorer.plots.marks import around, quantised, two_ramps
 from explorer.plots.plot import Frame, Plot
 
 # So many points have all their eigenvalues found in a few milliseconds.
@@ -121,7 +121,12 @@ def _spectrum(values: Vector) -> Figure:
     ticks = [(np.arcsinh(end / unit), number(end, 2)) for end in {values[0], 0.0, values[-1]}]
     # A number too near the 0 would be written over it.
     ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)
-    return Figure(marks, Axis("eigenvalues", whole=True), Axis(ticks=ticks))
+    # The zeros after the last eigenvalue that is not one are mostly left out.
+    shown = min(len(values), np.flatnonzero(values).max(initial=0) + 8)
+    zeros = places[:shown][values[:shown] == 0]
+    marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=4, fill=0.99))
+    across = Axis("eigenvalues", around(np.array([0.5, shown + 0.5])), whole=True)
+    return Figure(marks, across, Axis(ticks=ticks))
 
 
 PLOT = Plot(

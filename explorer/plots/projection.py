@@ -79,9 +79,14 @@ def draw(frame: Frame) -> Figure:
         marks,
         *(Axis(_name(seen.found, j, kernel.mercer)) for j in (0, 1)),
         grid=True,
-        beside=_eigenvalues(seen.found.eigenvalues, kept),
+        beside=_eigenvalues(seen.found.eigenvalues, kept, "eigenvalues" if _roomy(frame) else "λ"),
+        beside_share=0.3,
         notes=sample_note(len(seen.found.weights), fit.data),
     )
+
+
+def _roomy(frame: Frame) -> bool:
+    return min(frame.viewport.page) >= 400
 
 
 def _name(found: Components, j: int, mercer: bool) -> str:
@@ -93,7 +98,7 @@ def _name(found: Components, j: int, mercer: bool) -> str:
 
 def _training_points(frame: Frame, seen: Projection) -> Iterator[Mark]:
     fit, data, (x, y) = frame.fit, seen.data, seen.places.T[:2]
-    size = point_size(len(data), 9 if frame.viewport.height < 260 else 12)
+    size = point_size(len(data), 12 if _roomy(frame) else 9)
     if isinstance(fit, KMeansFit) and not data.classes:
         clusters = tuple(range(len(fit.centroids())))
         data = replace(data, y=fit.predict(data.X, frame.at), classes=clusters, colours=clusters)
@@ -108,13 +113,13 @@ def _training_points(frame: Frame, seen: Projection) -> Iterator[Mark]:
             yield replace(rings, label="misclassified")
 
 
-def _eigenvalues(values: Vector, kept: int) -> Figure:
+def _eigenvalues(values: Vector, kept: int, label: str) -> Figure:
     places = np.arange(1, len(values) + 1)
     bars = [
         Bars(places[:kept], values[:kept], colour=Ink.ACCENT),
         Bars(places[kept:], values[kept:], colour=Ink.FAINT),
     ]
-    return Figure(bars, Axis("eigenvalues", whole=True), Axis())
+    return Figure(bars, Axis(label, whole=True), Axis())
 
 
 PLOT = Plot(

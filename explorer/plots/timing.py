@@ -50,7 +50,7 @@ RACES = {
     ),
 }
 TIMED = Choice(
-    "timed",
+    "timing_of",
     label="time",
     default=None,
     options={name: race.title for name, race in RACES.items()},

@@ -1,5 +1,7 @@
 """The kernel trick, in numbers: φ(x)·φ(z) the long way, and (1 + x·z)ᵖ the short way."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from textwrap import shorten
 
 import numpy as np
@@ -9,15 +11,19 @@ from explorer.data.dataset import Dataset
 from explorer.notation import number, pretty, superscript
 from explorer.numerics.kernels import Kernel, Polynomial
 from explorer.numerics.terms import Term, name_term, polynomial_terms
-from explorer.plots.figure import Figure, Tabulation
-from explorer.plots.kernel_view import KERNEL_MODELS, view_of
+from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation, Text
+from explorer.plots.kernel_view import KERNEL_MODELS, KernelView, sample, view_of
+from explorer.plots.marks import data_points
 from explorer.plots.plot import Frame, Plot
 
 # φ is written out only up to so many components. The kernel has no such limit, which is the trick.
 MOST_COMPONENTS = 5000
 # The height of a row of the table at a size that reads well, and of all that is not a component.
-ROW_HEIGHT, OTHER_HEIGHT = 24, 230
+ROW_HEIGHT, OTHER_HEIGHT = 26, 250
 FEWEST_ROWS = 6
+# A page this tall has room above six components for a picture of the two points.
+TALL = 520
+MOST_PICTURED = 1000
 
 
 def pair(data: Dataset, picked: tuple[int, ...]) -> Indices:
@@ -37,7 +43,7 @@ def draw(frame: Frame) -> Figure:
     kernel = view.kernel if isinstance(view.kernel, Polynomial) else Polynomial(2)
     power, dot = superscript(kernel.power), both[0] @ both[1]
     short_way = f"(1 + x·z){power} = {_bracket(dot)}{power}", _value(kernel, both)
-    rows = int(max(FEWEST_ROWS, (frame.viewport.height - OTHER_HEIGHT) // ROW_HEIGHT))
+    rows = int(max(FEWEST_ROWS, (frame.viewport.page[1] - OTHER_HEIGHT) // ROW_HEIGHT))
     long_way: str | Tabulation
     if kernel.dimension(len(used)) <= MOST_COMPONENTS:
         words = [data.features[j] for j in used] if data.vocabulary else None
@@ -54,7 +60,23 @@ def draw(frame: Frame) -> Figure:
         said.append("The features are scaled.")
     if kernel is not view.kernel:
         said.append(f"The kernel in use gives {_value(view.kernel, both)}.")
-    return Figure(notes=[*notes, " ".join(said)] if said else notes)
+    notes += [" ".join(said)] if said else []
+    if frame.viewport.page[1] >= TALL and both.shape[1] == kernel.power == 2:
+        axes = (Axis(pretty(name)) for name in data.features)
+        return Figure(list(_vectors(view, chosen)), *axes, notes=notes, equal=True, grid=True)
+    return Figure(notes=notes)
+
+
+def _vectors(view: KernelView, chosen: Indices) -> Iterator[Mark]:
+    """x and z from the origin, among the other points: the angle between them shows x·z."""
+    others = sample(view.data, MOST_PICTURED)
+    for mark in data_points(view.data.take(others), *view.points(others).T):
+        yield replace(mark, opacity=0.35)
+    for name, (across, up) in zip("xz", view.points(chosen), strict=True):
+        yield Line(np.array([0, across]), np.array([0, up]))
+        yield Text(across, up, name, anchor=(-0.4 if across > 0 else 1.4, 0.5), bold=True)
+    yield Points(np.zeros(1), np.zeros(1), size=6)
+    yield from data_points(view.data.take(chosen), *view.points(chosen).T, size=14)
 
 
 def _value(kernel: Kernel, both: Matrix) -> str:

@@ -72,7 +72,7 @@ def drag_rows():
     QApplication.instance() or QApplication(["benchmark", "-platform", "offscreen"])
     X, classes = make_circles(500, noise=0.12, factor=0.4, random_state=1)
     cases = {title: settings for title, (settings, _) in KERNELS.items()}
-    cases |= {"typed": {"kernel": "exp(-dist)"}, "Gaussian, map = bowl": {"map": "bowl"}}
+    cases |= {"typed": {"kernel": "exp(-dist)"}, "Gaussian, map = bowl": {"lift_map": "bowl"}}
     for title, settings in cases.items():
         views, fit, times = {name: FigureView() for name in ("lift", "gram")}, None, []
         for _ in range(20):

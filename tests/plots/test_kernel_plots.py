@@ -128,7 +128,9 @@ ODD_POINTS = {
 def test_every_plot_draws_odd_points(rows, kernel, at):
     frame = replace(frame_of(points(*rows), kernel=kernel), at=at)
     for name in lift.MAP.options:
-        figure = compose(lift.PLOT, replace(frame, scene=frame.scene.with_settings({"map": name})))
+        figure = compose(
+            lift.PLOT, replace(frame, scene=frame.scene.with_settings({"lift_map": name}))
+        )
         assert len(rows_shown(figure)) == len(rows)
     assert len(rows_shown(compose(projection.PLOT, frame))) == len(rows)
     assert "Mercer" in compose(gram.PLOT, frame).notes[0]

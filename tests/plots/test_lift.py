@@ -38,9 +38,10 @@ def test_the_cut_of_the_height_is_the_canvas_boundary_at_any_rise(kernel, rise):
     frame = frame_of("moons", kernel=kernel)
     figure = lift(frame, lift=rise)
     cut, floor = labelled(figure, "boundary"), labelled(figure, "on the canvas")
+    tolerance = 0.005 * np.ptp(figure.z.limits)  # about two pixels
     assert_parts_like_the_canvas(figure, frame)
-    assert np.abs(frame.fit.scores(cut[:, :2])).max() < 0.005 * np.ptp(figure.z.limits)
-    assert np.abs(heights_above(labelled(figure, "plane"), cut)).max() < 0.02
+    assert np.abs(frame.fit.scores(cut[:, :2])).max() < tolerance
+    assert np.abs(heights_above(labelled(figure, "plane"), cut)).max() < tolerance
     np.testing.assert_allclose(floor[:, :2], cut[:, :2], atol=1e-9)
     assert (floor[:, 2] == figure.z.limits[0]).all()
     assert figure.notice is None
@@ -67,9 +68,9 @@ def test_the_points_start_on_the_floor_and_follow_the_timeline():
     ],
 )
 def test_another_kernel_is_owned_up_to_and_the_remedy_makes_the_plane_the_canvas(data, name):
-    before = lift(frame_of(data, map=name))
+    before = lift(frame_of(data, lift_map=name))
     assert "not the canvas's boundary" in before.notice.text
-    frame = frame_of(data, map=name, **before.notice.remedy.changes)
+    frame = frame_of(data, lift_map=name, **before.notice.remedy.changes)
     after = lift(frame)
     assert after.notice is None
     assert_parts_like_the_canvas(after, frame)
@@ -77,7 +78,7 @@ def test_another_kernel_is_owned_up_to_and_the_remedy_makes_the_plane_the_canvas
 
 
 def test_a_kernel_written_another_way_is_recognised():
-    frame = frame_of("circles", map="cone", kernel="dot^2")
+    frame = frame_of("circles", lift_map="cone", kernel="dot^2")
     assert lift(frame).notice is None
     x1, x2 = frame.fit.data.X.T
     np.testing.assert_allclose(rows_shown(lift(frame)).T, [x1**2, 2**0.5 * x1 * x2, x2**2])
@@ -98,7 +99,7 @@ def test_an_explicit_map_under_the_linear_kernel_matches_the_polynomial_kernel()
 
 @pytest.mark.parametrize("name", ["height", "bowl", "cone", "x1, x2, exp(3*x1)"])
 def test_surfaces_stay_inside_the_axes(name):
-    figure = lift(frame_of("circles", kernel="polynomial", power=8), map=name)
+    figure = lift(frame_of("circles", kernel="polynomial", power=8), lift_map=name)
     low, high = np.array([axis.limits for axis in (figure.x, figure.y, figure.z)]).T
     for mesh in (mark for mark in figure.marks if isinstance(mark, Mesh)):
         shares = (coordinates(mesh) - low) / (high - low)
@@ -122,10 +123,10 @@ def test_the_chosen_machine_is_lifted_over_the_slice():
     ],
 )
 def test_what_cannot_be_lifted_is_explained(data, name, said):
-    figure = lift(frame_of(data, map=name))
+    figure = lift(frame_of(data, lift_map=name))
     assert said in figure.notice.text
     if figure.notice.remedy:
-        assert lift(frame_of(data, **{"map": name, **figure.notice.remedy.changes})).marks
+        assert lift(frame_of(data, **{"lift_map": name, **figure.notice.remedy.changes})).marks
 
 
 @pytest.mark.parametrize("text", ["x1", "x1, x2, x1, x2", "x1, x3"])
