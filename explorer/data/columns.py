@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from operator import indexOf
 
 import numpy as np
 
@@ -22,6 +23,13 @@ JOINT = "\0"
 SAMPLE = 60
 # More labels than this are names, not classes, and sorting them would stall the window.
 MOST_SORTED = 20_000
+# So many numbers with one decimal mark settle it, whatever typos come later.
+MAJORITY = 15
+
+# A cell with a point or a comma and no exponent; and one of those that is not like 1.234.
+_MARKED = r"([^\0.,]*[.,](?!\d*[eE][-+]?\d)[^\0]*)"
+MARKED = re.compile(rf"\0{_MARKED}")
+TELLING = re.compile(rf"\0(?!-?[1-9]\d{{0,2}}[.,]\d{{3}}\0){_MARKED}")
 
 _AS_NAN = dict.fromkeys(GAPS | NUMBER_GAPS, "nan")
 
@@ -59,18 +67,22 @@ class Cells:
     def marks(self) -> tuple[Mark | None, int | None]:
         """The decimal mark that its numbers show; failing that, the first row that needs one."""
         votes: Counter[Mark] = Counter()
-        doubtful = None
-        if any("." in block or "," in block for block in self.blocks):
-            for row, cell in enumerate(self):
-                if "e" in cell or not ("." in cell or "," in cell):
-                    continue
-                if (found := spelling(cell)) and found.mark:
-                    votes[found.mark] += 1
-                    if votes[found.mark] == SAMPLE // 4:
-                        break
-                elif found and found.doubtful and doubtful is None:
-                    doubtful = row
-        return (votes.most_common(1)[0][0], None) if votes else (None, doubtful)
+        for cell in self._matching(TELLING):
+            if (found := spelling(cell)) and found.mark:
+                votes[found.mark] += 1
+                if votes[found.mark] == MAJORITY:
+                    break
+        if votes:
+            return votes.most_common(1)[0][0], None
+        doubtful = (c for c in self._matching(MARKED) if (found := spelling(c)) and found.doubtful)
+        first = next(doubtful, None)
+        return None, None if first is None else indexOf(self, first)
+
+    def _matching(self, pattern: re.Pattern[str]) -> Iterator[str]:
+        for block in self.blocks:
+            self.tick()
+            if "." in block or "," in block:
+                yield from pattern.findall(f"{JOINT}{block}{JOINT}")
 
     def cell(self, row: int) -> str:
         return next(islice(self, row, None)).strip()

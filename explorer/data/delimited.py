@@ -13,7 +13,7 @@ from explorer.errors import DataError
 
 QUOTED = re.compile(r'"[^"]*"')
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-SPACED_NUMBERS = re.compile(r"\s*[-+]?\d+(,\d+)?( +[-+]?\d+(,\d+)?)+\s*")
+NUMBER = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?")
 
 
 def read_delimited(name: str, text: Text, reading: Reading, report: Report) -> Understood:
@@ -54,11 +54,18 @@ def _candidates(lines: list[str]) -> list[str]:
     if strong:
         commas = usual("," in DECIMAL_COMMA.sub("", line) for line in lines)
         return [*strong, ","] if commas else strong
-    if usual(SPACED_NUMBERS.fullmatch(line) for line in lines):
+    if usual(map(_spaced_numbers, lines)):
         return [" "]
     if usual("," in line for line in lines):
         return [","]
     return [" "] if usual(" " in line.strip() for line in lines) else [","]
+
+
+def _spaced_numbers(line: str) -> bool:
+    """Whether spaces set its numbers apart, and every comma is a decimal mark."""
+    words = line.split()
+    others = [word for word in words if not NUMBER.fullmatch(word)]
+    return len(words) - len(others) > 1 and "," not in "".join(others)
 
 
 def _rows(text: Text, separator: str, quote: str | None) -> Iterator[Line]:

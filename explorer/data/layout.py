@@ -22,7 +22,7 @@ TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|g
 # These can be labels too, so they close a table only where they stand among numbers.
 SUMMARY = re.compile(r"(?i)(total\b.*|mean|average|avg|median|min|max|count|std|sd):?")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-MISTYPED_NUMBER = re.compile(r"[-+]?[\d.,]+.?[\d.,]*")
+MISTYPED_NUMBER = re.compile(rf"[-+]?[\d.,]+.?[\d.,]*|{SPREADSHEET_ERROR.pattern}")
 YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -177,7 +177,8 @@ def _start_of_data(head: Sequence[Row], layout: Layout) -> int:
     start = 0
     for index, row in enumerate(head):
         words = [word for word in layout.words(row) if not MISTYPED_NUMBER.fullmatch(word)]
-        if layout.is_comment(row) or layout.is_remark(row) or (words and not layout.numbers(row)):
+        heads = words and not layout.numbers(row) and not _is_labelled(row, head, layout)
+        if layout.is_comment(row) or layout.is_remark(row) or heads:
             start = index + 1
         elif not layout.numeric:
             if row.reach > 1 or layout.width == 1:
@@ -186,6 +187,20 @@ def _start_of_data(head: Sequence[Row], layout: Layout) -> int:
         elif layout.numbers(row) and not layout.words(row) and (layout.fits(row) or not row.named):
             break
     return start
+
+
+def _is_labelled(row: Row, head: Sequence[Row], layout: Layout) -> bool:
+    """Whether it shares a label with a row of numbers, as no header does."""
+    labels = {
+        j: cell
+        for j, cell in enumerate(row.cells[:COLUMNS_STUDIED])
+        if j not in layout.numeric and not is_gap(cell)
+    }
+    return any(
+        any(other.cells[j : j + 1] == [cell] for j, cell in labels.items())
+        and layout.numbers(other)
+        for other in head
+    )
 
 
 def _header_among(above: Sequence[Row], data: Sequence[Row], layout: Layout) -> Row | None:

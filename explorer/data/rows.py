@@ -197,6 +197,6 @@ def _find_mark(written: list[Cells], lines: Indices, form: Form) -> tuple[Mark, 
             found = spelling(cell)
             assert found and found.point and found.comma
             small, large = sorted((found.point, found.comma), key=abs)
-            question = f"Is {cell!r} on {form.place} {lines[row]} {small:g} or {large:g}?"
+            question = f"On {form.place} {lines[row]}, does {cell!r} mean {small:g} or {large:g}?"
             return "comma" if form.separator == ";" else "point", (Doubt("decimal", question),)
     return "point", ()

@@ -11,8 +11,8 @@ from explorer.data.read import read_bytes
 from explorer.data.reading import MOST_BYTES
 from explorer.data.table import Table, blank
 from explorer.errors import DataError, ExplorerError
-from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, suited_to
-from explorer.models.common import NOISE, POINTS, SEED, Y_COLUMN
+from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, models_for
+from explorer.models.common import NOISE, POINTS, SEED
 from explorer.models.settings import Settings, parse_settings
 from explorer.scene.atomic import replacing
 from explorer.scene.json_text import Node, laid_out
@@ -63,7 +63,8 @@ def load(path: str | Path) -> Scene:
 
 def loads(text: str | bytes, name: str = "The scene") -> Scene:
     try:
-        root = Node(json.loads(text))
+        # Going through Python for each number lets other threads run while a large scene loads.
+        root = Node(json.loads(text, parse_float=lambda number: float(number)))
     except json.JSONDecodeError as error:
         raise DataError(
             f"{name} is damaged, or is not a scene: its JSON breaks off or goes wrong on line "
@@ -107,16 +108,9 @@ def _posed(node: Node, table: Table) -> tuple[Table, Settings]:
     elif data:
         table = table_from_json(data)
     if MODEL not in settings:
-        model = choose_model(_models_for(table, settings), settings)
+        model = choose_model(models_for(table, settings), settings)
         settings = settings.updated({MODEL.name: model.name})
     return table, settings
-
-
-def _models_for(table: Table, settings: Settings) -> tuple[str, ...]:
-    if table.recipe and builtin.DATASETS[table.recipe].truth:
-        return ("linear",)
-    target = table.find(settings[Y_COLUMN]) if settings[Y_COLUMN] else table.target
-    return suited_to(None if target is None else table.columns[target])
 
 
 def _settings(node: Node) -> Settings:

@@ -3,7 +3,14 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtWidgets import QHeaderView, QLabel, QTableView
 
 from explorer.data.table import Column
@@ -80,6 +87,9 @@ def cells_view(model: CellsModel, name: str) -> QTableView:
     rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     rows.setDefaultSectionSize(view.fontMetrics().height() + 10)
     rows.setDefaultAlignment(RIGHT)
+    # To paint itself, a header asks whether whole columns are selected, which visits every row.
+    columns.setSelectionModel(QItemSelectionModel(model, view))
+    columns.setSectionsClickable(False)
     for header in rows, columns:
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(20)

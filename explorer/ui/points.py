@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QPushButton, QVBoxLayout, QWidget
 
 from explorer.models.fit import Fit
 from explorer.notation import counted
@@ -55,7 +55,7 @@ class PointsTable(QWidget):
         """`fit` is None while it is out of date."""
         self._model.show_scene(scene, fit, at)
         self._count.setText(counted(len(scene.table), "row"))
-        self.predictor.show_fit(fit, at)
+        self.predictor.show_fit(fit, at, scene.table.drawn)
         self._enable_delete()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -70,14 +70,17 @@ class PointsTable(QWidget):
     def _size_columns(self) -> None:
         header, width = self.view.horizontalHeader(), len(self._model.columns)
         metrics = self.view.fontMetrics()
-        pad, narrowest = metrics.horizontalAdvance("00"), metrics.horizontalAdvance("-0.0000")
+        pad, narrowest = metrics.horizontalAdvance("00"), metrics.horizontalAdvance("-0.00000")
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         for index in range(width + 2):
             if header.visualIndex(index) != index:
                 header.moveSection(header.visualIndex(index), index)
         for index, column in enumerate(self._model.columns[:COLUMNS_MEASURED]):
             self.view.resizeColumnToContents(index)
-            needed = max(header.sectionSize(index), 0 if column.labels else narrowest + pad // 2)
+            needed = max(header.sectionSize(index), 0 if column.labels else narrowest)
             header.resizeSection(index, min(needed, WIDEST_COLUMN))
+            if width <= COLUMNS_IN_VIEW and (needed > WIDEST_COLUMN or not column.labels):
+                header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(width, metrics.horizontalAdvance(PREDICTED) + pad)
         header.resizeSection(width + 1, metrics.horizontalAdvance(TEST) + pad)
         if width > COLUMNS_IN_VIEW:

@@ -1,5 +1,6 @@
 """A scene's points for a Qt view: cells to type in, predictions, and a tick for test points."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from explorer.models.fit import Fit
 from explorer.scene import edits
 from explorer.scene.predictions import predictions, tested
 from explorer.scene.scene import Scene
-from explorer.ui.cells_model import ROOT, CellsModel, Index, Role, cell_text
+from explorer.ui.cells_model import LEFT, RIGHT, ROOT, CellsModel, Index, Role, cell_text
 
 # Rows predicted at one go, and only once they are scrolled to.
 PAGE = 32
@@ -42,26 +43,27 @@ class PointsModel(CellsModel):
     def show_scene(self, scene: Scene, fit: Fit | None, at: int) -> None:
         """Says no more has changed than has, so that an open editor and the scroll are kept."""
         before, table = self.scene, scene.table
-        if before and before.table is table and (fit, at) == (self._fit, self._at):
-            same_columns = len(self._columns_of(scene)) == len(self.columns)
-            if same_columns:
-                self.scene = scene
-                return
-        self.scene, self._fit, self._at, self._pages = scene, fit, at, {}
         columns, width = self._columns_of(scene), len(self.columns)
+        same_cells = before is not None and before.table is table and len(columns) == width
+        self.scene = scene
+        if same_cells and fit is self._fit and at == self._at:
+            return
+        self._fit, self._at, self._pages = fit, at, {}
         if [each.name for each in columns] != [each.name for each in self.columns]:
             self.show_columns(columns, len(table))
             return
         self._resize(columns, len(table))
         if self.rows:
-            first = width if before and before.table is table else 0
+            first = width if same_cells else 0
             self.dataChanged.emit(self.index(0, first), self.index(self.rows - 1, width + 1))
 
     @staticmethod
     def _columns_of(scene: Scene) -> tuple[Column, ...]:
-        """A regression has no use for a drawing's classes."""
-        unused = scene.table.drawn and scene.model.task is Task.NUMBERS
-        return scene.table.columns[:2] if unused else scene.table.columns
+        """A regression reads a drawing as x and y, and has no use for its classes."""
+        columns = scene.table.columns
+        if scene.table.drawn and scene.model.task is Task.NUMBERS:
+            return replace(columns[0], name="x"), replace(columns[1], name="y")
+        return columns
 
     def _resize(self, columns: tuple[Column, ...], rows: int) -> None:
         if rows > self.rows:
@@ -80,6 +82,8 @@ class PointsModel(CellsModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         added = section - len(self.columns)
         if orientation == Qt.Orientation.Horizontal and added >= 0:
+            if role == Role.TextAlignmentRole:
+                return LEFT if added else RIGHT
             return (PREDICTED, TEST)[added] if role == Role.DisplayRole else None
         return super().headerData(section, orientation, role)
 
@@ -94,7 +98,7 @@ class PointsModel(CellsModel):
                 return cell_text(self.columns[index.column()], index.row())
             return super().data(index, role)
         if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
+            return RIGHT
         if role != (Role.CheckStateRole if added else Role.DisplayRole):
             return None
         page, place = divmod(index.row(), PAGE)

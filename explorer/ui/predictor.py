@@ -43,16 +43,18 @@ class Predictor(QWidget):
             layout.addWidget(widget)
         self.hide()
 
-    def show_fit(self, fit: Fit | None, at: int) -> None:
+    def show_fit(self, fit: Fit | None, at: int, drawn: bool) -> None:
         """With no fit the fields stay, and what was typed in them."""
         self._fit, self._at = fit, at
         if fit and fit.data is not self._data:
-            self._take(fit.data)
+            self._take(fit.data, drawn)
         self._predict()
 
-    def _take(self, data: Dataset) -> None:
+    def _take(self, data: Dataset, drawn: bool) -> None:
         self._data = data
         names = (data.vocabulary.column,) if data.vocabulary else data.features[:MOST_FIELDS]
+        if drawn and names == ("x1",):
+            names = ("x",)
         if names != self._names:
             self._make_fields(names)
         self.setVisible(bool(names))

@@ -25,6 +25,9 @@ def run(quick):
         forms = {
             "plain": text,
             "with decimal commas": text.replace(",", ";").replace(".", ","),
+            "with three decimals": "".join(
+                f"{a:.3f},{b:.3f},{c:.3f}\n" for a, b, c in (1 + abs(points)).tolist()
+            ),
             "with empty cells": text.replace("77\n", "77\n1,,NA\n"),
             "with classes": "".join(
                 f"{a:.6f},{b:.6f},{'yes' if c > 0 else 'no'}\n" for a, b, c in points.tolist()

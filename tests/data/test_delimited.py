@@ -73,6 +73,7 @@ def test_public_files_read_whole(reference, name, rows, columns):
         "a,b\n1,2.5,\n3,4,\n",
         "a,b,\n1,2.5\n3,4\n",
         "a b\n1 2,5\n3 4",
+        "n a b\nAnn 1,0 2,5\nBo 3,0 4",
         "a\tb\n1\t2,5\n3\t4",
         "a,\tb\n1,\t2.5\n3,\t4",
         "  a \t b\n  1 \t 2.5\n  3 \t 4",
@@ -137,6 +138,7 @@ def test_a_typo_is_refused_by_line_only_where_its_column_is_used(typo, line):
         ('n,b\n"two\nlines",1\n\nx,2,3\ny,3\nz,4', 5),
         ('a,n\n1,x\n2,"open\n3,y\n4,z', 3),
         ("n,b\nAnn,about 5\nBo,2\nCy,3\nDi,4", 2),
+        ("a,b\n#DIV/0!,#REF!\n1,2\n3,4", 2),
         ("a,b\n1,2\n3,4\n\na,b\n5,6\n7,8", 5),
         ("a,b\n" + "1,2\n" * 9000 + "1,2,3\n1,2\n", 9002),
     ],
@@ -150,7 +152,7 @@ def test_a_malformed_row_is_refused_by_line(text, line):
     "text", ["x;y\n1;1.250\n2;2.500", 'x,y\n1,"1,250"\n2,"2,500"', "x\ty\n1\t1.250\n2\t980"]
 )
 def test_a_mark_that_could_be_either_is_asked_about(text):
-    with pytest.raises(DataError, match=r"line 2 1.25 or 1250\? .*--decimal"):
+    with pytest.raises(DataError, match=r"line 2, does '1.250' mean 1.25 or 1250\? .*--decimal"):
         read_text(text)
     assert {points(text, decimal=mark)[0][1] for mark in ("point", "comma")} == {1.25, 1250}
 
@@ -171,6 +173,7 @@ def test_a_given_mark_is_never_overruled():
     [
         "x,2020\n1,2\n3,4\n5,6",
         "4.o,1\n1,2\n3,4\n5,6",
+        "one,A\n1,A\n3,B\n5,B",
         "2019,2020\n1,2\n3,4\n5,6",
         "0,1\n.5,.2\n.1,.4\n.3,.6",
     ],

@@ -162,3 +162,12 @@ def test_any_value_anywhere_gives_a_scene_that_saves_or_a_clear_error():
             hash(scene.settings)
             assert content(loads(dumps(scene))) == content(scene)
         holder[key] = kept
+
+
+def test_the_manuals_examples_open():
+    page = (Path(__file__).parents[2] / "docs" / "scene-format.md").read_text("utf-8")
+    scenes = [loads(part.partition("```")[0]) for part in page.split("```json")[1:]]
+    assert [(scene.model.name, len(scene.table)) for scene in scenes] == [
+        ("logistic", 5),
+        ("linear", 24),
+    ]
