@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -34,7 +34,7 @@ from explorer.notation import counted, number, subscript
 from explorer.numerics.expression_text import latex
 from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning
 from explorer.numerics.run import Outcome, Run, Status, Trace, together
-from explorer.numerics.stopping import Ending, Reason, Rule, follow, local_error
+from explorer.numerics.stopping import LOOSE_TOLERANCE, Ending, Reason, Rule, follow, local_error
 from explorer.numerics.typed_cost import TypedCost, typed_cost
 
 USUAL_OPTIMISER = "bfgs"
@@ -43,6 +43,8 @@ BOWL = "(t1-5)^2 + (t2-5)^2"
 BOTTOMLESS = 1e15
 # Descent that has turned back so often without a new lowest J is going round in circles.
 PATIENCE = 200
+# Newton's method gets so many steps to find a minimum to mark on the surface.
+STEPS_TO_LOOK = 50
 LISTED = 6  # components of θ in the panel
 
 COST = Choice(
@@ -66,7 +68,6 @@ AUTO_ALPHA = Remedy("Use auto α", {ALPHA.name: None})
 @dataclass(frozen=True, eq=False)
 class FunctionFit(OptimisedFit):
     cost: TypedCost
-    tuning: Tuning
 
     supervised: ClassVar[bool] = False
 
@@ -94,18 +95,21 @@ class FunctionFit(OptimisedFit):
         return {"J(θ)": self.costs[:, 0]}
 
     def hints(self) -> Mapping[str, Hint]:
-        hints = {START.name: Hint(value=tuple(self.thetas[0, 0].tolist()))}
-        hints[ALPHA.name] = Hint(value=self.tuning.alpha)
+        limit = self.alpha_limit if ALPHA.when(self.settings) else None
+        note = f"overshoots above {number(limit, 3)}" if limit else ""
         if self.tuning.backtracks:
-            hints[ALPHA.name] = Hint(
-                "at first, then halved wherever J rises", None, self.tuning.alpha
-            )
-        elif steepest := _steepest(self.cost, self.thetas[self.costs[:, 0].argmin(), 0]):
-            limit = alpha_limit(steepest, self.tuning)
-            hints[ALPHA.name] = Hint(
-                f"overshoots above {number(limit, 3)}", limit, self.tuning.alpha
-            )
-        return {**super().hints(), **hints}
+            note = "at first, then halved wherever J rises"
+        return {
+            **super().hints(),
+            START.name: Hint(value=tuple(self.thetas[0, 0].tolist())),
+            ALPHA.name: Hint(note, limit, self.tuning.alpha),
+        }
+
+    @cached_property
+    def alpha_limit(self) -> float | None:
+        """At the lowest point of the run. Elsewhere J may be steeper."""
+        steepest = _steepest(self.cost, self.thetas[self.costs[:, 0].argmin(), 0])
+        return alpha_limit(steepest, self.tuning) if steepest else None
 
     def landscape(self, machine: int = 0) -> Landscape:
         return self._landscape
@@ -120,15 +124,34 @@ class FunctionFit(OptimisedFit):
     @cached_property
     def _landscape(self) -> Landscape:
         path, values = self.thetas[:, 0], self.costs[:, 0]
-        best = path[-1] if self.outcome.status is Status.CONVERGED else self._nearest_minimum()
-        return Landscape(self.cost, path, values, best, self._symbols)
+        lowest = path[values.argmin()]
+        centre = _minimum_near(self.cost, tuple(lowest.tolist()))
+        if centre is None:
+            return Landscape(self.cost, path, values, path[0], [], self._symbols)
+        # Other minima, if J has them, are often near this one's mirror images.
+        minima = [centre]
+        for signs in ((-1, 1), (1, -1), (-1, -1)):
+            mirrored = (centre * np.resize(signs, len(centre))).round(3)
+            other = _minimum_near(self.cost, tuple(mirrored.tolist()))
+            if other is not None and not np.isclose(minima, other, 0.01, 0.01).all(axis=1).any():
+                minima.append(other)
+        return Landscape(self.cost, path, values, centre, minima, self._symbols)
 
-    def _nearest_minimum(self) -> Vector | None:
-        newton, lowest = OPTIMISERS["newton"], self.thetas[self.costs[:, 0].argmin(), 0]
-        rule = _rule(self.cost, newton.cap, lowest)
-        *_, step = follow(newton, self.cost, lowest, Tuning(), rule)
-        with np.errstate(all="ignore"):
-            return step.theta if rule.error(step) < 1e-3 else None
+
+@lru_cache(maxsize=16)
+def _minimum_near(cost: TypedCost, place: tuple[float, ...]) -> Vector | None:
+    start = np.array(place)
+    if not _is_defined(cost, start):
+        return None
+    rule = _rule(cost, STEPS_TO_LOOK, start)
+    *_, step = follow(OPTIMISERS["newton"], cost, start, Tuning(), rule)
+    with np.errstate(all="ignore"):
+        return step.theta if rule.error(step) <= LOOSE_TOLERANCE else None
+
+
+def _is_defined(cost: TypedCost, theta: Vector) -> bool:
+    value, gradient = cost(theta)
+    return bool(np.isfinite([value, *gradient]).all())
 
 
 def solve(problem: Problem) -> Iterator[Fit]:
@@ -154,15 +177,14 @@ def solve(problem: Problem) -> Iterator[Fit]:
 
     def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> FunctionFit:
         steps, history = tuple(trace.numbers), tuple(trace.steps)
-        return FunctionFit(problem.data, settings, outcome, steps, history, cost, tuning)
+        return FunctionFit(problem.data, settings, outcome, steps, history, tuning, cost)
 
     yield from record(together([run()]), TRACE_DENSITY if problem.watched else 0, make)
 
 
 def _start(cost: TypedCost, settings: Settings) -> Vector:
     start = starting_point(settings, len(cost.names))[0]
-    value, gradient = cost(start)
-    if not np.isfinite([value, *gradient]).all():
+    if not _is_defined(cost, start):
         where = ", ".join(map(number, start[:LISTED]))
         raise SettingError(
             f"J or its slope is not a finite number at θ = ({where}). Give another start.",

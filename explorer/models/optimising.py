@@ -1,7 +1,7 @@
 """What the models that minimise a J(θ) share: the optimiser's settings, and the fit's form."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from explorer.models.common import ITERATIONS, SEED, START
 from explorer.models.fit import Fit
 from explorer.models.settings import Choice, Count, Effect, Hint, Number, Settings
 from explorer.notation import counted, number
-from explorer.numerics.costs import Cost
+from explorer.numerics.costs import Surface
 from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning
 from explorer.numerics.run import Outcome, Status
 
@@ -131,7 +131,7 @@ def converged(steps: int) -> Outcome:
 
 def out_of_iterations(steps: int) -> Outcome:
     if not steps:
-        message = "θ is as it was set: with iterations at 0, no step is taken."
+        message = "θ is set by hand, as iterations is 0."
         return Outcome(Status.STOPPED, message, Remedy("Minimise from here", CARRY_ON.changes))
     message = f"Stopped short of the minimum after the {counted(steps, 'step')} allowed."
     return Outcome(Status.STOPPED, f"{message} Raise iterations, or leave it empty.", CARRY_ON)
@@ -150,17 +150,21 @@ def condition_number(H: Matrix) -> float:
 class Landscape:
     """One J(θ) and the way taken across it, in the coordinates that descent works in."""
 
-    cost: Cost
+    cost: Surface
     path: Matrix  # θ at each recorded step
     values: Vector  # J there
-    best: Vector | None  # the minimum, where one is known
+    centre: Vector  # the minimum that the run makes for or, failing that, the lowest place known
+    minima: Sequence[Vector]  # all that are known
     symbols: tuple[str, ...]  # θ₀, θ₁, …
     scaled: bool = False  # whether this θ differs from the one in the data's units
 
     @cached_property
+    def hessian(self) -> Matrix:
+        return self.cost.hessian(self.centre)
+
+    @cached_property
     def condition(self) -> float:
-        theta = self.path[0] if self.best is None else self.best
-        return condition_number(self.cost.hessian(theta))
+        return condition_number(self.hessian)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,11 +172,17 @@ class OptimisedFit(Fit):
     """A machine is one θ: there is one a class where there are more than two, and else just one."""
 
     history: tuple[tuple[Step, ...], ...]  # by recorded step, then by machine
+    tuning: Tuning
 
     @property
     @abstractmethod
     def kind(self) -> type:
         """The class of the cost."""
+
+    @property
+    @abstractmethod
+    def alpha_limit(self) -> float | None:
+        """The α above which descent overshoots, where that is known."""
 
     @abstractmethod
     def landscape(self, machine: int = 0) -> Landscape: ...

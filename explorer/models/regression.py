@@ -70,7 +70,7 @@ def solve_regression(
     def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> RegressionFit:
         steps, history = tuple(trace.numbers), tuple(trace.steps)
         return RegressionFit(
-            problem.data, settings, outcome, steps, history, regression, posed.basis, optima, tuning
+            problem.data, settings, outcome, steps, history, tuning, regression, posed.basis, optima
         )
 
     yield from record(together(runs), TRACE_DENSITY if problem.watched else 0, make)

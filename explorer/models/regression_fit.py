@@ -1,7 +1,7 @@
 """A fitted regression."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,6 @@ from explorer.notation import number, percent, pretty, subscript
 from explorer.numerics.costs import LinearCost, RegressionCost, sigmoid
 from explorer.numerics.design import Basis
 from explorer.numerics.grid import Grid
-from explorer.numerics.optimisers import Tuning
 from explorer.numerics.optimum import Optimum
 from explorer.numerics.terms import Terms, polynomial_terms
 
@@ -32,7 +31,6 @@ class RegressionFit(OptimisedFit):
     regression: Regression
     basis: Basis  # the coordinates of `history`
     optima: tuple[Optimum, ...]  # in `regression.centred`'s coordinates
-    tuning: Tuning
 
     @property
     def kind(self) -> type[RegressionCost]:
@@ -54,12 +52,13 @@ class RegressionFit(OptimisedFit):
         posed = regression.centred if self.basis is regression.centred.basis else regression.scaled
         return posed.costs[0].X @ self._own(at).T
 
-    def best_scores(self, X: Matrix) -> Matrix | None:
-        """The scores at the minimum, where there is one, wherever the run itself ended."""
+    @cached_property
+    def best(self) -> "RegressionFit | None":
+        """The fit at the minimum, where there is one, wherever the run itself ended."""
         if not all(optimum.exists for optimum in self.optima):
             return None
-        best = np.array([optimum.theta for optimum in self.optima])
-        return self.regression.centred.basis.evaluate(best, X)
+        answer = tuple(optimum.steps[-1] for optimum in self.optima)
+        return replace(self, steps=(0,), history=(answer,), basis=self.regression.centred.basis)
 
     def field(self, grid: Grid, at: int = -1) -> Array:
         return self.basis.on_grid(self._own(at), grid)
@@ -108,7 +107,9 @@ class RegressionFit(OptimisedFit):
             START.name: Hint(value=tuple(self.theta(0).ravel().tolist())),
         }
         if ALPHA.when(self.settings):
-            hints[ALPHA.name] = self._alpha_hint()
+            sharp = self.kind is LinearCost and not BATCH.when(self.settings)
+            note = f"{'diverges above' if sharp else 'safe below'} {number(self.alpha_limit, 3)}"
+            hints[ALPHA.name] = Hint(note, self.alpha_limit, self.tuning.alpha)
         return {**super().hints(), **hints}
 
     def title(self, term: str) -> str:
@@ -128,17 +129,13 @@ class RegressionFit(OptimisedFit):
         basis, costs = self.regression.scaled
         paths = basis.convert(self.thetas, self.basis)
         symbols = tuple(f"θ{subscript(j)}" for j in range(len(self.terms) + 1))
-        return [
-            Landscape(
-                cost,
-                paths[:, index],
-                self.costs[:, index],
-                basis.convert(best.theta, self.regression.centred.basis) if best.exists else None,
-                symbols,
-                scaled=self.settings[SCALING] != "none",
-            )
-            for index, (cost, best) in enumerate(zip(costs, self.optima, strict=True))
-        ]
+        landscapes = []
+        for index, (cost, optimum) in enumerate(zip(costs, self.optima, strict=True)):
+            best = basis.convert(optimum.theta, self.regression.centred.basis)
+            way, minima = (paths[:, index], self.costs[:, index]), [best] * optimum.exists
+            scaled = self.settings[SCALING] != "none"
+            landscapes.append(Landscape(cost, *way, best, minima, symbols, scaled))
+        return landscapes
 
     def _own(self, at: int) -> Matrix:
         return np.array([step.theta for step in self.history[at]])
@@ -149,10 +146,10 @@ class RegressionFit(OptimisedFit):
             text += f" {'−' if weight < 0 else '+'} {number(abs(weight))} {self.title(term)}"
         return text
 
-    def _alpha_hint(self) -> Hint:
+    @cached_property
+    def alpha_limit(self) -> float:
         cost, tuning = self.regression.scaled.costs[0], self.tuning
-        stochastic = BATCH.when(self.settings)
-        steepest = cost.steepest_of_batch(tuning.batch) if stochastic else cost.steepest
-        limit = alpha_limit(steepest, tuning)
-        note = "diverges above" if self.kind is LinearCost and not stochastic else "safe below"
-        return Hint(f"{note} {number(limit, 3)}", limit, tuning.alpha)
+        steepest = (
+            cost.steepest_of_batch(tuning.batch) if BATCH.when(self.settings) else cost.steepest
+        )
+        return alpha_limit(steepest, tuning)

@@ -13,7 +13,8 @@ from typing import ClassVar, Protocol, Self
 import numpy as np
 
 from explorer.arrays import Array, Indices, Matrix, Vector
-from explorer.numerics.design import BLOCK_VALUES, Design
+from explorer.numerics.design import Design
+from explorer.numerics.grid import Grid
 from explorer.numerics.least_squares import triangle
 
 # Past this logit the sigmoid is 1 to the last digit, and the log loss is a straight line.
@@ -26,8 +27,16 @@ class Cost(Protocol):
 
     def hessian(self, theta: Vector) -> Matrix: ...
 
-    def values(self, thetas: Matrix) -> Vector:
-        """J at each row, for drawing."""
+
+class Surface(Cost, Protocol):
+    """A cost that can be drawn."""
+
+    @property
+    def effort(self) -> int:
+        """How many rows it goes through for each node of a grid."""
+
+    def on_grid(self, grid: Grid) -> Matrix:
+        """J over a slice through the θs."""
 
 
 def sigmoid(z: Array) -> Array:
@@ -52,6 +61,10 @@ class RegressionCost(ABC):
     @abstractmethod
     def hessian(self, theta: Vector) -> Matrix: ...
 
+    @property
+    def effort(self) -> int:
+        return len(self.y)
+
     def __call__(self, theta: Vector) -> tuple[float, Vector]:
         gradient = self.penalty * theta
         total = gradient @ theta / 2
@@ -61,14 +74,16 @@ class RegressionCost(ABC):
             gradient += X.transposed_times(errors)
         return float(total) / len(self.y), gradient / len(self.y)
 
-    def values(self, thetas: Matrix) -> Vector:
-        totals = thetas**2 @ self.penalty / 2
+    def on_grid(self, grid: Grid) -> Matrix:
+        rest, across, up = _slice_axes(grid)
+        totals = np.add.outer(up @ self.penalty * grid.ys**2, across @ self.penalty * grid.xs**2)
+        totals = (totals + rest**2 @ self.penalty) / 2
         for X, y in self._blocks:
-            count = max(BLOCK_VALUES // 8 // len(y), 1)
-            for first in range(0, len(thetas), count):
-                some = slice(first, first + count)
-                z = thetas[some, 1:] @ X.columns.T + thetas[some, :1]
-                totals[some] += self.loss(z, y)[0].sum(axis=1)
+            # Single precision is enough for a picture, and several times quicker.
+            along = (X @ rest + np.outer(grid.xs, X @ across)).astype(np.float32)
+            rises, signs = np.outer(grid.ys, X @ up).astype(np.float32), y.astype(np.float32)
+            for total, rise in zip(totals, rises, strict=True):
+                total += self.loss(along + rise, signs)[0].sum(axis=1)
         return totals / len(self.y)
 
     def sample(self, rows: slice | Indices) -> Self:
@@ -102,6 +117,12 @@ class RegressionCost(ABC):
         return [(self.X[rows], self.y[rows]) for rows in self.X.blocks]
 
 
+def _slice_axes(grid: Grid) -> tuple[Vector, Vector, Vector]:
+    """θ at a node is rest + x·across + y·up."""
+    across, up = (1.0 * (np.arange(len(grid.origin)) == axis) for axis in (grid.across, grid.up))
+    return grid.origin * (1 - across - up), across, up
+
+
 class LinearCost(RegressionCost):
     """loss = ½(h − y)², with h = θᵀx. After the first call, a call costs nothing in m."""
 
@@ -121,9 +142,15 @@ class LinearCost(RegressionCost):
         """The same by one pass over the rows, which is quicker if it is asked only once."""
         return super().__call__(theta)
 
-    def values(self, thetas: Matrix) -> Vector:
-        A, b = self.stacked
-        return ((thetas @ A.T - b) ** 2).sum(axis=1) / 2
+    @property
+    def effort(self) -> int:
+        return 1
+
+    def on_grid(self, grid: Grid) -> Matrix:
+        (A, b), (rest, across, up) = self.stacked, _slice_axes(grid)
+        R = np.linalg.qr(np.column_stack([A @ across, A @ up, A @ rest - b]), mode="r")
+        errors = (x * grid.xs + y * grid.ys[:, None] + one for x, y, one in np.asarray(R))
+        return reduce(np.add, (each**2 for each in errors)) / 2
 
     def hessian(self, theta: Vector) -> Matrix:
         return self._with_penalty(self.X.gram)

@@ -30,7 +30,7 @@ class Step(NamedTuple):
     gradient: Vector
     rate: float = 0.0  # the α of the step that led here
     evaluations: float = 1.0  # of the cost, so far
-    seconds: float = 0.0
+    seconds: float = 0.0  # spent in the optimiser, since the start
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,11 @@ class Tuning:
     momentum: float = 0.0
     batch: int = 1
     seed: int = 0
-    halved_after: float = np.inf  # steps: the rate decays as α / (1 + step / halved_after)
+    halved_after: float = np.inf  # so many steps, where the rate decays
     backtracks: bool = False  # α is only the first rate to try
+
+    def rate(self, step: int) -> float:
+        return self.alpha / (1 + step / self.halved_after)
 
 
 Steps: TypeAlias = Generator[Step, None, None]
@@ -86,7 +89,7 @@ def stochastic_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     m, alpha = len(cost.y), tuning.alpha
     for number, rows in zip(count(), batches(m, tuning.batch, tuning.seed)):
         yield Step(theta, *cost(theta), alpha, number * len(rows) / m)
-        alpha = tuning.alpha / (1 + number / tuning.halved_after)
+        alpha = tuning.rate(number)
         X = cost.X[rows]
         _, errors = cost.loss(X @ theta, cost.y[rows])
         theta = theta - alpha * (X.transposed_times(errors) / len(rows) + cost.penalty * theta / m)
@@ -138,12 +141,13 @@ def backtrack(cost: Cost, step: Step, direction: Vector, rate: float = 1.0) -> S
 
 def by_scipy(method: str, cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     """One of scipy's line-search methods, started afresh if it gives up while still gaining."""
-    step, before = Step(theta, *cost(theta)), np.inf
-    yield step
+    iterates, before = scipy_iterates(method, cost, theta), np.inf
+    yield (step := Step(*next(iterates)))
     while step.value < before:
         before = step.value
-        for iterate in scipy_iterates(method, cost, step.theta):
+        for iterate in iterates:
             yield (step := Step(*iterate))
+        next(iterates := scipy_iterates(method, cost, step.theta))
 
 
 @dataclass(frozen=True)

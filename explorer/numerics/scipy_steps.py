@@ -23,12 +23,13 @@ _OPTIONS = {"L-BFGS-B": {**_ENDLESS, "ftol": 0.0, "maxfun": 2**31 - 1}}
 
 
 def scipy_iterates(method: str, cost: Cost, start: Vector) -> Generator[Iterate, None, None]:
+    """The start, and then each iterate."""
     from scipy.optimize import minimize
 
     iterates: SimpleQueue[Iterate | None] = SimpleQueue()
     wanted: SimpleQueue[bool] = SimpleQueue()
     ended: Future[object] = Future()
-    latest: Iterate = (start + np.nan, np.nan, start)
+    latest: Iterate = (start, *cost(start))
 
     def evaluate(theta: Vector) -> tuple[float, Vector]:
         nonlocal latest
@@ -54,6 +55,7 @@ def scipy_iterates(method: str, cost: Cost, start: Vector) -> Generator[Iterate,
             ended.set_exception(error)
         iterates.put(None)
 
+    yield latest
     Thread(target=work, daemon=True).start()
     try:
         while iterate := iterates.get():

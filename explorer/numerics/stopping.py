@@ -65,9 +65,6 @@ class Meter:
     def hessian(self, theta: Vector) -> Matrix:
         return self.cost.hessian(theta)
 
-    def values(self, thetas: Matrix) -> Vector:
-        return self.cost.values(thetas)
-
 
 def follow(
     optimiser: Optimiser, cost: Cost, theta: Vector, tuning: Tuning, rule: Rule
@@ -84,7 +81,7 @@ def follow(
             with np.errstate(all="ignore"):
                 began = perf_counter()
                 step = next(run, None)
-                seconds += perf_counter() - began
+                seconds += perf_counter() - began if number >= 0 else 0  # the start loads libraries
                 if step is None:
                     near = rule.error(last) <= LOOSE_TOLERANCE
                     return Ending(Reason.ARRIVED if near else Reason.STUCK, last, number, turns)

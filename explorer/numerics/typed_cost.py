@@ -7,11 +7,14 @@ import numpy as np
 from explorer.arrays import Matrix, Vector
 from explorer.errors import SettingError
 from explorer.numerics.expression import Expression, Language
+from explorer.numerics.grid import Grid
 
 LANGUAGE = Language("The cost", r"t[1-9]\d?", "t1, t2, …")
 
 
 class TypedCost:
+    effort = 1
+
     def __init__(self, text: str) -> None:
         self.tree = LANGUAGE.parse(text)
         if not self.tree.variables:
@@ -30,6 +33,11 @@ class TypedCost:
 
     def values(self, thetas: Matrix) -> Vector:
         return self.tree.evaluate(dict(zip(self.names, thetas.T, strict=True)))
+
+    def on_grid(self, grid: Grid) -> Matrix:
+        at = dict(zip(self.names, grid.origin, strict=True))
+        at |= {self.names[grid.across]: grid.xs, self.names[grid.up]: grid.ys[:, None]}
+        return self.tree.evaluate(at)
 
     @cached_property
     def _gradient(self) -> list[Expression]:

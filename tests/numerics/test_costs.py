@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from explorer.numerics.costs import LinearCost, LogisticCost, SquaredLogisticCost
 from explorer.numerics.design import Design
+from explorer.numerics.grid import Grid
 
 # J as the textbook writes it, with y as 0 or 1.
 LOSSES = {
@@ -28,7 +29,8 @@ def test_the_cost_is_the_textbooks(kind, m):
     cost, X, y, theta = posed(kind, 0, m)
     expected = LOSSES[kind](theta[0] + X @ theta[1:], y).mean() + theta[1:] @ theta[1:] / m
     assert cost(theta)[0] == pytest.approx(expected, rel=1e-12)
-    assert cost.values(np.array([0 * theta, theta]))[1] == pytest.approx(expected, rel=1e-12)
+    grid = Grid(theta + np.array([9, 0, 9, 0]), 2, 0, np.array([7, theta[2]]), theta[:1])
+    assert cost.on_grid(grid)[0, 1] == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize("kind", LOSSES)

@@ -1,0 +1,115 @@
+"""What a regression adds to the canvas: its curve, the steps before it, and where it is heading."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.arrays import Vector
+from explorer.models.regression_fit import RegressionFit
+from explorer.numerics.costs import sigmoid
+from explorer.numerics.run import Status
+from explorer.plots.canvas import by_hand
+from explorer.plots.canvas.sheet import Overlay, Sheet, machine
+from explorer.plots.figure import Ink, Layer, Line, Mark, Rule, Segments
+from explorer.plots.marks import contours
+from explorer.plots.plot import Frame
+
+# So many earlier steps linger as faint lines.
+TRAIL = 8
+BOUNDARY_TRAIL = 4
+# Faint boundaries are traced on a grid of so many nodes.
+TRAIL_NODES = 6_000
+# Past this many points, residuals would blot out the curve.
+MOST_RESIDUALS = 600
+
+
+def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    fit = frame.fit
+    assert isinstance(fit, RegressionFit)
+    if sheet.up is not None:
+        if fit.data.classes:
+            yield from _boundaries(frame, fit, sheet)
+    elif fit.machines > 1:
+        yield from _chances(frame, fit, sheet)
+    else:
+        yield from _curves(frame, fit, sheet)
+    yield from by_hand.draw(frame, sheet)
+
+
+def _heading_for(frame: Frame, fit: RegressionFit) -> RegressionFit | None:
+    """The best fit, unless that is what is on show."""
+    return None if frame.finished and fit.outcome.status is Status.CONVERGED else fit.best
+
+
+def _trail(frame: Frame, length: int) -> list[tuple[int, float]]:
+    """Earlier steps, and how strongly each shows. An answer stands alone."""
+    if frame.finished and frame.fit.outcome.status is Status.CONVERGED:
+        return []
+    earlier = range(max(frame.index - length, 0), frame.index)
+    return [(index, 0.34 - 0.22 * (frame.index - index) / length) for index in earlier]
+
+
+def _curves(frame: Frame, fit: RegressionFit, sheet: Sheet) -> Iterator[Mark]:
+    x, X = sheet.line()
+
+    def h(scores: Vector) -> Vector:
+        return sigmoid(scores) if fit.data.classes else scores
+
+    trail, best = _trail(frame, TRAIL), _heading_for(frame, fit)
+    shown = [*(index for index, _ in trail), frame.index]
+    *earlier, present = h(fit.basis.evaluate(fit.thetas[shown, 0], X).T)
+    for curve, (_, opacity) in zip(earlier, trail, strict=True):
+        yield Line(x, curve, colour=Ink.RUN, width=1.2, opacity=opacity)
+    label = "this step" if best or not frame.finished else "best fit" if fit.best else "h"
+    curve = Line(x, present, colour=Ink.RUN, width=3, label="h" if by_hand.is_on(frame) else label)
+    yield curve
+    if best:
+        goal = h(best.scores(X)[:, 0])
+        yield Line(x, goal, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
+    data = fit.data
+    assert data.y is not None
+    if data.classes or len(data.features) > 1:
+        return  # on a slice, a point's h is not on the curve
+    if len(data) <= MOST_RESIDUALS:
+        ends = np.c_[data.y, fit.training_scores(frame.at)]
+        feet = np.repeat(data.X, 2, axis=1)
+        yield Segments(
+            feet, ends, colour=Ink.MUTED, opacity=0.5, label="residual", layer=Layer.BACK
+        )
+    if _is_yes_or_no(fit):
+        # A line can be used to classify, by where it crosses one half. An outlier moves that.
+        yield Rule(y=0.5, colour=Ink.FAINT)
+        for place in contours(x, np.arange(2.0), np.array([present, present]), [0.5])[0][::3]:
+            yield Rule(x=place, width=2, dashed=False, label="h = 0.5")
+
+
+@lru_cache(maxsize=1)
+def _is_yes_or_no(fit: RegressionFit) -> bool:
+    y = fit.data.y
+    return y is not None and len(y) > 2 and bool(np.isin(y, (0, 1)).all() and np.ptp(y))
+
+
+def _chances(frame: Frame, fit: RegressionFit, sheet: Sheet) -> Iterator[Mark]:
+    """Each class's own S-curve, from just below its row of points to just above."""
+    x, X = sheet.line()
+    alone = machine(frame.settings, fit.data)
+    for code, chance in enumerate(sigmoid(fit.scores(X, frame.at)).T):
+        if alone in (None, code):
+            yield Line(x, code + 0.6 * (chance - 0.5), colour=fit.data.colours[code], width=2.4)
+
+
+def _boundaries(frame: Frame, fit: RegressionFit, sheet: Sheet) -> Iterator[Mark]:
+    index = machine(frame.settings, fit.data) if fit.machines > 1 else 0
+    if index is None:
+        return
+    grid = sheet.grid(TRAIL_NODES)
+    for at, opacity in _trail(frame, BOUNDARY_TRAIL):
+        traced = contours(grid.xs, grid.ys, fit.field(grid, at)[index], [0])
+        yield Line(*traced, width=1.2, opacity=0.8 * opacity)
+    if best := _heading_for(frame, fit):
+        traced = contours(grid.xs, grid.ys, best.field(grid)[index], [0])
+        yield Line(*traced, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
+
+
+OVERLAY = Overlay(draw, pick=by_hand.pick)
