@@ -235,18 +235,28 @@ def terrain(cut: Slice, box: Box, patience: float) -> Terrain:
 
 @lru_cache(maxsize=6)
 def _terrain(cut: Slice, box: Box, nodes: int, rows: int) -> Terrain:
-    cost, whole = cut.land.cost, cut.land.cost.effort
-    if rows < 0.9 * whole and isinstance(cost, RegressionCost):
-        cost = cost.sample(np.random.default_rng(0).integers(whole, size=rows))
+    cost = cut.land.cost
     fine, coarse = (
         Grid(cut.anchor, cut.across, cut.up, np.linspace(*box[:2], n), np.linspace(*box[2:], n))
         for n in (NODES, nodes)
     )
-    heights = cost.on_grid(coarse)
+    if isinstance(cost, RegressionCost) and rows < 0.9 * cost.effort:
+        heights = _estimate(cost, coarse, rows)
+    else:
+        heights = cost.on_grid(coarse)
     if nodes < NODES:
         heights = _cubic(coarse.ys, fine.ys) @ heights @ _cubic(coarse.xs, fine.xs).T
     heights = np.where(np.isfinite(heights), heights, np.nan)
     return Terrain(cut, box, fine, heights, rough=nodes < NODES / 2)
+
+
+def _estimate(cost: RegressionCost, grid: Grid, rows: int) -> Matrix:
+    """J from some of the rows, tilted so that its height and slope at the anchor are exact."""
+    sample = cost.sample(np.random.default_rng(0).choice(cost.effort, rows, replace=False))
+    (value, slope), (rough_value, rough_slope) = cost(grid.origin), sample(grid.origin)
+    tilt, at = slope - rough_slope, grid.origin
+    across, up = (tilt[j] * (ts - at[j]) for j, ts in ((grid.across, grid.xs), (grid.up, grid.ys)))
+    return sample.on_grid(grid) + (value - rough_value) + across + up[:, None]
 
 
 def _cubic(nodes: Vector, places: Vector) -> Matrix:
