@@ -30,7 +30,7 @@ TIE = 1e-9
 def essential(settings: Settings) -> Settings:
     """Only what the optimum and the folds depend on, and not how the optimum is reached."""
     sweep = SWEEPS[settings[MODEL]]
-    bearing = MODEL, FOLDS, SEED, *sweep.tunable, *sweep.fixed
+    bearing: list[Setting[Any]] = [MODEL, FOLDS, SEED, *sweep.tunable, *sweep.fixed]
     return settings.only(s for s in bearing if s.when(settings) and settings[s] != s.default)
 
 
@@ -85,7 +85,8 @@ class Trial:
             unseen = replace(data, X=unseen.X, y=codes)
             if len(present) == 1:
                 return np.outer([0, np.mean(codes != 0)], np.ones(len(values)))
-        found, path = [], self.sweep.path(data, unseen.X, self.settings, values)
+        found: list[list[float]] = []
+        path = self.sweep.path(data, unseen.X, self.settings, values)
         while len(found) < len(values):
             with np.errstate(all="ignore"):
                 if isinstance(scores := next(path), Scores):

@@ -87,7 +87,8 @@ def path(
                 yield None
             yield scores
         else:
-            for fit in model.solve(Problem(data, settings.updated({LAMBDA.name: value}))):
+            for news in model.solve(Problem(data, settings.updated({LAMBDA.name: value}))):
+                fit = news
                 yield None
             assert isinstance(fit, Fit)
             yield Scores(fit.training_scores(), fit.scores(unseen))

@@ -33,6 +33,7 @@ def undecided(settings: Settings) -> tuple[Setting[Any], ...]:
 
 
 def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chosen]:
+    """With nothing left to `auto`, it gives the error of the settings as they are."""
     trial, made = Trial(data, essential(settings)), _made.setdefault(data, {})
     if trial.settings not in made:
         made[trial.settings] = yield from _search(trial)

@@ -24,7 +24,6 @@ from explorer.numerics.dual import Dual, Step
 from explorer.numerics.gram import Factored, Stored, gram_of
 from explorer.numerics.interior_point import interior_point
 from explorer.numerics.kernels import distances
-from explorer.numerics.run import Run
 from explorer.numerics.scaling import fit_scaling
 from explorer.numerics.smo import smo
 
@@ -34,6 +33,11 @@ NARROWEST, WIDEST = 1 / 30, 4
 CHEAPEST, DEAREST = 0.03, 1000
 # The whole Gram matrix of so many rows takes 32 MB, and a few hundredths of a second.
 MOST_STORED = 2000
+# The KKT gaps at which a solve may end early. g is then out by about the gap, and is trusted to
+# within DOUBT times that.
+ROUGH_GAPS, DOUBT = (1e-3, 1e-4, 1e-5), 5
+# Where pairs need more moves than this, they are crawling, and the full solver is quicker.
+PAIRS_A_ROW = 6
 
 
 def widths(data: Dataset, settings: Settings) -> list[float]:
@@ -53,35 +57,72 @@ def prices(data: Dataset, settings: Settings) -> list[float]:
 def path(
     data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
 ) -> Iterator[Scores | None]:
+    """Only each row's class counts, so a solve ends as soon as no class is in doubt."""
     setup = set_up(data, settings)
     kernel, X, unseen = setup.kernel, setup.X, setup.frame(unseen)
-    gram, across = gram_of(kernel, X), None
-    if len(values) > 1 and len(X) <= MOST_STORED and not isinstance(gram, Factored):
-        gram, across = Stored(kernel(X, X)), kernel(unseen, X)
-    steps: dict[int, Step] = {}
-    for C in values:
-        try:
-            for machine, y in enumerate(setup.Y):
-                # Without Mercer's condition, where a run ends depends on where it starts.
-                for step in _run(Dual(gram, y, C), steps.get(machine) if kernel.mercer else None):
-                    steps[machine] = step
-                    yield None
-        except FloatingPointError:
-            raise not_finite(kernel) from None
-        weights = np.array([step.beta for step in steps.values()]).T
-        b = np.array([step.b for step in steps.values()])
+    gram, across, gaps = gram_of(kernel, X), None, [0.0]
+    # Without Mercer's condition, where a run ends depends on its start and on its road.
+    if kernel.mercer and len(X) <= MOST_STORED and not isinstance(gram, Factored):
+        gram, across, gaps = Stored(kernel(X, X)), kernel(unseen, X), [*ROUGH_GAPS, 0.0]
+
+    def scores_of(steps: list[Step]) -> Scores:
+        weights, b = np.array([step.beta for step in steps]).T, [step.b for step in steps]
         used = weights.any(axis=1)
         sums = kernel.sums(X[used], weights[used], unseen) if across is None else across @ weights
-        yield Scores(np.array([step.sums for step in steps.values()]).T + b, sums + b)
+        return Scores(np.array([step.sums for step in steps]).T + b, sums + b)
+
+    steps: list[Step] = []
+    for last, C in zip([0.0, *values], values, strict=False):
+        duals = [Dual(gram, y, C) for y in setup.Y]
+        if steps and kernel.mercer and last < C:
+            steps = [_raised(step, last, dual) for step, dual in zip(steps, duals, strict=True)]
+        else:
+            steps = [dual.zero() for dual in duals]
+        for gap in gaps:
+            for machine, dual in enumerate(duals):
+                try:
+                    for step in _run(dual, steps[machine], gap):
+                        steps[machine] = step
+                        yield None
+                except FloatingPointError:
+                    raise not_finite(kernel) from None
+            scores = scores_of(steps)
+            if min(map(_narrowest_win, scores)) > DOUBT * gap:
+                break
+        yield scores
 
 
-def _run(dual: Dual, last: Step | None) -> Run[Step]:
-    """`last` is the answer for a smaller C."""
-    if isinstance(dual.gram, Factored) and len(dual.y) > SMO_IS_QUICKER:
-        return interior_point(dual, dual.gram.G)
-    if last is None:
-        return smo(dual)
-    return smo(dual, dual.step(last.beta, last.sums))
+def _raised(step: Step, C: float, dual: Dual) -> Step:
+    """An answer for a smaller C, as a start. If C held any α back, all grow in proportion."""
+    held, growth = np.abs(step.beta) == C, dual.C / C
+    if not held.any():
+        return step
+    beta = np.where(held, dual.y * dual.C, growth * step.beta).clip(dual.low, dual.high)
+    return dual.step(beta, growth * step.sums)
+
+
+def _run(dual: Dual, start: Step, gap: float) -> Iterator[Step]:
+    """Until the KKT conditions are missed by no more than `gap`, or to the optimum."""
+    from explorer.numerics.smo_loops import move_pairs
+
+    gram, m = dual.gram, len(dual.y)
+    if gap and isinstance(gram, Stored):
+        beta, r, most = start.beta.copy(), dual.y - start.sums, PAIRS_A_ROW * m
+        moved, *_ = move_pairs(gram.K, beta, r, dual.low, dual.high, gap, most)
+        yield (start := dual.step(beta, dual.y - r))
+        if moved < most:
+            return
+    if isinstance(gram, Factored) and m > SMO_IS_QUICKER:
+        yield from interior_point(dual, gram.G)
+    else:
+        yield from smo(dual, start)
+
+
+def _narrowest_win(scores: Matrix) -> float:
+    """The least change in a score that could put some row in another class."""
+    if scores.shape[1] == 1:
+        return float(np.abs(scores).min())
+    return float(np.diff(np.sort(scores)[:, -2:]).min()) / 2
 
 
 SVM = Sweep(

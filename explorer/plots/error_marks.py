@@ -1,0 +1,165 @@
+"""What the plots of cross-validated error share: their axes, their curves and their wording."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Array, Vector
+from explorer.data.dataset import Dataset
+from explorer.models.catalogue import MODEL
+from explorer.models.cross_validation import SWEEPS, Survey, Trial, essential
+from explorer.models.fit import Fit
+from explorer.models.settings import Count, Setting
+from explorer.notation import number
+from explorer.plots.figure import Axis, Ink, Line, Mark, Points, Rule, Text
+from explorer.plots.plot import Frame
+from explorer.scene.pins import stated
+
+MODELS = tuple(SWEEPS)
+WORKING = "Cross-validating…"
+# Overfitting can send an error off to any height. The axis stops at so many times that of a flat
+# line, and at so many times less than the best.
+HIGHEST, DEEPEST = 10, 100
+# Pixels from one tick's label to the next.
+TICK_GAP = 62
+
+
+def trial_of(frame: Frame) -> Trial | None:
+    fit = frame.result
+    if isinstance(fit, Fit) and fit.settings[MODEL] in SWEEPS:
+        return Trial(fit.data, essential(fit.settings))
+    return None
+
+
+def error_text(error: float, data: Dataset) -> str:
+    return f"{error:.1%}" if data.classes else number(error, 3)
+
+
+def error_curves(
+    x: Vector, training: Vector, validation: Vector, data: Dataset
+) -> tuple[list[Mark], Axis]:
+    """The two curves and their axis. Use `height` to put anything else on it."""
+    axis = _error_axis(training, validation, data)
+    marks: list[Mark] = []
+    for label, errors, colour in (
+        ("training", training, Ink.ACCENT),
+        ("cross-validated", validation, Ink.RUN),
+    ):
+        y = height(errors, axis)
+        marks += [
+            Line(x, y, colour=colour, width=2.2, label=label),
+            Points(x, y, colour=colour, size=7),
+        ]
+    return marks, axis
+
+
+def marker(x: float, y: Axis, at_right: bool) -> list[Mark]:
+    """The present value."""
+    assert y.limits
+    label = Text(x, y.limits[1], "now", colour=Ink.MUTED, anchor=(float(at_right), 1))
+    return [Rule(x=x, colour=Ink.MUTED, width=1.2), label]
+
+
+def height(errors: Array, axis: Axis) -> Array:
+    """A share is shown in per cent. On a log axis, an exact fit lies along the bottom."""
+    assert axis.limits
+    return np.maximum(errors, axis.limits[0]) if axis.log else 100 * errors
+
+
+def _error_axis(training: Vector, validation: Vector, data: Dataset) -> Axis:
+    errors = np.append(training, validation)
+    errors = errors[np.isfinite(errors)]
+    if data.classes:
+        top = max(100 * float(errors.max(initial=0)), 5)
+        return Axis("wrong, %", (-0.04 * top, 1.08 * top))
+    assert data.y is not None
+    flat = float(data.y.var()) or 1.0
+    best = float(np.fmin.reduce(validation, initial=HIGHEST * flat))
+    low = max(float(errors.min(initial=flat)), best / DEEPEST, flat * 1e-12)
+    high = max(min(float(errors.max(initial=flat)), HIGHEST * flat), 2 * low)
+    spare = (high / low) ** 0.06
+    return Axis("mean squared error", (low / spare, high * spare), log=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Rungs:
+    """A dial's candidates along an axis, from least to greatest, at 0, 1, 2…"""
+
+    setting: Setting[Any]
+    values: Sequence[float]  # in the survey's order
+
+    @cached_property
+    def places(self) -> Vector:
+        """Where each of the values lies."""
+        return np.argsort(np.argsort(self.values)).astype(float)
+
+    def place(self, value: float) -> float:
+        """Where any value lies. Zero, which a log scale lacks, comes just before all the others."""
+        rising = np.sort(self.values)
+        if isinstance(self.setting, Count):
+            return float(value - rising[0])
+        first, logs = float(not rising[0]), np.log(rising[rising > 0])
+        if not value:
+            return first - 1
+        step = np.ptp(logs) / (len(logs) - 1) if len(logs) > 1 else 1.0
+        beyond = np.log(value) - np.log(value).clip(logs[0], logs[-1])
+        place = first + np.interp(np.log(value), logs, np.arange(len(logs))) + beyond / step
+        return float(max(place, 0.5) if first else place)
+
+    def nearest(self, place: float) -> int:
+        """An index into the values."""
+        return int(np.abs(self.places - place).argmin())
+
+    def axis(self, limits: tuple[float, float], pixels: float) -> Axis:
+        label = self.setting.symbol or self.setting.label
+        most = max(pixels / TICK_GAP, 2)
+        if isinstance(self.setting, Count):
+            stride = int(np.ceil((limits[1] - limits[0]) / (1.5 * most)))
+            marked: list[float] = list(range(1, self.setting.span[1] + 1, stride))
+        else:
+            marked = _round_values([value for value in self.values if value], most)
+            zero, room = self.place(0), (limits[1] - limits[0]) / most / 1.4
+            if limits[0] < zero and self.setting.default == 0:
+                marked = [0, *(value for value in marked if self.place(value) - zero > room)]
+        return Axis(label, limits, ticks=[(self.place(value), number(value)) for value in marked])
+
+
+def _round_values(values: list[float], most: float) -> list[float]:
+    """The roundest of these, and no more than `most`."""
+    if len(values) <= most:
+        return sorted(values)
+    for leads in "13", "1":
+        found = sorted(value for value in values if f"{value:e}"[0] in leads) or sorted(values)
+        if len(found) <= most + 1:
+            return found
+    return found[:: int(np.ceil(len(found) / most))]
+
+
+def rungs_of(found: Survey) -> list[Rungs]:
+    return [Rungs(dial.setting, each) for dial, each in zip(found.dials, found.values, strict=True)]
+
+
+def settings_at(found: Survey, *place: float) -> Mapping[str, object]:
+    """The candidates nearest to a place in the plot."""
+    return found.settings_at(nearest(found, *place))
+
+
+def nearest(found: Survey, *place: float) -> tuple[int, ...]:
+    return tuple(rungs.nearest(at) for rungs, at in zip(rungs_of(found), place, strict=False))
+
+
+def described(found: Survey, index: tuple[int, ...]) -> str:
+    """σ = 0.3, C = 10: error 4.4%"""
+    each = zip(rungs_of(found), index, strict=True)
+    values = ", ".join(stated(rungs.setting, rungs.values[at]) for rungs, at in each)
+    error = found.validation[index]
+    return values if np.isnan(error) else f"{values}: error {error_text(error, found.trial.data)}"
+
+
+def verdict(found: Survey) -> str:
+    if found.share < 1:
+        return f"{WORKING} {found.share:.0%}"
+    return f"Best at {described(found, found.best)}."

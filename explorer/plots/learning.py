@@ -1,0 +1,94 @@
+"""Training and cross-validated error against the number of training points."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.data.dataset import Dataset
+from explorer.data.table import Table
+from explorer.models.catalogue import MODEL
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.cross_validation import LearningCurve, Trial, learning_curve
+from explorer.models.fitting import pose
+from explorer.models.settings import Settings
+from explorer.notation import counted
+from explorer.plots.error_marks import MODELS, WORKING, error_curves, error_text, marker, trial_of
+from explorer.plots.figure import Axis, Figure
+from explorer.plots.plot import Drag, Frame, Plot, Study
+from explorer.scene.changes import generate
+from explorer.scene.scene import Scene
+
+# Generated data can be had in any amount. With five folds, this many reach m = 1,000.
+POOL = 1250
+
+
+def ask(frame: Frame) -> Trial | None:
+    trial, scene = trial_of(frame), frame.scene
+    if trial and _is_as_generated(scene):
+        chosen = scene.settings.only((MODEL, X_COLUMNS, Y_COLUMN, NOISE, SEED))
+        return Trial(_pool(scene.table.recipe, chosen), trial.settings)
+    return trial
+
+
+def _is_as_generated(scene: Scene) -> bool:
+    """Once the user has edited generated points, they are data like any other."""
+    given = scene.settings.only((POINTS, NOISE, SEED))
+    return bool(scene.table.recipe) and scene.table.test is None and _matches(scene.table, given)
+
+
+@lru_cache(maxsize=1)
+def _matches(table: Table, settings: Settings) -> bool:
+    pairs = zip(table.columns, generate(table.recipe, settings).columns, strict=False)
+    return all(np.array_equal(ours.values, fresh.values) for ours, fresh in pairs)
+
+
+@lru_cache(maxsize=4)
+def _pool(recipe: str, settings: Settings) -> Dataset:
+    table = generate(recipe, settings.updated({POINTS.name: POOL}))
+    return pose(table, settings, aside=True).data
+
+
+def draw(frame: Frame) -> Figure:
+    m = len(frame.fit.data)
+    curve: LearningCurve | None = frame.study
+    if not curve:
+        return Figure(notes=[WORKING])
+    sizes, data = curve.sizes, curve.trial.data
+    marks, y = error_curves(sizes, curve.training, curve.validation, data)
+    low, high = min(sizes[0], m) / 1.2, max(sizes[-1], m) * 1.2
+    readout = ""
+    if frame.focus.at:
+        readout = _described(curve, int(np.abs(np.log(sizes / frame.focus.at[0])).argmin()))
+    return Figure(
+        [*marker(m, y, m**2 > low * high), *marks],
+        Axis("training points, m", (low, high), log=True, whole=True),
+        y,
+        notes=[WORKING if np.isnan(curve.validation[-1]) else f"With {_described(curve, -1)}."],
+        grid=True,
+        readout=readout,
+    )
+
+
+def _described(curve: LearningCurve, index: int) -> str:
+    size, error = counted(int(curve.sizes[index]), "point"), curve.validation[index]
+    return size if np.isnan(error) else f"{size}: error {error_text(error, curve.trial.data)}"
+
+
+def pick(frame: Frame, x: float, y: float) -> Drag | None:
+    if not (frame.study and _is_as_generated(frame.scene)):
+        return None
+    kept, (fewest, most) = 1 - frame.settings[HOLDOUT], POINTS.span
+    return lambda m, _: {POINTS.name: round(min(max(m / kept, fewest), most))}
+
+
+PLOT = Plot(
+    "learning",
+    "Learning curve",
+    "Training and cross-validated error against m. With generated data, click to set the points.",
+    draw,
+    models=MODELS,
+    pick=pick,
+    study=Study(ask, learning_curve),
+    follows_focus=True,
+    follows_step=False,
+)
