@@ -15,6 +15,7 @@ from explorer.numerics.typed_kernel import read_kernel
 MOST_ROWS = 100_000
 # How many rows a kernel is tried on before a fit, in every pair.
 TRIAL_ROWS = 200
+STANDARDISE = Remedy("Standardise the features", {"scaling": "standard"})
 
 
 def _has(parameter: str) -> Callable[[Settings], bool]:
@@ -122,7 +123,7 @@ def check_kernel(kernel: Kernel, X: Matrix) -> None:
         K = trial_gram(kernel, X)
     if not np.isfinite(K).all():
         raise not_finite(kernel)
-    i, j = np.unravel_index(np.abs(K - K.T).argmax(), K.shape)
+    i, j = divmod(int(np.abs(K - K.T).argmax()), len(K))
     if abs(K[i, j] - K[j, i]) > 1e-9 * np.abs(K).max():
         raise SettingError(
             f"The kernel is not symmetric: for two of these points K(x, z) = {number(K[i, j])} "
@@ -141,7 +142,7 @@ def not_finite(kernel: Kernel) -> SettingError:
         return SettingError(
             "The kernel is not finite on these points: its values overflow. Scale the features, "
             "or use a lower power.",
-            Remedy("Standardise", {"scaling": "standard"}),
+            STANDARDISE,
         )
     return SettingError(
         "The kernel is not finite on these points. Look for a division by 0 (dist is 0 from a "

@@ -13,6 +13,7 @@ from explorer.models.common import FOLDS, ITERATIONS, SCALING
 from explorer.models.fit import Fit, Progress, record
 from explorer.models.kernel_settings import (
     KERNEL_SETTINGS,
+    STANDARDISE,
     check_kernel,
     check_rows,
     kernel_formula,
@@ -22,17 +23,18 @@ from explorer.models.kernel_settings import (
 )
 from explorer.models.model import Model, Problem
 from explorer.models.settings import Choice, Effect, Number, Settings
-from explorer.models.svm_fit import Setup, SvmFit
+from explorer.models.svm_fit import Setup, Steps, SvmFit
 from explorer.models.svm_start import warm_starts
 from explorer.notation import counted
 from explorer.numerics.dual import Dual, Step
-from explorer.numerics.gram import Factored, Gram, gram_of, most_components
+from explorer.numerics.gram import most_components
 from explorer.numerics.interior_point import interior_point
 from explorer.numerics.kernels import Linear
 from explorer.numerics.low_rank import pivoted_cholesky
 from explorer.numerics.run import Outcome, Run, Status, Trace, together
 from explorer.numerics.scaling import Scaling, fit_scaling
-from explorer.numerics.smo import WORKING, is_only_optimum, smo
+from explorer.numerics.smo import is_only_optimum, smo
+from explorer.numerics.working_set import WORKING
 
 PRICE = Number(
     "C",
@@ -72,22 +74,23 @@ NOT_MERCER = (
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
     data, settings = problem.data, problem.settings
     setup = set_up(data, settings)
-    gram = gram_of(setup.kernel, setup.X)
-    duals = [Dual(gram, y, setup.C) for y in setup.Y]
-    G = yield from _low_rank_factor(setup, gram, settings[SOLVER])
+    G = yield from _low_rank_factor(setup, settings[SOLVER])
     limit = settings[ITERATIONS]
-    starts = None
-    if limit is None and setup.kernel.mercer and settings[SOLVER] != "interior-point":
-        starts = yield from warm_starts(problem.previous, data, setup, duals)
     pairwise = problem.watched or limit is not None
-    runs = [_train(dual, G, starts and starts[k], pairwise) for k, dual in enumerate(duals)]
-    run = together([_limited(each, limit) for each in runs])
+    run = _from_zero(setup, G, pairwise, limit)
+    if limit is None and setup.kernel.mercer and settings[SOLVER] != "interior-point":
+        starts = yield from warm_starts(problem.previous, data, setup)
+        # The interior point takes no longer over a large change than over a small one.
+        if starts and (G is None or all(dual.violators(step) <= WORKING for dual, step in starts)):
+            run = _going_on(starts, pairwise, otherwise=run)
     in_force = settings.updated({SOLVER.name: "smo" if G is None else "interior-point"})
 
-    def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> SvmFit:
+    def make(trace: Trace[Steps], outcome: Outcome) -> SvmFit:
         if outcome.status is not Status.RUNNING and _fails_mercer(setup):
             message = f"{outcome.message} {NOT_MERCER}".strip()
             outcome = replace(outcome, message=message, notable=True)
+        if outcome.status is Status.STOPPED and limit is None and settings[SCALING] == "none":
+            outcome = replace(outcome, remedy=STANDARDISE)
         return SvmFit(data, in_force, outcome, tuple(trace.numbers), setup, tuple(trace.steps))
 
     density = min(MOST_DENSITY, TRACE_VALUES // setup.Y.size) if problem.watched else 0
@@ -110,14 +113,12 @@ def set_up(data: Dataset, settings: Settings) -> Setup:
     return Setup(kernel, settings[PRICE], scaling, frame, X, Y)
 
 
-def _low_rank_factor(
-    setup: Setup, gram: Gram, solver: str
-) -> Generator[Progress, None, Matrix | None]:
+def _low_rank_factor(setup: Setup, solver: str) -> Generator[Progress, None, Matrix | None]:
     """G with K = GGᵀ if the interior point is to be used, and otherwise None."""
     m = len(setup.X)
     wanted = solver == "interior-point" or (solver == "auto" and m > SMO_IS_QUICKER)
-    if wanted and isinstance(gram, Factored):
-        return gram.G
+    if wanted and setup.factored:
+        return setup.factored.G
     if solver != "interior-point":
         return None
     if _fails_mercer(setup):
@@ -151,17 +152,24 @@ def _fails_mercer(setup: Setup) -> bool:
     return False
 
 
-def _train(dual: Dual, G: Matrix | None, start: Step | None, pairwise: bool) -> Run[Step]:
-    """An answer reached from `start` stands only if a run from zero must reach it too."""
-    if start is not None and (G is None or dual.violators(start) <= WORKING):
-        run = smo(dual, start, pairwise)
-        try:
-            while True:
-                yield (start := next(run))
-        except StopIteration as end:
-            if end.value.status is Status.CONVERGED and is_only_optimum(dual, start):
-                return end.value
-    return (yield from smo(dual, None, pairwise) if G is None else interior_point(dual, G))
+def _from_zero(setup: Setup, G: Matrix | None, pairwise: bool, limit: int | None) -> Run[Steps]:
+    duals = setup.duals()
+    runs = [smo(dual, None, pairwise) if G is None else interior_point(dual, G) for dual in duals]
+    return (yield from together([_limited(run, limit) for run in runs]))
+
+
+def _going_on(starts: list[tuple[Dual, Step]], pairwise: bool, otherwise: Run[Steps]) -> Run[Steps]:
+    """An answer reached from the last one stands only if a run from zero must reach it too."""
+    run = together([smo(dual, step, pairwise) for dual, step in starts])
+    try:
+        while True:
+            yield (steps := next(run))
+    except StopIteration as end:
+        only = (is_only_optimum(dual, step) for (dual, _), step in zip(starts, steps, strict=True))
+        if end.value.status is Status.CONVERGED and all(only):
+            return end.value
+    starts.clear()  # frees the kernel values that they remember
+    return (yield from otherwise)
 
 
 def _limited(run: Run[Step], limit: int | None) -> Run[Step]:

@@ -11,11 +11,14 @@ from explorer.models.fit import Fit, Reading
 from explorer.models.kernel_settings import kernel_hints
 from explorer.models.settings import Hint
 from explorer.notation import number
-from explorer.numerics.dual import Step, dual_objective, primal_objective, slack
+from explorer.numerics.dual import Dual, Step, dual_objective, primal_objective, slack
+from explorer.numerics.gram import Computed, Factored, factored
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernel_sum import KernelSum
 from explorer.numerics.kernels import Kernel, Linear
 from explorer.numerics.scaling import Scaling
+
+Steps = tuple[Step, ...]  # one a machine
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +34,24 @@ class Setup:
     X: Matrix  # the training rows, in `frame`
     Y: Matrix  # (machines, m), of −1.0 and +1.0
 
+    @cached_property
+    def factored(self) -> Factored | None:
+        return factored(self.kernel, self.X)
+
+    def duals(self) -> list[Dual]:
+        """With nothing remembered from another run, which could change the rounding."""
+        gram = self.factored or Computed(self.kernel, self.X)
+        return [Dual(gram, y, self.C) for y in self.Y]
+
 
 @dataclass(frozen=True, eq=False)
 class SvmFit(Fit):
     """Arrays over the training rows have shape (m, machines), like the scores."""
 
     setup: Setup
-    trace: tuple[tuple[Step, ...], ...]  # for each recorded step, each machine's
+    trace: tuple[Steps, ...]  # one for each recorded step
+
+    sharpness = 0.9  # well shaded by the margin, where g = ±1
 
     @property
     def machines(self) -> int:

@@ -9,29 +9,29 @@ from explorer.data.dataset import Dataset
 from explorer.models.fit import Fit, Progress
 from explorer.models.svm_fit import Setup, SvmFit
 from explorer.numerics.dual import Dual, Step
-from explorer.numerics.gram import Factored
 
 # Kernel values computed between two chances to cancel.
 VALUES_AT_ONCE = 20_000_000
 
 
 def warm_starts(
-    previous: Fit | None, data: Dataset, setup: Setup, duals: list[Dual]
-) -> Generator[Progress, None, list[Step] | None]:
-    """A feasible start for each machine, or None if the last fit has too little in common."""
+    previous: Fit | None, data: Dataset, setup: Setup
+) -> Generator[Progress, None, list[tuple[Dual, Step]]]:
+    """Each machine's problem and a feasible start. None at all if the last fit has too little in common."""
     if not (
         isinstance(previous, SvmFit)
         and type(previous.setup.kernel) is type(setup.kernel)
         and previous.data.classes == data.classes
         and previous.data.X.shape[1] == data.X.shape[1]
     ):
-        return None
+        return []
     old, new = matching_rows(previous.data.X, data.X)
     if 2 * len(new) < len(data):
-        return None
+        return []
     starts = []
-    for last, dual in zip(previous.trace[-1], duals, strict=True):
-        starts.append((yield from _carried_over(last, previous.setup, setup, dual, old, new)))
+    for last, dual in zip(previous.trace[-1], setup.duals(), strict=True):
+        start = yield from _carried_over(last, previous.setup, setup, dual, old, new)
+        starts.append((dual, start))
     return starts
 
 
@@ -47,10 +47,10 @@ def _carried_over(
     beta[new] = np.where(
         np.abs(last.beta[old]) == before.C, np.sign(kept[new]) * setup.C, kept[new]
     )
-    beta = dual.balanced(beta.clip(dual.low, dual.high), r)
+    beta = dual.balanced(beta, r)
 
     sums = np.zeros(m)
-    if _same_kernel_values(before, setup) and not isinstance(dual.gram, Factored):
+    if _same_kernel_values(before, setup) and not setup.factored:
         # Kβ is known but for the rows that came and the support vectors that went.
         came, went = np.ones(m, bool), last.beta != 0
         came[new] = went[old] = False
@@ -61,7 +61,7 @@ def _carried_over(
         kept = np.zeros(m)
     change = beta - kept
     changed = np.flatnonzero(np.abs(change) > 1e-15 * np.abs(beta))
-    at_once = m if isinstance(dual.gram, Factored) else VALUES_AT_ONCE // m
+    at_once = m if setup.factored else VALUES_AT_ONCE // m
     for first in range(0, len(changed), at_once):
         if first:
             yield Progress("Going on from the last answer", first / len(changed))

@@ -16,8 +16,10 @@ from explorer.numerics.gram import Gram
 
 # How far the KKT conditions may be missed, in units of the margin.
 TOLERANCE = 1e-9
+# As a share of the largest α.
+NEAR_BOUND = 1e-9
 # Rounding errors in g, as a multiple of the size of its terms.
-ROUNDING = 32 * np.finfo(float).eps
+ROUNDING = 8 * np.finfo(float).eps
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +47,9 @@ class Dual:
     def step(self, beta: Vector, sums: Vector, pair: tuple[int, int] | None = None) -> Step:
         """With b from the free points. Where none is, the middle of the range that b may take."""
         r, free = self.y - sums, self.free(beta)
-        if count := np.count_nonzero(free):
-            return Step(beta, sums, float(r @ free) / count, pair)
-        return Step(
-            beta, sums, float(r[beta < self.high].max() + r[beta > self.low].min()) / 2, pair
-        )
+        count = np.count_nonzero(free)
+        b = float(r @ free) / count if count else sum(self._extremes(beta, r)) / 2
+        return Step(beta, sums, b, pair)
 
     def zero(self) -> Step:
         return Step(np.zeros(len(self.y)), np.zeros(len(self.y)), 0.0)
@@ -58,31 +58,54 @@ class Dual:
         """Where 0 < α < C."""
         return (self.low < beta) & (beta < self.high)
 
-    def violators(self, step: Step, tolerance: float = TOLERANCE) -> int:
+    def gap(self, step: Step) -> float:
+        """By how much the KKT conditions are missed. It is 0 or less at the optimum."""
+        most, least = self._extremes(step.beta, self.y - step.sums)
+        return most - least
+
+    def _extremes(self, beta: Vector, r: Vector) -> tuple[float, float]:
+        """The greatest r where β can rise, and the least where it can fall."""
+        rising, falling = (
+            np.where(beta < self.high, r, -np.inf),
+            np.where(beta > self.low, r, np.inf),
+        )
+        return float(rising.max()), float(falling.min())
+
+    def violators(self, step: Step) -> int:
         """How many points miss the KKT conditions."""
         excess = self.y - step.sums - step.b
-        rise = (excess > tolerance) & (step.beta < self.high)
-        return np.count_nonzero(rise | ((excess < -tolerance) & (step.beta > self.low)))
+        rise = (excess > TOLERANCE) & (step.beta < self.high)
+        return int((rise | ((excess < -TOLERANCE) & (step.beta > self.low))).sum())
 
     def noise(self, beta: Vector) -> float:
         """About how much rounding there is in Kβ, from |Kᵢⱼ|² ≤ Kᵢᵢ Kⱼⱼ."""
         sizes = np.abs(self.gram.diagonal) * (beta != 0)
         return ROUNDING * float(np.sqrt(sizes @ beta**2) * np.sqrt(sizes.max()))
 
+    def snapped(self, beta: Vector, tolerance: float = TOLERANCE) -> Vector:
+        """A weight that only rounding keeps off its bound would count as free, and would pin b."""
+        beta, free = beta.copy(), np.flatnonzero(self.free(beta))
+        weights = beta[free]
+        bounds = np.where(np.abs(weights) < self.C / 2, 0, self.C * self.y[free])
+        distance = np.abs(weights - bounds)
+        harmless = distance * np.abs(self.gram.diagonal[free]) < tolerance / 4
+        near = harmless & (distance < NEAR_BOUND * np.abs(beta).max())
+        beta[free[near]] = bounds[near]
+        return beta
+
     def balanced(self, beta: Vector, r: Vector) -> Vector:
         """β, within its bounds, moved to Σβ = 0 by the points that lose the least by moving."""
+        beta = beta.clip(self.low, self.high)
         excess = beta.sum()
-        if abs(excess) <= ROUNDING * np.abs(beta).max():
-            return beta
-        bound = self.low if excess > 0 else self.high
-        order = np.flatnonzero(beta != bound)
-        order = order[np.argsort(np.sign(excess) * r[order])]
-        room = np.cumsum(np.abs(beta - bound)[order])
-        last = min(int(np.searchsorted(room, abs(excess))), len(order) - 1)
-        beta = beta.copy()
-        beta[order[:last]] = bound[order[:last]]
-        beta[order[last]] -= beta.sum()
-        return beta.clip(self.low, self.high)
+        if abs(excess) > ROUNDING * np.abs(beta).sum():
+            bound = self.low if excess > 0 else self.high
+            order = np.flatnonzero(beta != bound)
+            order = order[np.argsort(np.sign(excess) * r[order])]
+            room = np.cumsum(np.abs(beta - bound)[order])
+            last = min(int(np.searchsorted(room, abs(excess))), len(order) - 1)
+            beta[order[:last]] = bound[order[:last]]
+            beta[order[last]] -= beta.sum()
+        return self.snapped(beta.clip(self.low, self.high))
 
 
 def dual_objective(step: Step) -> float:

@@ -27,10 +27,14 @@ class Gram(Protocol):
 
 
 def gram_of(kernel: Kernel, X: Matrix) -> Gram:
+    return factored(kernel, X) or Computed(kernel, X)
+
+
+def factored(kernel: Kernel, X: Matrix) -> "Factored | None":
+    """Through φ written out, if that has few components."""
     m, n = X.shape
-    if kernel.dimension(n) <= min(most_components(m), max(n, m / 4)):
-        return Factored(kernel.features(X))
-    return Computed(kernel, X)
+    few = kernel.dimension(n) <= min(most_components(m), max(n, m / 4))
+    return Factored(kernel.features(X)) if few else None
 
 
 def most_components(m: int) -> int:
@@ -58,7 +62,7 @@ class Factored:
     """K = GGᵀ, where G has few columns."""
 
     def __init__(self, G: Matrix) -> None:
-        self.G = G
+        self.G = np.asfortranarray(G)  # products with few long columns are the quicker
         self.diagonal = np.einsum("ij,ij->i", G, G)
 
     def block(self, rows: Indices) -> Matrix:

@@ -8,7 +8,7 @@ Newton's method follows αs = (C − α)ξ = μ down to μ = 0. By the Woodbury 
 the change in (w, b) alone, so it costs m·r² for r columns, however large C is.
 """
 
-from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,60 +22,79 @@ MOST_STEPS = 100
 GAP = 1e-9
 # How much of the way to the nearest bound a step goes.
 REACH = 0.99
+# As α rises, C − α falls.
+SIGNS = np.array([[1.0], [-1.0]])
 
 
 def interior_point(dual: Dual, G: Matrix) -> Run[Step]:
-    """Its iterates never touch a bound, so at the end they are snapped, and SMO settles the rest."""
-    beta, sums = yield from _central_path(dual, G)
-    beta = dual.balanced(beta, dual.y - sums)
+    """No iterate touches a bound, so the last one is snapped to them, and SMO settles the rest."""
+    y, C, m = dual.y, dual.C, len(dual.y)
+    point = _Point(np.zeros(G.shape[1]), 0.0, np.full((2, m), C / 2), np.full((2, m), 2.0))
+    yield dual.zero()
+    for _ in range(MOST_STEPS):
+        if point.gap() < GAP * point.weights[0].sum():
+            break
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                point = _advance(point, G, y)
+        except (np.linalg.LinAlgError, FloatingPointError):
+            break  # as near as rounding allows
+        beta = y * point.weights[0]
+        yield Step(beta, G @ (beta @ G), point.b)
+
+    alpha = point.weights[0].clip(0, C)
+    at_zero, at_C = point.weights < alpha.max() * point.slacks
+    beta = dual.balanced(y * np.select([at_C, at_zero], [C, 0], alpha), y - G @ point.w)
     rows = np.flatnonzero(beta)
     return (yield from smo(dual, dual.step(beta, dual.gram.times(rows, beta[rows]))))
 
 
-def _central_path(dual: Dual, G: Matrix) -> Generator[Step, None, tuple[Vector, Vector]]:
-    y, C, m = dual.y, dual.C, len(dual.y)
-    A = np.vstack([G.T, np.ones(m)]) * y  # so that (w, b) @ A is y·g
-    penalised = np.append(np.ones(G.shape[1]), 0)
-    theta = np.zeros(len(A))  # (w, b)
-    # Row 0 holds α and s, and row 1 holds C − α and ξ.
-    weights, slacks = np.full((2, m), C / 2), np.full((2, m), 2.0)
-    signs = np.array([[1.0], [-1.0]])
-    yield dual.zero()
-    for _ in range(MOST_STEPS):
-        products = weights * slacks
-        stationarity = A @ weights[0] - penalised * theta
-        shortfall = 1 - theta @ A
-        if products.sum() < GAP * weights[0].sum():
-            break
-        ratios = slacks / weights
-        d = 1 / (ratios[0] + ratios[1])
-        scaled = A * np.sqrt(d)
-        normal = scaled @ scaled.T + np.diag(penalised)
+class _Point(NamedTuple):
+    """An iterate, or a direction from one."""
 
-        def direction(aim: Matrix) -> tuple[Vector, Matrix, Matrix, float]:
-            """Newton's step towards weights·slacks = aim·weights, and how far it can be taken."""
-            right = d * (shortfall + aim[0] - aim[1])
-            d_theta = np.linalg.solve(normal, stationarity + A @ right)
-            d_weights = signs * (right - d * (d_theta @ A))
-            d_slacks = aim - slacks - ratios * d_weights
-            steepest = -min((d_weights / weights).min(), (d_slacks / slacks).min())
-            return d_theta, d_weights, d_slacks, REACH / max(steepest, REACH)
+    w: Vector
+    b: float
+    weights: Matrix  # rows α and C − α
+    slacks: Matrix  # rows s and ξ
 
-        try:
-            _, d_weights, d_slacks, length = direction(np.zeros((2, 1)))
-            reached = np.vdot(weights + length * d_weights, slacks + length * d_slacks)
-            mu = products.mean() * (reached / products.sum()) ** 3
-            d_theta, d_weights, d_slacks, length = direction((mu - d_weights * d_slacks) / weights)
-        except np.linalg.LinAlgError:
-            break
-        if not np.isfinite(d_theta).all():
-            break
-        theta += length * d_theta
-        weights += length * d_weights
-        slacks += length * d_slacks
-        beta = y * weights[0]
-        yield Step(beta, G @ (beta @ G), float(theta[-1]))
-    scale = weights[0].max()
-    alpha = np.where(weights[0] < scale * slacks[0], 0, weights[0].clip(0, C))
-    alpha[weights[1] < scale * slacks[1]] = C
-    return y * alpha, G @ theta[:-1]
+    def gap(self) -> float:
+        return float(np.vdot(self.weights, self.slacks))
+
+    def along(self, direction: "_Point") -> "_Point":
+        """The whole way, or as far as stays clear of the bounds."""
+        steepest = -min(
+            (direction.weights / self.weights).min(), (direction.slacks / self.slacks).min()
+        )
+        length = REACH / max(steepest, REACH)
+        w, b, weights, slacks = direction
+        return _Point(
+            self.w + length * w,
+            self.b + length * b,
+            self.weights + length * weights,
+            self.slacks + length * slacks,
+        )
+
+
+def _advance(point: _Point, G: Matrix, y: Vector) -> _Point:
+    w, b, weights, slacks = point
+    ratios = slacks / weights
+    d = 1 / (ratios[0] + ratios[1])
+    scaled = np.empty((len(w) + 1, len(y)))
+    scaled[-1] = np.sqrt(d)
+    np.multiply(G.T, scaled[-1], out=scaled[:-1])
+    normal = scaled @ scaled.T
+    normal[range(len(w)), range(len(w))] += 1
+    shortfall = 1 - y * (G @ w + b)
+
+    def direction(aims: Matrix) -> _Point:
+        """Newton's step towards weights·slacks = aims·weights."""
+        pull = d * (shortfall + aims[0] - aims[1])
+        beta = y * (weights[0] + pull)
+        change = np.linalg.solve(normal, np.append(beta @ G - w, beta.sum()))
+        d_weights = SIGNS * (pull - d * y * (G @ change[:-1] + change[-1]))
+        return _Point(change[:-1], change[-1], d_weights, aims - slacks - ratios * d_weights)
+
+    # Predict how far μ = 0 can be approached, and aim the corrected step at the cube of that.
+    predictor = direction(np.zeros((2, 1)))
+    mu = point.gap() / weights.size * (point.along(predictor).gap() / point.gap()) ** 3
+    return point.along(direction((mu - predictor.weights * predictor.slacks) / weights))

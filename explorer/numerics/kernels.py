@@ -88,7 +88,7 @@ class Gaussian(Kernel):
         return self.blocks(X, Z)(slice(None), slice(None))
 
     def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
-        """The exponent is u·v − ‖u‖²/2 − ‖v‖²/2: one product, once each point has two more parts."""
+        """The exponent is u·v − ‖u‖²/2 − ‖v‖²/2: one product, with two more parts a point."""
         centre = X[0] if len(X) else 0
         U, V = (X - centre) / self.sigma, (Z - centre) / self.sigma
         u, v = np.einsum("ij,ij->i", U, U), np.einsum("ij,ij->i", V, V)

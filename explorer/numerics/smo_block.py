@@ -16,9 +16,13 @@ from explorer.arrays import Indices, Matrix, Vector
 MOST_WORK = 40_000_000
 # Newton's step costs the cube of the free points. With more than this it overruns MOST_WORK.
 MOST_NEWTON = 900
+# It then takes this many of them, which is as good as all where the kernel has low rank.
+SOME_FREE = 200
 # Pairs have usually found the free points when the KKT gap has shrunk by this much.
 STAGE = 1e-3
 FEWEST_PAIRS = 32
+# Just enough of the diagonal to factor a singular block.
+RIDGE = 1e-12
 # By then Newton's step is likely to be the last, and is worth this many times its cost in pairs.
 SOONER = 3
 
@@ -34,9 +38,9 @@ class Block:
     high: Vector
 
     def improve(
-        self, target: float, patience: int = 0, singly: bool = False
+        self, target: float, allowance: int, patience: int, singly: bool
     ) -> Iterator[tuple[int, int] | None]:
-        """Close the KKT gap to `target`. The first `patience` moves are all pairs.
+        """Close the KKT gap to `target` within an allowance of work, `patience` pairs first.
 
         Yields None after a Newton step, and the last pair after a batch, or after each if `singly`.
         """
@@ -45,7 +49,7 @@ class Block:
         arrays = self.K, self.beta, self.r, self.low, self.high
         pair_cost = 50 + len(self.beta) * 2 // 3
         work, credit, stage, batch = 0, 0, STAGE, max(patience, FEWEST_PAIRS)
-        while work < MOST_WORK:
+        while work < allowance:
             for most in [1] * batch if singly else [batch]:
                 count, i, j = move_pairs(*arrays, max(stage, target), most)
                 work, credit = work + count * pair_cost, credit + count * pair_cost
@@ -56,20 +60,21 @@ class Block:
                 return
             stage *= STAGE if reached else 1
             free = np.flatnonzero((self.low < self.beta) & (self.beta < self.high))
-            f = len(free)
+            f = min(len(free), MOST_NEWTON)
             newton_cost = 40_000 + 25 * f**2 + f**3 // 50
-            if 2 < f <= MOST_NEWTON and credit * (SOONER if reached else 1) >= newton_cost:
-                extra = self._newton(free) * f**2
+            if f > 2 and credit * (SOONER if reached else 1) >= newton_cost:
+                free = free if len(free) == f else free[:: len(free) // SOME_FREE]
+                extra = self._newton(free) * len(free) ** 2
                 work, credit = work + newton_cost + extra, -extra
                 yield None
-            batch = FEWEST_PAIRS + min(newton_cost, MOST_WORK // 4) // pair_cost
+            batch = FEWEST_PAIRS + min(newton_cost, allowance // 4) // pair_cost
 
     def _newton(self, free: Indices) -> int:
         """Returns how many weights met a bound."""
         from explorer.numerics.smo_loops import move_free, weighted_rows
 
         K = self.K.take(free, axis=0).take(free, axis=1)
-        if (U := factor(K, ridge=1e-12)) is None:
+        if (U := factor(K, ridge=RIDGE * np.abs(K.diagonal()))) is None:
             return len(free)
         beta = self.beta[free]
         stopped = move_free(K, U, beta, self.r[free], self.low[free], self.high[free])
@@ -77,22 +82,14 @@ class Block:
         self.beta[free] = beta
         return stopped
 
-    def snap(self, tolerance: float) -> None:
-        """A weight that only rounding keeps off its bound would count as free, and would pin b."""
-        beta = self.beta
-        bound = np.where(beta - self.low < self.high - beta, self.low, self.high)
-        distance = np.abs(beta - bound)
-        harmless = distance * np.abs(self.K.diagonal()) < tolerance / 4
-        np.copyto(beta, bound, where=harmless & (distance < 1e-9 * np.abs(beta).max()))
 
-
-def factor(K: Matrix, ridge: float) -> Matrix | None:
-    """U with UᵀU = K + c11ᵀ, its diagonal grown by the share `ridge`. None if there is none.
+def factor(K: Matrix, ridge: float | Vector) -> Matrix | None:
+    """U with UᵀU = K + c11ᵀ, with `ridge` added to its diagonal. None if there is none.
 
     While Σβ = 0, a constant c added to K changes nothing but b.
     """
     A = K + np.abs(K.diagonal()).min()
-    A.flat[:: len(A) + 1] *= 1 + ridge
+    A.flat[:: len(A) + 1] += ridge
     try:
         return np.ascontiguousarray(np.linalg.cholesky(A.T).T)
     except np.linalg.LinAlgError:

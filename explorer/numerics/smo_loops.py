@@ -74,7 +74,7 @@ def _ranked(value: float, index: int) -> int:
 
     The processor takes the max of many integers at once, which it cannot do for an argmax.
     """
-    bits = np.float64(value).view(np.int64)
+    bits = int(np.float64(value).view(np.int64))
     return (bits ^ ((bits >> 63) & ~LOWEST)) & ~INDEX | index
 
 

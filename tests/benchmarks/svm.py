@@ -16,6 +16,7 @@ from explorer.models.kernel_settings import kernel_of
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.numerics.grid import Grid
+from explorer.numerics.kernels import KERNELS
 from tests.benchmarks.measure import Row, seconds
 
 # LIBSVM is stopped after this many pairs times points, about ten seconds. Its time is then a floor.
@@ -114,7 +115,7 @@ def field(quick):
 
 def dragging():
     """A refit and the field that it says a frame allows, against a frame at 30 a second."""
-    for kernel in "gaussian linear polynomial sigmoid exp(-dist) 0.5*gaussian(0.3)+linear".split():
+    for kernel in (*KERNELS, "exp(-dist)", "0.5*gaussian(0.3) + linear"):
         X, y = points(500, 2)
         fit, times = finish(problem(X, y, kernel=kernel)), []
         for x in np.linspace(-2, 2, 20):

@@ -1,0 +1,46 @@
+"""Which points a round of SMO works on."""
+
+import numpy as np
+
+from explorer.arrays import Indices, Mask, Vector
+from explorer.numerics.dual import Dual, Step
+
+# About how many violators a round takes. A problem of no more points than this is one block.
+WORKING = 256
+# The most free points kept in every block, and the most kernel values in a round's rows.
+MOST_FREE, MOST_VALUES = 2500, 40_000_000
+# Once a block would hold this share of the points it takes them all, and is computed only once.
+NEARLY_ALL = 0.7
+
+
+def working_set(dual: Dual, step: Step, lately_free: Mask) -> Indices:
+    """The points that hold the margin in place, some that violate it, and those nearest to it."""
+    m, chosen = len(dual.y), dual.free(step.beta)
+    if m <= WORKING:
+        return np.arange(m)
+    count = int(chosen.sum())
+    size = max(WORKING, count // 2)
+    if count > min(MOST_FREE, MOST_VALUES // m):
+        chosen[:], size = False, min(4 * WORKING, MOST_VALUES // m)
+    elif count < WORKING:
+        chosen |= lately_free
+
+    excess, violators = dual.y - step.sums - step.b, 0
+    for steepness, movable in ((excess, step.beta < dual.high), (-excess, step.beta > dual.low)):
+        wrong = np.flatnonzero(movable & ~chosen & (steepness > 0))
+        # The very worst tend to be neighbours, which one move puts right. So take a spread as well.
+        chosen[_largest(steepness, wrong, size // 5)] = True
+        chosen[wrong[:: 1 + 2 * len(wrong) // size]] = True
+        violators += len(wrong)
+
+    # These are the likeliest to violate next, and take up the weight that the others shed.
+    near = min(size // 8 + m // 64, size, 24 + m // 256 + 2 * violators)
+    for side in (step.beta != 0, step.beta == 0):
+        chosen[_largest(-np.abs(excess), np.flatnonzero(side & ~chosen), near)] = True
+    return np.arange(m) if np.count_nonzero(chosen) > NEARLY_ALL * m else np.flatnonzero(chosen)
+
+
+def _largest(values: Vector, among: Indices, count: int) -> Indices:
+    if len(among) <= count:
+        return among
+    return among[np.argpartition(values[among], -count)[-count:]]
