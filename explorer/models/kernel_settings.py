@@ -34,6 +34,7 @@ KERNEL = Choice(
     "kernel",
     label="kernel",
     default="gaussian",
+    bare=True,
     options={name: kind.title for name, kind in KERNELS.items()},
     typed=lambda text: read_kernel(text, _checked),
     help="How alike two points are. Or type one, such as 0.5*gaussian(0.3) + linear or exp(-dist).",

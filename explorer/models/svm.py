@@ -76,13 +76,13 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     setup = set_up(data, settings)
     G = yield from _low_rank_factor(setup, settings[SOLVER])
     limit = settings[ITERATIONS]
-    pairwise = problem.watched or limit is not None
-    run = _from_zero(setup, G, pairwise, limit)
+    pairwise = (problem.watched and not problem.hurried) or limit is not None
+    run, continued = _from_zero(setup, G, pairwise, limit), False
     if limit is None and setup.kernel.mercer and settings[SOLVER] != "interior-point":
         starts = yield from warm_starts(problem.previous, data, setup)
         # The interior point takes no longer over a large change than over a small one.
         if starts and (G is None or all(dual.violators(step) <= WORKING for dual, step in starts)):
-            run = _going_on(starts, pairwise, otherwise=run)
+            run, continued = _going_on(starts, pairwise, otherwise=run), True
     in_force = settings.updated({SOLVER.name: "smo" if G is None else "interior-point"})
 
     def make(trace: Trace[Steps], outcome: Outcome) -> SvmFit:
@@ -91,7 +91,8 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
             outcome = replace(outcome, message=message, notable=True)
         if outcome.status is Status.STOPPED and limit is None and settings[SCALING] == "none":
             outcome = replace(outcome, remedy=STANDARDISE)
-        return SvmFit(data, in_force, outcome, tuple(trace.numbers), setup, tuple(trace.steps))
+        numbers, steps = tuple(trace.numbers), tuple(trace.steps)
+        return SvmFit(data, in_force, outcome, numbers, setup, steps, continued=continued)
 
     density = min(MOST_DENSITY, TRACE_VALUES // setup.Y.size) if problem.watched else 0
     try:

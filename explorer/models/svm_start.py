@@ -17,7 +17,7 @@ VALUES_AT_ONCE = 20_000_000
 def warm_starts(
     previous: Fit | None, data: Dataset, setup: Setup
 ) -> Generator[Progress, None, list[tuple[Dual, Step]]]:
-    """Each machine's problem and a feasible start. None at all if the last fit has too little in common."""
+    """Each machine's problem and a feasible start. None, if the last fit is too unlike."""
     if not (
         isinstance(previous, SvmFit)
         and type(previous.setup.kernel) is type(setup.kernel)

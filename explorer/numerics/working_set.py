@@ -9,8 +9,9 @@ from explorer.numerics.dual import Dual, Step
 WORKING = 256
 # The most free points kept in every block, and the most kernel values in a round's rows.
 MOST_FREE, MOST_VALUES = 2500, 40_000_000
-# Once a block would hold this share of the points it takes them all, and is computed only once.
-NEARLY_ALL = 0.7
+# A block that would leave out only this share, or this many, takes every point. Its kernel values
+# then serve every round.
+FEW_SHARE, FEW = 0.3, 320
 
 
 def working_set(dual: Dual, step: Step, lately_free: Mask) -> Indices:
@@ -37,7 +38,8 @@ def working_set(dual: Dual, step: Step, lately_free: Mask) -> Indices:
     near = min(size // 8 + m // 64, size, 24 + m // 256 + 2 * violators)
     for side in (step.beta != 0, step.beta == 0):
         chosen[_largest(-np.abs(excess), np.flatnonzero(side & ~chosen), near)] = True
-    return np.arange(m) if np.count_nonzero(chosen) > NEARLY_ALL * m else np.flatnonzero(chosen)
+    nearly_all = np.count_nonzero(~chosen) < max(FEW_SHARE * m, FEW)
+    return np.arange(m) if nearly_all else np.flatnonzero(chosen)
 
 
 def _largest(values: Vector, among: Indices, count: int) -> Indices:

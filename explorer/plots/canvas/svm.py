@@ -1,0 +1,135 @@
+"""The SVM on the canvas: its margins, its support vectors, their slack, and the pair in play."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.models.settings import Switch
+from explorer.models.svm_fit import SvmFit
+from explorer.plots.canvas import similarity
+from explorer.plots.canvas.field import _scores
+from explorer.plots.canvas.sheet import Overlay, Sheet, machine
+from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments
+from explorer.plots.marks import contours, point_size
+from explorer.plots.plot import Frame
+
+SLACK = Switch(
+    "slack",
+    label="slack ξ",
+    default=False,
+    help="Draw how far each point falls short of its own margin.",
+)
+SIMILARITY = Switch(
+    "similarity",
+    label="similarity on hover",
+    default=False,
+    help="Hover a point for K(x, ·), or anywhere else for each support vector's share of g(x).",
+)
+
+# With more of either than this, rings and strokes grow lighter, and past the most are thinned.
+FEW, MOST = 60, 600
+# More points than this would hide the margins and rings, which then go in front.
+CROWD = 1000
+# Pixels to a unit of ξ, where it is drawn as an upright stem.
+STEM = 22
+
+
+def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    fit = frame.fit
+    assert isinstance(fit, SvmFit)
+    alone = machine(frame.settings, fit.data)
+    shown = list(range(fit.machines)) if alone is None else [alone]
+    colours = fit.data.colours
+    sides: list[tuple[Colour, Colour]] = [(Ink.MUTED, colour) for colour in colours]
+    if fit.machines == 1:
+        sides = [(colours[0], colours[1])]
+
+    grid, scores = _scores(frame, sheet)
+    for k in shown:
+        # Among several machines, the margins of all the rests would be a tangle.
+        for y in (-1, 1) if len(shown) == 1 else (1,):
+            margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides[k][y > 0]
+            if _layer(sheet) is Layer.FRONT:
+                yield Line(*margin, colour=Ink.PAPER, width=3, opacity=0.7, layer=Layer.FRONT)
+            yield Line(*margin, colour=colour, width=1.5, dashed=True, layer=_layer(sheet))
+            if frame.settings[SLACK]:
+                xi = fit.slack(frame.at)[:, k] * (fit.setup.Y[k] == y)
+                yield from _slack(sheet, fit, xi, np.column_stack(margin), colour)
+    yield Line(np.empty(0), np.empty(0), colour=Ink.MUTED, width=1.5, dashed=True, label="margins")
+
+    yield from _rings(sheet, fit, fit.alpha(frame.at)[:, shown].max(axis=1))
+    for k in shown:
+        if pair := fit.pairs(frame.at)[k]:
+            yield from _pair(sheet, *(values[list(pair)] for values in sheet.place(fit.data)))
+
+    if frame.settings[SIMILARITY]:
+        if (point := similarity.hovered(frame, sheet)) is not None:
+            yield from similarity.around_point(frame, sheet, fit, point)
+        elif frame.focus.at:
+            yield from similarity.shares(frame, sheet, fit, alone, sides)
+
+
+def _pair(sheet: Sheet, x: Vector, y: Vector) -> Iterator[Mark]:
+    size = 2 * point_size(len(sheet.data)) + 9
+    yield Line(x, y, colour=Ink.RUN, width=1.5, opacity=0.7)
+    yield Points(x, y, colour=Ink.RUN, size=size, fill=None, width=3, layer=Layer.FRONT)
+
+
+def _rings(sheet: Sheet, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
+    """Their area grows with α. Rings hold the margin in place, and discs are pressed against C."""
+    x, y = sheet.place(fit.data)
+    size = point_size(len(sheet.data))
+    sizes = np.round(size * (1.2 + np.sqrt(alpha / (alpha.max() or 1))) + 3)
+    at_C, free = alpha == fit.setup.C, (alpha > 0) & (alpha < fit.setup.C)
+    ring = Points(x[free], y[free], size=sizes[free], fill=None, label="0 < α < C")
+    yield replace(ring, opacity=_faintness(free.sum()), layer=_layer(sheet))
+    # Opaque, so that a heap of them is no darker than one, and behind the boundary.
+    disc = Points(x[at_C], y[at_C], size=sizes[at_C], fill=0.22, width=0, label="α = C")
+    yield replace(disc, colour=Ink.MUTED, layer=Layer.BACK)
+
+
+def _layer(sheet: Sheet) -> Layer:
+    return Layer.FRONT if len(sheet.data) > CROWD else Layer.MIDDLE
+
+
+def _faintness(count: int) -> float:
+    return float(np.clip((FEW / max(count, 1)) ** 0.3, 0.35, 1))
+
+
+def _slack(sheet: Sheet, fit: SvmFit, xi: Vector, margin: Matrix, colour: Colour) -> Iterator[Mark]:
+    """A stroke from each violator to the nearest place on its own margin.
+
+    Where the margin is out of sight, or the points are off the slice, it is a stem as tall as ξ.
+    """
+    places = np.column_stack(sheet.place(fit.data))
+    corners = np.reshape(sheet.box, (2, 2)).T
+    in_view = ((corners[0] <= places) & (places <= corners[1])).all(axis=1)
+    rows = np.flatnonzero((xi > 1e-4) & in_view)
+    rows = rows[:: 1 + len(rows) // MOST]
+    starts = (places[rows] - corners[0]) / sheet.unit
+    if len(fit.data.features) <= 2 and np.isfinite(margin).any():
+        ends = _nearest(starts, (margin - corners[0]) / sheet.unit)
+    else:
+        ends = starts + np.outer(STEM * xi[rows], [0, 1])
+    x, y = (np.stack([starts, ends], axis=1) * sheet.unit + corners[0]).transpose(2, 0, 1)
+    yield Segments(x, y, colour=colour, width=2 * _faintness(len(rows)) ** 2)
+
+
+def _nearest(points: Matrix, path: Matrix) -> Array:
+    """For each point, the nearest place on a path in which NaN lifts the pen."""
+    whole = np.isfinite(path[:-1] + path[1:]).all(axis=1)
+    starts, steps = path[:-1][whole], np.diff(path, axis=0)[whole]
+    middles = starts + steps / 2
+    closest = ((middles**2).sum(axis=1) / 2 - points @ middles.T).argmin(axis=1)
+    start, step = starts[closest], steps[closest]
+    along = ((points - start) * step).sum(axis=1) / np.maximum((step**2).sum(axis=1), 1e-12)
+    return start + along.clip(0, 1)[:, None] * step
+
+
+def shades(frame: Frame, sheet: Sheet) -> bool:
+    return frame.settings[SIMILARITY] and similarity.hovered(frame, sheet) is not None
+
+
+OVERLAY = Overlay(draw, settings=(SLACK, SIMILARITY), shades=shades)
