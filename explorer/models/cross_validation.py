@@ -84,6 +84,7 @@ class Trial:
             data = replace(data, y=y, classes=tuple(present.tolist()))
             unseen = replace(data, X=unseen.X, y=codes)
             if len(present) == 1:
+                yield
                 return np.outer([0, np.mean(codes != 0)], np.ones(len(values)))
         found: list[list[float]] = []
         path = self.sweep.path(data, unseen.X, self.settings, values)

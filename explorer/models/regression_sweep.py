@@ -41,11 +41,11 @@ SAMPLE = 1000
 
 
 def degrees(data: Dataset, settings: Settings) -> list[int]:
-    """Up to the first degree with a term for every row, while the terms are within the limits."""
+    """While the terms are within the limits and, past degree 2, no more than the rows."""
     (m, n), found = data.X.shape, [1]
     most = MOST_TERMS_PRUNED if settings.is_auto(DROP) else MOST_TERMS_SWEPT
     for degree in range(2, DEGREE.span[1] + 1):
-        if count_terms(n, degree) > most or count_terms(n, degree - 1) >= m:
+        if count_terms(n, degree) > (most if degree == 2 else min(most, m)):
             break
         try:
             choose_terms(data, Settings({DEGREE.name: degree}))

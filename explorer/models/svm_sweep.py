@@ -64,6 +64,7 @@ def path(
     # Without Mercer's condition, where a run ends depends on its start and on its road.
     if kernel.mercer and len(X) <= MOST_STORED and not isinstance(gram, Factored):
         gram, across, gaps = Stored(kernel(X, X)), kernel(unseen, X), [*ROUGH_GAPS, 0.0]
+        yield None
 
     def scores_of(steps: list[Step]) -> Scores:
         weights, b = np.array([step.beta for step in steps]).T, [step.b for step in steps]

@@ -23,6 +23,8 @@ WORKING = "Cross-validating…"
 # Overfitting can send an error off to any height. The axis stops at so many times that of a flat
 # line, and at so many times less than the best.
 HIGHEST, DEEPEST = 10, 100
+# A log axis has no place for 0 or infinity. These stand for them.
+FAR = 1e-300, 1e300
 # Pixels from one tick's label to the next.
 TICK_GAP = 62
 
@@ -41,7 +43,7 @@ def error_text(error: float, data: Dataset) -> str:
 def error_curves(
     x: Vector, training: Vector, validation: Vector, data: Dataset
 ) -> tuple[list[Mark], Axis]:
-    """The two curves and their axis. Use `height` to put anything else on it."""
+    """The two curves and their axis. An error beyond it is a hollow dot at its edge."""
     axis = _error_axis(training, validation, data)
     marks: list[Mark] = []
     for label, errors, colour in (
@@ -49,9 +51,11 @@ def error_curves(
         ("cross-validated", validation, Ink.RUN),
     ):
         y = height(errors, axis)
+        beyond = (y != errors) & axis.log
         marks += [
-            Line(x, y, colour=colour, width=2.2, label=label),
-            Points(x, y, colour=colour, size=7),
+            Line(x, errors.clip(*FAR) if axis.log else y, colour=colour, width=2.2, label=label),
+            Points(x[~beyond], y[~beyond], colour=colour, size=7),
+            Points(x[beyond], y[beyond], colour=colour, size=6, fill=0.0),
         ]
     return marks, axis
 
@@ -59,14 +63,18 @@ def error_curves(
 def marker(x: float, y: Axis, at_right: bool) -> list[Mark]:
     """The present value."""
     assert y.limits
-    label = Text(x, y.limits[1], "now", colour=Ink.MUTED, anchor=(float(at_right), 1))
+    label = Text(x, y.limits[1], "now", colour=Ink.MUTED, anchor=(float(at_right), 1.6))
     return [Rule(x=x, colour=Ink.MUTED, width=1.2), label]
 
 
 def height(errors: Array, axis: Axis) -> Array:
-    """A share is shown in per cent. On a log axis, an exact fit lies along the bottom."""
+    """A share is shown in per cent. What is off a log axis lies along its edge."""
     assert axis.limits
-    return np.maximum(errors, axis.limits[0]) if axis.log else 100 * errors
+    low, high = axis.limits
+    if not axis.log:
+        return 100 * errors
+    edge = (high / low) ** 0.02
+    return errors.clip(low * edge, high / edge)
 
 
 def _error_axis(training: Vector, validation: Vector, data: Dataset) -> Axis:
@@ -74,7 +82,7 @@ def _error_axis(training: Vector, validation: Vector, data: Dataset) -> Axis:
     errors = errors[np.isfinite(errors)]
     if data.classes:
         top = max(100 * float(errors.max(initial=0)), 5)
-        return Axis("wrong, %", (-0.04 * top, 1.08 * top))
+        return Axis("misclassified, %", (-0.04 * top, 1.08 * top))
     assert data.y is not None
     flat = float(data.y.var()) or 1.0
     best = float(np.fmin.reduce(validation, initial=HIGHEST * flat))

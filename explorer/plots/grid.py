@@ -64,17 +64,18 @@ def draw(frame: Frame) -> Figure:
         Image(quantised(_merit(errors, found)), ramp(Ink.ACCENT, 0.62), box, smooth=False)
     ]
     width, height = (side - 100 for side in frame.viewport.page)
+    x, y = across.place(settings[across.setting]), up.place(settings[up.setting])
     if width / columns >= LETTERED[0] and height / rows >= LETTERED[1]:
         marks += [
             Text(column, row, f"{error:.1%}" if found.trial.data.classes else _brief(error))
             for (row, column), error in np.ndenumerate(errors)
             if np.isfinite(error)
         ]
-    x, y = across.place(settings[across.setting]), up.place(settings[up.setting])
+        x, y = round(x), round(y)  # so that its outline crosses no figures
     if found.share == 1:
         column, row = across.places[found.best[0]], up.places[found.best[1]]
         marks.append(_outline(column, row, 0.5, Ink.TEXT, "best"))
-    marks.append(_outline(x, y, 0.4, Ink.RUN, "now"))
+    marks.append(_outline(x, y, 0.43, Ink.RUN, "now"))
     return Figure(
         marks,
         across.axis((min(box[0], x - 0.5), max(box[1], x + 0.5)), width + 20),
@@ -85,11 +86,14 @@ def draw(frame: Frame) -> Figure:
 
 
 def _merit(errors: Matrix, found: Survey) -> Matrix:
-    """1 for the least error, and falling towards 0 as an error is a larger multiple of it."""
+    """1 for the least error. It falls with the ratio to that, and with the rank, which tells the
+    far worse cells apart."""
     data = found.trial.data
     assert data.y is not None
     lenient = errors + LENIENCE * (1 if data.classes else float(data.y.var()) or 1)
-    return 0.05 + 0.95 * (np.fmin.reduce(lenient, axis=None) / lenient) ** 2
+    known = np.sort(lenient[~np.isnan(lenient)])
+    rank = np.searchsorted(known, lenient) / max(len(known), 1)
+    return 0.05 + 0.6 * (known.min(initial=np.inf) / lenient) ** 2 + 0.35 * (1 - rank)
 
 
 def _brief(error: float) -> str:

@@ -75,7 +75,7 @@ def draw(frame: Frame) -> Figure:
     )
     kinds = {bool(each.classes) for each in (data, *(e.data for e in errors if e and e.data))}
     meanings = {True: "the share of points in the wrong class", False: "the mean squared error"}
-    notes = [f"Each is {', or '.join(meanings[kind] for kind in kinds)}. CV is cross-validated."]
+    notes = [f"Each is {', or '.join(meanings[kind] for kind in kinds)}.\nCV is cross-validated."]
     if not pins:
         notes.append("Pin this fit, change the model or its settings, and compare them here.")
     return Figure(notes=[table, *notes])

@@ -63,10 +63,9 @@ def draw(frame: Frame) -> Figure:
     now = rungs.place(settings[rungs.setting])
     left, right = min(now, 0) - 0.5, max(now, len(rungs.values) - 1) + 0.5
     marks = [*marker(now, y, now > (left + right) / 2), *marks]
-    if found.share == 1:
-        best = list(found.best)
-        top = height(found.validation[best], y)
-        marks.append(Points(rungs.places[best], top, size=17, fill=None, width=1.8, label="best"))
+    best = list(found.best) if found.share == 1 else []
+    top = height(found.validation[best], y)
+    marks.append(Points(rungs.places[best], top, size=17, fill=None, width=1.8, label="best"))
     return Figure(
         marks,
         rungs.axis((left, right), frame.viewport.page[0] - 80),

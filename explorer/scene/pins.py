@@ -1,11 +1,12 @@
 """Pins: fits kept in the scene, to compare with later ones."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODEL, MODELS, used_by
+from explorer.models.catalogue import used_by
 from explorer.models.common import POINTS
 from explorer.models.cross_validation import SWEEPS
 from explorer.models.fit import Fit
@@ -31,13 +32,14 @@ def pinned(scene: Scene, fit: Fit) -> Scene:
     """The scene with its fit kept. What `auto` chose is kept too, so it is not sought again."""
     if scene.model.name not in SWEEPS:
         raise ExplorerError("Only a regression or a classifier can be pinned.")
-    settings = settled(scene, fit)
+    settings = _settled(scene, fit)
     if any(pin.table is scene.table and pin.settings == settings for pin in scene.pins):
         return scene
     if not can_pin(scene):
         raise ExplorerError(f"There can be {MOST_PINS} pins at most. Remove one first.")
-    pin = Pin(_label(scene, settings, len(fit.data)), scene.table, settings)
-    return replace(scene, pins=(*scene.pins, pin))
+    taken = {pin.label for pin in scene.pins}
+    label = next(each for each in _labels(scene, settings, fit) if each not in taken)
+    return replace(scene, pins=(*scene.pins, Pin(label, scene.table, settings)))
 
 
 def unpinned(scene: Scene, index: int) -> Scene:
@@ -46,31 +48,29 @@ def unpinned(scene: Scene, index: int) -> Scene:
     return replace(scene, pins=tuple(pins))
 
 
-def settled(scene: Scene, fit: Fit) -> Settings:
+def _settled(scene: Scene, fit: Fit) -> Settings:
     """The scene's settings, with the values that cross-validation chose for this fit."""
     settings = scene.fit_settings
     return settings.updated({each.name: fit.settings[each] for each in undecided(settings)})
 
 
-def _label(scene: Scene, settings: Settings, rows: int) -> str:
-    """The model and its main setting, and as much more as tells it from the other pins."""
-    model = MODELS[settings[MODEL]]
-    apply = [each for each in used_by(model) if each.when(settings) and each is not POINTS]
-    told: list[Setting[Any]] = [next(each for each in HEADLINES if each in apply)]
-    rivals = [pin for pin in scene.pins if pin.settings[MODEL] == model.name]
-    dials = [dial.setting for dial in SWEEPS[model.name].dials if dial.setting in apply]
-    told += [each for each in dials if settings[each] != each.default and each not in told]
-    other_rows = False
-    for pin in rivals:
-        differing = [each for each in apply if pin.settings[each] != settings[each]]
-        if not set(differing) & set(told):
-            told += differing[:1]
-            other_rows |= not differing
-    parts = [SHORT_TITLES[model.name], *(stated(each, settings[each]) for each in told)]
-    label = ", ".join([*parts, f"m = {rows:,}"] if other_rows else parts)
-    taken = {pin.label for pin in scene.pins}
-    labels = (f"{label} ({copy})" if copy > 1 else label for copy in count(1))
-    return next(each for each in labels if each not in taken)
+def _labels(scene: Scene, settings: Settings, fit: Fit) -> Iterator[str]:
+    """From the shortest: the model and its main settings, then more that may tell it apart."""
+    name = scene.model.name
+    apply = [each for each in used_by(scene.model) if each.when(settings) and each is not POINTS]
+    dials = [dial.setting for dial in SWEEPS[name].dials_for(settings)]
+    headline = next(each for each in HEADLINES if each in apply)
+    told = dict.fromkeys([headline, *(each for each in dials if settings[each] != each.default)])
+    title = SHORT_TITLES.get(name, scene.model.title)
+    label = ", ".join([title, *(stated(each, fit.settings[each]) for each in told)])
+    yield label
+    twins = [pin for pin in scene.pins if pin.label == label]
+    for each in apply:
+        if each not in told and any(pin.settings[each] != settings[each] for pin in twins):
+            yield f"{label}, {stated(each, fit.settings[each])}"
+    if any(len(pin.table) != len(scene.table) for pin in twins):
+        yield f"{label}, m = {len(fit.data):,}"
+    yield from (f"{label} ({copy})" for copy in count(2))
 
 
 def stated(setting: Setting[Any], value: object) -> str:
