@@ -43,6 +43,8 @@ BOWL = "(t1-5)^2 + (t2-5)^2"
 BOTTOMLESS = 1e15
 # Descent that has turned back so often without a new lowest J is going round in circles.
 PATIENCE = 200
+# Beyond one a step. On a slope with no foot, each line search spends hundreds.
+SPARE_EVALUATIONS = 5_000
 # Newton's method gets so many steps to find a minimum to mark on the surface.
 STEPS_TO_LOOK = 50
 LISTED = 6  # components of θ in the panel
@@ -171,7 +173,7 @@ def solve(problem: Problem) -> Iterator[Fit]:
     def run() -> Run[Step]:
         rule = _rule(cost, step_cap(settings), start)
         if ITERATIONS not in settings:
-            rule = replace(rule, patience=PATIENCE)
+            rule = replace(rule, patience=PATIENCE, budget=rule.cap + SPARE_EVALUATIONS)
         ending = yield from follow(OPTIMISERS[name], cost, start, tuning, rule)
         return _explain(cost, settings, tuning, start, ending)
 

@@ -10,7 +10,7 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.models.common import SCALING, START
 from explorer.models.fit import Reading
 from explorer.models.optimising import ALPHA, BATCH, Landscape, OptimisedFit, alpha_limit
-from explorer.models.regression_setup import DEGREE, DROP, Regression
+from explorer.models.regression_setup import DEGREE, DROP, Posed, Regression
 from explorer.models.settings import Hint
 from explorer.notation import number, percent, pretty, subscript
 from explorer.numerics.costs import LinearCost, RegressionCost, sigmoid
@@ -48,9 +48,7 @@ class RegressionFit(OptimisedFit):
         return self.basis.evaluate(self._own(at), X)
 
     def training_scores(self, at: int = -1) -> Matrix:
-        regression = self.regression
-        posed = regression.centred if self.basis is regression.centred.basis else regression.scaled
-        return posed.costs[0].X @ self._own(at).T
+        return self._posed.costs[0].X @ self._own(at).T
 
     @cached_property
     def best(self) -> "RegressionFit | None":
@@ -76,13 +74,23 @@ class RegressionFit(OptimisedFit):
 
     def results(self) -> dict[str, object]:
         which = slice(None) if self.machines > 1 else 0
-        scaled = self.regression.scaled.basis.convert(self._own(-1), self.basis)
+        theta, scaled = self.theta(), self._own(-1)
+        if self.basis is self.regression.centred.basis:
+            scaled = self.regression.scaled_basis.from_units(theta)
         return {
             "terms": self.terms.names,
-            "theta": self.theta()[which],
+            "theta": theta[which],
             "theta_scaled": scaled[which],
             "cost": self.costs[-1, which],
         }
+
+    def quality(self, at: int = -1) -> dict[str, float]:
+        if self.data.classes or self.data.test or not self._variance:
+            return super().quality(at)
+        # R² follows from J, with no pass over the rows.
+        step, cost = self.history[at][0], self._posed.costs[0]
+        squared_error = 2 * step.value - cost.penalty @ step.theta**2 / len(self.data)
+        return {"r2": float(1 - max(squared_error, 0) / self._variance)}
 
     def readings(self, at: int = -1) -> list[Reading]:
         costs, theta = self.costs[at], self.theta(at)
@@ -136,6 +144,18 @@ class RegressionFit(OptimisedFit):
             scaled = self.settings[SCALING] != "none"
             landscapes.append(Landscape(cost, *way, best, minima, symbols, scaled))
         return landscapes
+
+    @property
+    def _posed(self) -> Posed:
+        regression = self.regression
+        return regression.centred if self.basis is regression.centred.basis else regression.scaled
+
+    @cached_property
+    def _variance(self) -> float:
+        """Of y, taken about its first value so that a constant has exactly none."""
+        y = self._posed.costs[0].y
+        deviations = y - y[0]
+        return float(deviations @ deviations / len(y) - deviations.mean() ** 2)
 
     def _own(self, at: int) -> Matrix:
         return np.array([step.theta for step in self.history[at]])

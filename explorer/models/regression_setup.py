@@ -12,7 +12,14 @@ from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
 from explorer.models.settings import Count, Names, Number, Settings
 from explorer.numerics.costs import RegressionCost
-from explorer.numerics.design import Basis, Design, centred_design, scaled_design, spread_of
+from explorer.numerics.design import (
+    Basis,
+    Design,
+    centred_design,
+    scaled_design,
+    scaling_of,
+    spread_of,
+)
 from explorer.numerics.terms import Term, Terms, count_terms, parse_term, polynomial_terms
 
 MOST_TERMS = 5_000
@@ -78,6 +85,14 @@ class Regression:
         basis, design = centred_design(self.data.X, self.terms, move=free)
         spread = basis.scaling.spread if free else spread_of(basis, design, self.settings[SCALING])
         return Posed(basis, self._costs(design, spread))
+
+    @property
+    def scaled_basis(self) -> Basis:
+        """The basis of `scaled`, without making its design matrix where that can be helped."""
+        basis, (cost, *_) = self.centred
+        if basis.centre is not None:
+            return self.scaled.basis
+        return Basis(self.terms, scaling_of(basis, cost.X, self.settings[SCALING]))
 
     def _costs(self, design: Design, spread: Vector) -> tuple[RegressionCost, ...]:
         penalty = penalties(self.settings[LAMBDA], spread)

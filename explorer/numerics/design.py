@@ -60,31 +60,38 @@ class Design:
         return product
 
     @cached_property
+    def sums(self) -> Vector:
+        return self.transposed_times(np.ones(len(self)))
+
+    @cached_property
     def gram(self) -> Matrix:
         """XᵀX."""
-        return self._bordered(self.columns.T @ self.columns, np.ones(len(self)))
+        return _bordered(self.columns.T @ self.columns, self.sums)
 
     def weighted_gram(self, weights: Vector) -> Matrix:
         """Xᵀ diag(weights) X."""
+        border = self.transposed_times(weights)
         if weights.min() < 0:
-            return self._bordered(self.columns.T * weights @ self.columns, weights)
+            return _bordered(self.columns.T * weights @ self.columns, border)
         rooted = self.columns.T * np.sqrt(weights)  # a matrix times its transpose is half the work
-        return self._bordered(rooted @ rooted.T, weights)
+        return _bordered(rooted @ rooted.T, border)
 
-    def _bordered(self, inner: Matrix, weights: Vector) -> Matrix:
-        G = np.empty((self.width, self.width))
-        G[0] = G[:, 0] = self.transposed_times(weights)
-        G[1:, 1:] = inner
-        return G
-
-    def variances(self) -> Vector:
-        """In one pass, which is accurate for columns that lie about zero."""
+    @cached_property
+    def moments(self) -> tuple[Vector, Vector]:
+        """Each column's mean and variance, from sums: accurate for those that lie about zero."""
         if self.width <= NARROW:
-            sums, squares = self.gram[0, 1:], self.gram.diagonal()[1:]
+            squares = self.gram.diagonal()[1:]
         else:
-            sums = np.ones(len(self)) @ self.columns
             squares = np.einsum("ij,ij->j", self.columns, self.columns)
-        return (squares - sums**2 / len(self)) / max(len(self) - 1, 1)
+        m, means = len(self), self.sums[1:] / len(self)
+        return means, (squares - m * means**2) / max(m - 1, 1)
+
+
+def _bordered(inner: Matrix, border: Vector) -> Matrix:
+    G = np.empty((len(border), len(border)))
+    G[0] = G[:, 0] = border
+    G[1:, 1:] = inner
+    return G
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,16 +164,22 @@ def centred_design(X: Matrix, terms: Terms, move: bool) -> tuple[Basis, Design]:
     return Basis(terms, Scaling(shift, np.ones(len(terms))), centre), Design(T)
 
 
-def spread_of(basis: Basis, centred: Design, scaling: str) -> Vector:
-    """What a scaling divides each term by, from a centred design whose x was not moved."""
-    if scaling == "none":
-        return basis.scaling.spread
-    if scaling == "standard":
-        variances = centred.variances()
-        return np.sqrt(np.where(variances > 0, variances, 1.0))
+def scaling_of(basis: Basis, centred: Design, name: str) -> Scaling:
+    """`fit_scaling` of the terms, with no copy of them, from a design whose x was not moved."""
+    if name == "none":
+        return Scaling(np.zeros(len(basis.terms)), basis.scaling.spread)
+    means, variances = centred.moments
+    means = basis.scaling.undo(means)
+    if name == "standard":
+        return Scaling(means, np.sqrt(np.where(variances > 0, variances, 1.0)))
     blocks = (np.asfortranarray(centred.columns[rows]) for rows in centred.blocks)
     ends = np.concatenate([(block.min(axis=0), block.max(axis=0)) for block in blocks])
-    return fit_scaling(basis.scaling.undo(ends), scaling).spread  # the others need only the ends
+    found = fit_scaling(basis.scaling.undo(ends), name)  # the other spreads need only the ends
+    return replace(found, shift=means) if name == "mean" else found
+
+
+def spread_of(basis: Basis, centred: Design, scaling: str) -> Vector:
+    return scaling_of(basis, centred, scaling).spread
 
 
 def _glance(X: Matrix) -> tuple[Vector, Matrix]:

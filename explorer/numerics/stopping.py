@@ -49,6 +49,7 @@ class Rule:
     usual: float = math.inf  # a J that is no sign of trouble; infinite if J cannot blow up
     enough: Callable[[Step, int], bool] = lambda step, number: False
     patience: float = math.inf  # how many times it may turn back without reaching a new low
+    budget: float = math.inf  # evaluations of the cost
     costly: bool = False  # `error` is worth asking only once θ has all but stopped
 
 
@@ -101,7 +102,8 @@ def follow(
                 return Ending(Reason.BLEW_UP, last, number, turns)
             if step.value < lowest:
                 lowest, turns_at_lowest = step.value, turns
-            if number >= rule.cap or turns - turns_at_lowest > rule.patience:
+            circling = turns - turns_at_lowest > rule.patience
+            if number >= rule.cap or meter.calls > rule.budget or circling:
                 return Ending(Reason.OUT_OF_STEPS, last, number, turns)
             if rule.enough(step, number):
                 return Ending(Reason.ENOUGH, last, number, turns)

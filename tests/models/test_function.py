@@ -41,6 +41,7 @@ def test_a_given_alpha_is_used_as_it_is():
         ({"optimizer": "gd", "alpha": 1}, Status.STOPPED, "oscillates"),
         ({"cost": "t1"}, Status.STOPPED, "without end"),
         ({"cost": "-exp(t1)", "optimizer": "gd"}, Status.STOPPED, "without end"),
+        ({"cost": "t1", "optimizer": "cg"}, Status.STOPPED, "minimum"),
         ({"cost": "t1^2 - t2^2"}, Status.STOPPED, "saddle"),
     ],
 )

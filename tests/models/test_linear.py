@@ -52,6 +52,7 @@ def test_lambda_acts_on_the_scaled_terms_and_spares_the_intercept(scaling, m, n,
     X += offset
     ridge = Ridge(7, solver="svd").fit(fit_scaling(X, scaling)(X), y)
     result = summarise(fit(X, y, scaling=scaling, lambda_=7))
+    assert result["r2"] == pytest.approx(ridge.score(fit_scaling(X, scaling)(X), y), abs=1e-9)
     assert result["theta_scaled"] == pytest.approx([ridge.intercept_, *ridge.coef_], rel=1e-6)
 
 
