@@ -85,7 +85,7 @@ def show(X: Any = None, y: Any = None, **settings: object) -> None:
     """Open the window on array-likes. It blocks, unless a Qt event loop is already running."""
     from explorer.plots.catalogue import SETTINGS
     from explorer.scene.sources import open_source, scene_of
-    from explorer.ui.application import launch
+    from explorer.ui import launch
 
     given = parse_settings(_renamed(settings), SETTINGS)
     launch(open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given))

@@ -19,6 +19,8 @@ from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.scene.lessons import lesson_names
 from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file, open_source
+from explorer.ui import launch
+from explorer.ui.system import check_drawing
 
 USAGE = """
   ml-explorer [SOURCE] [settings] [--speed instant]    open the window
@@ -48,8 +50,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _window(arguments: argparse.Namespace) -> int:
-    from explorer.ui.application import launch
-
     source = arguments.source
     scene = _scene(arguments)
     launch(
@@ -71,8 +71,10 @@ def _fit(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from explorer.render.export import export_scene
+    from explorer.render.export import TEXTS, export_scene
 
+    if arguments.output.suffix.lower() not in TEXTS:
+        check_drawing()
     fit = export_scene(_scene(arguments), arguments.output, PLOTS[arguments.plot], arguments.size)
     if fit and fit.outcome.status is Status.DIVERGED:
         raise ExplorerError(fit.outcome.message)

@@ -20,6 +20,7 @@ MODEL = Choice(
     label="model",
     default=None,
     options={name: model.title for name, model in MODELS.items()},
+    bare=True,
     effect=Effect.REPLAY,
     help="What to fit. By default the first model that suits y and uses every setting given.",
 )

@@ -8,6 +8,7 @@ X_COLUMNS = Names(
     label="features",
     default=(),
     more=True,
+    outdated_by=("y",),
     help="The feature columns, by name or by number from 1. Usually every other numeric column.",
 )
 Y_COLUMN = Name(

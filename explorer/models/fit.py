@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from time import perf_counter
 from typing import ClassVar, TypeVar
 
@@ -31,6 +31,8 @@ class Fit(ABC):
     settings: Settings  # with every `auto` resolved
     outcome: Outcome
     steps: tuple[int, ...]  # the number of each recorded step, from 0
+    _: KW_ONLY
+    continued: bool = False  # whether it went on from the last answer
 
     supervised: ClassVar[bool] = True
     # A score times this, through tanh, is the confidence that the field is shaded by.

@@ -19,6 +19,8 @@ class Problem:
     previous: Fit | None = None
     # Whether anyone will look at the steps. If not, only the first and the last need be kept.
     watched: bool = False
+    # Whether the answer is wanted at once, so that no step should be taken just for show.
+    hurried: bool = False
 
 
 @dataclass(frozen=True, eq=False)

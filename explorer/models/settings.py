@@ -111,6 +111,7 @@ class Count(Setting[int]):
 class Choice(Setting[str]):
     options: Mapping[str, str]  # value: title
     typed: Callable[[str], object] | None = None  # checks an expression typed in place of an option
+    bare: bool = False  # its options' titles speak for themselves, so the panel shows no label
 
     def _parse(self, value: Any) -> str:
         if not isinstance(value, str) or not (value.strip() in self.options or self.typed):

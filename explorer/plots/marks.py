@@ -97,8 +97,7 @@ def contours(
     )
     pieces = [np.empty((0, 2))]
     for level in levels:
-        (traced,), = tracer.lines(level)  # fmt: skip
-        if traced is not None:
+        if (traced := tracer.lines(level)[0][0]) is not None:
             pieces += [traced, np.full((1, 2), np.nan)]
     x, y = np.concatenate(pieces).T
     return x, y

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.models.settings import Hint, Setting, Settings
 from explorer.plots.figure import Figure
 from explorer.scene.scene import Box, Scene
+
+if TYPE_CHECKING:
+    from explorer.plots.canvas.sheet import Sheet
 
 
 class Viewport(NamedTuple):
@@ -95,6 +98,8 @@ class Plot:
     # with each later one.
     pick: Callable[[Frame, float, float], Drag | None] | None = None
     study: Study | None = None
+    # For a plot that points can be drawn on: how the data lies there.
+    sheet: "Callable[[Frame], Sheet | None]" = lambda _: None
     zooms: bool = False  # `draw` honours `frame.zoom`
     follows_focus: bool = False  # `draw` reads `frame.focus`
     follows_step: bool = True  # `draw` reads `frame.at`

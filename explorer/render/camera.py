@@ -133,7 +133,7 @@ _fills = lru_cache(maxsize=16)(_Fills)
 
 
 def _paint_axes(brush: Brush, camera: Camera) -> None:
-    """The floor with its grid, numbers along its two near edges, and the upright axis at the left."""
+    """The floor with its grid, numbers along its near edges, and the upright axis."""
     figure, theme, floor = camera.figure, brush.theme, -HEIGHT / 2
     near = np.where(camera.basis[2, :2] >= 0, 0.5, -0.5)
     left = np.where(camera.basis[0, :2] >= 0, -0.5, 0.5)

@@ -32,7 +32,7 @@ class Theme:
     def tint(self, colour: Colour, strength: float, opacity: float = 1.0) -> QColor:
         """The paper, with so much of a colour mixed in."""
         paper, ink = self.colour(Ink.PAPER), self.colour(colour)
-        mixed = (
+        red, green, blue = (
             plain + strength * (full - plain)
             for plain, full in (
                 (paper.redF(), ink.redF()),
@@ -40,7 +40,7 @@ class Theme:
                 (paper.blueF(), ink.blueF()),
             )
         )
-        return QColor.fromRgbF(*mixed, opacity)
+        return QColor.fromRgbF(red, green, blue, opacity)
 
     def pen(self, colour: Colour, width: float = 1.0, opacity: float = 1.0) -> QPen:
         pen = QPen(self.colour(colour, opacity), width)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from explorer.data.table import Table
 from explorer.models.catalogue import MODEL, MODELS, used_by
+from explorer.models.common import X_COLUMNS, Y_COLUMN
 from explorer.models.model import Model
 from explorer.models.settings import Settings
 
@@ -63,6 +64,13 @@ class Scene:
     def fit_settings(self) -> Settings:
         """Only the settings that bear on the fit. With the table, they determine it."""
         return self.settings.only(used_by(self.model))
+
+    @property
+    def layout(self) -> object:
+        """The model and its columns. While they stay, an old fit or figure can stand in."""
+        table, chosen = self.table, self.settings.only((MODEL, X_COLUMNS, Y_COLUMN))
+        columns = tuple((column.name, bool(column.labels)) for column in table.columns)
+        return table.name, table.drawn, table.target, columns, chosen
 
     @property
     def plots(self) -> tuple[str, ...]:

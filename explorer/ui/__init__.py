@@ -1,1 +1,16 @@
 """The window."""
+
+from pathlib import Path
+
+from explorer.scene.scene import Scene
+from explorer.ui.system import check_desktop
+
+
+def launch(
+    scene: Scene, path: Path | None = None, instant: bool = False, resume: bool = False
+) -> None:
+    """Open the window on a scene. With `resume`, unsaved work from before takes its place."""
+    check_desktop()  # before Qt is imported, which would abort with no useful word
+    from explorer.ui.application import run
+
+    run(scene, path, instant, resume)

@@ -41,9 +41,19 @@ class Worker(QThread):
     def submit(self, job: Callable[[], Iterator[Any]], ticket: Any = None) -> None:
         with self._changed:
             self._waiting = job, ticket
-            self._changed.notify()
+            self._changed.notify_all()
         if not (self.isRunning() or self._stopping):
             self.start()
+
+    def call(self, function: Callable[[], Any], ticket: Any = None) -> None:
+        """Submit work that has one result, and so cannot be dropped once it has begun."""
+        self.submit(lambda: iter([function()]), ticket)
+
+    def finish(self) -> None:
+        """Wait for what has been submitted, and deliver its reports."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._stopping or not (self._waiting or self._working))
+        self._deliver()
 
     def cancel(self) -> None:
         """Drop what waits, and what runs at its next yield. Nothing more of them is reported."""
@@ -56,7 +66,7 @@ class Worker(QThread):
         self.cancel()
         with self._changed:
             self._stopping = True
-            self._changed.notify()
+            self._changed.notify_all()
         self.wait()
 
     @property
@@ -73,6 +83,7 @@ class Worker(QThread):
         while True:
             with self._changed:
                 self._working = False
+                self._changed.notify_all()
                 self._changed.wait_for(lambda: self._waiting or self._stopping)
                 if self._waiting is None or self._stopping:
                     return

@@ -163,5 +163,6 @@ PLOT = Plot(
     hints=hints,
     pick=pick,
     study=ghosts.STUDY,
+    sheet=lay_out,
     follows_focus=True,
 )

@@ -25,7 +25,7 @@ def regions(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     if alone is not None:
         scores, colours = scores[[alone]], (Ink.MUTED, colours[alone])
     if len(scores) == 1 and fit.supervised:
-        yield two_sided(confidence(fit, scores[0]), sheet.box, *colours)
+        yield two_sided(confidence(fit, scores[0]), sheet.box, colours[0], colours[1])
         x, y = contours(grid.xs, grid.ys, scores[0], [0])
     else:
         yield _winners(fit, scores, colours, sheet.box)

@@ -1,0 +1,85 @@
+"""What drawing on the canvas does to a scene."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Vector
+from explorer.data.dataset import Task, choose_columns
+from explorer.errors import ExplorerError
+from explorer.models.common import X_COLUMNS, Y_COLUMN
+from explorer.models.fitting import pose
+from explorer.plots.canvas.sheet import Sheet
+from explorer.plots.plot import Frame
+from explorer.scene import edits
+from explorer.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Nib:
+    """What kind of point is drawn."""
+
+    colour: int = 0  # the class, by its place in the palette
+    test: bool = False
+
+
+def class_column(scene: Scene) -> int | None:
+    """The column that holds the points' classes, where the model has a use for them."""
+    model, settings, table = scene.model, scene.settings, scene.table
+    if model.task is Task.NO_DATA:
+        return None
+    if table.drawn and not settings[Y_COLUMN]:
+        return len(table.columns) - 1 if model.task is Task.CLASSES or model.keeps_classes else None
+    try:
+        _, target = choose_columns(table, model.task, settings[X_COLUMNS], settings[Y_COLUMN])
+    except ExplorerError:
+        return None
+    if target is None or (model.task is not Task.CLASSES and not table.columns[target].labels):
+        return None
+    return target
+
+
+def add(scene: Scene, frame: Frame, sheet: Sheet, x: Vector, y: Vector, nib: Nib) -> Scene:
+    """New points, with the features that are on no axis at the slice's values."""
+    table, data, X = scene.table, sheet.data, sheet.points(x, y)
+    cells: dict[int, Vector | float] = dict(zip(map(table.find, data.features), X.T, strict=True))
+    classes = class_column(scene)
+    if classes is not None:
+        levels = table.columns[classes].levels
+        cells[classes] = levels[nib.colour % len(levels)] if len(levels) else 0.0
+        if sheet.up is None and not data.classes:  # a regression on two classes, at 0 and 1
+            cells[classes] = np.clip(np.round(y), 0, len(levels) - 1)
+    elif data.target and sheet.up is None:
+        cells[table.find(data.target)] = y
+    elif data.target and not isinstance(frame.result, ExplorerError) and frame.fit.supervised:
+        cells[table.find(data.target)] = frame.fit.predict(X)  # on a map, a click gives no y
+    elif data.target:
+        cells[table.find(data.target)] = data.y.mean() if data.y is not None and len(data) else 0.0
+    return edits.add_rows(scene, len(x), cells, nib.test)
+
+
+def move(scene: Scene, sheet: Sheet, row: int, x: float, y: float) -> Scene:
+    table, data = scene.table, sheet.data
+    cells = {table.find(data.features[sheet.across]): x}
+    if sheet.up is not None:
+        cells[table.find(data.features[sheet.up])] = y
+    elif data.target and class_column(scene) is None:
+        cells[table.find(data.target)] = y
+    return edits.set_cells(scene, row, cells)
+
+
+def erase(scene: Scene, sheet: Sheet, x: float, y: float, radius: float) -> Scene:
+    """Without the points within so many pixels of a place."""
+    data = pose(scene.table, scene.settings).data  # the sheet's own may be an edit behind
+    parts = [part for part in (data, data.test) if part is not None]
+    rows = [part.rows[sheet.distances(*sheet.place(part), x, y) <= radius] for part in parts]
+    return edits.remove_rows(scene, np.concatenate(rows))
+
+
+def next_class(scene: Scene, row: int) -> Scene:
+    index = class_column(scene)
+    if index is None:
+        return scene
+    column = scene.table.columns[index]
+    place = int(np.searchsorted(column.levels, column.values[row]))
+    return edits.set_cells(scene, row, {index: column.levels[(place + 1) % len(column.levels)]})

@@ -1,0 +1,123 @@
+"""The process around the window: its threads, its memory, and what happens at an exception."""
+
+import gc
+import os
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEventLoop, QObject, QSettings, QStandardPaths, QThread, QTimer
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from explorer.data import builtin
+from explorer.models.fitting import fit_table
+from explorer.models.settings import Settings
+from explorer.scene.scene import Scene
+from explorer.ui.window import Window
+from explorer.ui.worker import Worker
+
+SIZE = 1400, 860
+# Seconds that a busy worker keeps Python to itself while the GUI waits. The usual is 0.005.
+SWITCH_INTERVAL = 0.0005
+COLLECT_MS = 1000
+WARM_UP_MS = 1500
+UNEXPECTED = "Something went wrong inside ML Explorer. Your work is intact, and you can go on."
+
+_windows: list[Window] = []  # those opened under someone else's event loop
+
+
+class Housekeeper(QObject):
+    """Sets the process up for a responsive window, for as long as the window is open."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        self._before = sys.excepthook, sys.getswitchinterval(), gc.isenabled()
+        sys.excepthook = self._report
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        gc.disable()  # a collection on a worker could free Qt objects there, which crashes
+        self._collections = 0
+        self._collector = QTimer(self, singleShot=True, interval=COLLECT_MS)
+        self._collector.timeout.connect(self._collect)
+        self._limits = [self._leave_a_core()]
+        self._warmer = Worker(self)
+        self._warmer.reported.connect(self._warmed)
+        QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
+        window.stage.shown.connect(self._collect_soon)
+        window.closed.connect(self._restore)
+
+    def _leave_a_core(self) -> threadpool_limits:
+        return threadpool_limits(max((os.cpu_count() or 2) // 2 - 1, 1))
+
+    def _warm_up(self) -> None:
+        """Load the compiled solvers before anyone waits for them."""
+        table = builtin.load("blobs", 30)
+        models = Settings({"model": "svm"}), Settings({"model": "kmeans"})
+        self._warmer.submit(lambda: (fit_table(table, each, watched=True) for each in models))
+
+    def _warmed(self) -> None:
+        self._limits.append(self._leave_a_core())  # scipy has brought a BLAS of its own
+
+    def _collect_soon(self) -> None:
+        if not self._collector.isActive():
+            self._collector.start()
+
+    def _collect(self) -> None:
+        """A full collection takes several frames, so it waits for the window to be still."""
+        self._collections += 1
+        due = self._collections >= 60 and self._window.idle and not self._window.document.in_gesture
+        gc.collect(2 if due else 1)
+        self._collections *= not due
+
+    def _report(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        self._before[0](kind, error, trace)
+        if isinstance(error, KeyboardInterrupt):
+            self._window.close()
+        elif QThread.currentThread() is self.thread():
+            self._window.complain(UNEXPECTED, "".join(traceback.format_exception(error)))
+
+    def _restore(self) -> None:
+        self._warmer.stop()
+        sys.excepthook, interval, collecting = self._before
+        sys.setswitchinterval(interval)
+        if collecting:
+            gc.enable()
+        for limit in reversed(self._limits):
+            limit.restore_original_limits()
+
+
+def open_window(scene: Scene, path: Path | None = None, instant: bool = False) -> Window:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    memory = QSettings(str(Path(folder, "ml-explorer", "memory.ini")), QSettings.Format.IniFormat)
+    window = Window(scene, memory, path, instant)
+    Housekeeper(window)
+    room = window.screen().availableSize()
+    window.resize(min(SIZE[0], room.width()), min(SIZE[1], room.height()))
+    window.show()
+    return window
+
+
+def run(scene: Scene, path: Path | None, instant: bool, resume: bool) -> None:
+    """Until the window closes, unless an event loop is running already."""
+    if not QApplication.instance():
+        QApplication(["ml-explorer"]).setStyle("Fusion")
+        QApplication.setDesktopFileName("ml-explorer")
+    window = open_window(scene, path, instant)
+    window.greet(resume)
+    if QThread.currentThread().loopLevel() or _ipython_runs_qt():
+        _windows.append(window)
+        return
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    loop.exec()
+
+
+def _ipython_runs_qt() -> bool:
+    """After `%gui qt` the loop runs between inputs, and so not during this call."""
+    ipython = sys.modules.get("IPython")
+    shell = ipython.get_ipython() if ipython else None
+    return str(getattr(shell, "active_eventloop", "")).startswith("qt")

@@ -1,0 +1,139 @@
+"""The scene being worked on, with its undo history and the file that it came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from explorer.models.catalogue import MODEL
+from explorer.models.settings import Effect
+from explorer.plots.catalogue import SETTINGS
+from explorer.scene.changes import AXIS_SETTINGS, change
+from explorer.scene.scene import Scene
+
+MOST_UNDO = 200
+
+
+@dataclass(eq=False)
+class Origin:
+    path: Path | None
+    saved: Scene | None  # as last opened or saved; None for work that never was
+
+
+@dataclass(frozen=True)
+class Change:
+    """How the scene came to change, which decides what the timeline does."""
+
+    effect: Effect = Effect.CONTINUE
+    dragging: bool = False  # the hand is still moving
+    released: bool = False  # a gesture has just ended
+
+
+class Document(QObject):
+    changed = Signal(Change)
+    relabelled = Signal()  # it has been saved
+
+    def __init__(self, scene: Scene, path: Path | None, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scene, self.origin = scene, Origin(path, scene)
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(MOST_UNDO)
+        self.in_gesture = False
+        self._open: _Edit | None = None  # the edit that the present gesture goes on adding to
+
+    @property
+    def modified(self) -> bool:
+        """Looking at it differently does not count."""
+        saved = self.origin.saved
+        return saved is None or replace(saved, view=self.scene.view) != self.scene
+
+    def edit(self, scene: Scene, name: str) -> None:
+        """Change the points, the pins or the lesson."""
+        self._record(scene, name, Effect.CONTINUE, keeps_view=True)
+
+    def set(self, changes: Mapping[str, object], name: str = "") -> None:
+        """Change settings. None restores a default."""
+        values = {
+            key: None if value is None else SETTINGS[key].parse(value)
+            for key, value in changes.items()
+        }
+        if self.scene.settings.updated(values) != self.scene.settings:
+            effect = max((SETTINGS[key].effect for key in values), key=list(Effect).index)
+            name = name or f"change {SETTINGS[next(iter(values))].label}"
+            keeps_view = not {MODEL.name, *AXIS_SETTINGS} & set(values)
+            self._record(change(self.scene, values, SETTINGS.values()), name, effect, keeps_view)
+
+    def open(self, scene: Scene, name: str, path: Path | None = None, saved: bool = True) -> None:
+        """Go over to another scene. Undo brings this one back, with its file."""
+        self.end_gesture()
+        origin = Origin(path, scene if saved else None)
+        self.history.push(_Edit(self, name, scene, origin, Effect.REPLAY, keeps_view=False))
+
+    def look(self, **view: object) -> None:
+        """Change the view, which is no edit."""
+        self.scene = self.scene.with_view(**view)
+        self.changed.emit(Change(dragging=self.in_gesture))
+
+    def begin_gesture(self) -> None:
+        """Until it ends, all edits are one step of Undo."""
+        self.end_gesture()
+        self.in_gesture = True
+
+    def end_gesture(self) -> None:
+        was_in, edit = self.in_gesture, self._open
+        self.in_gesture, self._open = False, None
+        if was_in:
+            self.changed.emit(Change(edit.effect if edit else Effect.CONTINUE, released=True))
+
+    def mark_saved(self, origin: Origin, scene: Scene, path: Path) -> None:
+        origin.path, origin.saved = path, scene
+        self.relabelled.emit()
+
+    def _record(self, scene: Scene, name: str, effect: Effect, keeps_view: bool) -> None:
+        if scene is self.scene:
+            return
+        if self._open:
+            self.scene = self._open.after = scene
+            self.changed.emit(Change(effect, dragging=True))
+        else:
+            edit = _Edit(self, name, scene, self.origin, effect, keeps_view)
+            self.history.push(edit)
+            self._open = edit if self.in_gesture else None
+
+    def _restore(self, scene: Scene, origin: Origin, effect: Effect) -> None:
+        self.scene, self.origin, self._open = scene, origin, None
+        self.changed.emit(Change(effect))
+
+
+class _Edit(QUndoCommand):
+    def __init__(
+        self,
+        document: Document,
+        name: str,
+        after: Scene,
+        origin: Origin,
+        effect: Effect,
+        keeps_view: bool,
+    ) -> None:
+        super().__init__(name)
+        self.after, self.effect = after, effect
+        self._document, self._before = document, document.scene
+        self._origins = document.origin, origin
+        self._keeps_view = keeps_view
+        self._done_before = False
+
+    def redo(self) -> None:
+        self._go(self.after, self._origins[1], self._keeps_view and self._done_before)
+        self._done_before = True
+
+    def undo(self) -> None:
+        self._go(self._before, self._origins[0], self._keeps_view)
+
+    def _go(self, scene: Scene, origin: Origin, keep_view: bool) -> None:
+        if keep_view:  # so that Undo does not take back a zoom
+            scene = replace(
+                scene, view=replace(self._document.scene.view, picked=scene.view.picked)
+            )
+        self._document._restore(scene, origin, self.effect)

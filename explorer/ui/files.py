@@ -1,0 +1,194 @@
+"""Opening and saving: scenes, tables, built-in data and recovered work."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from explorer.data.table import Table, blank
+from explorer.errors import ExplorerError
+from explorer.models.common import NOISE, POINTS
+from explorer.plots.catalogue import SETTINGS, checked
+from explorer.scene import file
+from explorer.scene.changes import change_table, generate
+from explorer.scene.scene import Scene
+from explorer.scene.sources import is_scene_file
+from explorer.ui.document import Document
+from explorer.ui.drafts import Drafts
+from explorer.ui.importing import Importer
+from explorer.ui.widgets import menu_text
+from explorer.ui.worker import Report, Worker
+
+MOST_RECENT = 10
+SCENES = f"Scenes (*{file.SUFFIX})"
+OPENABLE = (
+    f"Scenes and tables (*{file.SUFFIX} *.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.xlsb *.ods "
+    "*.mat *.libsvm *.svm);;All files (*)"
+)
+
+
+class Files(QObject):
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, memory: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._document, self._memory = window, document, memory
+        self.drafts = Drafts(document, Path(memory.fileName()).parent / "unsaved")
+        self.importer = Importer(window)
+        self._importing: Path | None = None
+        self._loader, self._saver = Worker(self), Worker(self)
+        self._loader.reported.connect(self._loaded)
+        self._saver.reported.connect(self._saved)
+        self.importer.opened.connect(self._imported)
+        self.importer.failed.connect(self.failed)
+        self.drafts.failed.connect(self.failed)
+
+    @property
+    def idle(self) -> bool:
+        return all(each.idle for each in (self._loader, self._saver, self.importer))
+
+    def stop(self) -> None:
+        self.importer.stop()
+        self._loader.stop()
+        self._saver.finish()
+        self._saver.stop()
+        self.drafts.stop()
+
+    def new(self) -> None:
+        self.open_table(blank())
+
+    def generate(self, name: str) -> None:
+        settings = self._document.scene.settings.updated({POINTS.name: None, NOISE.name: None})
+        self.open_table(generate(name, settings))
+
+    def open_table(self, table: Table, columns: Mapping[str, object] | None = None) -> None:
+        scene = change_table(self._document.scene, table, columns or {}, SETTINGS.values())
+        self.open_scene(scene, f"open {table.name}")
+
+    def open_scene(self, scene: Scene, name: str, path: Path | None = None) -> None:
+        if self._document.modified:
+            self.said.emit("Undo brings back what you had before.")
+        self._document.open(scene, name, path)
+
+    def ask_to_open(self) -> None:
+        dialog = self._dialog("Open", OPENABLE)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(self.open_path)
+        dialog.open()
+
+    def open_path(self, name: str | Path) -> None:
+        path = Path(name).absolute()
+        if is_scene_file(path):
+            self._loader.call(partial(_load, path), (path, False))
+        else:
+            self._importing = path
+            self.importer.open_file(path)
+
+    def paste(self) -> None:
+        if not self.take(QGuiApplication.clipboard().mimeData()):
+            self.said.emit("There is no table on the clipboard.")
+
+    def take(self, offered: QMimeData | None) -> bool:
+        """Open what was dropped or pasted, if it is a file or text."""
+        paths = (
+            [url.toLocalFile() for url in offered.urls() if url.isLocalFile()] if offered else []
+        )
+        if paths:
+            self.open_path(paths[0])
+        elif offered and offered.text().strip():
+            self._importing = None
+            self.importer.open_text(offered.text())
+        else:
+            return False
+        return True
+
+    def recover(self, path: Path) -> None:
+        self._loader.call(partial(_load, path), (path, True))
+
+    def save(self) -> None:
+        if path := self._document.origin.path:
+            self.save_to(path)
+        else:
+            self.ask_to_save()
+
+    def ask_to_save(self) -> None:
+        document = self._document
+        dialog = self._dialog("Save the scene", SCENES)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(file.SUFFIX)
+        name = Path(document.scene.table.name).stem + file.SUFFIX
+        dialog.selectFile(str(document.origin.path or name))
+        dialog.fileSelected.connect(self.save_to)
+        dialog.open()
+
+    def save_to(self, name: str | Path) -> None:
+        path, document = Path(name), self._document
+        path = path if is_scene_file(path) else path.with_name(path.name + file.SUFFIX)
+        self._saver.finish()  # a save is never dropped for a newer one
+        ticket = document.origin, document.scene, path
+        self._saver.call(partial(file.save, document.scene, path), ticket)
+
+    def fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in self._recent():
+            entry = menu.addAction(menu_text(Path(name).name), partial(self.open_path, name))
+            entry.setStatusTip(name)
+        menu.addSeparator()
+        for path in self.drafts.left_behind():
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            menu.addAction(f"Unsaved work of {when:%d %B, %H:%M}", partial(self.recover, path))
+        if len(menu.actions()) == 1:
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def remember(self, path: Path) -> None:
+        names = dict.fromkeys([str(path.absolute()), *self._recent()])
+        self._memory.setValue("recent", list(names)[:MOST_RECENT])
+
+    def _recent(self) -> list[str]:
+        names = self._memory.value("recent", [], list)
+        return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+
+    def _dialog(self, title: str, kinds: str) -> QFileDialog:
+        folder = next((str(Path(name).parent) for name in self._recent()), "")
+        dialog = QFileDialog(self._window, title, folder, kinds)
+        dialog.finished.connect(dialog.deleteLater)
+        return dialog
+
+    def _imported(self, table: Table, columns: Mapping[str, object]) -> None:
+        self.open_table(table, columns)
+        if self._importing:
+            self.remember(self._importing)
+
+    def _loaded(self, report: Report) -> None:
+        if not self._succeeded(report):
+            return
+        path, is_draft = report.ticket
+        if not is_draft:
+            self.open_scene(report.value, f"open {path.name}", path)
+            self.remember(path)
+        elif self.drafts.take_over(path):
+            self._document.open(report.value, "bring back unsaved work", saved=False)
+            self.said.emit("Your unsaved work is back.")
+
+    def _saved(self, report: Report) -> None:
+        if self._succeeded(report):
+            origin, scene, path = report.ticket
+            self._document.mark_saved(origin, scene, path)
+            self.remember(path)
+            self.said.emit(f"Saved {path.name}.")
+
+    def _succeeded(self, report: Report) -> bool:
+        if isinstance(report.error, ExplorerError):
+            self.failed.emit(str(report.error))
+        elif report.error:
+            raise report.error
+        return report.finished and not report.error
+
+
+def _load(path: Path) -> Scene:
+    return checked(file.load(path))

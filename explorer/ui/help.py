@@ -1,0 +1,33 @@
+"""The gestures and keys, on one page."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+
+from explorer.ui.widgets import plain_label
+
+GESTURES = (
+    ("Click", "Add a point. On a side plot, set what it shows: θ, C, σ"),
+    ("Right-click", "Add a point of the next class, or change a point's class"),
+    ("Drag", "Move a point or a centroid; turn a 3-D plot"),
+    ("Wheel, + and −", "Zoom"),
+    ("Middle drag, Alt+arrows", "Pan"),
+    ("Home", "Show all the points"),
+    ("Arrows, Enter", "On a plot: steer a pointer, and click. Shift+Enter right-clicks"),
+    ("P, S, M, E", "Point, Spray, Move, Erase"),
+    ("1 to 0, N, T", "Choose a class, add a class, draw test points"),
+    ("Space, R", "Play or pause, restart"),
+    (", and .", "Step back and on"),
+    ("K, L", "Pin the fit, open the lessons"),
+    ("F9", "Large type and thick lines, for a projector"),
+)
+
+
+def help_dialog(parent: QWidget) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Mouse and keys")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    form = QFormLayout(dialog, horizontalSpacing=24, verticalSpacing=9)
+    form.setContentsMargins(22, 20, 22, 20)
+    for keys, effect in GESTURES:
+        form.addRow(plain_label(keys, "reading", wrap=False), plain_label(effect, wrap=False))
+    return dialog

@@ -1,0 +1,191 @@
+"""The model's panel, made from the settings' declarations."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.errors import Remedy
+from explorer.models.catalogue import MODEL, used_by
+from explorer.models.common import DATA_SETTINGS
+from explorer.models.fit import Reading
+from explorer.models.settings import Hint, Name, Names, Setting
+from explorer.plots.plot import Plot
+from explorer.ui.document import Document
+from explorer.ui.editors import Editor, editor_for
+from explorer.ui.formulas import Formulas
+from explorer.ui.style import Style
+from explorer.ui.widgets import dressed, plain_label
+
+WIDTH = 296
+MARGIN = 14
+
+
+class Fold(QToolButton):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        dressed(self, "fold").setText(text)
+        self.setCheckable(True)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        icon = QIcon("icons:chevron-right.svg")
+        icon.addFile("icons:chevron.svg", state=QIcon.State.On)
+        self.setIcon(icon)
+
+
+class Panel(QFrame):
+    def __init__(self, document: Document, style: Style) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._document = document
+        self.formulas = Formulas(style)
+        self.more, self.data = Fold("More"), Fold("Data")
+        self.editors: dict[str, Editor] = {}
+        self._made: dict[object, QWidget] = {}
+        self._order: list[QWidget] = []
+        self._plots: Sequence[Plot] = ()
+        self._hints: Mapping[str, Hint] = {}
+        self._contents = QWidget()
+        self._contents.setObjectName("contents")
+        self._column = QVBoxLayout(self._contents)
+        self._column.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, 6)
+        self._column.setSpacing(9)
+        self._column.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(self._contents)
+        self.readings = Readings()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 2, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.scroller, 1)
+        layout.addWidget(self.readings)
+        for fold in self.more, self.data:
+            fold.toggled.connect(self.refresh)
+        document.changed.connect(self.refresh)
+
+    def show_hints(self, plots: Sequence[Plot], hints: Mapping[str, Hint]) -> None:
+        self._plots, self._hints = plots, hints
+        self.refresh()
+
+    def reveal_data(self) -> None:
+        self.data.setChecked(True)
+        QTimer.singleShot(0, self, self._scroll_to_the_end)
+
+    def _scroll_to_the_end(self) -> None:
+        self._contents.adjustSize()
+        self.scroller.ensureVisible(0, self._contents.height())
+
+    def refresh(self) -> None:
+        model = self._document.scene.model
+        order = [self._heading("Model"), *self._editors([MODEL]), self.formulas]
+        order += self._section("Settings", model.settings, more=False)
+        for plot in self._plots:
+            order += self._section(plot.title, plot.settings, more=False)
+        order.append(self.more)
+        if self.more.isChecked():
+            order += self._editors(each for each in model.settings if each.more)
+            order += [self._presets(model.name, model.presets)] if model.presets else []
+            for plot in self._plots:
+                order += self._section(plot.title, plot.settings, more=True)
+        order.append(self.data)
+        if self.data.isChecked():
+            order += self._editors(each for each in DATA_SETTINGS if each in used_by(model))
+        self._arrange(list(dict.fromkeys(order)))
+
+    def _section(self, title: str, settings: Iterable[Setting[Any]], more: bool) -> list[QWidget]:
+        editors = self._editors(each for each in settings if each.more == more)
+        return [self._heading(title, more), *editors] if editors else []
+
+    def _editors(self, settings: Iterable[Setting[Any]]) -> list[QWidget]:
+        """Those that apply just now, each showing its value."""
+        values, found = self._document.scene.settings, []
+        for setting in settings:
+            hint = self._hints.get(setting.name, Hint())
+            nothing_offered = isinstance(setting, Name | Names) and not hint.options
+            if setting.when(values) and not (hint.hidden or nothing_offered):
+                if setting.name not in self.editors:
+                    self.editors[setting.name] = editor_for(setting, self._document)
+                    self.editors[setting.name].setParent(self._contents)
+                found.append(self.editors[setting.name])
+                found[-1].show_value(values, hint)
+        return list(found)
+
+    def _heading(self, title: str, again: bool = False) -> QWidget:
+        if (title, again) not in self._made:
+            label = self._made[title, again] = plain_label(title.upper(), "heading")
+            label.setContentsMargins(0, 0 if title == "Model" else 6, 0, 0)
+        return self._made[title, again]
+
+    def _presets(self, key: str, presets: Sequence[Remedy]) -> QWidget:
+        if key not in self._made:
+            row = QHBoxLayout(self._made.setdefault(key, QWidget()))
+            row.setContentsMargins(0, 0, 0, 0)
+            for preset in presets:
+                button = dressed(QPushButton(preset.label))
+                button.clicked.connect(partial(self._document.set, preset.changes, preset.label))
+                row.addWidget(button)
+        return self._made[key]
+
+    def _arrange(self, order: list[QWidget]) -> None:
+        if order == self._order:
+            return
+        for widget in self._order:
+            self._column.removeWidget(widget)
+            widget.setVisible(widget in order)
+        for widget in order:
+            self._column.addWidget(widget)
+            widget.show()
+        self._order = order
+        stops = [
+            child
+            for widget in order
+            for child in (widget, *widget.findChildren(QWidget))
+            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.window() is self.window()
+        ]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
+
+
+class Readings(QWidget):
+    """The present numbers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: Sequence[Reading] = ()
+        self._rows: list[tuple[QLabel, QLabel]] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(MARGIN, 8, MARGIN, MARGIN - 2)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self._heading = plain_label("RESULT", "heading")
+        self._grid.addWidget(self._heading, 0, 0, 1, 2)
+
+    def show_readings(self, readings: Sequence[Reading]) -> None:
+        self.shown = readings
+        self._heading.setVisible(bool(readings))
+        while len(self._rows) < len(readings):
+            name, value = plain_label(name="note", wrap=False), plain_label(name="reading")
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
+            value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+            self._rows.append((name, value))
+            self._grid.addWidget(name, len(self._rows), 0)
+            self._grid.addWidget(value, len(self._rows), 1)
+        for row, labels in enumerate(self._rows):
+            for column, label in enumerate(labels):
+                label.setText(readings[row][column] if row < len(readings) else "")
+                label.setVisible(row < len(readings))

@@ -1,0 +1,52 @@
+"""Between a slider's whole positions and a setting's round values."""
+
+import math
+from dataclasses import dataclass
+
+from explorer.models.settings import Count, Number
+
+STOPS = 400
+
+
+@dataclass(frozen=True)
+class SliderScale:
+    low: float
+    high: float
+    log: bool = False
+    whole: bool = False
+    zero: bool = False  # the first stop is 0, which a log scale cannot reach
+
+    @classmethod
+    def of(cls, setting: Number | Count) -> "SliderScale":
+        zero = setting.log and setting.limits[0] == 0
+        low, high = setting.span
+        return cls(low, high, setting.log, isinstance(setting, Count), zero)
+
+    @property
+    def stops(self) -> int:
+        return int(self.high - self.low) if self.whole and not self.log else STOPS
+
+    def value(self, position: int) -> float:
+        share = position / self.stops
+        if self.zero and not position:
+            return 0
+        if self.log:
+            value = float(f"{self.low * (self.high / self.low) ** share:.2g}")
+        else:
+            width = self.high - self.low
+            value = round(self.low + share * width, 2 - math.floor(math.log10(width or 1)))
+        return round(value) if self.whole else min(max(value, self.low), self.high)
+
+    def position(self, value: float) -> int:
+        if value <= self.low:
+            return int(self.zero and value > 0)
+        if self.log:
+            share = math.log(value / self.low) / math.log(self.high / self.low)
+        else:
+            share = (value - self.low) / (self.high - self.low or 1)
+        return round(min(share, 1) * self.stops)
+
+
+def typed_form(value: float) -> str:
+    """Short, and as it could be typed back."""
+    return str(value) if isinstance(value, int) else f"{float(f'{value:.4g}'):g}"

@@ -1,0 +1,148 @@
+"""Keeps a fit in step with the scene, and tells the timeline how to show each new one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.errors import ExplorerError
+from explorer.models.fit import Fit, Progress
+from explorer.models.fitting import pose, solve
+from explorer.models.settings import Effect
+from explorer.numerics.run import Outcome, Status
+from explorer.scene.scene import Scene
+from explorer.ui.document import Change, Document
+from explorer.ui.playback import INSTANT, Playback
+from explorer.ui.worker import Report, Worker
+
+# Seconds. A fit this young is not dropped for a newer request, so answers keep up with a drag.
+GRACE = 0.12
+# A fit quicker than this is shown only when finished. A slower one is shown as it goes.
+QUIET = 0.25
+PENDING = ExplorerError("")
+
+
+@dataclass
+class Request:
+    scene: Scene
+    change: Change
+    first: bool  # there was nothing on show before it
+    made: float = field(default_factory=perf_counter)
+    followed: bool = False  # its snapshots have been on show
+
+
+class Solver(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document, playback: Playback) -> None:
+        super().__init__(document)
+        self.result: Fit | ExplorerError = PENDING
+        self.progress: Progress | None = None  # set while a fit is slow enough to mention
+        self._document, self._playback = document, playback
+        self._asked: Request | None = None
+        self._answered: Request | None = None
+        self._worker = Worker(self, GRACE)
+        self._worker.reported.connect(self._receive)
+        document.changed.connect(self._follow)
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.result if isinstance(self.result, Fit) else None
+
+    @property
+    def busy(self) -> bool:
+        return self._answered is not self._asked
+
+    @property
+    def idle(self) -> bool:
+        return self._worker.idle
+
+    def restart(self) -> None:
+        self._ask(Change(Effect.REPLAY))
+
+    def cancel(self) -> None:
+        """Keep what there is of the run."""
+        if not (self.busy and self._asked):
+            return
+        self._worker.cancel()
+        if self.fit and self._asked.followed and self.fit.outcome.status is Status.RUNNING:
+            message = f"Cancelled at step {self.fit.steps[-1]:,}. Restart runs it again."
+            self.result = replace(self.fit, outcome=Outcome(Status.STOPPED, message, notable=True))
+        else:
+            self.result = ExplorerError("Cancelled. Restart runs it again.")
+            self._playback.load(1, 0)
+        self._answered, self.progress = self._asked, None
+        self.changed.emit()
+
+    def stop(self) -> None:
+        self._worker.stop()
+
+    def _follow(self, change: Change) -> None:
+        scene, asked = self._document.scene, self._asked
+        if asked is None or _problem(asked.scene) != _problem(scene):
+            if asked and asked.scene.layout != scene.layout:
+                self.result = PENDING
+                self._playback.load(1, 0)
+            self._ask(change)
+        elif change.released and change.effect is not Effect.CONTINUE:
+            # The hand has let go of α or of θ: now play the run.
+            if self.busy:
+                asked.change = Change(Effect.REPLAY)
+            elif not self._playback.playing:
+                self._playback.play()
+
+    def _ask(self, change: Change) -> None:
+        scene, goes_on = self._document.scene, change.effect is Effect.CONTINUE
+        hurried = goes_on and (change.dragging or self._playback.speed == INSTANT)
+        previous = self.fit if goes_on else None
+        self._asked = Request(scene, change, first=self.fit is None)
+        self._worker.submit(partial(_fits, scene, previous, hurried), self._asked)
+
+    def _receive(self, report: Report) -> None:
+        request, value = report.ticket, report.error or report.value
+        newest = request is self._asked
+        if request.scene.layout != self._document.scene.layout:
+            return
+        if report.finished:
+            if not newest and not isinstance(value, Fit):
+                return
+            self._answered, self.progress = request, None
+            self.result = value if isinstance(value, Fit | ExplorerError) else PENDING
+            self._begin_showing(request)
+        elif newest and perf_counter() - request.made > QUIET:
+            self.progress = value if isinstance(value, Progress) else Progress("solving")
+            if isinstance(value, Fit):
+                self.result, request.followed = value, True
+                self._playback.load(len(value.steps), -1)
+        else:
+            return
+        self.changed.emit()
+        if report.error and not isinstance(report.error, ExplorerError):
+            raise report.error
+
+    def _begin_showing(self, request: Request) -> None:
+        fit, change, playback = self.fit, request.change, self._playback
+        count = len(fit.steps) if fit else 1
+        if change.effect is Effect.HOLD:
+            playback.load(count, 0)
+        elif not fit or change.dragging or request.followed or playback.speed == INSTANT:
+            playback.load(count, -1)
+        elif change.effect is Effect.REPLAY:
+            playback.load(count, 0)
+            playback.play()
+        elif (fit.continued or request.first) and count > 2:
+            playback.load(count, 0)
+            playback.play(catch_up=True)
+        else:
+            playback.load(count, -1)
+
+
+def _fits(scene: Scene, previous: Fit | None, hurried: bool) -> Iterator[Fit | Progress]:
+    problem = pose(scene.table, scene.fit_settings)
+    return solve(replace(problem, previous=previous, watched=True, hurried=hurried))
+
+
+def _problem(scene: Scene) -> object:
+    return scene.table, scene.fit_settings

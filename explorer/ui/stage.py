@@ -1,0 +1,162 @@
+"""Keeps the cards' figures in step with the scene, the fit, the timeline and the pointer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from explorer.errors import ExplorerError
+from explorer.models.settings import Hint
+from explorer.plots.plot import Focus, Frame, Study
+from explorer.ui.artist import Batch, Description, draw_all
+from explorer.ui.card import Card
+from explorer.ui.document import Change, Document
+from explorer.ui.playback import Playback
+from explorer.ui.solver import PENDING, Solver
+from explorer.ui.studies import Studies
+from explorer.ui.worker import Report, Worker
+
+# Milliseconds to wait for a fit, before showing an edit with the old one or with none.
+WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 14, 120
+REST_MS = 90  # of stillness, after which a rough figure is drawn again
+PATIENCE_AT_REST = 16.0
+
+
+class Stage(QObject):
+    """One drawing is under way at a time. What is asked for meanwhile is drawn together after."""
+
+    shown = Signal()
+
+    def __init__(
+        self, cards: Sequence[Card], document: Document, solver: Solver, playback: Playback
+    ) -> None:
+        super().__init__(document)
+        self.cards = cards
+        self.description = Description()
+        self._document, self._solver, self._playback = document, solver, playback
+        self._stale: set[Card] = set()
+        self._panel_is_stale = self._drawing = False
+        self._patience = 1.0
+        self._row: int | None = None
+        self._studies = Studies(self, lambda: solver.busy or document.in_gesture)
+        self._worker = Worker(self)
+        self._soon, self._rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._draw)
+        self._rest.timeout.connect(self._refine)
+        self._worker.reported.connect(self._receive)
+        self._studies.advanced.connect(self._follow_study)
+        document.changed.connect(self._follow_scene)
+        solver.changed.connect(self._follow_fit)
+        playback.moved.connect(self._follow_step)
+        for card in cards:
+            card.outdated.connect(self._follow_card)
+            card.pointed.connect(self._follow_pointer)
+
+    @property
+    def idle(self) -> bool:
+        waiting = self._soon.isActive() or self._rest.isActive()
+        return not (self._drawing or waiting) and self._studies.idle
+
+    @property
+    def hints(self) -> dict[str, Hint]:
+        hints = dict(self.description.hints)
+        for card in self.cards:
+            hints |= card.drawn.hints if card.drawn and not card.isHidden() else {}
+        return hints
+
+    def frame(self, card: Card) -> Frame:
+        focus = Focus(self._row, card.pointer_value())
+        return Frame(
+            self._document.scene,
+            self._solver.result,
+            self._playback.index,
+            card.plot_viewport(),
+            focus,
+            card.zoom,
+            patience=self._patience,
+        )
+
+    def still(self, card: Card) -> Frame:
+        """For an export: with no pointer, and with the plot's study if that is finished."""
+        task = card.drawn.task if card.drawn and self.idle else None
+        study = self._studies.result(task) if task else None
+        study = None if isinstance(study, ExplorerError) else study
+        return replace(self.frame(card), focus=Focus(), study=study)
+
+    def stop(self) -> None:
+        self._soon.stop()
+        self._rest.stop()
+        self._worker.stop()
+        self._studies.stop()
+
+    def _follow_scene(self, _: Change) -> None:
+        wait = WAIT_WITH_NO_FIT if self._solver.result is PENDING else WAIT_WITH_OLD_FIT
+        self._outdate(self.cards, panel=True, wait=wait if self._solver.busy else 0)
+
+    def _follow_fit(self) -> None:
+        self._outdate(self.cards, panel=True)
+
+    def _follow_step(self) -> None:
+        self._outdate((card for card in self.cards if card.plot.follows_step), panel=True)
+
+    def _follow_study(self, study: Study) -> None:
+        self._outdate(card for card in self.cards if card.plot.study is study)
+
+    def _follow_card(self, card: Card) -> None:
+        self._outdate([card])
+
+    def _follow_pointer(self, source: Card, row: int | None) -> None:
+        moved, self._row = row != self._row, row
+        for card in self.cards:
+            card.light(row)
+        cards = [card for card in self.cards if card.plot.follows_focus]
+        self._outdate((card for card in cards if moved or card is source), settled=True)
+
+    def _outdate(
+        self, cards: Iterable[Card], panel: bool = False, wait: int = 0, settled: bool = False
+    ) -> None:
+        """`settled` says that the field is as it was, and so can stay as fine as it is."""
+        self._stale.update(cards)
+        self._panel_is_stale |= panel
+        if not settled:
+            self._patience = 1.0
+            self._rest.stop()
+        if not self._soon.isActive() or wait < self._soon.remainingTime():
+            self._soon.start(wait)
+
+    def _refine(self) -> None:
+        if not (self._solver.busy or self._playback.playing):
+            self._patience = PATIENCE_AT_REST
+            self._outdate((card for card in self.cards if card.figure.rough), settled=True)
+
+    def _draw(self) -> None:
+        orders = {
+            place: (card.plot, self.frame(card))
+            for place, card in enumerate(self.cards)
+            if card in self._stale and not card.isHidden()
+        }
+        if self._drawing or not (orders or self._panel_is_stale):
+            return
+        panel = self.frame(self.cards[0]) if self._panel_is_stale else None
+        self._stale.clear()
+        self._drawing, self._panel_is_stale = True, False
+        self._worker.submit(partial(draw_all, orders, panel, self._studies.result))
+
+    def _receive(self, report: Report) -> None:
+        self._drawing = not report.finished
+        if report.finished and not self._soon.isActive():
+            self._draw()
+        batch: Batch = report.value or Batch({})
+        for place, drawn in batch.drawn.items():
+            self.cards[place].show_drawn(drawn)
+        if not report.finished:
+            return
+        self.description = batch.description or self.description
+        shown = [card.drawn for card in self.cards if card.drawn and not card.isHidden()]
+        self._studies.want([drawn.task for drawn in shown if drawn.task])
+        if self._patience == 1 and any(drawn.figure.rough for drawn in shown):
+            self._rest.start(REST_MS)
+        self.shown.emit()
+        if report.error:
+            raise report.error

@@ -1,0 +1,87 @@
+"""The bar under the plots: play, pause, step, scrub, restart and speed."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QToolButton
+
+from explorer.ui.playback import INSTANT, Playback
+from explorer.ui.solver import Solver
+from explorer.ui.widgets import Slider, action, dressed, plain_label, tool_button, tooltip
+
+SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", INSTANT: "Instant"}
+
+
+class Timeline(QFrame):
+    def __init__(self, playback: Playback, solver: Solver) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._playback, self._solver = playback, solver
+        self.restart = tool_button(
+            action(self, "Restart", solver.restart, "R", "Run from the start")
+        )
+        self.back = tool_button(action(self, "‹", partial(playback.step, -1), ",", "Step back"))
+        self.forward = tool_button(action(self, "›", partial(playback.step, 1), ".", "Step on"))
+        self.back.setAccessibleName("Step back")
+        self.forward.setAccessibleName("Step on")
+        self.play = dressed(QPushButton(), "primary")
+        self.play.setToolTip("Play or pause  (Space)")
+        self.play.clicked.connect(self.toggle)
+        self.bar = Slider("Step")
+        self.bar.valueChanged.connect(playback.seek)
+        self.step, self.status = plain_label("", "reading", False), plain_label("", "note", False)
+        self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.speed = dressed(QToolButton(), name="Speed")
+        self.speed.setToolTip("How fast a run is played")
+        self.speed.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.speed.setMenu(QMenu(self.speed))
+        self._speeds = QActionGroup(self)
+        for speed, title in SPEEDS.items():
+            choice = action(self, title, partial(playback.set_speed, speed))
+            choice.setCheckable(True)
+            self.speed.menu().addAction(self._speeds.addAction(choice))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 6, 10, 6)
+        for widget in self.restart, self.back, self.play, self.forward:
+            row.addWidget(widget)
+        row.addWidget(self.bar, 1)
+        row.addWidget(self.step)
+        row.addSpacing(10)
+        row.addWidget(self.status)
+        row.addWidget(self.speed)
+        playback.changed.connect(self.refresh)
+        solver.changed.connect(self.refresh)
+
+    def toggle(self) -> None:
+        """Play or pause; during a long fit, cancel it."""
+        if self._solver.progress:
+            self._solver.cancel()
+        else:
+            self._playback.toggle()
+
+    def refresh(self) -> None:
+        playback, fit, progress = self._playback, self._solver.fit, self._solver.progress
+        self.play.setText("Cancel" if progress else "Pause" if playback.playing else "Play")
+        self.play.setEnabled(bool(progress) or playback.count > 1)
+        with QSignalBlocker(self.bar):
+            self.bar.setMaximum(max(playback.count - 1, 1))
+            self.bar.setValue(playback.index)
+        self.bar.setEnabled(playback.count > 1)
+        self.speed.setText(SPEEDS[playback.speed])
+        self._speeds.actions()[list(SPEEDS).index(playback.speed)].setChecked(True)
+        step = status = ""
+        if fit and len(fit.steps) == playback.count:
+            step = f"step {fit.steps[playback.index]:,} of {fit.steps[-1]:,}"
+            status = "playing" if playback.playing else "paused"
+            status = fit.outcome.status.value if playback.at_end else status
+        if progress:
+            share = "" if progress.share is None else f" {progress.share:.0%}"
+            status = f"{progress.message}…{share}"
+        self.step.setText(step)
+        self.status.setText(status)
+        self.status.setToolTip(tooltip(fit.outcome.message) if fit and fit.outcome.message else "")
+        # Room for the usual words, so that the slider keeps still under the hand.
+        self.play.setMinimumWidth(self.play.fontMetrics().horizontalAdvance("Cancel") + 32)
+        self.step.setMinimumWidth(self.step.fontMetrics().horizontalAdvance("step 8,888 of 8,888"))
+        self.status.setMinimumWidth(self.status.fontMetrics().horizontalAdvance("converged "))

@@ -1,0 +1,65 @@
+"""A word to the user that needs no answer and stops nothing."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
+
+from explorer.ui.widgets import dressed, plain_label
+
+SHOWN_MS = 3500
+
+
+class Toast(QFrame):
+    """It floats at the foot of its parent."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("toast")
+        self.hide()
+        self.label = plain_label()
+        self.button = dressed(QPushButton())
+        self.dismiss = dressed(QPushButton("×"), name="Dismiss")
+        self._then: Callable[[], object] | None = None
+        self._timer = QTimer(self, singleShot=True, interval=SHOWN_MS)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(14, 8, 8, 8)
+        for widget in self.label, self.button, self.dismiss:
+            row.addWidget(widget, widget is self.label)
+        self._timer.timeout.connect(self.hide)
+        self.dismiss.clicked.connect(self.hide)
+        self.button.clicked.connect(self._act)
+        parent.installEventFilter(self)
+
+    def say(self, text: str, offer: str = "", then: Callable[[], object] | None = None) -> None:
+        """With an offer it stays until it is taken up or dismissed."""
+        self.label.setText(text)
+        self.button.setText(offer)
+        self.button.setVisible(bool(offer))
+        self._then = then
+        self._timer.stop() if offer else self._timer.start()
+        self.show()
+        self.raise_()
+        self._place()
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and not self.isHidden():
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        parent, layout = self.parentWidget(), self.layout()
+        assert parent and layout
+        buttons = [each for each in (self.button, self.dismiss) if not each.isHidden()]
+        words = self.label.fontMetrics().horizontalAdvance(self.label.text())
+        width = words + sum(each.sizeHint().width() + 6 for each in buttons) + 30
+        width = min(width, parent.width() - 90)
+        height = layout.totalHeightForWidth(width)
+        self.setGeometry(
+            (parent.width() - width) // 2 + 20, parent.height() - height - 62, width, height
+        )
+
+    def _act(self) -> None:
+        self.hide()
+        if self._then:
+            self._then()

@@ -1,0 +1,151 @@
+"""The bar at the top of the window, with its menus and every shortcut."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from explorer.data.builtin import DATASETS
+from explorer.render.theme import DARK, LIGHT
+from explorer.scene import pins
+from explorer.ui.class_picker import ClassPicker
+from explorer.ui.gestures import TOOLS, Tool
+from explorer.ui.widgets import action, menu_text
+
+if TYPE_CHECKING:
+    from explorer.ui.window import Window
+
+Keys = QKeySequence.StandardKey
+
+
+class Toolbar(QToolBar):
+    def __init__(self, window: "Window") -> None:
+        super().__init__("Tools", window, movable=False)
+        self._window = window
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setIconSize(QSize(15, 15))
+        self.toggleViewAction().setVisible(False)
+        self._add_file_menu()
+        self._add_data_menu()
+        self.lessons = action(self, "Lessons", window.toggle_lessons, "L", "A course of lessons")
+        self.table = action(self, "Table", window.toggle_table, "Ctrl+T", "The points as a table")
+        self.addSeparator()
+        group = QActionGroup(self)
+        self.tools = {
+            tool.name: group.addAction(
+                action(self, tool.name, partial(self._take, tool), tool.key, tool.help)
+            )
+            for tool in TOOLS
+        }
+        for each in self.lessons, self.table, *self.tools.values():
+            each.setCheckable(True)
+        self.tools[window.hand.tool.name].setChecked(True)
+        self.addSeparator()
+        self.classes = ClassPicker(self, window.document, window.hand, window.looks)
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        history = window.document.history
+        self.undo = action(self, "Undo", history.undo, Keys.Undo)
+        self.redo = action(self, "Redo", history.redo, "Ctrl+Shift+Z; Ctrl+Y")
+        self.wipe = action(self, "Clear", window.clear, "Ctrl+Backspace", "Remove every point")
+        self.addSeparator()
+        self.pin = action(self, "Pin", window.pin, "K", "Keep this fit, to compare with others")
+        self._unpin = self._menu("Unpin")
+        self._unpin.aboutToShow.connect(self._fill_unpin)
+        self._add_view_menu()
+        self._add_export_menu()
+        for button in self.findChildren(QToolButton):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        window.addActions(self.actions())  # their keys work also where the bar has no room for them
+        history.indexChanged.connect(self.refresh)
+        window.document.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        scene, history = self._window.document.scene, self._window.document.history
+        self.undo.setEnabled(history.canUndo())
+        self.redo.setEnabled(history.canRedo())
+        self.wipe.setEnabled(len(scene.table) > 0)
+        self.pin.setEnabled(pins.can_pin(scene))
+        self._unpin.menuAction().setVisible(bool(scene.pins))
+
+    def _take(self, tool: Tool) -> None:
+        self._window.hand.tool = tool
+
+    def _menu(self, title: str) -> QMenu:
+        menu = QMenu(title, self, toolTipsVisible=True)
+        self.addAction(menu.menuAction())
+        button = self.widgetForAction(menu.menuAction())
+        assert isinstance(button, QToolButton)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        return menu
+
+    def _fill(self, menu: QMenu, *entries: QAction | None) -> None:
+        """None is a separator."""
+        for entry in entries:
+            menu.addAction(entry) if entry else menu.addSeparator()
+
+    def _add_file_menu(self) -> None:
+        window, files, menu = self._window, self._window.files, self._menu("File")
+        recent = QMenu("Recent", menu)
+        recent.aboutToShow.connect(partial(files.fill_recent, recent))
+        self._fill(
+            menu,
+            action(window, "New drawing", files.new, Keys.New),
+            action(window, "Open…", files.ask_to_open, Keys.Open, "Open a scene or a table"),
+            recent.menuAction(),
+            action(window, "Paste a table", files.paste, Keys.Paste),
+            None,
+            action(window, "Save", files.save, Keys.Save),
+            action(window, "Save as…", files.ask_to_save, "Ctrl+Shift+S"),
+            action(window, "Make this a lesson…", window.write_lesson),
+            None,
+            action(window, "Quit", window.close, "Ctrl+Q; Ctrl+W"),
+        )
+
+    def _add_data_menu(self) -> None:
+        window, menu, kind = self._window, self._menu("Data"), None
+        for name, entry in DATASETS.items():
+            if kind != (kind := (bool(entry.truth), bool(entry.draw), bool(entry.points))):
+                menu.addSeparator()
+            menu.addAction(entry.title, partial(window.files.generate, name))
+        settings = action(window, "Size, noise, seed and columns", window.panel.reveal_data)
+        self._fill(menu, None, settings)
+
+    def _add_view_menu(self) -> None:
+        window, looks, menu = self._window, self._window.looks, self._menu("View")
+        themes = QActionGroup(self)
+        for title, theme in ("Follow the system", None), ("Light", LIGHT), ("Dark", DARK):
+            themes.addAction(action(window, title, partial(looks.force, theme))).setCheckable(True)
+        themes.actions()[0].setChecked(True)
+        projector = action(window, "Large, for a projector", looks.toggle_projector, "F9")
+        projector.setCheckable(True)
+        self._fill(
+            menu,
+            action(window, "Show all the points", window.reset_views, "Home"),
+            projector,
+            action(window, "Full screen", window.toggle_full_screen, "F11"),
+            None,
+            *themes.actions(),
+            None,
+            action(window, "Mouse and keys", window.show_help, "F1"),
+        )
+
+    def _add_export_menu(self) -> None:
+        window = self._window
+        self._fill(
+            self._menu("Export"),
+            action(window, "Picture or animation…", window.export_picture, "Ctrl+E"),
+            action(window, "Copy the picture", window.copy_picture, "Ctrl+Shift+C"),
+            None,
+            action(window, "Points and predictions (CSV)…", partial(window.export_text, ".csv")),
+            action(window, "Python script…", partial(window.export_text, ".py")),
+            action(window, "Octave script…", partial(window.export_text, ".m")),
+        )
+
+    def _fill_unpin(self) -> None:
+        self._unpin.clear()
+        for index, pin in enumerate(self._window.document.scene.pins):
+            self._unpin.addAction(menu_text(pin.label), partial(self._window.unpin, index))

@@ -1,0 +1,131 @@
+"""Small widgets that many parts of the window use."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QSizePolicy,
+    QSlider,
+    QStyledItemDelegate,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+B = TypeVar("B", bound=QAbstractButton)
+
+HANDLE = 16  # a slider handle's width, as the style sheet has it
+
+
+def plain_label(text: str = "", name: str = "", wrap: bool = True) -> QLabel:
+    """A label that never takes its text for markup. `name` is for the style sheet."""
+    label = QLabel(wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    label.setObjectName(name)
+    label.setText(text)
+    return label
+
+
+def dressed(button: B, look: str = "", name: str = "") -> B:
+    """`look` is for the style sheet, and `name` for screen readers.
+
+    A click leaves the focus where it was, so that Space still plays and pauses.
+    """
+    button.setObjectName(look)
+    button.setAccessibleName(name)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
+def menu_text(text: str) -> str:
+    """For a button or a menu, where an ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def action(
+    owner: QWidget,
+    text: str,
+    slot: Callable[[], object],
+    keys: str | QKeySequence.StandardKey = "",
+    help: str = "",
+) -> QAction:
+    """An action whose keys work anywhere in the owner's window."""
+    made = QAction(text, owner)
+    made.setShortcuts(QKeySequence.keyBindings(keys) if not isinstance(keys, str) else [])
+    if keys and isinstance(keys, str):
+        made.setShortcuts(QKeySequence.listFromString(keys))
+    shown = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip(f"{help or text}  ({shown})" if shown else help or text)
+    made.triggered.connect(lambda: slot())
+    owner.addAction(made)
+    return made
+
+
+def tool_button(source: QAction) -> QToolButton:
+    button = dressed(QToolButton())
+    button.setDefaultAction(source)
+    return button
+
+
+def framed(content: QWidget, margin: int) -> QFrame:
+    """On a rounded card."""
+    frame = QFrame()
+    frame.setObjectName("card")
+    layout = QVBoxLayout(frame)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.addWidget(content)
+    return frame
+
+
+class Slider(QSlider):
+    """It can mark a limit, and leaves the wheel to the panel unless it has the focus."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._mark: int | None = None
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def set_mark(self, position: int | None) -> None:
+        if position != self._mark:
+            self._mark = position
+            self.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._mark is not None:
+            x = HANDLE / 2 + (self.width() - HANDLE) * self._mark / self.maximum()
+            with QPainter(self) as painter:
+                painter.setPen(QPen(QColor("#e0453a"), 2))
+                painter.drawLine(QPointF(x, 2), QPointF(x, self.height() - 2))
+        super().paintEvent(event)
+
+
+class Combo(QComboBox):
+    """It shrinks to the room that it has, and leaves the wheel to the panel."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
+        self.setMaxVisibleItems(16)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,282 @@
+"""The one window: it makes the parts, lays them out and joins them up."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QMainWindow,
+    QMessageBox,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.errors import ExplorerError
+from explorer.models.fit import Fit
+from explorer.scene import edits, pins
+from explorer.scene.scene import Scene
+from explorer.ui import panel
+from explorer.ui.card import Card
+from explorer.ui.document import Document
+from explorer.ui.exporting import Exporter, Shot
+from explorer.ui.files import Files
+from explorer.ui.gestures import Hand
+from explorer.ui.help import help_dialog
+from explorer.ui.lessons import Lessons
+from explorer.ui.playback import INSTANT, Playback
+from explorer.ui.pointer import Pointer
+from explorer.ui.points import PointsTable
+from explorer.ui.solver import Solver
+from explorer.ui.stage import Stage
+from explorer.ui.style import Style
+from explorer.ui.timeline import Timeline
+from explorer.ui.toast import Toast
+from explorer.ui.toolbar import Toolbar
+from explorer.ui.widgets import framed
+
+GAP = 10
+RIM = 4  # between a plot and its card's rounded edge
+WELCOME = (
+    "Click to add a point, drag to move one. With a classifier, right-click for the next class."
+)
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(
+        self, scene: Scene, memory: QSettings, path: Path | None = None, instant: bool = False
+    ) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self._memory = memory
+        self.looks, self.hand = Style(self), Hand()
+        self.looks.apply()
+        self.document, self.playback = Document(scene, path, self), Playback(self)
+        self.playback.speed = INSTANT if instant else 1.0
+        self.solver = Solver(self.document, self.playback)
+        self.cards = [Card(place, self.document) for place in range(3)]
+        self._pointers = [Pointer(card, self.document, self.hand) for card in self.cards]
+        self.stage = Stage(self.cards, self.document, self.solver, self.playback)
+        self.files, self.exporter = Files(self, self.document, memory), Exporter(self)
+        self.panel = panel.Panel(self.document, self.looks)
+        self.timeline = Timeline(self.playback, self.solver)
+        self.lessons = Lessons(self.document, self.solver, self.looks, memory)
+        self.table = PointsTable()
+        self.toolbar, self.toast = Toolbar(self), Toast(self.cards[0])
+        self.problem: QMessageBox | None = None
+        self._lesson_shown: object = None
+        self._lay_out()
+        self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
+        self.stage.shown.connect(self._follow_stage)
+        self.looks.changed.connect(self._restyle)
+        self.document.changed.connect(self._follow_scene)
+        self.document.relabelled.connect(self._follow_scene)
+        self.table.edited.connect(self.document.edit)
+        self.lessons.opening.connect(self.files.open_scene)
+        self.lessons.turned.connect(self._share_the_side)
+        for source in self.files.said, self.exporter.done:
+            source.connect(self.toast.say)
+        for source in self.files.failed, self.exporter.failed:
+            source.connect(self.complain)
+        self._restyle()
+        self.solver.restart()
+        self.document.look()
+
+    @property
+    def idle(self) -> bool:
+        """Nothing is being worked out, drawn or played."""
+        parts = (
+            self.solver,
+            self.stage,
+            self.files,
+            self.exporter,
+            self.lessons,
+            self.panel.formulas,
+        )
+        return all(part.idle for part in parts) and not self.playback.playing
+
+    @property
+    def present_fit(self) -> Fit | None:
+        return None if self.solver.busy else self.solver.fit
+
+    def greet(self, resume: bool) -> None:
+        """Bring back unsaved work, or offer to; and at the very first start, point the way."""
+        if drafts := self.files.drafts.left_behind():
+            if resume:
+                self.files.recover(drafts[0])
+            else:
+                recover = self.files.recover
+                self.toast.say(
+                    "There is unsaved work from before.", "Open it", lambda: recover(drafts[0])
+                )
+        elif not self._memory.value("welcomed"):
+            self.toast.say(WELCOME, "Lessons", self.toolbar.lessons.trigger)
+        self._memory.setValue("welcomed", True)
+
+    def complain(self, message: str, details: str = "") -> None:
+        if self.problem and self.problem.isVisible():
+            return
+        if self.problem:
+            self.problem.deleteLater()
+        self.problem = QMessageBox(QMessageBox.Icon.NoIcon, "ML Explorer", "", parent=self)
+        self.problem.setTextFormat(Qt.TextFormat.PlainText)
+        self.problem.setText(message)
+        self.problem.setDetailedText(details)
+        self.problem.open()
+
+    def clear(self) -> None:
+        if (drawn := self.cards[0].drawn) and drawn.sheet:
+            self.document.look(box=drawn.sheet.box)
+        self.document.edit(edits.clear(self.document.scene), "clear")
+
+    def pin(self) -> None:
+        try:
+            if fit := self.present_fit:
+                self.document.edit(pins.pinned(self.document.scene, fit), "pin")
+                self.toast.say("Pinned. Change the model or a setting, and compare.")
+        except ExplorerError as error:
+            self.toast.say(str(error))
+
+    def unpin(self, index: int) -> None:
+        self.document.edit(pins.unpinned(self.document.scene, index), "unpin")
+
+    def reset_views(self) -> None:
+        for pointer in self._pointers:
+            pointer.reset_view()
+
+    def toggle_lessons(self) -> None:
+        self.toolbar.table.setChecked(False)
+        self._share_the_side()
+
+    def toggle_table(self) -> None:
+        self.toolbar.lessons.setChecked(False)
+        self._share_the_side()
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def write_lesson(self) -> None:
+        self.lessons.write_own()
+
+    def show_help(self) -> None:
+        help_dialog(self).show()
+
+    def export_picture(self) -> None:
+        self.exporter.export_picture(self._shots())
+
+    def copy_picture(self) -> None:
+        self.exporter.copy(self._shots()[0])
+
+    def export_text(self, suffix: str) -> None:
+        self.exporter.export_text(suffix, self.document.scene, self.present_fit)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not a shortcut, which would take the key from a button that has the focus.
+        if event.key() == Qt.Key.Key_Space:
+            self.timeline.toggle()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setAccepted(self.files.take(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()  # at once, though a solver may take a moment to reach its next step
+        self.playback.seek(self.playback.index)
+        parts = (
+            self.files,
+            self.solver,
+            self.stage,
+            self.exporter,
+            self.lessons,
+            self.panel.formulas,
+        )
+        for part in parts:
+            part.stop()
+        event.accept()
+        self.closed.emit()
+
+    def _lay_out(self) -> None:
+        self._frames = [framed(card, RIM) for card in self.cards]
+        self._drawers = {
+            self.toolbar.lessons: framed(self.lessons, RIM),
+            self.toolbar.table: framed(self.table, 12),
+        }
+        self._side = QWidget()
+        side = QVBoxLayout(self._side)
+        side.setSpacing(GAP)
+        side.setContentsMargins(0, 0, 0, 0)
+        for drawer in self._drawers.values():
+            side.addWidget(drawer, 13)
+        for frame in self._frames[1:]:
+            side.addWidget(frame, 10)
+        self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        middle = QHBoxLayout()
+        middle.addWidget(self.panel)
+        middle.addWidget(self._frames[0], 2)
+        middle.addWidget(self._side, 1)
+        self.setCentralWidget(centre := QWidget())
+        whole = QVBoxLayout(centre)
+        whole.setSpacing(GAP)
+        whole.setContentsMargins(GAP, GAP - 2, GAP, GAP)
+        whole.addLayout(middle, 1)
+        whole.addWidget(self.timeline)
+        self.addToolBar(self.toolbar)
+        self._share_the_side()
+        self.cards[0].setFocus()
+
+    def _share_the_side(self) -> None:
+        """A drawer takes the place of one side plot, and the gallery of both."""
+        for toggle, drawer in self._drawers.items():
+            drawer.setVisible(toggle.isChecked())
+        gallery = self.toolbar.lessons.isChecked() and self.lessons.browsing
+        drawer_open = any(toggle.isChecked() for toggle in self._drawers)
+        for card, frame, hidden in zip(
+            self.cards[1:], self._frames[1:], (gallery, drawer_open), strict=True
+        ):
+            frame.setHidden(hidden)
+            card.setHidden(hidden)
+            card.outdated.emit(card)
+
+    def _restyle(self) -> None:
+        magnification = self.looks.magnification
+        self.panel.setFixedWidth(round(panel.WIDTH * (1 + 0.6 * (magnification - 1))))
+        self._side.setMinimumWidth(300)
+        for card in self.cards:
+            card.theme, card.magnification = self.looks.theme, magnification
+            card.arrange()
+        self.timeline.refresh()
+
+    def _follow_scene(self) -> None:
+        document = self.document
+        path, lesson = document.origin.path, document.scene.lesson
+        name = path.name if path else lesson.title if lesson else document.scene.table.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – ML Explorer")
+        self.setWindowModified(document.modified)
+        if lesson and lesson is not self._lesson_shown and not self.toolbar.lessons.isChecked():
+            self.toolbar.lessons.trigger()
+        self._lesson_shown = lesson
+
+    def _follow_stage(self) -> None:
+        description = self.stage.description
+        plots = [card.plot for card in self.cards if not card.isHidden()]
+        self.panel.show_hints(plots, self.stage.hints)
+        self.panel.readings.show_readings(description.readings)
+        self.panel.formulas.show_formulas(description.formulas)
+        if self.toolbar.table.isChecked():
+            self.table.show_scene(self.document.scene, self.present_fit, self.playback.index)
+
+    def _shots(self) -> list[Shot]:
+        """The plots on show, the one with the keyboard's focus first."""
+        cards = sorted(self.cards, key=lambda card: not card.hasFocus())
+        return [
+            Shot(card.plot, self.stage.still(card), card.page.size(), self.looks.theme)
+            for card in cards
+            if not card.isHidden()
+        ]
