@@ -80,6 +80,15 @@ def _same_kernel_values(before: Setup, setup: Setup) -> bool:
 
 def matching_rows(before: Matrix, after: Matrix) -> tuple[Indices, Indices]:
     """`old` and `new` with before[old] = after[new], each row used at most once."""
+    # Most edits leave the first rows alone, and those need no sorting.
+    shared = min(len(before), len(after))
+    differences = np.append((before[:shared] != after[:shared]).ravel(), True)
+    first = int(differences.argmax()) // before.shape[1]
+    old, new = _matching_by_sorting(before[first:], after[first:])
+    return np.append(np.arange(first), first + old), np.append(np.arange(first), first + new)
+
+
+def _matching_by_sorting(before: Matrix, after: Matrix) -> tuple[Indices, Indices]:
     keys = _fingerprints(before), _fingerprints(after)
     old, new = np.argsort(keys[0]), np.argsort(keys[1])
     old_keys, new_keys = keys[0][old], keys[1][new]

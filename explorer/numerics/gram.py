@@ -83,6 +83,7 @@ class Computed:
         self._memory = np.empty((min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
         self._place = np.full(m, -1)
+        self._seen = np.zeros(m, bool)  # fresh memory is slow, so a row must come up twice
 
     def block(self, rows: Indices) -> Matrix:
         return self.kernel(self.X[rows], self.X[rows])
@@ -91,7 +92,8 @@ class Computed:
         from explorer.numerics.smo_loops import weighted_rows
 
         if again is not None:
-            self._remember(rows[again & (self._place[rows] < 0)])
+            self._remember(rows[again & self._seen[rows] & (self._place[rows] < 0)])
+            self._seen[rows] = again
         known = self._place[rows] >= 0
         total = weighted_rows(self._memory, self._place[rows[known]], weights[known])
         return total + self.kernel.sums(self.X[rows[~known]], weights[~known], self.X)

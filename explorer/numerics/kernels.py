@@ -15,7 +15,7 @@ from explorer.numerics.grid import Grid
 # Kernel values held at once: few enough to stay in the processor's cache.
 BLOCK, TILE_HEIGHT = 2**16, 64
 # About how many kernel values, and how many multiplications inside BLAS, half a frame allows.
-VALUES_A_FRAME = 2e6
+VALUES_A_FRAME = 1.5e6
 PRODUCTS_A_FRAME = 3e8
 # Subnormal numbers are very slow, and a product of two such exponentials is still not one.
 LEAST_EXPONENT = -300.0
@@ -63,6 +63,8 @@ class Kernel(ABC):
     def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
         """Σᵢ wᵢ K(centreᵢ, x) for each row x, and for each column of weights if it has columns."""
         total = np.zeros((len(X), *weights.shape[1:]))
+        if not len(centres):
+            return total
         block = self.blocks(centres, X)
         for some, rows in tiles(len(centres), len(X)):
             total[rows] += block(some, rows).T @ weights[some]
@@ -89,22 +91,31 @@ class Gaussian(Kernel):
 
     def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
         """The exponent is u·v − ‖u‖²/2 − ‖v‖²/2: one product, with two more parts a point."""
-        centre = X[0] if len(X) else 0
-        U, V = (X - centre) / self.sigma, (Z - centre) / self.sigma
-        u, v = np.einsum("ij,ij->i", U, U), np.einsum("ij,ij->i", V, V)
-        if u.max(initial=0) > NEAR:
-            return lambda rows, columns: _bell(distances(U[rows], V[columns], "sqeuclidean"))
-        left, right = np.ones((len(U), U.shape[1] + 2)), np.ones((V.shape[1] + 2, len(V)))
-        left[:, :-2], left[:, -2], right[:-2], right[-1] = U, -u / 2, V.T, -v / 2
-        may_underflow = u.max(initial=0) + v.max(initial=0) > -LEAST_EXPONENT
+        centre = X[:1].sum(axis=0)  # the first point, if there is one
+        U, V = self._extended(X, centre), self._extended(Z, centre)
+        reach = -2 * U[-1].min(initial=0)
+        if reach > NEAR:
+            return lambda i, j: _bell(distances(U[:-2, i].T, V[:-2, j].T, "sqeuclidean"))
+        may_underflow = -reach + 2 * V[-1].min(initial=0) < LEAST_EXPONENT
+        U[-2], U[-1] = U[-1], 1
 
         def block(rows: slice, columns: slice) -> Matrix:
-            exponent = left[rows] @ right[:, columns]
+            exponent = U[:, rows].T @ V[:, columns]
             if may_underflow:
                 exponent.clip(LEAST_EXPONENT, 0, out=exponent)
             return np.exp(exponent, out=exponent)
 
         return block
+
+    def _extended(self, X: Matrix, centre: Vector) -> Matrix:
+        """A column (u, 1, −‖u‖²/2) for each point, where u = (x − centre)/σ."""
+        columns = np.empty((X.shape[1] + 2, len(X)))
+        u = columns[:-2]
+        u[:] = X.T
+        u -= centre[:, None]
+        u /= self.sigma
+        columns[-2], columns[-1] = 1, np.einsum("ij,ij->j", u, u) / -2
+        return columns
 
     def diagonal(self, X: Matrix) -> Vector:
         return np.ones(len(X))

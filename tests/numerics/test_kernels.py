@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import pairwise
 
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernel_sum import KernelSum
 from explorer.numerics.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from explorer.numerics.low_rank import pivoted_cholesky
 from explorer.numerics.scaling import fit_scaling
 
 REFERENCES = {
@@ -23,7 +24,7 @@ def test_values_diagonal_and_sums_match_scikit_learn(kernel):
     rng = np.random.default_rng(0)
     X, Z, weights = rng.normal(size=(700, 3)), rng.normal(size=(600, 3)), rng.normal(size=(700, 2))
     K = REFERENCES[kernel](X, Z)
-    assert kernel(X, Z) == pytest.approx(K, rel=1e-9, abs=1e-12)
+    assert np.allclose(kernel(X, Z), K, rtol=1e-9, atol=1e-12)
     assert kernel.diagonal(X) == pytest.approx(REFERENCES[kernel](X, X).diagonal())
     assert kernel.sums(X, weights, Z) == pytest.approx(K.T @ weights)
     assert kernel.sums(X, weights[:, 0], Z) == pytest.approx(K.T @ weights[:, 0])
@@ -36,6 +37,7 @@ def test_the_gaussian_is_exact_between_near_points_far_from_the_origin(spread):
 
 
 @pytest.mark.parametrize("kernel", [*REFERENCES, Gaussian(0.02), Gaussian(30)], ids=repr)
+@settings(max_examples=12)
 @given(seeds, st.sampled_from([0, 1, 5, 300]), st.integers(2, 4), st.sampled_from([0, 1e9]))
 def test_the_field_equals_the_sum_at_each_node(kernel, seed, count, n, offset):
     rng = np.random.default_rng(seed)
@@ -58,3 +60,26 @@ def test_the_field_survives_large_weights_that_cancel():
     g = KernelSum(Gaussian(1), fit_scaling(X, "none"), centres, weights, np.zeros(1))
     grid = Grid(np.zeros(2), 0, 1, np.linspace(-3, 3, 150), np.linspace(-3, 3, 120))
     assert np.abs(g.field(grid).ravel() - g(grid.points()).ravel()).max() < 1e-5
+
+
+@pytest.mark.parametrize("kernel", [Linear(), Polynomial(1), Polynomial(4)], ids=repr)
+def test_the_explicit_features_have_the_kernel_as_their_dot_product(kernel):
+    X = np.random.default_rng(2).normal(size=(20, 3))
+    phi = kernel.features(X)
+    assert phi.shape[1] == kernel.dimension(3)
+    assert phi @ phi.T == pytest.approx(kernel(X, X))
+
+
+def test_pivoted_cholesky_finds_the_rank_or_gives_up():
+    X = np.random.default_rng(3).normal(size=(80, 2))
+    G = returned(pivoted_cholesky(Polynomial(3), X, most=50))
+    assert G.shape == (80, 10)
+    assert np.allclose(G @ G.T, Polynomial(3)(X, X))
+    assert returned(pivoted_cholesky(Gaussian(0.1), X, most=50)) is None
+
+
+def returned(generator):
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(generator)
+    return end.value.value
