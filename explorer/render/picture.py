@@ -1,42 +1,71 @@
-"""A plot as a picture, with no window."""
+"""The table of picture formats, and a plot as a picture with no window."""
 
 import os
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
+from shiboken6 import delete
 
-from explorer.models.fitting import fit_table, last
-from explorer.plots.compose import compose
+from explorer.models.fitting import fit_table
 from explorer.plots.plot import Frame, Plot
+from explorer.render import gif, png, vector
+from explorer.render.easel import PAGE, Easel, Shot, Size
+from explorer.render.job import Encoding, carry_out
 from explorer.render.theme import LIGHT, Theme
-from explorer.render.view import FigureView
 from explorer.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class PictureFormat:
+    title: str
+    note: str
+    encode: Callable[[Easel, Shot, Size], Encoding]
+    scale: int = 1  # of its usual size to the page
+    moves: bool = False  # it shows the whole run
+
+    @property
+    def usual_size(self) -> Size:
+        return PAGE[0] * self.scale, PAGE[1] * self.scale
+
+
+PICTURES = {
+    ".png": PictureFormat("PNG", "Pixels, for a slide or a web page.", png.encode, scale=2),
+    ".svg": PictureFormat("SVG", "Shapes and text that stay sharp and can be edited.", vector.svg),
+    ".pdf": PictureFormat("PDF", "Shapes and text, with the font inside, for a paper.", vector.pdf),
+    ".gif": PictureFormat("GIF", "The run from its start, in a loop.", gif.encode, moves=True),
+}
+
+
+@contextmanager
+def spare_easel() -> Iterator[Easel]:
+    """On the GUI thread. If there is no application yet, one is made that needs no display."""
+    if not QApplication.instance():
+        # A desktop's own theme may insist on a display.
+        os.environ.pop("QT_QPA_PLATFORMTHEME", None)
+        QApplication(["ml-explorer", "-platform", "offscreen"])
+    easel = Easel()
+    try:
+        yield easel
+    finally:
+        delete(easel.view)
 
 
 def picture(
     plot: Plot,
     scene: Scene,
-    size: tuple[int, int] = (712, 740),
+    size: Size = (712, 740),
     scale: float = 1.0,
     at: int = -1,
     theme: Theme = LIGHT,
     **frame_fields: object,
 ) -> QImage:
-    if not QApplication.instance():
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        QApplication([])
-    view = FigureView()
-    view.theme, view.turn = theme, scene.view.turn
-    view.resize(*size)
+    """The scene, fitted and drawn on a page of `size`, with `scale` pixels to each of its own."""
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
-    frame = Frame(scene, fit, at, patience=100, **frame_fields)  # type: ignore[arg-type]
-    if plot.study and (question := plot.study.ask(frame)) is not None:
-        frame = replace(frame, study=last(plot.study.answer(question)))
-    for _ in range(3):
-        view.show_figure(compose(plot, replace(frame, viewport=view.plot_viewport(scale))))
-    image = QImage(round(size[0] * scale), round(size[1] * scale), QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        painter.scale(scale, scale)
-        view.paint_onto(painter)
-    return image
+    frame = replace(Frame(scene, fit, at), **frame_fields)  # type: ignore[arg-type]
+    with spare_easel() as easel:
+        carry_out(easel.set_up(Shot(plot, frame, QSizeF(*size), theme), scale))
+        return easel.image((round(size[0] * scale), round(size[1] * scale)))

@@ -1,0 +1,58 @@
+"""SVG and PDF. Marks are shapes and words are text; only a field is an image."""
+
+import math
+import re
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QPageSize, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from explorer.render.easel import Easel, Shot, Size
+from explorer.render.job import Encoding, Job
+from explorer.render.theme import font
+
+# Qt compresses an image in one call that keeps Python's lock. Viewers enlarge a field smoothly.
+FIELD_PIXELS = 600_000
+PIXELS_AN_INCH = 96
+# Characters that a name may hold, but XML may not.
+NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+FAMILY = re.compile(rb'font-family="[^"]*"')  # no name can match, as its quotes are escaped
+EMPTY_GROUP = re.compile(rb"<g [^>]*>\s*</g>\s*")
+
+
+def svg(easel: Easel, shot: Shot, size: Size) -> Encoding:
+    yield from _set_up(easel, shot)
+    page, buffer = shot.page.toSize(), QBuffer()
+    document = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
+    document.setOutputDevice(buffer)
+    document.setResolution(PIXELS_AN_INCH)
+    document.setSize(QSize(*size))
+    document.setViewBox(QRect(0, 0, page.width(), page.height()))
+    document.setTitle(easel.view.figure.title)
+    document.setDescription(shot.plot.help)
+    easel.paint(document, (page.width(), page.height()))
+    # Where the typeface is not installed, a viewer would otherwise fall back on a serif.
+    family = f'font-family="{font().families()[0]}, sans-serif"'.encode()
+    yield NOT_XML.sub(b" ", FAMILY.sub(family, EMPTY_GROUP.sub(b"", _content(buffer))))
+
+
+def pdf(easel: Easel, shot: Shot, size: Size) -> Encoding:
+    yield from _set_up(easel, shot)
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    document = QPdfWriter(buffer)
+    inches, exactly = QSizeF(*size) / PIXELS_AN_INCH, QPageSize.SizeMatchPolicy.ExactMatch
+    document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
+    document.setPageMargins(QMarginsF())
+    document.setTitle(easel.view.figure.title)
+    document.setCreator("ML Explorer")
+    easel.paint(document, (document.width(), document.height()))
+    yield _content(buffer)
+
+
+def _set_up(easel: Easel, shot: Shot) -> Job:
+    return easel.set_up(shot, math.sqrt(FIELD_PIXELS / (shot.page.width() * shot.page.height())))
+
+
+def _content(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())
