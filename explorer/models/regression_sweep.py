@@ -1,5 +1,6 @@
 """How cross-validation sweeps a regression: one design matrix serves every λ."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -38,6 +39,8 @@ MOST_TERMS_PRUNED = 100
 FAINTEST, STRONGEST = 1e-4, 10
 # Rows enough to tell a term's variance to within a rung of the ladder.
 SAMPLE = 1000
+# How many earlier answers guide a start along the path.
+GUIDES = 4
 
 
 def degrees(data: Dataset, settings: Settings) -> list[int]:
@@ -97,23 +100,36 @@ def path(
 def _ridge_path(
     data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
 ) -> Iterator[Scores | None]:
-    """Least squares shares XᵀX along the path, and Newton's method starts from the last θ."""
+    """Least squares shares XᵀX along the path, and Newton's method starts where the path leads."""
     basis, design = centred_design(data.X, choose_terms(data, settings), move=False)
     spread, others = spread_of(basis, design, settings[SCALING]), basis.design(unseen)
     machines = targets(data)
-    thetas = np.zeros((len(machines), design.width))
+    found: list[Matrix] = []
     try:
         for value in values:
-            penalty = penalties(value, spread)
+            penalty, thetas = penalties(value, spread), np.zeros((len(machines), design.width))
+            if data.classes and found:
+                thetas = _extrapolated(values[: len(found)], found, value)
             for theta, y in zip(thetas, machines, strict=True):
                 if data.classes:
                     best = yield from logistic_optimum(LogisticCost(design, y, penalty), theta)
                 else:
                     best = linear_optimum(LinearCost(design, y, penalty))
                 theta[:] = best.theta
+            found.append(thetas)
             yield Scores(design @ thetas.T, others @ thetas.T)
     except OverflowError:
         raise too_large("A value of x or y") from None
+
+
+def _extrapolated(values: Sequence[float], thetas: list[Matrix], value: float) -> Matrix:
+    """θ is smooth in log λ, so Lagrange's polynomial through the last few is near the next."""
+    nodes, at = [math.log(each) for each in values[-GUIDES:]], math.log(value)
+    weights = [
+        math.prod((at - other) / (node - other) for other in nodes if other != node)
+        for node in nodes
+    ]
+    return np.einsum("i,ijk->jk", weights, thetas[-GUIDES:])
 
 
 LINEAR = Sweep(
