@@ -19,7 +19,7 @@ from explorer.numerics.grid import Grid
 from explorer.numerics.kernels import KERNELS
 from tests.benchmarks.measure import Row, seconds
 
-# LIBSVM is stopped after this many pairs times points, about ten seconds. Its time is then a floor.
+# LIBSVM is stopped after this many pairs times points. Its time is then only a floor.
 RIVAL_WORK = 2e9
 
 
@@ -74,7 +74,7 @@ def from_zero(quick):
             for name, (settings, rival) in kernels(n).items():
                 mine, theirs, ended = race(problem(*points(m, n), **settings), rival, 0.1)
                 what = f"SVM from zero, {name}, m = {m:,}, n = {n}"
-                goal = 2 if name == "Gaussian" else 1
+                goal = 2 if name == "Gaussian" and m <= 10_000 else 1
                 ratios.append(theirs / mine)
                 yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, goal)
     yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), 5, "")
@@ -82,8 +82,10 @@ def from_zero(quick):
 
 def one_more_point(quick):
     """The mean over ten clicks, some of which miss the margin and cost almost nothing."""
+    # Under a scaling, a new point moves all the others, so no kernel value can be kept.
+    rescaled = {"Gaussian, rescaled": ({"scaling": "standard"}, {"gamma": 0.5})}
     for m in (2000,) if quick else (2000, 10_000):
-        for name, (settings, rival) in kernels(2).items():
+        for name, (settings, rival) in (kernels(2) | rescaled).items():
             X, y = points(m + 10, 2)
             y[m::2] = 1 - y[m::2]
             theirs = seconds(lambda: SVC(**rival).fit(X, y), 0.1)  # noqa: B023

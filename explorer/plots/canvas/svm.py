@@ -52,7 +52,7 @@ def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
         for y in (-1, 1) if len(shown) == 1 else (1,):
             margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides[k][y > 0]
             if _layer(sheet) is Layer.FRONT:
-                yield Line(*margin, colour=Ink.PAPER, width=3, opacity=0.7, layer=Layer.FRONT)
+                yield Line(*margin, colour=Ink.PAPER, width=4, layer=Layer.FRONT)
             yield Line(*margin, colour=colour, width=1.5, dashed=True, layer=_layer(sheet))
             if frame.settings[SLACK]:
                 xi = fit.slack(frame.at)[:, k] * (fit.setup.Y[k] == y)
@@ -85,9 +85,10 @@ def _rings(sheet: Sheet, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
     at_C, free = alpha == fit.setup.C, (alpha > 0) & (alpha < fit.setup.C)
     ring = Points(x[free], y[free], size=sizes[free], fill=None, label="0 < α < C")
     yield replace(ring, opacity=_faintness(free.sum()), layer=_layer(sheet))
-    # Opaque, so that a heap of them is no darker than one, and behind the boundary.
-    disc = Points(x[at_C], y[at_C], size=sizes[at_C], fill=0.22, width=0, label="α = C")
-    yield replace(disc, colour=Ink.MUTED, layer=Layer.BACK)
+    if at_C.sum() <= CROWD:  # more would only be buried under their own points
+        # Opaque, so that a heap of them is no darker than one, and behind the boundary.
+        disc = Points(x[at_C], y[at_C], size=sizes[at_C], fill=0.22, width=0, label="α = C")
+        yield replace(disc, colour=Ink.MUTED, layer=Layer.BACK)
 
 
 def _layer(sheet: Sheet) -> Layer:
