@@ -61,6 +61,7 @@ COST = Choice(
         "(t1^2+t2-11)^2 + (t1+t2^2-7)^2": "Himmelblau's four minima",
     },
     typed=typed_cost,
+    bare=True,
     effect=Effect.REPLAY,
     help="The expression to minimise, in t1, t2, …",
 )

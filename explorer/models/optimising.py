@@ -35,6 +35,7 @@ OPTIMIZER = Choice(
     options={name: optimiser.title for name, optimiser in OPTIMISERS.items()},
     effect=Effect.REPLAY,
     outdated_by=("model",),
+    bare=True,
     help="How J is minimised. Auto is the normal equation, Newton's method or BFGS, by the model.",
 )
 ALPHA = Number(

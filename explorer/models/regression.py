@@ -32,9 +32,9 @@ from explorer.models.regression_fit import RegressionFit
 from explorer.models.regression_outcomes import explain, outcome_of_optimum
 from explorer.models.regression_setup import Posed, Regression, choose_terms, too_large
 from explorer.numerics.costs import LinearCost, LogisticCost, RegressionCost
-from explorer.numerics.least_squares import least_norm, least_squares
+from explorer.numerics.least_squares import greatest_eigenvalue, least_norm, least_squares
 from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning
-from explorer.numerics.optimum import Kind, Optimum, linear_optimum, logistic_optimum
+from explorer.numerics.optimum import Kind, Optimum, find_optimum
 from explorer.numerics.run import Outcome, Run, Trace, together
 from explorer.numerics.stopping import Rule, error_against, follow, local_error
 
@@ -63,15 +63,14 @@ def solve_regression(
 
     machines = [_Machine(regression, posed, *each, tuning) for each in enumerate(optima)]
     starts = _warm_start(problem, machines)
-    if starts is None and (START in settings or ITERATIONS in settings or not exact):
+    continued = starts is not None
+    if not continued and (START in settings or ITERATIONS in settings or not exact):
         starts = _cold_start(regression, posed)
     runs = [each.replay() if starts is None else each.run(starts[each.index]) for each in machines]
 
     def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> RegressionFit:
-        steps, history = tuple(trace.numbers), tuple(trace.steps)
-        return RegressionFit(
-            problem.data, settings, outcome, steps, history, tuning, regression, posed.basis, optima
-        )
+        run = problem.data, settings, outcome, tuple(trace.numbers), tuple(trace.steps), tuning
+        return RegressionFit(*run, regression, posed.basis, optima, continued=continued)
 
     yield from record(together(runs), TRACE_DENSITY if problem.watched else 0, make)
 
@@ -82,7 +81,7 @@ def _optima(regression: Regression) -> Generator[Progress, None, tuple[Optimum, 
     with np.errstate(all="ignore"):
         costs = regression.centred.costs
     for index, cost in enumerate(costs):
-        search = _search(cost)
+        search = find_optimum(cost)
         while True:
             try:
                 with np.errstate(all="ignore"):
@@ -98,22 +97,6 @@ def _optima(regression: Regression) -> Generator[Progress, None, tuple[Optimum, 
             optimum = _with_least_norm(regression, cost, optimum)
         optima.append(optimum)
     return tuple(optima)
-
-
-def _search(cost: RegressionCost) -> Generator[None, None, Optimum]:
-    if isinstance(cost, LinearCost):
-        return linear_optimum(cost)
-    log_cost = LogisticCost(cost.X, cost.y, cost.penalty)
-    optimum = yield from logistic_optimum(log_cost, np.zeros(cost.X.width))
-    if cost.convex:
-        return optimum
-    # The squared loss has no sure road to its lowest point. The log loss's minimum is near it.
-    steps, rule = [], Rule(OPTIMISERS["newton"].cap, lambda s: local_error(cost, s), costly=True)
-    rule = rule if optimum.exists else replace(rule, cap=0)
-    for step in follow(OPTIMISERS["newton"], cost, optimum.theta, Tuning(), rule):
-        steps.append(step)
-        yield
-    return Optimum(steps, optimum.kind)
 
 
 def _with_least_norm(regression: Regression, cost: RegressionCost, optimum: Optimum) -> Optimum:
@@ -251,7 +234,7 @@ class _Machine:
         """Whether α is too large even for the curvature at the minimum itself."""
         if not self.optimum.exists or self.regression.settings.is_auto(ALPHA):
             return False
-        steepest = np.linalg.eigvalsh(self.cost.hessian(self.best))[-1]
+        steepest = greatest_eigenvalue(self.cost.hessian(self.best))
         return bool(self.tuning.alpha * steepest > alpha_limit(1, self.tuning))
 
     def _has_separated(self, step: Step, number: int) -> bool:

@@ -15,7 +15,7 @@ import numpy as np
 from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.numerics.design import Design
 from explorer.numerics.grid import Grid
-from explorer.numerics.least_squares import triangle
+from explorer.numerics.least_squares import greatest_eigenvalue, triangle
 
 # Past this logit the sigmoid is 1 to the last digit, and the log loss is a straight line.
 SATURATED = 40.0
@@ -95,8 +95,7 @@ class RegressionCost(ABC):
     @cached_property
     def steepest(self) -> float:
         """λmax: no eigenvalue of the Hessian is greater, at any θ."""
-        bound = self._with_penalty(self.sharpest * self.X.gram)
-        return float(np.linalg.eigvalsh(bound)[-1])
+        return greatest_eigenvalue(self._with_penalty(self.sharpest * self.X.gram))
 
     def steepest_of_batch(self, size: int) -> float:
         """The same for any batch of so many rows."""

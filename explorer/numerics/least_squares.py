@@ -13,6 +13,8 @@ HARMLESS_CONDITION = 1e3
 SAFE_CONDITION = 1e9
 # A singular value below this share of the largest is rounding in the data.
 RANK_TOLERANCE = 1e-13
+# Up to this many rows and columns, a full factorisation takes no time to speak of.
+SMALL_MATRIX = 300
 
 
 def diagonal_scale(G: Matrix) -> Vector:
@@ -42,6 +44,14 @@ def solve_symmetric(G: Matrix, b: Vector) -> tuple[Vector, float]:
 @lru_cache(maxsize=16)
 def _probes(size: int) -> Matrix:
     return np.random.default_rng(0).standard_normal((size, 4))
+
+
+def greatest_eigenvalue(H: Matrix) -> float:
+    if len(H) <= SMALL_MATRIX:
+        return float(np.linalg.eigvalsh(H)[-1])
+    from scipy.sparse.linalg import eigsh
+
+    return float(eigsh(H, k=1, which="LA", v0=_probes(len(H))[:, 0], tol=1e-10)[0][0])
 
 
 def triangle(X: Design, y: Vector) -> Matrix:

@@ -1,7 +1,7 @@
 """The minimum of a regression's cost, by the quickest exact road, or word that there is none."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from enum import Enum, auto
 from time import perf_counter
@@ -10,14 +10,17 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.numerics.costs import LinearCost, LogisticCost, RegressionCost
+from explorer.numerics.design import Design
 from explorer.numerics.least_squares import (
     HARMLESS_CONDITION,
+    RANK_TOLERANCE,
     SAFE_CONDITION,
+    SMALL_MATRIX,
     least_squares,
     solve_symmetric,
 )
-from explorer.numerics.optimisers import OPTIMISERS, Step, backtrack, newton_direction
-from explorer.numerics.stopping import TOLERANCE, Meter
+from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning, backtrack, newton_direction
+from explorer.numerics.stopping import TOLERANCE, Meter, Rule, follow, local_error
 
 # Sums of squares must leave this much room below overflow.
 LARGEST_SQUARE = 1e290
@@ -63,6 +66,54 @@ class Optimum:
     @property
     def exists(self) -> bool:
         return self.kind in (Kind.UNIQUE, Kind.SINGULAR)
+
+
+def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
+    """The minimum of any of the costs. It pauses now and then, so that it can be cancelled."""
+    if cost.X.width > max(SMALL_MATRIX, len(cost.y) + 1) and (narrowed := _narrowed(cost)):
+        narrow, widen = narrowed
+        optimum = yield from find_optimum(narrow)
+        kind = Kind.SINGULAR if optimum.exists and not cost.penalty.any() else optimum.kind
+        return Optimum([widen(step) for step in optimum.steps], kind)
+    if isinstance(cost, LinearCost):
+        return linear_optimum(cost)
+    log_cost = LogisticCost(cost.X, cost.y, cost.penalty)
+    optimum = yield from logistic_optimum(log_cost, np.zeros(cost.X.width))
+    if cost.convex:
+        return optimum
+    # The squared loss has no sure road to its lowest point. The log loss's minimum is near it.
+    newton, steps = OPTIMISERS["newton"], []
+    rule = Rule(newton.cap * optimum.exists, lambda step: local_error(cost, step), costly=True)
+    for step in follow(newton, cost, optimum.theta, Tuning(), rule):
+        steps.append(step)
+        yield
+    return Optimum(steps, optimum.kind)
+
+
+def _narrowed(cost: RegressionCost) -> tuple[RegressionCost, Callable[[Step], Step]] | None:
+    """The same problem in at most m terms, and the way back from one of its steps.
+
+    With more terms than rows, the best θ is a combination of the rows. None if the terms so
+    outweigh the penalty that mixing them would lose it in rounding.
+    """
+    penalised, columns = cost.penalty.any(), cost.X.columns
+    squares = np.einsum("ij,ij->j", columns, columns)
+    _check_range(squares.sum())
+    if penalised and (squares > SOLVABLE_CONDITION * cost.penalty[1:]).any():
+        return None
+    scale = np.sqrt(cost.penalty[1:] if penalised else squares)
+    scale[scale == 0] = 1
+    U, sizes, directions = np.linalg.svd(columns / scale, full_matrices=False)
+    real = sizes > RANK_TOLERANCE * sizes[0]
+    directions = directions[real]
+
+    def widen(step: Step) -> Step:
+        theta = np.append(step.theta[0], step.theta[1:] @ directions / scale)
+        gradient = np.append(step.gradient[0], step.gradient[1:] @ directions * scale)
+        return step._replace(theta=theta, gradient=gradient)
+
+    penalty = np.append(0, np.full(len(directions), float(penalised)))
+    return type(cost)(Design((U * sizes)[:, real]), cost.y, penalty), widen
 
 
 def linear_optimum(cost: LinearCost) -> Optimum:

@@ -45,7 +45,7 @@ def test_theta_is_in_the_datas_units(scaling, optimizer):
 
 @pytest.mark.parametrize("scaling", SCALINGS)
 @pytest.mark.parametrize(
-    ("m", "n", "offset"), [(5, 9, 3), (60, 3, 50), (3000, 40, 0), (3000, 2, 1e6)]
+    ("m", "n", "offset"), [(5, 9, 3), (20, 400, 3), (60, 3, 50), (3000, 40, 0), (3000, 2, 1e6)]
 )
 def test_lambda_acts_on_the_scaled_terms_and_spares_the_intercept(scaling, m, n, offset):
     X, y = noisy_line(m, n)
@@ -145,7 +145,14 @@ def test_powers_of_years_give_the_true_curve(scaling):
 @pytest.mark.parametrize("scaling", SCALINGS)
 @pytest.mark.parametrize(
     "columns",
-    [np.c_[X, 0.1 * ONES], np.c_[X, X], np.c_[X, 3 * X], 3 * ONES[:, None], noisy_line(22, 30)[0]],
+    [
+        np.c_[X, 0.1 * ONES],
+        np.c_[X, X],
+        np.c_[X, 3 * X],
+        3 * ONES[:, None],
+        noisy_line(22, 30)[0],
+        noisy_line(22, 400)[0],
+    ],
 )
 def test_a_singular_problem_gets_the_least_norm(columns, scaling):
     run = fit(columns, Y, scaling=scaling)
@@ -177,6 +184,7 @@ def test_a_warm_start_goes_on_from_the_last_answer_to_the_same_minimum():
     given = {"optimizer": "gd", "scaling": "none"}
     before, cold = fit(X[:-1], Y[:-1], **given), fit(X, Y, **given)
     warm = fit(X, Y, previous=before, **given)
+    assert warm.continued and not cold.continued
     assert warm.theta(0) == pytest.approx(before.theta())
     assert warm.theta() == pytest.approx(cold.theta(), rel=3e-6)
 
@@ -190,12 +198,13 @@ def test_no_warm_start_where_it_could_change_the_answer(columns, given):
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "cg"])
-def test_a_long_run_can_be_cancelled(optimizer):
+def test_a_long_run_can_be_cancelled(optimizer, monkeypatch):
+    monkeypatch.setattr("explorer.models.fit.SNAPSHOT_INTERVAL", -1)
     threads = set(threading.enumerate())
     years = np.arange(2000, 2022.0)
     run = solve(problem(years, Y, degree=9, optimizer=optimizer, iterations=10**7))
-    (snapshot,) = islice((each for each in run if hasattr(each, "outcome")), 1)
-    assert snapshot.outcome.status is Status.RUNNING
+    (snapshot,) = islice(run, 3, 4)
+    assert (snapshot.outcome.status, snapshot.steps[-1]) == (Status.RUNNING, 3)
     run.close()
     for thread in set(threading.enumerate()) - threads:
         thread.join(10)

@@ -35,6 +35,17 @@ def test_theta_is_scikit_learns(m, n, strength):
     assert run.theta()[0] == pytest.approx([*expected.intercept_, *expected.coef_[0]], abs=5e-6)
 
 
+def test_far_more_terms_than_rows():
+    X, y = overlapping(30, 400)
+    expected = oracle(5).fit(X, y).decision_function(X)
+    for optimizer in "newton", "lbfgs":
+        run = logistic(X, y, lambda_=5, scaling="none", optimizer=optimizer)
+        assert run.outcome.status is Status.CONVERGED
+        assert run.scores(X)[:, 0] == pytest.approx(expected, abs=1e-4)
+    steepest = np.linalg.eigvalsh(np.c_[np.ones(30), X].T @ np.c_[np.ones(30), X] / 120)[-1]
+    assert logistic(X, y, scaling="none").alpha_limit == pytest.approx(2 / steepest)
+
+
 @pytest.mark.parametrize("strength", [0, 1e-3])
 def test_a_feature_too_rare_for_a_sample_of_rows_is_still_fitted(strength):
     X, y = overlapping(30_000)
