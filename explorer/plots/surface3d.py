@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import Array, Vector
 from explorer.notation import number
+from explorer.numerics.typed_cost import TypedCost
 from explorer.plots.figure import Axis, Figure, Ink, Layer, Mark, Mesh
 from explorer.plots.marks import quantised
 from explorer.plots.plot import Frame, Plot, Viewport
@@ -58,9 +59,11 @@ def draw(frame: Frame) -> Figure:
 @lru_cache(maxsize=2)
 def _bowl(ground: Terrain) -> Bowl:
     cut, grid, (low, span, power) = ground.cut, ground.grid, ground.scale
+    # A regression's bowl keeps its true shape: a logarithm would hide that it is convex.
+    steep = power < STEEP and isinstance(cut.land.cost, TypedCost)
 
     def height(values: Array) -> Array:
-        return np.log1p(np.maximum(values - low, 0) / (KNEE * span)) if power < STEEP else values
+        return np.log1p(np.maximum(values - low, 0) / (KNEE * span)) if steep else values
 
     kept = np.linspace(0, len(grid.xs) - 1, MESH_NODES).round().astype(int)
     values = ground.heights[np.ix_(kept, kept)]
@@ -71,9 +74,13 @@ def _bowl(ground: Terrain) -> Bowl:
 
     bottom, top = height(np.array([low, np.fmax.reduce(values, axis=None, initial=low + span)]))
     z = Axis("J(θ)", (bottom - HOVER * (top - bottom), top))
-    if power < STEEP:
+    if steep:
         marked = np.array([float(f"{low + share * span:.2g}") for share in (0.02, 0.16, 1)])
-        z = replace(z, ticks=list(zip(height(marked).tolist(), map(number, marked), strict=True)))
+        z = replace(
+            z,
+            label="J (log)",
+            ticks=list(zip(height(marked).tolist(), map(number, marked), strict=True)),
+        )
     shadow = [replace(mark, opacity=0.4, layer=Layer.BACK) for mark in ground.map[1:]]
     x, y = cut.place(cut.land.path)
     return Bowl([*shadow, mesh], z, (x, y, height(ground.height_at(x, y))))

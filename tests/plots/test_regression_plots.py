@@ -117,7 +117,7 @@ def test_a_rough_surface_is_refined_with_patience():
     frame = frame_of(load("overlap", 5000), "logistic")
     rough, fine = (drawn("surface3d", replace(frame, patience=each)) for each in (1, 30))
     assert rough.rough and not fine.rough
-    assert marks(rough, Mesh)[0].z == pytest.approx(marks(fine, Mesh)[0].z, rel=0.1, abs=0.01)
+    assert marks(rough, Mesh)[0].z == pytest.approx(marks(fine, Mesh)[0].z, rel=0.1)
 
 
 @pytest.mark.parametrize("scaling", ["none", "standard"])
