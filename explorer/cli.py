@@ -71,9 +71,9 @@ def _fit(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from explorer.render.export import TEXTS, export_scene
+    from explorer.render.export import export_scene, needs_qt
 
-    if arguments.output.suffix.lower() not in TEXTS:
+    if needs_qt(arguments.output):
         check_drawing()
     fit = export_scene(_scene(arguments), arguments.output, PLOTS[arguments.plot], arguments.size)
     if fit and fit.outcome.status is Status.DIVERGED:

@@ -33,6 +33,7 @@ class Fit(ABC):
     steps: tuple[int, ...]  # the number of each recorded step, from 0
     _: KW_ONLY
     continued: bool = False  # whether it went on from the last answer
+    cv_error: float | None = None  # of what `auto` chose, where cross-validation chose anything
 
     supervised: ClassVar[bool] = True
     # A score times this, through tanh, is the confidence that the field is shaded by.
@@ -104,7 +105,8 @@ class Fit(ABC):
     def quality_readings(self, at: int = -1) -> list[Reading]:
         titles = {"accuracy": "Accuracy", "test_accuracy": "Test accuracy"}
         titles |= {"r2": "R²", "test_r2": "Test R²"}
-        return [
+        chosen = [] if self.cv_error is None else [("Cross-validated error", number(self.cv_error))]
+        return chosen + [
             (titles[key], percent(value) if self.data.classes else number(round(value, 4)))
             for key, value in self.quality(at).items()
         ]

@@ -37,7 +37,9 @@ def draw(frame: Frame) -> Figure:
         # A primal starts far above its dual: keep to the part where the gap closes.
         highest = min(others[0][1].max(), 2 * max(first.max(), others[0][1][-1]))
         y = Axis("objective", around(np.append(first, highest)))
-    return Figure(marks, Axis("step", around(np.array([0, max(steps[-1], 1)])), whole=True), y)
+    label = "step, going on from the last answer" if frame.fit.continued else "step"
+    x = Axis(label, around(np.array([0, max(steps[-1], 1)])), whole=True)
+    return Figure(marks, x, y, title="" if not others else "Dual and primal")
 
 
 PLOT = Plot(

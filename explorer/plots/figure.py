@@ -132,6 +132,7 @@ class Text(Mark):
     _: KW_ONLY
     anchor: tuple[float, float] = (0.5, 0.5)  # the spot in the text that is at (x, y); (0, 0): ↙
     bold: bool = False
+    backed: bool = False  # by a patch of paper, where it may lie over other marks
     layer: Layer = Layer.FRONT
 
 

@@ -83,6 +83,7 @@ class Study:
 
     ask: Callable[[Frame], Hashable | None]  # all that the answer depends on; None: nothing to do
     answer: Callable[[Any], Iterator[Any]]  # partial results, often, and last of all the whole
+    lingers: bool = False  # the plot can use an old question's result until the new one has any
 
 
 @dataclass(frozen=True, eq=False)

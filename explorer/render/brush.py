@@ -100,8 +100,8 @@ class Brush:
         table[:, 0], table[:, 1] = x, y
         table[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / density, 1 / density, 0, 1
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        arguments = *fragments.drawargs(), stamp
-        self.painter.drawPixmapFragments(*arguments)
+        pointer, count = fragments.drawargs()
+        self.painter.drawPixmapFragments(pointer, count, stamp)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
 
     def _clipped(self, ends: Matrix) -> Matrix:

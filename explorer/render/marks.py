@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from explorer.arrays import Array
-from explorer.plots.figure import Area, Bars, Image, Line, Mark, Points, Rule, Segments, Text
+from explorer.plots.figure import Area, Bars, Image, Ink, Line, Mark, Points, Rule, Segments, Text
 from explorer.render.brush import Brush, polygon
 from explorer.render.theme import font
 
@@ -61,13 +61,17 @@ def paint_mark(brush: Brush, mark: Mark, project: Projection) -> None:
             if np.isfinite(across + down):
                 painter.setFont(font(12, mark.bold))
                 painter.setPen(theme.colour(mark.colour, mark.opacity))
-                paint_anchored(brush, float(across), float(down), mark.text, mark.anchor)
+                paint_anchored(
+                    brush, float(across), float(down), mark.text, mark.anchor, mark.backed
+                )
 
 
 def paint_anchored(
-    brush: Brush, x: float, y: float, text: str, anchor: tuple[float, float]
+    brush: Brush, x: float, y: float, text: str, anchor: tuple[float, float], backed: bool = False
 ) -> None:
     size = QFontMetricsF(brush.painter.font()).size(0, text)
     width, height = size.width() + 6, size.height() + 2
     box = QRectF(x - anchor[0] * width, y - (1 - anchor[1]) * height, width, height)
+    if backed:
+        brush.painter.fillRect(box.adjusted(1, 1, -1, -1), brush.theme.colour(Ink.PAPER, 0.8))
     brush.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

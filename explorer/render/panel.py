@@ -77,8 +77,9 @@ class Panel:
         height = max(int(box.height() - below - 4), 10)
         up = _legible(ticks(figure.y, height, True), box.width() / 4, height / 15, figure.y)
         widest = max((width_of(label, TICK_SIZE) for _, label in up), default=0)
+        least = 36 if box.width() > 480 else 24
         # In steps, so that the plot does not twitch as its numbers change.
-        numbers = 0 if bare[1] else max(np.ceil(widest / 12) * 12, 24) + 10
+        numbers = 0 if bare[1] else max(np.ceil(widest / 12) * 12, least) + 10
         left = round(box.left() + numbers + LABEL_ROW * bool(figure.y.label))
         area = self.area = QRectF(
             left, round(box.top() + 4), max(int(box.right()) - left, 10), height

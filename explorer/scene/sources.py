@@ -22,7 +22,7 @@ WORKED_OUT = Reading()
 
 def opening() -> Scene:
     """Unscaled and off centre, so that the bowl is oval and the path bends."""
-    settings = {"model": "linear", "optimizer": "gd", "scaling": "none"}
+    settings = {"model": "linear", "optimizer": "gd", "scaling": "none", "start": (3.5, -1.5)}
     return Scene(builtin.load("line"), Settings(settings))
 
 

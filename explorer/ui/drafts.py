@@ -47,12 +47,13 @@ class Drafts(QObject):
                 lock.unlock()
         return [path for _, path in sorted(found, reverse=True)]
 
-    def take_over(self, path: Path) -> bool:
-        """Make a draft that was left behind this copy's own, and leave the present one behind."""
+    def take_over(self, path: Path, scene: Scene) -> bool:
+        """Go on with a draft that was left behind, and leave the present one behind in its turn."""
         lock = _locked(path)
         if lock:
             self.close()
-            self._path, self._lock, self._written = path, lock, None
+            self._document.open(scene, "bring back unsaved work", saved=False)
+            self._path, self._lock, self._written = path, lock, (self._document.origin, scene)
         return lock is not None
 
     def close(self) -> None:

@@ -171,8 +171,7 @@ class Files(QObject):
         if not is_draft:
             self.open_scene(report.value, f"open {path.name}", path)
             self.remember(path)
-        elif self.drafts.take_over(path):
-            self._document.open(report.value, "bring back unsaved work", saved=False)
+        elif self.drafts.take_over(path, report.value):
             self.said.emit("Your unsaved work is back.")
 
     def _saved(self, report: Report) -> None:

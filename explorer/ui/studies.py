@@ -24,7 +24,7 @@ class Studies(QObject):
         super().__init__(parent)
         self._must_wait = must_wait
         self._finished: dict[Task, Any] = {}
-        self._partial: dict[Task, Any] = {}
+        self._newest: dict[Study, tuple[Task, Any]] = {}
         self._wanted: list[Task] = []
         self._running: Task | None = None
         self._shown = 0.0
@@ -37,7 +37,8 @@ class Studies(QObject):
 
     def result(self, task: Task) -> Any:
         """The newest there is. Any thread may ask."""
-        return self._finished.get(task, self._partial.get(task))
+        asked, newest = self._newest.get(task[0], (None, None))
+        return self._finished.get(task, newest if task[0].lingers or asked == task else None)
 
     def want(self, tasks: list[Task]) -> None:
         self._wanted = [task for task in tasks if task not in self._finished]
@@ -45,7 +46,7 @@ class Studies(QObject):
             return
         if self._running:
             self._worker.cancel()
-        self._running, self._partial = next(iter(self._wanted), None), {}
+        self._running = next(iter(self._wanted), None)
         if self._running:
             self._worker.submit(partial(self._answers, *self._running), self._running)
 
@@ -65,6 +66,9 @@ class Studies(QObject):
 
     def _receive(self, report: Report) -> None:
         task, error = report.ticket, report.error
+        is_news = report.value is not None and report.value is not self.result(task)
+        if is_news:
+            self._newest[task[0]] = task, report.value
         if report.finished:
             known = error is None or isinstance(error, ExplorerError)
             self._finished[task] = error or report.value if known else ExplorerError("")
@@ -74,6 +78,6 @@ class Studies(QObject):
             self.advanced.emit(task[0])
             if error and not known:
                 raise error
-        elif report.value is not self._partial.get(task) and time.monotonic() > self._shown:
-            self._partial[task], self._shown = report.value, time.monotonic() + SHOWN_EVERY
+        elif is_news and time.monotonic() > self._shown:
+            self._shown = time.monotonic() + SHOWN_EVERY
             self.advanced.emit(task[0])

@@ -57,13 +57,15 @@ class Timeline(QFrame):
         """Play or pause; during a long fit, cancel it."""
         if self._solver.progress:
             self._solver.cancel()
+        elif self._playback.at_end and (fit := self._solver.fit) and fit.continued:
+            self._solver.restart()  # what is recorded is only the way from the last answer
         else:
             self._playback.toggle()
 
     def refresh(self) -> None:
         playback, fit, progress = self._playback, self._solver.fit, self._solver.progress
         self.play.setText("Cancel" if progress else "Pause" if playback.playing else "Play")
-        self.play.setEnabled(bool(progress) or playback.count > 1)
+        self.play.setEnabled(bool(progress or playback.count > 1 or (fit and fit.continued)))
         with QSignalBlocker(self.bar):
             self.bar.setMaximum(max(playback.count - 1, 1))
             self.bar.setValue(playback.index)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.data.builtin import DATASETS
+from explorer.render.export import TEXTS
 from explorer.render.theme import DARK, LIGHT
 from explorer.scene import pins
 from explorer.ui.class_picker import ClassPicker
@@ -59,14 +60,20 @@ class Toolbar(QToolBar):
         self._add_export_menu()
         for button in self.findChildren(QToolButton):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName("Tools")
         window.addActions(self.actions())  # their keys work also where the bar has no room for them
-        history.indexChanged.connect(self.refresh)
+        for command, possible in (
+            (self.undo, history.canUndoChanged),
+            (self.redo, history.canRedoChanged),
+        ):
+            command.setEnabled(False)
+            possible.connect(command.setEnabled)
         window.document.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        scene, history = self._window.document.scene, self._window.document.history
-        self.undo.setEnabled(history.canUndo())
-        self.redo.setEnabled(history.canRedo())
+        scene = self._window.document.scene
+        for suffix, entry in self._texts.items():
+            entry.setEnabled(not TEXTS[suffix].models or scene.model.name in TEXTS[suffix].models)
         self.wipe.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
         self._unpin.menuAction().setVisible(bool(scene.pins))
@@ -135,14 +142,21 @@ class Toolbar(QToolBar):
 
     def _add_export_menu(self) -> None:
         window = self._window
+        titles = {
+            ".csv": "Points and predictions (CSV)…",
+            ".py": "Python script…",
+            ".m": "Octave script…",
+        }
+        self._texts = {
+            suffix: action(window, title, partial(window.export_text, suffix))
+            for suffix, title in titles.items()
+        }
         self._fill(
             self._menu("Export"),
             action(window, "Picture or animation…", window.export_picture, "Ctrl+E"),
             action(window, "Copy the picture", window.copy_picture, "Ctrl+Shift+C"),
             None,
-            action(window, "Points and predictions (CSV)…", partial(window.export_text, ".csv")),
-            action(window, "Python script…", partial(window.export_text, ".py")),
-            action(window, "Octave script…", partial(window.export_text, ".m")),
+            *self._texts.values(),
         )
 
     def _fill_unpin(self) -> None:

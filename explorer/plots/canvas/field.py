@@ -1,6 +1,7 @@
 """The canvas's background: each region in the colour of what is predicted there."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -8,29 +9,33 @@ from explorer.arrays import Array
 from explorer.models.fit import Fit
 from explorer.numerics.grid import Grid
 from explorer.plots.canvas.sheet import Sheet, machine
-from explorer.plots.figure import Colour, Image, Ink, Line, Mark
-from explorer.plots.marks import around, coarse, contours, quantised, ramp, shaded, two_sided
+from explorer.plots.figure import Colour, Image, Ink, Layer, Line, Mark, Shade
+from explorer.plots.marks import around, coarse, contours, quantised, shaded
 from explorer.plots.plot import Frame
 from explorer.scene.scene import Box
 
 BOUNDARY_WIDTH = 2.2
+BURYING = 1000  # more points than this would hide a line drawn under them
+# From unsure to sure. The least still tells which class is predicted.
+OPACITIES = 0.06, 0.32
 
 
 def regions(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     """For classes and clusters: shading that deepens with confidence, and the boundary."""
     fit = frame.fit
-    grid, scores = _scores(frame, sheet)
+    grid, scores = scores_on(sheet, fit, frame.at)
     colours: Sequence[Colour] = fit.data.colours if fit.supervised else range(len(scores))
     alone = machine(frame.settings, fit.data) if fit.supervised else None
     if alone is not None:
         scores, colours = scores[[alone]], (Ink.MUTED, colours[alone])
     if len(scores) == 1 and fit.supervised:
-        yield two_sided(confidence(fit, scores[0]), sheet.box, colours[0], colours[1])
-        x, y = contours(grid.xs, grid.ys, scores[0], [0])
+        depth = quantised((confidence(fit, scores[0]) + 1) / 2)
+        yield Image(depth, _shades(colours[0], 128)[::-1] + _shades(colours[1], 128), sheet.box)
     else:
         yield _winners(fit, scores, colours, sheet.box)
-        x, y = _borders(grid, scores)
-    yield Line(x, y, width=BOUNDARY_WIDTH, label="boundary" if fit.supervised else "")
+    x, y = boundary(grid, scores) if fit.supervised else _borders(grid, scores)
+    layer = Layer.FRONT if len(fit.data) > BURYING else Layer.MIDDLE
+    yield Line(x, y, width=BOUNDARY_WIDTH, label="boundary" if fit.supervised else "", layer=layer)
 
 
 def heights(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
@@ -49,12 +54,29 @@ def confidence(fit: Fit, scores: Array) -> Array:
     return np.tanh(scores * np.float32(fit.sharpness))
 
 
-def _scores(frame: Frame, sheet: Sheet) -> tuple[Grid, Array]:
+@cache
+def _shades(colour: Colour, levels: int) -> tuple[Shade, ...]:
+    return tuple((colour, opacity) for opacity in np.linspace(*OPACITIES, levels).tolist())
+
+
+def scores_on(sheet: Sheet, fit: Fit, at: int) -> tuple[Grid, Array]:
+    """On a graph, the regions are upright bands."""
     if sheet.up is not None:
-        return sheet.field(frame.fit, frame.at)
-    x, X = sheet.line()  # on a graph the regions are upright bands
-    scores = np.repeat(frame.fit.scores(X, frame.at).T[:, None], 2, axis=1)
+        return sheet.field(fit, at)
+    x, X = sheet.line()
+    scores = np.repeat(fit.scores(X, at).T[:, None], 2, axis=1)
     return Grid(sheet.origin, sheet.across, sheet.across, x, np.array(sheet.box[2:])), scores
+
+
+def boundary(grid: Grid, scores: Array) -> tuple[Array, Array]:
+    """Where the one score is 0, or where the winner among several changes."""
+    return (
+        contours(grid.xs, grid.ys, scores[0], [0]) if len(scores) == 1 else _borders(grid, scores)
+    )
+
+
+def _scores(frame: Frame, sheet: Sheet) -> tuple[Grid, Array]:
+    return scores_on(sheet, frame.fit, frame.at)
 
 
 def _top_two(scores: Array) -> tuple[Array, Array, Array]:
@@ -73,8 +95,8 @@ def _winners(fit: Fit, scores: Array, colours: Sequence[Colour], box: Box) -> Im
     if not fit.supervised:
         return Image(winner, tuple((colour, 0.16) for colour in colours), box)
     levels = min(256 // len(scores), 128)
-    depth = quantised(0.2 + 0.8 * confidence(fit, (best - second) / 2), levels)
-    shades = tuple(shade for colour in colours for shade in ramp(colour, 0.32, levels))
+    depth = quantised(confidence(fit, (best - second) / 2), levels)
+    shades = tuple(shade for colour in colours for shade in _shades(colour, levels))
     return Image(winner * np.uint8(levels) + depth, shades, box)
 
 

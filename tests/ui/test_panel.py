@@ -1,0 +1,137 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from explorer.models.catalogue import MODELS
+from explorer.models.fitting import fit_table, summarise
+from explorer.plots.catalogue import PLOTS
+from tests.driver import LEFT
+
+
+def on_show(app):
+    return {name for name, editor in app.window.panel.editors.items() if editor.isVisible()}
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("alpha", {"model": "logistic", "optimizer": "gd", "iterations": 50}),
+        ("lambda", {"model": "logistic"}),
+        ("degree", {"model": "logistic", "lambda": 1.0}),
+        ("C", {}),
+        ("sigma", {}),
+        ("power", {"kernel": "polynomial"}),
+        ("beta0", {"kernel": "sigmoid"}),
+        ("beta1", {"kernel": "sigmoid"}),
+    ],
+)
+def test_each_slider_refits_and_one_drag_is_one_undo(drive, name, settings):
+    app = drive("moons", **settings)
+    before, given = app.result, app.scene.settings
+    app.slide(name, 0.9, 0.1, 0.35)
+    objective = "dual" if "dual" in before else "cost"
+    fresh = summarise(fit_table(app.scene.table, app.scene.fit_settings))
+    assert app.result["settings"][name] == app.scene.settings.given[name]
+    assert app.result[objective] == pytest.approx(fresh[objective], rel=1e-4)
+    assert app.result[objective] != pytest.approx(before[objective], rel=1e-4)
+    assert app.press(app.window.toolbar.undo).scene.settings == given
+
+
+def test_after_a_slider_is_thrown_about_the_last_value_wins(drive):
+    app = drive("moons", points=2000)
+    app.slide("sigma", *np.tile([0.05, 0.95], 15), 0.5)
+    assert app.result["settings"]["sigma"] == 1
+    assert app.editor("sigma").box.text() == "1"
+
+
+def test_only_the_settings_that_apply_are_shown(drive):
+    app = drive("moons")
+    assert {"sigma", "C"} <= on_show(app) and not {"power", "lambda", "solver"} & on_show(app)
+    app.choose("kernel", "polynomial").press(app.window.panel.more)
+    assert {"power", "solver"} <= on_show(app) and "sigma" not in on_show(app)
+
+
+def test_a_bad_value_is_refused_beside_its_box_and_changes_nothing(drive):
+    app = drive("moons").type("sigma", "-2")
+    assert "sigma must be" in app.editor("sigma").problem.text()
+    assert not app.window.document.modified
+    assert app.type("sigma", "0.25").result["settings"]["sigma"] == 0.25
+    assert not app.editor("sigma").problem.isVisible()
+
+
+def test_too_large_an_alpha_is_explained_and_a_button_mends_it(drive):
+    app = drive()
+    x = app.scene.table.columns[0].values
+    X = np.c_[np.ones_like(x), x]
+    limit = 2 / np.linalg.eigvalsh(X.T @ X / len(x)).max()
+    assert f"{limit:.3g}" in app.editor("alpha").note.text()
+    assert app.type("alpha", "3").result["status"] == "diverged"
+    assert f"{limit:.3g}" in app.canvas.figure.notice.text
+    for _ in range(app.window.playback.count - 1):
+        app.press(app.window.timeline.back)
+        assert np.isfinite([card.box for card in app.window.cards]).all()
+    assert app.press(app.canvas.remedy).result["status"] == "converged"
+    assert app.canvas.figure.notice is None
+
+
+def test_the_auto_button_chooses_by_cross_validation(drive):
+    app = drive("curve")
+    app.press(app.editor("degree").auto)
+    chosen = app.result["settings"]["degree"]
+    assert chosen >= 3 and app.editor("degree").box.text() == str(chosen)
+    assert app.press(app.editor("degree").auto).scene.settings.given["degree"] == chosen
+
+
+def test_unticking_a_term_drops_it(drive):
+    app = drive("curve", degree=3)
+    ticks = app.press(app.window.panel.more).editor("drop").list
+    ticks.setCurrentRow(1)
+    QTest.keyClick(ticks, Qt.Key.Key_Space)
+    assert app.result["terms"] == ["x1", "x1^3"]
+
+
+def test_a_typed_kernel_is_fitted_and_a_mistake_is_pointed_at(drive):
+    app = drive("moons")
+    built_in = app.result["dual"]
+    app.choose("kernel", "\0").type("kernel", "exp(-dist^2/")
+    assert app.editor("kernel").problem.isVisible()
+    assert app.type("kernel", "exp(-dist^2/2)").result["dual"] == pytest.approx(built_in, rel=1e-5)
+
+
+def test_generated_data_follows_its_size(drive):
+    app = drive("moons")
+    assert app.press(app.window.panel.data).type("points", "37").result["rows"] == 37
+
+
+def test_a_click_on_the_surface_starts_the_run_there(drive):
+    app = drive()
+    app.click(0.5, 1.5, card=app.window.cards[1])
+    assert app.result["settings"]["start"] == pytest.approx([0.5, 1.5], abs=0.05)
+    assert app.window.playback.at_end
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_plot_of_a_model_can_be_chosen_from_a_title(drive, model):
+    app = drive("moons", model=model, **({} if model == "function" else {"points": 30}))
+    card = app.window.cards[2]
+    for plot in PLOTS.values():
+        if plot.suits(model) and plot.name != "timing":
+            menu = card.chooser.menu()
+            menu.popup(card.pos())
+            entry = next(each for each in menu.actions() if each.data() == plot.name)
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+            assert app.rest().window.cards[2].drawn.plot is plot
+            assert card.figure.marks or card.figure.notes or card.figure.notice
+
+
+def test_every_control_has_a_name_for_screen_readers_and_the_window_fits_720p(drive):
+    app = drive("irises", model="logistic", degree=2, **{"lambda": 1.0})
+    app.press(app.window.panel.more).press(app.window.panel.data)
+    for widget in app.window.findChildren(QWidget):
+        if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            words = isinstance(widget, QAbstractButton) and any(map(str.isalpha, widget.text()))
+            assert words or widget.accessibleName() or widget.parent().accessibleName(), widget
+    app.window.looks.toggle_projector()
+    assert app.rest().window.size().toTuple() == (1280, 720)

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from explorer.ui.worker import Worker
+from tests.driver import LEFT, wait_until
+
+ENDLESS = {"model": "logistic", "optimizer": "gd", "alpha": 1e-6, "iterations": 10_000_000}
+
+
+def line_shown(app):
+    (line,) = app.marks("this step")
+    return np.polyfit(line.x, line.y, 1)[::-1]
+
+
+def test_the_window_opens_playing_and_every_step_is_a_true_iterate(drive):
+    app = drive("line", optimizer="gd", scaling="none", alpha=0.1, instant=False, rest=False)
+    timeline, playback = app.window.timeline, app.window.playback
+    wait_until(lambda: playback.playing)
+    app.press(timeline.play)
+    assert not playback.at_end and timeline.status.text() == "paused"
+    playback.seek(0)
+    x, y, _ = (column.values for column in app.scene.table.columns)
+    X, thetas = np.c_[np.ones_like(x), x], [np.zeros(2)]
+    for _ in range(3):
+        thetas.append(thetas[-1] - 0.1 * X.T @ (X @ thetas[-1] - y) / len(y))
+        assert line_shown(app.press(timeline.forward)) == pytest.approx(thetas[-1])
+    assert line_shown(app.press(timeline.back)) == pytest.approx(thetas[2])
+    assert timeline.step.text().startswith("step 2 of")
+
+
+def test_scrubbing_shows_the_start_and_the_end(drive):
+    app = drive("line", optimizer="gd")
+    bar = app.window.timeline.bar
+    ends = [QPoint(bar.width() - 8, bar.height() // 2), QPoint(0, bar.height() // 2)]
+    assert line_shown(app.drag(bar, ends).rest()) == pytest.approx([0, 0], abs=1e-12)
+    app.drag(bar, [ends[1] + QPoint(8, 0), ends[0] + QPoint(8, 0)]).rest()
+    assert app.window.timeline.status.text() == "converged"
+
+
+def test_after_a_click_the_run_goes_on_and_restart_plays_it_from_zero(drive):
+    app = drive("line", optimizer="gd")
+    before = app.result["theta"]
+    app.click(0.5, 3)
+    after = app.result["theta"]
+    app.window.playback.seek(0)
+    assert line_shown(app.rest()) == pytest.approx(before)
+    assert app.key(Qt.Key.Key_R).result["theta"] == pytest.approx(after, rel=1e-4)
+    app.window.playback.seek(0)
+    assert line_shown(app.rest()) == pytest.approx([0, 0], abs=1e-12)
+
+
+def test_a_long_run_shows_its_progress_and_can_be_cancelled(drive):
+    app = drive("moons", **ENDLESS, rest=False)
+    timeline = app.window.timeline
+    wait_until(lambda: timeline.play.text() == "Cancel" and app.marks("boundary"))
+    app.press(timeline.play)
+    assert app.result["status"] == "stopped" and 0 < app.result["steps"] < ENDLESS["iterations"]
+
+
+def test_the_window_takes_clicks_during_a_long_run_and_closes_cleanly(drive):
+    app = drive("moons", **ENDLESS, rest=False)
+    wait_until(lambda: app.window.solver.progress and app.marks("boundary"))
+    QTest.mouseClick(app.canvas.viewport(), LEFT, pos=app.pixel(2, 2))
+    wait_until(lambda: len(app.canvas.drawn.sheet.data) == 91)
+    assert app.window.solver.busy
+    app.window.close()
+    assert not any(worker.isRunning() for worker in app.window.findChildren(Worker))
