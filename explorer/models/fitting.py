@@ -88,7 +88,8 @@ def summarise(fit: Fit) -> dict[str, Any]:
     model, data, settings = MODELS[fit.settings[MODEL]], fit.data, fit.settings
     in_force = {MODEL.name: model.name}
     in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
-    columns = {} if model.task is Task.NO_DATA else {"x": data.features, "y": data.target or None}
+    target = settings[Y_COLUMN] and data.target if model.keeps_classes else data.target
+    columns = {} if model.task is Task.NO_DATA else {"x": data.features, "y": target or None}
     if data.vocabulary:
         columns["x"] = data.vocabulary.column
     held = {HOLDOUT.name: settings[HOLDOUT]} if columns else {}
@@ -104,11 +105,16 @@ def summarise(fit: Fit) -> dict[str, Any]:
             **({"classes": data.classes} if model.task is Task.CLASSES else {}),
             **fit.results(),
             **fit.quality(),
+            **({} if fit.cv_error is None else {"cv_error": fit.cv_error}),
         }
     )
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in (str, int) or value is None:
+        return value
+    if isinstance(value, np.ndarray) and value.dtype.kind in "if" and np.isfinite(value).all():
+        return value.tolist()
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):

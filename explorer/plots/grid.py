@@ -117,7 +117,7 @@ PLOT = Plot(
     draw,
     models=MODELS,
     pick=pick,
-    study=Study(ask, answer),
+    study=Study(ask, answer, lingers=True),
     follows_focus=True,
     follows_step=False,
 )

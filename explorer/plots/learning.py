@@ -88,7 +88,7 @@ PLOT = Plot(
     draw,
     models=MODELS,
     pick=pick,
-    study=Study(ask, learning_curve),
+    study=Study(ask, learning_curve, lingers=True),
     follows_focus=True,
     follows_step=False,
 )

@@ -116,6 +116,6 @@ PLOT = Plot(
     "The training, test and cross-validated errors of the present fit and of each pin.",
     draw,
     models=MODELS,
-    study=Study(ask, answer),
+    study=Study(ask, answer, lingers=True),
     follows_step=False,
 )

@@ -99,7 +99,7 @@ PLOT = Plot(
     settings=(VARIED,),
     hints=hints,
     pick=pick,
-    study=Study(ask, answer),
+    study=Study(ask, answer, lingers=True),
     follows_focus=True,
     follows_step=False,
 )

@@ -21,7 +21,7 @@ from explorer.scene.scene import Pin, Scene
 MOST_PINS = 6
 SHORT_TITLES = {"linear": "Linear", "logistic": "Logistic", "svm": "SVM"}
 # A label always gives the first of these that applies.
-HEADLINES = DEGREE, SIGMA, POWER, KERNEL
+HEADLINES: tuple[Setting[Any], ...] = DEGREE, SIGMA, POWER, KERNEL
 
 
 def can_pin(scene: Scene) -> bool:

@@ -14,11 +14,11 @@ from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_CO
 from explorer.models.cross_validation import paced
 from explorer.models.fit import Fit
 from explorer.models.settings import Hint, Settings, Switch
-from explorer.plots.canvas.field import _borders as borders
+from explorer.plots.canvas.field import boundary, scores_on
 from explorer.plots.canvas.sheet import Overlay, Sheet, lay_out
 from explorer.plots.error_marks import trial_of
 from explorer.plots.figure import Ink, Line, Mark
-from explorer.plots.marks import CONTOUR_CELLS, contours
+from explorer.plots.marks import CONTOUR_CELLS
 from explorer.plots.pinned import colour_of, fit_aside, pin_fit
 from explorer.plots.plot import Frame, Study, Viewport
 from explorer.scene.changes import generate
@@ -137,20 +137,15 @@ def _traced(
 ) -> tuple[Vector, Vector]:
     """A curve or a boundary. A regression on a map is the line where h is the mean of y."""
     sheet = Sheet(fit.data, across, up, np.array(origin), box, viewport, nodes)
-    if up is None:
+    if up is None and not fit.data.classes:
         x, X = sheet.line()
-        predicted = fit.predict(X)
-        if not fit.data.classes:
-            return x, predicted
-        crossings = ((x[:-1] + x[1:]) / 2)[predicted[:-1] != predicted[1:]]
-        return np.repeat(crossings, 3), np.tile([box.bottom, box.top, np.nan], len(crossings))
-    grid = sheet.grid(min(nodes, fit.finest_field()))
-    scores = fit.field(grid)
-    if len(scores) > 1:
-        return borders(grid, scores)
+        return x, fit.predict(X)
+    if up is None:
+        return boundary(*scores_on(sheet, fit, -1))
+    grid = sheet.grid(min(nodes, fit.finest_field()))  # the sheet's own cache is the present fit's
     assert fit.data.y is not None
-    return contours(grid.xs, grid.ys, scores[0], [0 if fit.data.classes else fit.data.y.mean()])
+    return boundary(grid, fit.field(grid) - (0 if fit.data.classes else fit.data.y.mean()))
 
 
 OVERLAY = Overlay(draw, (TRUE_CURVE, FRESH_SAMPLES), hints)
-STUDY = Study(ask, answer)
+STUDY = Study(ask, answer, lingers=True)
