@@ -4,17 +4,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from explorer.data import builtin
 from explorer.data.dataset import Task
 from explorer.data.table import Table
+from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS, models_for
 from explorer.models.common import NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.fitting import pose
 from explorer.models.settings import Setting, Settings
 from explorer.scene.scene import Scene, View
 
 Declared = Iterable[Setting[Any]]
 # After a change to one of these, the canvas has other columns on its axes.
 AXIS_SETTINGS = {X_COLUMNS.name, Y_COLUMN.name, "across", "up"}
+SAMPLE = 2000  # rows, enough to rank features by
 
 
 def generate(name: str, settings: Settings) -> Table:
@@ -52,8 +57,27 @@ def change_table(
     view = View(turn=scene.view.turn)
     blank = table.drawn and not len(table) and scene.model.task is not Task.NO_DATA
     if blank or scene.model.task in (suited.task, Task.UNLABELLED):
-        return Scene(table, settings, replace(view, plots=scene.view.plots))
-    return change(Scene(table, settings, view), {MODEL.name: suited.name}, declared)
+        return with_telling_axes(Scene(table, settings, replace(view, plots=scene.view.plots)))
+    scene = change(Scene(table, settings, view), {MODEL.name: suited.name}, declared)
+    return with_telling_axes(scene)
+
+
+def with_telling_axes(scene: Scene) -> Scene:
+    """Of many features, put on the canvas the two that say most about y."""
+    try:
+        data = pose(scene.table, scene.settings).data
+    except ExplorerError:
+        return scene
+    chosen = {"across", "up"} & set(scene.settings.given)
+    if chosen or len(data.features) < 3 or data.y is None or data.vocabulary or len(data) < 3:
+        return scene
+    X, y = data.X[:: len(data) // SAMPLE + 1], data.y[:: len(data) // SAMPLE + 1]
+    Y = y[:, None] == np.arange(len(data.classes)) if data.classes else y[:, None]
+    with np.errstate(all="ignore"):
+        X, Y = ((each - each.mean(axis=0)) / each.std(axis=0) for each in (X, Y))
+        strength = np.nansum((X.T @ Y) ** 2, axis=1)
+    across, up = np.sort(np.argsort(-strength, kind="stable")[:2])
+    return scene.with_settings({"across": data.features[across], "up": data.features[up]})
 
 
 def _outdated(names: set[str], declared: Declared) -> dict[str, None]:

@@ -12,7 +12,7 @@ from explorer.models.common import NOISE, POINTS
 from explorer.models.function import COST
 from explorer.models.settings import Settings
 from explorer.scene import file
-from explorer.scene.changes import change, generate
+from explorer.scene.changes import change, generate, with_telling_axes
 from explorer.scene.lessons import lesson_names, load_lesson
 from explorer.scene.scene import Scene
 
@@ -59,7 +59,7 @@ def open_source(
 
 def scene_of(table: Table, settings: Settings) -> Scene:
     _check_generated(table, settings)
-    return Scene(table, _with_model(models_for(table, settings), settings))
+    return with_telling_axes(Scene(table, _with_model(models_for(table, settings), settings)))
 
 
 def _with_model(candidates: tuple[str, ...], settings: Settings) -> Settings:

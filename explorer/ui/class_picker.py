@@ -21,7 +21,7 @@ from explorer.ui.gestures import Hand
 from explorer.ui.style import Style
 from explorer.ui.widgets import action, menu_text, tooltip
 
-ROOM_FOR_NAMES = 170  # pixels, shared among the classes
+ROOM_FOR_NAMES = 200  # pixels, shared among the classes
 
 
 class ClassPicker(QObject):
@@ -60,7 +60,7 @@ class ClassPicker(QObject):
             choice.setVisible(place < len(names))
             if place < len(names):
                 short = elided(names[place], ROOM_FOR_NAMES / len(names)) if len(names) <= 5 else ""
-                choice.setText(menu_text(short))
+                choice.setIconText(f" {menu_text(short)}")
                 choice.setIcon(_icon(place, theme))
                 choice.setToolTip(
                     tooltip(f"Draw points of class {names[place]}  ({(place + 1) % 10})")

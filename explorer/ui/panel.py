@@ -33,6 +33,7 @@ from explorer.ui.widgets import dressed, plain_label
 
 WIDTH = 296
 MARGIN = 14
+LAYOUT_MS = 30
 
 
 class Fold(QToolButton):
@@ -59,7 +60,6 @@ class Panel(QFrame):
         self._plots: Sequence[Plot] = ()
         self._hints: Mapping[str, Hint] = {}
         self._contents = QWidget()
-        self._contents.setObjectName("contents")
         self._column = QVBoxLayout(self._contents)
         self._column.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, 6)
         self._column.setSpacing(9)
@@ -75,26 +75,36 @@ class Panel(QFrame):
         layout.addWidget(self.scroller, 1)
         layout.addWidget(self.readings)
         for fold in self.more, self.data:
-            fold.toggled.connect(self.refresh)
+            fold.toggled.connect(partial(self._unfolded, fold))
         document.changed.connect(self.refresh)
 
     def show_hints(self, plots: Sequence[Plot], hints: Mapping[str, Hint]) -> None:
+        opened = [plot for plot in plots if plot not in self._plots] if self._plots else []
         self._plots, self._hints = plots, hints
         self.refresh()
+        if len(opened) == 1:
+            self._reveal(self._editors(each for each in opened[0].settings if not each.more))
 
     def reveal_data(self) -> None:
         self.data.setChecked(True)
-        QTimer.singleShot(0, self, self._scroll_to_the_end)
+        self._reveal(self._order)
 
-    def _scroll_to_the_end(self) -> None:
-        self._contents.adjustSize()
-        self.scroller.ensureVisible(0, self._contents.height())
+    def _unfolded(self, fold: Fold, is_open: bool) -> None:
+        self.refresh()
+        if is_open:
+            self._reveal(self._order[self._order.index(fold) :][:5])
+
+    def _reveal(self, widgets: Sequence[QWidget]) -> None:
+        """Scroll to the last of these, once the layout has made room for it."""
+        if widgets:
+            scroll = partial(self.scroller.ensureWidgetVisible, widgets[-1], 0, 12)
+            QTimer.singleShot(LAYOUT_MS, self, scroll)
 
     def refresh(self) -> None:
         model = self._document.scene.model
         order = [self._heading("Model"), *self._editors([MODEL]), self.formulas]
         order += self._section("Settings", model.settings, more=False)
-        for plot in self._plots:
+        for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
             order += self._section(plot.title, plot.settings, more=False)
         order.append(self.more)
         if self.more.isChecked():
@@ -161,11 +171,12 @@ class Panel(QFrame):
             self.setTabOrder(first, second)
 
 
-class Readings(QWidget):
+class Readings(QFrame):
     """The present numbers."""
 
     def __init__(self) -> None:
         super().__init__()
+        self.setObjectName("readings")
         self.shown: Sequence[Reading] = ()
         self._rows: list[tuple[QLabel, QLabel]] = []
         self._grid = QGridLayout(self)
@@ -177,7 +188,7 @@ class Readings(QWidget):
 
     def show_readings(self, readings: Sequence[Reading]) -> None:
         self.shown = readings
-        self._heading.setVisible(bool(readings))
+        self.setVisible(bool(readings))
         while len(self._rows) < len(readings):
             name, value = plain_label(name="note", wrap=False), plain_label(name="reading")
             name.setAlignment(Qt.AlignmentFlag.AlignTop)

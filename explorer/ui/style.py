@@ -52,6 +52,7 @@ class Style(QObject):
             "hover": theme.tint(Ink.MUTED, 0.13).name(),
             "disabled": theme.tint(Ink.MUTED, 0.6).name(),
             "small": size - 2,
+            "toolbar": min(size, 15),  # so that it still fits a 720p projector
         }
         palette = QPalette(QColor(theme.well), QColor(theme.window))
         for role, ink in (

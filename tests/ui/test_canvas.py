@@ -175,9 +175,9 @@ def test_drawing_and_picking_work_on_any_scale(drive, x):
 
 
 def test_a_point_drawn_on_a_slice_takes_the_slices_values(drive):
-    app = drive("irises", slice=(0.0, 0.0, 4.5, 1.25)).click(7.5, 4.2)
+    app = drive("irises", slice=(7.5, 4.25, 0.0, 0.0)).click(2.5, 1.5)
     assert [values[-1] for values in columns(app)] == pytest.approx(
-        [7.5, 4.2, 4.5, 1.25, 0], abs=0.02
+        [7.5, 4.25, 2.5, 1.5, 0], abs=0.02
     )
 
 

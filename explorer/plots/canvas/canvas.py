@@ -24,9 +24,10 @@ from explorer.plots.canvas.sheet import (
 )
 from explorer.plots.figure import Figure, Image, Ink, Mark, Notice, Points
 from explorer.plots.marks import around, data_points, point_size
-from explorer.plots.plot import Drag, Frame, Plot
+from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
 Painter = Callable[[Frame, Sheet], Iterable[Mark]]
+ROOMY = 380  # pixels
 
 
 def plain_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
@@ -114,15 +115,28 @@ def draw(frame: Frame) -> Figure:
         if frame.focus.at:
             x, y = np.array(frame.focus.at)[:, None]
             readout = frame.fit.describe(sheet.points(x, y)[0], frame.at)
+    sliced = len(sheet.data.features) > (1 if sheet.up is None else 2)
     return Figure(
-        [*marks, *look.points(frame, sheet)],
+        _to_scale([*marks, *look.points(frame, sheet)], frame.viewport),
         *axes(frame, sheet),
-        title=frame.scene.table.name,
+        title=frame.scene.table.name + (", a slice" if sliced else ""),
         notice=notice(frame),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
         rough=bool(marks) and sheet.up is not None and sheet.nodes < sheet.pixels,
     )
+
+
+def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
+    """At the side, the canvas has smaller markers and no legend."""
+    if min(viewport.page) >= ROOMY:
+        return marks
+    return [
+        replace(mark, label="", size=mark.size * 0.65)
+        if isinstance(mark, Points)
+        else replace(mark, label="")
+        for mark in marks
+    ]
 
 
 def notice(frame: Frame) -> Notice | None:
