@@ -1,5 +1,6 @@
 """The run as a GIF, a frame at a time. Each holds only the pixels that changed."""
 
+from collections import Counter
 from collections.abc import Generator
 from dataclasses import replace
 
@@ -8,14 +9,15 @@ from PIL import GifImagePlugin, Image
 
 from explorer.arrays import Array
 from explorer.models.fit import Fit, Progress
+from explorer.plots.pace import duration, step_at
 from explorer.render.easel import Easel, Shot, Size, channels, studied
 from explorer.render.job import Chore, Encoding
 from explorer.render.theme import Theme
 
 # Milliseconds. A GIF counts in hundredths of a second.
 TICK, FIRST_REST, LAST_REST = 80, 500, 2000
-# The run takes this many ticks, or fewer where one of its steps would get more than the second.
-TICKS, MOST_TICKS_A_STEP = 56, 6
+# The timeline's pace is quickened where the run would take longer, to keep the file small.
+LONGEST_RUN = 4500
 PATIENCE = 8.0  # the frames' time that one field may take
 SAMPLES = 5  # frames that the palette is chosen from
 CLEAR = 255  # the palette's last entry: "as in the frame before"
@@ -23,11 +25,11 @@ KEEP = 1  # the disposal that leaves a frame under the next
 
 
 def pace(count: int) -> dict[int, int]:
-    """Which of so many recorded steps to show, and for how long. Early steps change the most."""
-    ticks = min(TICKS, MOST_TICKS_A_STEP * count)
-    reached = np.geomspace(3, count + 3, ticks, endpoint=False) - 3
-    shown, repeats = np.unique(reached.astype(int), return_counts=True)
-    durations = dict(zip(shown.tolist(), (repeats * TICK).tolist(), strict=True))
+    """Which of so many recorded steps to show, and for how long."""
+    seconds = duration(count)
+    ticks = min(1000 * seconds, LONGEST_RUN) // TICK
+    shown = Counter(step_at(moment) for moment in np.linspace(0, seconds, int(ticks) + 1))
+    durations = {index: TICK * repeats for index, repeats in shown.items()}
     return durations | {0: max(durations[0], FIRST_REST)} | {count - 1: LAST_REST}
 
 
@@ -51,10 +53,10 @@ def encode(easel: Easel, shot: Shot, size: Size) -> Encoding:
     screen.putpalette(palette.entries.tobytes() + bytes(3 * (256 - len(palette.entries))))
     yield from GifImagePlugin.getheader(screen, info={"loop": 0})[0]
     before = np.full(size[::-1], CLEAR, np.uint8)
-    for number, (at, duration) in enumerate(durations.items()):
+    for number, (at, rest) in enumerate(durations.items()):
         yield Progress(f"Painting frame {number + 1} of {len(durations)}", number / len(durations))
         now = palette.nearest((yield from paint(at, size)))
-        yield _frame(now, before, duration)
+        yield _frame(now, before, rest)
         before = now
     yield b";"
 
@@ -80,9 +82,9 @@ class Palette:
         return self._known[colours]
 
 
-def _frame(now: Array, before: Array, duration: int) -> bytes:
+def _frame(now: Array, before: Array, rest: int) -> bytes:
     patch = Image.fromarray(np.where(now == before, np.uint8(CLEAR), now))
     left, top, right, bottom = Image.fromarray(now != before).getbbox() or (0, 0, 1, 1)
-    options = {"duration": duration, "transparency": CLEAR, "disposal": KEEP}
+    options = {"duration": rest, "transparency": CLEAR, "disposal": KEEP}
     patch = patch.crop((left, top, right, bottom))
     return b"".join(GifImagePlugin.getdata(patch, (left, top), **options))

@@ -1,7 +1,6 @@
 """SVG and PDF. Marks are shapes and words are text; only a field is an image."""
 
 import math
-import re
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QPageSize, QPdfWriter
@@ -9,15 +8,11 @@ from PySide6.QtSvg import QSvgGenerator
 
 from explorer.render.easel import Easel, Shot, Size
 from explorer.render.job import Encoding, Job
-from explorer.render.theme import font
+from explorer.render.svg_text import tidied
 
 # Qt compresses an image in one call that keeps Python's lock. Viewers enlarge a field smoothly.
 FIELD_PIXELS = 600_000
 PIXELS_AN_INCH = 96
-# Characters that a name may hold, but XML may not.
-NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-FAMILY = re.compile(rb'font-family="[^"]*"')  # no name can match, as its quotes are escaped
-EMPTY_GROUP = re.compile(rb"<g [^>]*>\s*</g>\s*")
 
 
 def svg(easel: Easel, shot: Shot, size: Size) -> Encoding:
@@ -31,9 +26,7 @@ def svg(easel: Easel, shot: Shot, size: Size) -> Encoding:
     document.setTitle(easel.view.figure.title)
     document.setDescription(shot.plot.help)
     easel.paint(document, (page.width(), page.height()))
-    # Where the typeface is not installed, a viewer would otherwise fall back on a serif.
-    family = f'font-family="{font().families()[0]}, sans-serif"'.encode()
-    yield NOT_XML.sub(b" ", FAMILY.sub(family, EMPTY_GROUP.sub(b"", _content(buffer))))
+    yield from tidied(_content(buffer))
 
 
 def pdf(easel: Easel, shot: Shot, size: Size) -> Encoding:

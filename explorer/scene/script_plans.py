@@ -155,7 +155,7 @@ def _optimiser(fit: RegressionFit | FunctionFit, loss: str, convex: bool) -> Pla
 
 
 def _needs_better_coordinates(fit: RegressionFit) -> bool:
-    """An exact solver's answer is the same under every scaling, but for the digits that it loses."""
+    """An exact solver's answer is the same under every scaling, but for the digits lost."""
     return (
         OPTIMISERS[fit.settings[OPTIMIZER]].exact
         and fit.kind.convex

@@ -36,7 +36,7 @@ class Dialect:
     words: Callable[[Plan], dict[str, str]]  # a plan's terms and expressions, as source
 
     def script(self, fit: Fit) -> Iterator[str]:
-        """The code, and then the points a block at a time. The fit must not be a warm-started one."""
+        """The code, and then the points a block at a time. The fit must not be warm-started."""
         model = MODELS[fit.settings[MODEL]]
         plan = PLANS[model.name](fit)
         text = (files("explorer.resources") / "templates" / self.template).read_text("utf-8")

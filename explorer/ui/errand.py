@@ -44,7 +44,7 @@ class Errand(QObject):
         self._worker.stop()
 
     def _hear(self, report: Report) -> None:
-        if report.ticket is not self._job:
+        if (job := self._job) is None or report.ticket is not job:
             return
         if not report.finished:
             if isinstance(report.value, Progress):
@@ -57,7 +57,7 @@ class Errand(QObject):
             except Exception as error:
                 self._end(error)
             else:
-                self.start(report.ticket)
+                self.start(job)
 
     def _end(self, error: Exception | None) -> None:
         self._job = None

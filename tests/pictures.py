@@ -1,0 +1,50 @@
+"""Pictures as arrays, to compare exports with the screen."""
+
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+from scipy.ndimage import uniform_filter
+
+from explorer.models.settings import parse_settings
+from explorer.plots.catalogue import SETTINGS
+from explorer.plots.compose import compose
+from explorer.render.view import FigureView
+from explorer.scene.sources import open_source
+
+
+def scene_from(source, **given):
+    return open_source(source and str(source), parse_settings(given, SETTINGS))
+
+
+def pixels(picture, size=None):
+    """From a path, a QImage or Pillow's image: shape (rows, columns, 3)."""
+    if isinstance(picture, QImage):
+        picture = picture.convertToFormat(QImage.Format.Format_RGBX8888)
+        picture = Image.frombytes("RGBX", picture.size().toTuple(), bytes(picture.constBits()))
+    elif not isinstance(picture, Image.Image):
+        picture = Image.open(picture)
+    picture = picture.convert("RGB")
+    return np.asarray(picture.resize(size, Image.Resampling.BOX) if size else picture, float)
+
+
+def on_screen(qtbot, shot):
+    """What a widget shows of the shot, drawn as the window draws it."""
+    view = FigureView()
+    qtbot.addWidget(view)
+    view.theme = shot.theme
+    view.resize(shot.page.toSize())
+    for _ in range(3):
+        frame = replace(shot.frame, viewport=view.plot_viewport(1.0), patience=100)
+        view.show_figure(compose(shot.plot, frame))
+    return pixels(view.grab().toImage(), shot.page.toSize().toTuple())
+
+
+def unlikeness(a, b):
+    """The worst difference over any patch the size of a marker, out of 255.
+
+    Renderers may smooth edges in their own ways, but none may lose a point or a label.
+    """
+    assert a.shape == b.shape
+    return np.abs(uniform_filter(a - b, (13, 13, 1))).max()
