@@ -74,7 +74,7 @@ def from_zero(quick):
             for name, (settings, rival) in kernels(n).items():
                 mine, theirs, ended = race(problem(*points(m, n), **settings), rival, 0.1)
                 what = f"SVM from zero, {name}, m = {m:,}, n = {n}"
-                goal = 2 if name == "Gaussian" and m <= 10_000 else 1
+                goal = 2 if name == "Gaussian" else 1
                 ratios.append(theirs / mine)
                 yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, goal)
     yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), 5, "")

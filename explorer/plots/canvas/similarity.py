@@ -79,4 +79,4 @@ def shares(
             labelled.append(index)
             text = ("+" if parts[row] > 0 else "") + number(parts[row], 3)
             away = -0.8 if ys[row] > y else 1.8
-            yield Text(xs[row], ys[row], text, anchor=(0.5, away), bold=True)
+            yield Text(xs[row], ys[row], text, anchor=(0.5, away), bold=True, backed=True)

@@ -9,7 +9,7 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.models.settings import Switch
 from explorer.models.svm_fit import SvmFit
 from explorer.plots.canvas import similarity
-from explorer.plots.canvas.field import _scores
+from explorer.plots.canvas.field import scores_on
 from explorer.plots.canvas.sheet import Overlay, Sheet, machine
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments
 from explorer.plots.marks import contours, point_size
@@ -46,7 +46,7 @@ def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     if fit.machines == 1:
         sides = [(colours[0], colours[1])]
 
-    grid, scores = _scores(frame, sheet)
+    grid, scores = scores_on(sheet, fit, frame.at)
     for k in shown:
         # Among several machines, the margins of all the rests would be a tangle.
         for y in (-1, 1) if len(shown) == 1 else (1,):
