@@ -65,7 +65,7 @@ class _Rounds:
     """What one round leaves for the next."""
 
     def __init__(self, dual: Dual, pairwise: bool) -> None:
-        self.dual = dual
+        self.dual, self.taken = dual, 0
         self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= WORKING else 0
         self.since_free = np.full(len(dual.y), MEMORY)
         self.whole: Array | None = None  # all of K, once a block has taken every point
@@ -75,6 +75,7 @@ class _Rounds:
         from explorer.numerics.smo_loops import weighted_rows
 
         dual, m = self.dual, len(step.beta)
+        self.taken += 1
         self.since_free = np.where(dual.free(step.beta), 0, self.since_free + 1)
         rows, K = np.arange(m), self.whole
         if K is None:
@@ -83,8 +84,10 @@ class _Rounds:
         target, allowance = tolerance / 2, MOST_WORK
         if len(rows) == m:
             self.whole = K
-        else:  # a few times the cost of the round's kernel values
-            target, allowance = max(target, enough), min(allowance, 6 * len(rows) * (len(rows) + m))
+        else:
+            # A few times what the round's kernel values cost, and more as the problem proves hard.
+            target = max(target, enough)
+            allowance = min(allowance, (4 + self.taken) * len(rows) * (len(rows) + m))
 
         r = (dual.y - step.sums)[rows]
         block = Block(K, step.beta[rows], r, dual.low[rows], dual.high[rows])

@@ -77,7 +77,8 @@ def from_zero(quick):
                 goal = 2 if name == "Gaussian" else 1
                 ratios.append(theirs / mine)
                 yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, goal)
-    yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), 5, "")
+    goal = None if quick else 5  # it is set for the whole range of sizes
+    yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), goal, "")
 
 
 def one_more_point(quick):

@@ -91,6 +91,7 @@ def test_the_answer_meets_kkt_and_is_as_good_as_libsvms(solver, kernel, seed, m,
     [
         (2, {"sigma": 0.5}),
         (12, {"sigma": 1.5, "C": 10.0}),
+        (5, {"sigma": 1.7, "C": 1e6}),
         (3, {"kernel": "linear", "solver": "smo"}),
         (2, {"kernel": "polynomial", "power": 8, "C": 100.0}),
     ],
