@@ -1,5 +1,6 @@
 # PyInstaller's recipe for dist/ml-explorer/. Build it with: python packaging/run.py --bundle
 
+import re
 import runpy
 import shutil
 import sys
@@ -13,6 +14,8 @@ ICON = ROOT / "resources" / "icons" / "ml-explorer.svg"
 # Libraries import these if they happen to be installed, as they are for the tests.
 UNUSED = ["matplotlib", "sklearn", "pandas", "openpyxl", "pytest", "hypothesis", "mypy", "tkinter"]
 UNUSED += ["IPython", "rich", "pygments", "setuptools", "fontTools", "readline"]
+# Qt's GTK theme would load the desktop's own modules into the bundle's copy of GTK.
+GTK = re.compile(r"lib(qgtk3|gtk-|gdk|atk|atspi|cairo|pango|epoxy|pixman|thai|datrie)")
 
 data = [(ROOT / "resources", "explorer/resources")]
 for package in "ziamath", "ziafont", "latex2mathml", "chardet":
@@ -25,6 +28,7 @@ analysis = Analysis(
     hiddenimports=[*collect_submodules("chardet"), "ziamath.fonts", "ziafont.fonts"],
     excludes=UNUSED,
 )
+analysis.binaries = [each for each in analysis.binaries if not GTK.match(Path(each[0]).name)]
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="ml-explorer")
 folder = Path(COLLECT(program, analysis.binaries, analysis.datas, name="ml-explorer").name)
 

@@ -20,6 +20,11 @@ common/.
 
 Qt, PySide6 and Shiboken6 are used under the GNU LGPL, version 3. They are unchanged, and are
 separate files in _internal/, which you may replace. Their source is at https://code.qt.io.
+With Qt come ICU and the other works listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
+
+Formulas are set in STIX Two Math (SIL Open Font License 1.1) and DejaVu Sans (Bitstream Vera
+licence). Each font file holds its own notice. The data sets are credited in
+_internal/explorer/resources/datasets/README.md.
 """
 
 

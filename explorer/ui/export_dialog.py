@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -85,7 +85,7 @@ class ExportDialog(QDialog):
         for box in self.plots, self.formats, self.sizes, self.themes:
             box.currentIndexChanged.connect(self._refresh)
         for side in self.across, self.up:
-            side.valueChanged.connect(self._resize)
+            side.valueChanged.connect(self._take_typed_size)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         errand.advanced.connect(self._advance)
@@ -106,6 +106,9 @@ class ExportDialog(QDialog):
         shot = self._shots[self.plots.currentIndex()]
         page = page_for(*self.pixels, like=_whole(shot.page))
         return replace(shot, page=page, theme=THEMES[self.themes.currentText()])
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._refresh()
 
     def _lay_out(self) -> None:
         panel, pixels = QWidget(), QHBoxLayout()
@@ -137,7 +140,7 @@ class ExportDialog(QDialog):
         row.addWidget(self.proof, 1)
         row.addWidget(panel)
 
-    def _resize(self) -> None:
+    def _take_typed_size(self) -> None:
         with QSignalBlocker(self.sizes):
             self.sizes.setCurrentText(OTHER)
         self._refresh()
