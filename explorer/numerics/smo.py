@@ -53,9 +53,8 @@ def smo(dual: Dual, start: Step | None = None, pairwise: bool = False) -> Run[St
         spare_rounds -= gap <= LOOSE_TOLERANCE
         if gap <= tolerance or (gap <= LOOSE_TOLERANCE and spare_rounds < 0):
             return Outcome(Status.CONVERGED)
-        # Solving a block exactly costs the cube of its free points, and is wasted while the points
-        # outside it are far from right.
-        far = gap * (1 + free / 30) ** 3 > 0.1 and dual.violators(step) > free + 4
+        # Solving a block exactly is wasted while the points outside it are far from right.
+        far = gap * (1 + free) > 3 and dual.violators(step) > free + 16
         step = yield from rounds.take(step, tolerance, gap / 10 if far else 0)
         yield step
     return _stopped(dual, f"SMO reached its cap with margins still wrong by up to {gap:.2g}.")
