@@ -73,10 +73,10 @@ def shares(axis: Axis, values: Array) -> Array:
     """Where values lie along a bounded axis, from 0 to 1."""
     assert axis.limits is not None
     low, high = axis.limits
-    with np.errstate(all="ignore"):
-        if axis.log:
-            return (np.log(values) - np.log(low)) / (np.log(high) - np.log(low))
-        return (np.asarray(values, float) - low) / (high - low)
+    if axis.log:
+        with np.errstate(all="ignore"):
+            values, low, high = np.log(values), np.log(low), np.log(high)
+    return (np.asarray(values, float) - low) / (high - low)
 
 
 def _thinned(mark: Mark, figure: Figure, viewport: Viewport) -> Mark:

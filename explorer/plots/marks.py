@@ -11,7 +11,7 @@ from explorer.plots.figure import Colour, Image, Ink, Points, Shade
 from explorer.scene.scene import Box
 
 # Contours are traced on about this many cells a side, which is smooth on any screen.
-CONTOUR_CELLS = 170
+CONTOUR_CELLS = 150
 
 
 def point_size(count: int, largest: float = 12.0) -> float:
@@ -80,6 +80,7 @@ def two_sided(values: Matrix, box: Box, low: Colour, high: Colour, strength: flo
     return Image(quantised((values + 1) / 2), two_ramps(low, high, strength), box)
 
 
+@cache
 def coarse(count: int) -> Array:
     """Which of so many nodes a contour is traced on."""
     return np.linspace(0, count - 1, min(count, CONTOUR_CELLS)).round().astype(int)
@@ -89,11 +90,19 @@ def contours(
     xs: Vector, ys: Vector, values: Matrix, levels: Iterable[float]
 ) -> tuple[Vector, Vector]:
     """The x and y of one `Line` through every place where `values[row, column]` is at a level."""
-    from contourpy import contour_generator
+    from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
     rows, columns = coarse(len(ys)), coarse(len(xs))
-    tracer = contour_generator(
-        xs[columns], ys[rows], values[np.ix_(rows, columns)], line_type="ChunkCombinedNan"
+    z = values.take(rows, axis=0).take(columns, axis=1)
+    tracer = SerialContourGenerator(  # contourpy's factory takes longer than the tracing does
+        *np.broadcast_arrays(xs[columns], ys[rows, None]),
+        z,
+        ~np.isfinite(z),
+        corner_mask=True,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
     )
     pieces = [np.empty((0, 2))]
     for level in levels:

@@ -28,7 +28,9 @@ class Brush:
 
     def line(self, x: Vector, y: Vector, pen: QPen, dashed: bool = False) -> None:
         """NaN lifts the pen."""
-        ends = self._clipped(np.column_stack([x[:-1], y[:-1], x[1:], y[1:]]))
+        if len(x) < 2:
+            return
+        ends = self._clipped(np.array([x[:-1], y[:-1], x[1:], y[1:]]).T)
         if not len(ends):
             return
         if dashed:
@@ -52,13 +54,13 @@ class Brush:
         clip = self.clip.adjusted(-20, -20, 20, 20)
         shown = (x > clip.left()) & (x < clip.right()) & (y > clip.top()) & (y < clip.bottom())
         x, y = x[shown], y[shown]
-        sizes = np.broadcast_to(np.round(sizes), shown.shape)[shown]
-        for size in np.unique(sizes):
-            shape = mark.shape
-            if shape is None:
-                shape = 0 if isinstance(mark.colour, Ink) else int(mark.colour)
+        rounded = (np.zeros(len(shown)) + sizes)[shown].round()
+        shape = mark.shape
+        if shape is None:
+            shape = 0 if isinstance(mark.colour, Ink) else int(mark.colour)
+        for size in np.flatnonzero(np.bincount(rounded.astype(int))).tolist():
             look = _Look(self.theme, mark.colour, mark.opacity, shape, size, mark.fill, mark.width)
-            chosen = sizes == size
+            chosen = rounded == size
             if self.live:
                 self._stamp(look, x[chosen], y[chosen])
             else:
@@ -106,21 +108,23 @@ class Brush:
 
     def _clipped(self, ends: Matrix) -> Matrix:
         """The parts of these segments that are in sight, by Liang and Barsky's method."""
-        ends = ends[np.isfinite(ends).all(axis=1)]
         clip = self.clip.adjusted(-4, -4, 4, 4)
-        low, high = np.array([clip.left(), clip.top()]), np.array([clip.right(), clip.bottom()])
-        cut = ((ends < np.tile(low, 2)) | (ends > np.tile(high, 2))).any(axis=1)
+        least, most = np.array([[clip.left(), clip.top()] * 2, [clip.right(), clip.bottom()] * 2])
+        within = (ends >= least) & (ends <= most)
+        if within.all():
+            return ends
+        finite = np.isfinite(ends @ np.ones(4))
+        ends, cut = ends[finite], ~within[finite].all(axis=1)
         if not cut.any():
             return ends
+        low, high = least[:2], most[:2]
         start, run = ends[cut, :2], ends[cut, 2:] - ends[cut, :2]
         with np.errstate(all="ignore"):
             first, second = (low - start) / run, (high - start) / run
             enter = np.fmax(np.minimum(first, second).max(axis=1, keepdims=True), 0)
             leave = np.fmin(np.maximum(first, second).min(axis=1, keepdims=True), 1)
             inner = np.hstack([start + enter * run, ends[cut, 2:] - (1 - leave) * run])
-        ends[cut] = np.where(
-            enter < leave, np.clip(inner, np.tile(low, 2), np.tile(high, 2)), np.nan
-        )
+        ends[cut] = np.where(enter < leave, np.clip(inner, least, most), np.nan)
         return ends[~np.isnan(ends[:, 0])]
 
 
@@ -137,8 +141,7 @@ def _lengths(ends: Matrix) -> Vector:
 
 def _overlapped(ends: Matrix) -> Matrix:
     """Each a trifle longer, so that no seam shows where two meet."""
-    run = (ends[:, 2:] - ends[:, :2]) / np.maximum(_lengths(ends), 1e-9)[:, None]
-    return ends + 0.2 * np.hstack([-run, run])
+    return ends + (ends - ends[:, [2, 3, 0, 1]]) * (0.2 / (_lengths(ends) + 1e-9))[:, None]
 
 
 def _dashes(ends: Matrix) -> Matrix:

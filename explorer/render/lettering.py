@@ -20,6 +20,7 @@ NOTE_SIZE = 12
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+UNCLIPPED = int(Qt.TextFlag.TextDontClip)
 WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 
 
@@ -51,7 +52,7 @@ def write(
 ) -> None:
     brush.painter.setFont(font(size, bold))
     brush.painter.setPen(brush.theme.colour(colour))
-    brush.painter.drawText(box, flags | Qt.TextFlag.TextDontClip, text)
+    brush.painter.drawText(box, int(flags) | UNCLIPPED, text)
 
 
 def lay_out_legend(marks: Sequence[Mark], row: QRectF, taken: float) -> list[tuple[Mark, QRectF]]:

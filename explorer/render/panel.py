@@ -106,6 +106,7 @@ class Panel:
             theme,
         )
 
+    @np.errstate(all="ignore")  # what is not finite is left out
     def paint(self, brush: Brush) -> None:
         figure, area, painter = self.figure, self.area, brush.painter
         if not (figure.x and figure.y):
@@ -151,6 +152,7 @@ class Panel:
                     ring = Points(x, y, colour=Ink.RUN, fill=None, width=2.5)
                     brush.markers(ring, x, y, 22)
 
+    @np.errstate(all="ignore")
     def row_at(self, place: QPointF) -> int | None:
         """The row of the nearest point that the pointer is on."""
         best, row = REACH, None
@@ -176,11 +178,10 @@ class Panel:
 
     def _flat(self, x: Array, y: Array, _: Array | None = None) -> tuple[Array, Array]:
         assert self.figure.x and self.figure.y
-        with np.errstate(over="ignore"):
-            return (
-                self.area.left() + self.area.width() * shares(self.figure.x, x),
-                self.area.bottom() - self.area.height() * shares(self.figure.y, y),
-            )
+        return (
+            self.area.left() + self.area.width() * shares(self.figure.x, x),
+            self.area.bottom() - self.area.height() * shares(self.figure.y, y),
+        )
 
     def _paint_grid(self, brush: Brush) -> None:
         area, colour = self.area, brush.theme.colour(Ink.GRID)

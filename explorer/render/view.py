@@ -38,7 +38,8 @@ class FigureView(pg.GraphicsView):
         self.panel, self._second = Panel(self.scene()), Panel(self.scene())
         self._notes_scale = 1.0
         self._legend: list[tuple[Mark, QRectF]] = []
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # `arrange` asks for the one repaint. The axes would ask for a second.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self._ready = True
 

@@ -102,8 +102,8 @@ class Editor(QWidget):
 
     def slider(self, name: str) -> Slider:
         slider = Slider(name)
-        slider.sliderPressed.connect(self._document.begin_gesture)
-        slider.sliderReleased.connect(self._document.end_gesture)
+        slider.taken.connect(self._document.begin_gesture)
+        slider.let_go.connect(self._document.end_gesture)
         return slider
 
     def _commit_text(self) -> None:

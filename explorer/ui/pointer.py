@@ -119,7 +119,8 @@ class Pointer(QObject):
             area = card.panel.area
             x = min(max(place.x(), area.left()), area.right())
             y = min(max(place.y(), area.top()), area.bottom())
-            if value := card.panel.value_at(QPointF(x, y)):
+            value = card.panel.value_at(QPointF(x, y))
+            if value and document.scene.layout == drawn.frame.scene.layout:  # a key may change it
                 follow(*value)
 
         return along

@@ -40,6 +40,8 @@ class Solver(QObject):
         super().__init__(document)
         self.result: Fit | ExplorerError = PENDING
         self.progress: Progress | None = None  # set while a fit is slow enough to mention
+        self.has_news = False  # a result that nobody has begun to draw
+        self._held: Request | None = None
         self._document, self._playback = document, playback
         self._asked: Request | None = None
         self._answered: Request | None = None
@@ -57,16 +59,22 @@ class Solver(QObject):
 
     @property
     def idle(self) -> bool:
-        return self._worker.idle
+        return self._worker.idle and self._held is None
 
     def restart(self) -> None:
         self._ask(Change(Effect.REPLAY))
+
+    def mark_seen(self) -> None:
+        """During a drag the next fit waits for this: fits that are never drawn only slow it."""
+        self.has_news = False
+        self._submit()
 
     def cancel(self) -> None:
         """Keep what there is of the run."""
         if not (self.busy and self._asked):
             return
         self._worker.cancel()
+        self._held = None
         if self.fit and self._asked.followed and self.fit.outcome.status is Status.RUNNING:
             message = f"Cancelled at step {self.fit.steps[-1]:,}. Restart runs it again."
             self.result = replace(self.fit, outcome=Outcome(Status.STOPPED, message, notable=True))
@@ -94,11 +102,17 @@ class Solver(QObject):
                 self._playback.play()
 
     def _ask(self, change: Change) -> None:
-        scene, goes_on = self._document.scene, change.effect is Effect.CONTINUE
-        hurried = goes_on and (change.dragging or self._playback.speed == INSTANT)
-        previous = self.fit if goes_on else None
-        self._asked = Request(scene, change, first=self.fit is None)
-        self._worker.submit(partial(_fits, scene, previous, hurried), self._asked)
+        self._asked = self._held = Request(self._document.scene, change, first=self.fit is None)
+        if not change.dragging or (self._worker.idle and not self.has_news):
+            self._submit()
+
+    def _submit(self) -> None:
+        request, self._held = self._held, None
+        if request:
+            goes_on = request.change.effect is Effect.CONTINUE
+            hurried = goes_on and (request.change.dragging or self._playback.speed == INSTANT)
+            previous = self.fit if goes_on else None
+            self._worker.submit(partial(_fits, request.scene, previous, hurried), request)
 
     def _receive(self, report: Report) -> None:
         request, value = report.ticket, report.error or report.value
@@ -118,6 +132,7 @@ class Solver(QObject):
                 self._playback.load(len(value.steps), -1)
         else:
             return
+        self.has_news = True
         self.changed.emit()
         if report.error and not isinstance(report.error, ExplorerError):
             raise report.error

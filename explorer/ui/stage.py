@@ -1,24 +1,27 @@
 """Keeps the cards' figures in step with the scene, the fit, the timeline and the pointer."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from explorer.errors import ExplorerError
 from explorer.models.settings import Hint
 from explorer.plots.plot import Focus, Frame, Study
+from explorer.scene.scene import Scene
 from explorer.ui.artist import Batch, Description, draw_all
 from explorer.ui.card import Card
-from explorer.ui.document import Change, Document
+from explorer.ui.document import Document
 from explorer.ui.playback import Playback
 from explorer.ui.solver import PENDING, Solver
 from explorer.ui.studies import Studies
 from explorer.ui.worker import Report, Worker
 
-# Milliseconds to wait for a fit, before showing an edit with the old one or with none.
-WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 14, 120
+# Seconds to wait for a fit, before showing an edit with the old one or with none.
+WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.014, 0.12
 REST_MS = 90  # of stillness, after which a rough figure is drawn again
 PATIENCE_AT_REST = 16.0
 
@@ -37,7 +40,8 @@ class Stage(QObject):
         self._document, self._solver, self._playback = document, solver, playback
         self._stale: set[Card] = set()
         self._panel_is_stale = self._drawing = False
-        self._patience = 1.0
+        self._stale_since, self._patience = 0.0, 1.0
+        self._scene: Scene | None = None
         self._row: int | None = None
         self._studies = Studies(self, lambda: solver.busy or document.in_gesture)
         self._worker = Worker(self)
@@ -90,9 +94,10 @@ class Stage(QObject):
         self._worker.stop()
         self._studies.stop()
 
-    def _follow_scene(self, _: Change) -> None:
-        wait = WAIT_WITH_NO_FIT if self._solver.result is PENDING else WAIT_WITH_OLD_FIT
-        self._outdate(self.cards, panel=True, wait=wait if self._solver.busy else 0)
+    def _follow_scene(self) -> None:
+        if self._document.scene is not self._scene:
+            self._scene = self._document.scene
+            self._outdate(self.cards, panel=True)
 
     def _follow_fit(self) -> None:
         self._outdate(self.cards, panel=True)
@@ -113,17 +118,16 @@ class Stage(QObject):
         cards = [card for card in self.cards if card.plot.follows_focus]
         self._outdate((card for card in cards if moved or card is source), settled=True)
 
-    def _outdate(
-        self, cards: Iterable[Card], panel: bool = False, wait: int = 0, settled: bool = False
-    ) -> None:
+    def _outdate(self, cards: Iterable[Card], panel: bool = False, settled: bool = False) -> None:
         """`settled` says that the field is as it was, and so can stay as fine as it is."""
+        if not self._stale:
+            self._stale_since = perf_counter()
         self._stale.update(cards)
         self._panel_is_stale |= panel
         if not settled:
             self._patience = 1.0
             self._rest.stop()
-        if not self._soon.isActive() or wait < self._soon.remainingTime():
-            self._soon.start(wait)
+        self._soon.start(0)
 
     def _refine(self) -> None:
         if not (self._solver.busy or self._playback.playing):
@@ -131,12 +135,21 @@ class Stage(QObject):
             self._outdate((card for card in self.cards if card.figure.rough), settled=True)
 
     def _draw(self) -> None:
+        solver = self._solver
+        if self._drawing:
+            return
+        if solver.busy and not solver.has_news:
+            wait = WAIT_WITH_NO_FIT if solver.result is PENDING else WAIT_WITH_OLD_FIT
+            if (left := self._stale_since + wait - perf_counter()) > 0:
+                self._soon.start(math.ceil(1000 * left))
+                return
         orders = {
             place: (card.plot, self.frame(card))
             for place, card in enumerate(self.cards)
             if card in self._stale and not card.isHidden()
         }
-        if self._drawing or not (orders or self._panel_is_stale):
+        solver.mark_seen()
+        if not (orders or self._panel_is_stale):
             return
         panel = self.frame(self.cards[0]) if self._panel_is_stale else None
         self._stale.clear()
@@ -145,8 +158,8 @@ class Stage(QObject):
 
     def _receive(self, report: Report) -> None:
         self._drawing = not report.finished
-        if report.finished and not self._soon.isActive():
-            self._draw()
+        if report.finished:
+            self._draw()  # the next is made while this one is painted
         batch: Batch = report.value or Batch({})
         for place, drawn in batch.drawn.items():
             self.cards[place].show_drawn(drawn)

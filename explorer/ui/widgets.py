@@ -4,8 +4,18 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QHideEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -90,6 +100,9 @@ def framed(content: QWidget, margin: int) -> QFrame:
 class Slider(QSlider):
     """It can mark a limit, and leaves the wheel to the panel unless it has the focus."""
 
+    taken = Signal()  # before the press moves the handle, unlike sliderPressed
+    let_go = Signal()
+
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._mark: int | None = None
@@ -100,6 +113,19 @@ class Slider(QSlider):
         if position != self._mark:
             self._mark = position
             self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.taken.emit()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.let_go.emit()
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        if self.isSliderDown():
+            self.setSliderDown(False)
+            self.let_go.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

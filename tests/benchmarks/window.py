@@ -218,7 +218,7 @@ main([])
 
 def start_up():
     with tempfile.TemporaryDirectory() as folder:
-        environment = {**os.environ, "XDG_DATA_HOME": folder}
+        environment = {**os.environ, "XDG_DATA_HOME": folder, "PYTHONDONTWRITEBYTECODE": ""}
 
         def starting(script):
             command = [sys.executable, "-c", FIRST_PAINT + script]

@@ -10,7 +10,7 @@ from explorer.models.fit import Fit
 from explorer.numerics.grid import Grid
 from explorer.plots.canvas.sheet import Sheet, machine
 from explorer.plots.figure import Colour, Image, Ink, Layer, Line, Mark, Shade
-from explorer.plots.marks import around, coarse, contours, quantised, shaded
+from explorer.plots.marks import around, coarse, contours, shaded
 from explorer.plots.plot import Frame
 from explorer.scene.scene import Box
 
@@ -29,7 +29,7 @@ def regions(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     if alone is not None:
         scores, colours = scores[[alone]], (Ink.MUTED, colours[alone])
     if len(scores) == 1 and fit.supervised:
-        depth = quantised((confidence(fit, scores[0]) + 1) / 2)
+        depth = _confidence(scores[0], fit.sharpness, 127.99, 128)
         yield Image(depth, _shades(colours[0], 128)[::-1] + _shades(colours[1], 128), sheet.box)
     else:
         yield _winners(fit, scores, colours, sheet.box)
@@ -49,9 +49,13 @@ def heights(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     yield Line(x, y, colour=Ink.ACCENT, width=1, opacity=0.6, label="equal h")
 
 
-def confidence(fit: Fit, scores: Array) -> Array:
-    """From −1 to 1. For logistic regression it is 2h − 1."""
-    return np.tanh(scores * np.float32(fit.sharpness))
+def _confidence(scores: Array, sharpness: float, reach: float, middle: int) -> Array:
+    """tanh of the scores, which for logistic regression is 2h − 1, as bytes about a middle."""
+    depth = np.multiply(scores, sharpness, dtype=np.float32)
+    np.tanh(depth, out=depth)
+    depth *= reach
+    depth += middle
+    return depth.astype(np.uint8)
 
 
 @cache
@@ -75,10 +79,6 @@ def boundary(grid: Grid, scores: Array) -> tuple[Array, Array]:
     )
 
 
-def _scores(frame: Frame, sheet: Sheet) -> tuple[Grid, Array]:
-    return scores_on(sheet, frame.fit, frame.at)
-
-
 def _top_two(scores: Array) -> tuple[Array, Array, Array]:
     """The winner, its score and the runner-up's. A loop over classes beats argmax many times."""
     winner = np.zeros(scores.shape[1:], np.uint8)
@@ -95,7 +95,7 @@ def _winners(fit: Fit, scores: Array, colours: Sequence[Colour], box: Box) -> Im
     if not fit.supervised:
         return Image(winner, tuple((colour, 0.16) for colour in colours), box)
     levels = min(256 // len(scores), 128)
-    depth = quantised(confidence(fit, (best - second) / 2), levels)
+    depth = _confidence(best - second, fit.sharpness / 2, levels - 0.01, 0)
     shades = tuple(shade for colour in colours for shade in _shades(colour, levels))
     return Image(winner * np.uint8(levels) + depth, shades, box)
 
