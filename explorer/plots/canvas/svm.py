@@ -124,9 +124,12 @@ def _nearest(points: Matrix, path: Matrix) -> Array:
     starts, steps = path[:-1][whole], np.diff(path, axis=0)[whole]
     middles = starts + steps / 2
     closest = ((middles**2).sum(axis=1) / 2 - points @ middles.T).argmin(axis=1)
-    start, step = starts[closest], steps[closest]
-    along = ((points - start) * step).sum(axis=1) / np.maximum((step**2).sum(axis=1), 1e-12)
-    return start + along.clip(0, 1)[:, None] * step
+    # A long piece's end can be nearer than the short piece beside it, whose middle is nearest.
+    around = (closest[:, None] + [-1, 0, 1]) % len(starts)
+    offset, step = starts[around] - points[:, None], steps[around]
+    along = -(offset * step).sum(axis=2) / np.maximum((step**2).sum(axis=2), 1e-12)
+    reach = offset + along.clip(0, 1)[:, :, None] * step
+    return points + reach[np.arange(len(points)), (reach**2).sum(axis=2).argmin(axis=1)]
 
 
 def shades(frame: Frame, sheet: Sheet) -> bool:
