@@ -6,19 +6,10 @@ from explorer.data import matlab, workbook
 from explorer.data.apart import read_apart
 from explorer.data.delimited import read_delimited
 from explorer.data.libsvm import is_libsvm, read_libsvm
-from explorer.data.reading import MOST_BYTES, Reading, Report, Understood, check_bytes
+from explorer.data.reading import Reading, Report, Understood, check_bytes, read_bytes
 from explorer.data.table import Table
 from explorer.data.text import Text
 from explorer.errors import DataError
-
-__all__ = [
-    "Reading",
-    "read_bytes",
-    "read_table",
-    "read_text",
-    "understand_file",
-    "understand_text",
-]
 
 WORKED_OUT = Reading()
 
@@ -57,19 +48,6 @@ def understand_text(
     check_bytes(len(text))
     encoded = Text(text.encode(errors="replace"), "utf-8-sig")
     return _understand(name, encoded, reading, progress or _ignore)
-
-
-def read_bytes(path: Path) -> bytes:
-    """A file's content, if it is within the limit."""
-    try:
-        size = path.stat().st_size
-        check_bytes(size)
-        with path.open("rb") as file:
-            data = file.read(size or MOST_BYTES + 1)  # a pipe does not know its size
-    except OSError as error:
-        raise DataError(f"{path} cannot be read: {error.strerror}.") from None
-    check_bytes(len(data))
-    return data
 
 
 def _understand(name: str, text: Text, reading: Reading, report: Report) -> Understood:

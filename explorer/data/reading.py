@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, TypeAlias
 
 from explorer.data.table import MOST_VALUES, Table
@@ -85,3 +86,16 @@ def choose_sheet(key: str, sheets: tuple[str, ...]) -> str:
     if key not in sheets and key not in numbered:
         raise DataError(f"There is no sheet {key!r:.60}. There are: {', '.join(sheets):.200}.")
     return key if key in sheets else numbered[key]
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, if it is within the limit."""
+    try:
+        size = path.stat().st_size
+        check_bytes(size)
+        with path.open("rb") as file:
+            data = file.read(size or MOST_BYTES + 1)  # a pipe does not know its size
+    except OSError as error:
+        raise DataError(f"{path} cannot be read: {error.strerror}.") from None
+    check_bytes(len(data))
+    return data

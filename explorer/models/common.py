@@ -67,7 +67,7 @@ SCALING = Choice(
 )
 ITERATIONS = Count(
     "iterations",
-    label="most steps",
+    label="iterations",
     default=None,
     span=(1, 10_000),
     bounds=(0, 10_000_000),

@@ -95,15 +95,12 @@ class RegressionFit(OptimisedFit):
     def readings(self, at: int = -1) -> list[Reading]:
         costs, theta = self.costs[at], self.theta(at)
         if self.machines > 1:
-            each = zip(self.data.classes[:LISTED], costs, strict=False)
-            return [(f"Cost J, class {label}", number(cost)) for label, cost in each]
+            return [("Cost J, by class", _listed(costs))]
         if len(self.terms) <= SHORT:
-            lines = [("θᵀx" if self.data.classes else "h(x)", self._written_out(theta[0]))]
+            line = "θᵀx" if self.data.classes else "h(x)", self._written_out(theta[0])
         else:
-            lines = [(f"θ{subscript(j)}", number(each)) for j, each in enumerate(theta[0, :LISTED])]
-            if (more := theta.shape[1] - LISTED) > 0:
-                lines[-1] = ("…", f"{more + 1:,} more")
-        return [*lines, ("Cost J", number(costs[0]))]
+            line = "θ", _listed(theta[0])
+        return [line, ("Cost J", number(costs[0]))]
 
     def curves(self) -> Mapping[str, Vector]:
         return {"J(θ)" if self.machines == 1 else "mean J(θ)": self.costs.mean(axis=1)}
@@ -173,3 +170,7 @@ class RegressionFit(OptimisedFit):
             cost.steepest_of_batch(tuning.batch) if BATCH.when(self.settings) else cost.steepest
         )
         return alpha_limit(steepest, tuning)
+
+
+def _listed(values: Vector) -> str:
+    return ",  ".join([*map(number, values[:LISTED]), *"…" * (len(values) > LISTED)])

@@ -1,8 +1,10 @@
 """The words around a plot: the legend, the notes below it, a notice, and the pointer's read-out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -17,6 +19,7 @@ KEY = 20.0  # the width of a legend's sample
 CELL_GAP = 14.0
 NOTE_GAP = 7.0
 NOTE_SIZE = 12
+NARROW = 400
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -163,20 +166,35 @@ def _paint_table(brush: Brush, table: Tabulation, box: QRectF) -> None:
         line.translate(0, line.height() if cells else 0)
 
 
-def notice_box(text: str, area: QRectF, centred: bool, button: QSizeF) -> QRectF:
-    """At the top of the area, or in its middle, with room at its right for a button."""
-    beside = button.width() + 12 if button.width() else 0
-    size = wrapped_size(text, max(min(area.width() - 48, 620) - beside, 90))
-    height = max(size.height(), button.height()) + 20
-    box = QRectF(0, area.top() + 10, size.width() + beside + 29, height)
+class Banner(NamedTuple):
+    """A notice, laid out."""
+
+    box: QRectF
+    text: str
+    text_box: QRectF
+    button_box: QRectF
+
+
+def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Banner:
+    """At the top of the area or in its middle. Over a small plot, only its first sentence."""
+    narrow = area.width() < NARROW
+    if narrow and not centred:
+        text = re.split(r"(?<=[.:;]) ", text)[0].rstrip(":;")
+    beside = 0 if narrow or button.isEmpty() else button.width() + 12
+    below = button.height() + 6 if narrow and not button.isEmpty() else 0
+    words = wrapped_size(text, max(min(area.width() - 40, 620) - beside, 90))
+    width = max(words.width() + 1 + beside, button.width())
+    box = QRectF(0, area.top() + 8, width + 24, max(words.height() + below, button.height()) + 16)
     box.moveCenter(QPointF(area.center().x(), (area if centred else box).center().y()))
-    return box
+    spot = QRectF(QPointF(), button)
+    spot.moveCenter(box.center())
+    spot.moveBottom(box.bottom() - 8) if narrow else spot.moveRight(box.right() - 9)
+    return Banner(box, text, box.adjusted(12, 8, -12 - beside, -8 - below), spot)
 
 
-def paint_notice(brush: Brush, text: str, box: QRectF, button: QSizeF) -> None:
-    _paint_bubble(brush, box, 8)
-    inner = box.adjusted(14, 10, -14 - (button.width() + 12 if button.width() else 0), -10)
-    write(brush, inner, text, LEFT | Qt.TextFlag.TextWordWrap)
+def paint_notice(brush: Brush, banner: Banner) -> None:
+    _paint_bubble(brush, banner.box, 8)
+    write(brush, banner.text_box, banner.text, LEFT | Qt.TextFlag.TextWordWrap)
 
 
 def paint_readout(brush: Brush, text: str, pointer: QPointF, area: QRectF) -> None:

@@ -34,7 +34,8 @@ class FigureView(pg.GraphicsView):
         self.pointer_radius = 0.0
         self.title_gap = 0.0  # room kept after the title, for the widgets that lie there
         self.button = QSizeF(0, 0)  # room kept in a notice, for its remedy's button
-        self.title_box = self.notice_box = self._notes_box = QRectF()
+        self.title_box = self._notes_box = QRectF()
+        self.banner: lettering.Banner | None = None
         self.panel, self._second = Panel(self.scene()), Panel(self.scene())
         self._notes_scale = 1.0
         self._legend: list[tuple[Mark, QRectF]] = []
@@ -77,10 +78,9 @@ class FigureView(pg.GraphicsView):
         first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
         self.panel.arrange(figure, first, theme, self.turn)
         self._second.arrange(figure.beside or Figure(), second, theme, self.turn)
-        if figure.notice:
-            self.notice_box = lettering.notice_box(
-                figure.notice.text, self.panel.area, alone and not figure.notes, self.button
-            )
+        self.banner = figure.notice and lettering.lay_out_notice(
+            figure.notice.text, self.panel.area, alone and not figure.notes, self.button
+        )
         self.viewport().update()
         self.arranged.emit()
 
@@ -105,8 +105,8 @@ class FigureView(pg.GraphicsView):
             if self.lit_row is not None:
                 panel.paint_ring(brush, self.lit_row)
         lettering.paint_notes(brush, figure.notes, self._notes_box, self._notes_scale)
-        if figure.notice:
-            lettering.paint_notice(brush, figure.notice.text, self.notice_box, self.button)
+        if self.banner:
+            lettering.paint_notice(brush, self.banner)
         if self.pointer is not None:
             if self.pointer_radius:
                 painter.setPen(self.theme.pen(Ink.MUTED))

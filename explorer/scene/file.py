@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.data import builtin
-from explorer.data.read import read_bytes
-from explorer.data.reading import MOST_BYTES
+from explorer.data.reading import MOST_BYTES, read_bytes
 from explorer.data.table import Table, blank
 from explorer.errors import DataError, ExplorerError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, models_for

@@ -1,6 +1,6 @@
 """One plot in the window: its figure, the menu in its title, and the button of its notice."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
@@ -11,7 +11,7 @@ from explorer.render.view import FigureView
 from explorer.scene.scene import Box
 from explorer.ui.artist import Drawn
 from explorer.ui.document import Document
-from explorer.ui.widgets import dressed, menu_text
+from explorer.ui.widgets import dressed, menu_text, tooltip
 
 CHEVRON = 22.0  # room after the title
 PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
@@ -65,6 +65,7 @@ class Card(FigureView):
         remedy = figure.notice.remedy if figure.notice else None
         self.remedy.setText(menu_text(remedy.label) if remedy else "")
         self.remedy.setVisible(remedy is not None)
+        self.remedy.setToolTip(tooltip(figure.notice.text) if figure.notice else "")
         self.button = (
             QSizeF(self.remedy.sizeHint()) / self.magnification if remedy else QSizeF(0, 0)
         )
@@ -110,10 +111,8 @@ class Card(FigureView):
 
     def _place_widgets(self) -> None:
         self.chooser.setGeometry(self._on_widget(self.title_box.adjusted(-6, 0, CHEVRON + 2, 0)))
-        spot = QRectF(QPointF(), self.button)
-        spot.moveCenter(self.notice_box.center())
-        spot.moveRight(self.notice_box.right() - 10)
-        self.remedy.setGeometry(self._on_widget(spot))
+        if self.banner:
+            self.remedy.setGeometry(self._on_widget(self.banner.button_box))
         # The axes' numbers and the legend decide the room that the figure should have been drawn
         # for. Once is enough: a figure that differs again would go on for ever.
         viewport = self.plot_viewport()

@@ -45,7 +45,7 @@ class ClassPicker(QObject):
     def refresh(self) -> None:
         scene, theme = self._document.scene, self._style.theme
         index, names = class_column(scene), []
-        if index is not None:
+        if index is not None and scene.model.task is not Task.NUMBERS:
             column = scene.table.columns[index]
             names = [str(column.label(level)) for level in column.levels[: len(self.choices)]]
         self.test.setVisible(scene.model.task in (Task.NUMBERS, Task.CLASSES))

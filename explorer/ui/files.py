@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
 from PySide6.QtGui import QGuiApplication
@@ -19,9 +20,11 @@ from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file
 from explorer.ui.document import Document
 from explorer.ui.drafts import Drafts
-from explorer.ui.importing import Importer
 from explorer.ui.widgets import menu_text
-from explorer.ui.worker import Report, Worker
+from explorer.ui.worker import Background, Report, Worker
+
+if TYPE_CHECKING:
+    from explorer.ui.importing import Importer
 
 MOST_RECENT = 10
 SCENES = f"Scenes (*{file.SUFFIX})"
@@ -39,24 +42,31 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._document, self._memory = window, document, memory
         self.drafts = Drafts(document, Path(memory.fileName()).parent / "unsaved")
-        self.importer = Importer(window)
         self._importing: Path | None = None
         self._loader, self._saver = Worker(self), Worker(self)
+        self._parts: list[Background] = [self._loader, self._saver]
         self._loader.reported.connect(self._loaded)
         self._saver.reported.connect(self._saved)
-        self.importer.opened.connect(self._imported)
-        self.importer.failed.connect(self.failed)
         self.drafts.failed.connect(self.failed)
+
+    @cached_property
+    def importer(self) -> "Importer":
+        from explorer.ui.importing import Importer
+
+        importer = Importer(self._window)
+        importer.opened.connect(self._imported)
+        importer.failed.connect(self.failed)
+        self._parts.append(importer)
+        return importer
 
     @property
     def idle(self) -> bool:
-        return all(each.idle for each in (self._loader, self._saver, self.importer))
+        return all(part.idle for part in self._parts)
 
     def stop(self) -> None:
-        self.importer.stop()
-        self._loader.stop()
         self._saver.finish()
-        self._saver.stop()
+        for part in self._parts:
+            part.stop()
         self.drafts.stop()
 
     def new(self) -> None:

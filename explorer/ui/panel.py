@@ -25,6 +25,7 @@ from explorer.models.common import DATA_SETTINGS
 from explorer.models.fit import Reading
 from explorer.models.settings import Hint, Name, Names, Setting
 from explorer.plots.plot import Plot
+from explorer.scene import goals
 from explorer.ui.document import Document
 from explorer.ui.editors import Editor, editor_for
 from explorer.ui.formulas import Formulas
@@ -101,9 +102,13 @@ class Panel(QFrame):
             QTimer.singleShot(LAYOUT_MS, self, scroll)
 
     def refresh(self) -> None:
-        model = self._document.scene.model
+        model, lesson = self._document.scene.model, self._document.scene.lesson
         order = [self._heading("Model"), *self._editors([MODEL]), self.formulas]
         order += self._section("Settings", model.settings, more=False)
+        in_use = [*used_by(model), *(each for plot in self._plots for each in plot.settings)]
+        wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
+        if editors := [each for each in self._editors(wanted) if each not in order]:
+            order[3:3] = [self._heading("For this lesson"), *editors]
         for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
             order += self._section(plot.title, plot.settings, more=False)
         order.append(self.more)
@@ -115,7 +120,14 @@ class Panel(QFrame):
         order.append(self.data)
         if self.data.isChecked():
             order += self._editors(each for each in DATA_SETTINGS if each in used_by(model))
-        self._arrange(list(dict.fromkeys(order)))
+        order = list(dict.fromkeys(order))
+        # A heading whose controls all stand under an earlier one is left out.
+        bare = [
+            first
+            for first, second in pairwise(order)
+            if isinstance(first, QLabel) and isinstance(second, QLabel | Fold)
+        ]
+        self._arrange([widget for widget in order if widget not in bare])
 
     def _section(self, title: str, settings: Iterable[Setting[Any]], more: bool) -> list[QWidget]:
         editors = self._editors(each for each in settings if each.more == more)

@@ -70,9 +70,7 @@ class Pointer(QObject):
         self._release()
         card = self._card
         card.setFocus()
-        on_notice = (
-            card.figure.notice and card.remedy.isVisible() and card.notice_box.contains(place)
-        )
+        on_notice = card.banner and card.remedy.isVisible() and card.banner.box.contains(place)
         if card.drawn is None or on_notice or not card.panel.area.contains(place):
             return
         self._document.begin_gesture()

@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.data.builtin import DATASETS
-from explorer.render.export import TEXTS
 from explorer.render.theme import DARK, LIGHT
 from explorer.scene import pins
 from explorer.ui.class_picker import ClassPicker
@@ -72,8 +71,6 @@ class Toolbar(QToolBar):
 
     def refresh(self) -> None:
         scene = self._window.document.scene
-        for suffix, entry in self._texts.items():
-            entry.setEnabled(not TEXTS[suffix].models or scene.model.name in TEXTS[suffix].models)
         self.wipe.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
         self._unpin.menuAction().setVisible(bool(scene.pins))
@@ -151,13 +148,22 @@ class Toolbar(QToolBar):
             suffix: action(window, title, partial(window.export_text, suffix))
             for suffix, title in titles.items()
         }
+        menu = self._menu("Export")
+        menu.aboutToShow.connect(self._offer_texts)
         self._fill(
-            self._menu("Export"),
+            menu,
             action(window, "Picture or animation…", window.export_picture, "Ctrl+E"),
             action(window, "Copy the picture", window.copy_picture, "Ctrl+Shift+C"),
             None,
             *self._texts.values(),
         )
+
+    def _offer_texts(self) -> None:
+        from explorer.render.export import TEXTS
+
+        model = self._window.document.scene.model.name
+        for suffix, entry in self._texts.items():
+            entry.setEnabled(not TEXTS[suffix].models or model in TEXTS[suffix].models)
 
     def _fill_unpin(self) -> None:
         self._unpin.clear()

@@ -87,14 +87,19 @@ def tool_button(source: QAction) -> QToolButton:
     return button
 
 
-def framed(content: QWidget, margin: int) -> QFrame:
-    """On a rounded card."""
-    frame = QFrame()
-    frame.setObjectName("card")
-    layout = QVBoxLayout(frame)
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.addWidget(content)
-    return frame
+class Mount(QFrame):
+    """A rounded card that holds one widget."""
+
+    def __init__(self, margin: int, content: QWidget | None = None) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(margin, margin, margin, margin)
+        if content:
+            self.hold(content)
+
+    def hold(self, content: QWidget) -> None:
+        self._layout.addWidget(content)
 
 
 class Slider(QSlider):

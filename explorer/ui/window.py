@@ -1,6 +1,8 @@
 """The one window: it makes the parts, lays them out and joins them up."""
 
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
@@ -15,26 +17,30 @@ from PySide6.QtWidgets import (
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
+from explorer.render.easel import Shot
 from explorer.scene import edits, pins
 from explorer.scene.scene import Scene
 from explorer.ui import panel
 from explorer.ui.card import Card
 from explorer.ui.document import Document
-from explorer.ui.exporting import Exporter, Shot
 from explorer.ui.files import Files
 from explorer.ui.gestures import Hand
 from explorer.ui.help import help_dialog
-from explorer.ui.lessons import Lessons
 from explorer.ui.playback import INSTANT, Playback
 from explorer.ui.pointer import Pointer
-from explorer.ui.points import PointsTable
 from explorer.ui.solver import Solver
 from explorer.ui.stage import Stage
 from explorer.ui.style import Style
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
-from explorer.ui.widgets import framed
+from explorer.ui.widgets import Mount
+from explorer.ui.worker import Background
+
+if TYPE_CHECKING:
+    from explorer.ui.exporting import Exporter
+    from explorer.ui.lessons import Lessons
+    from explorer.ui.points import PointsTable
 
 GAP = 10
 RIM = 4  # between a plot and its card's rounded edge
@@ -60,12 +66,11 @@ class Window(QMainWindow):
         self.cards = [Card(place, self.document) for place in range(3)]
         self._pointers = [Pointer(card, self.document, self.hand) for card in self.cards]
         self.stage = Stage(self.cards, self.document, self.solver, self.playback)
-        self.files, self.exporter = Files(self, self.document, memory), Exporter(self)
+        self.files = Files(self, self.document, memory)
         self.panel = panel.Panel(self.document, self.looks)
         self.timeline = Timeline(self.playback, self.solver)
-        self.lessons = Lessons(self.document, self.solver, self.looks, memory)
-        self.table = PointsTable()
         self.toolbar, self.toast = Toolbar(self), Toast(self.cards[0])
+        self._parts: list[Background] = [self.files, self.solver, self.stage, self.panel.formulas]
         self.problem: QMessageBox | None = None
         self._lesson_shown: object = None
         self._lay_out()
@@ -74,29 +79,49 @@ class Window(QMainWindow):
         self.looks.changed.connect(self._restyle)
         self.document.changed.connect(self._follow_scene)
         self.document.relabelled.connect(self._follow_scene)
-        self.table.edited.connect(self.document.edit)
-        self.lessons.opening.connect(self.files.open_scene)
-        self.lessons.turned.connect(self._share_the_side)
-        for source in self.files.said, self.exporter.done:
-            source.connect(self.toast.say)
-        for source in self.files.failed, self.exporter.failed:
-            source.connect(self.complain)
+        self.files.said.connect(self.toast.say)
+        self.files.failed.connect(self.complain)
         self._restyle()
         self.solver.restart()
         self.document.look()
 
+    # These three are imported and made at first use, so that the window is up sooner.
+
+    @cached_property
+    def exporter(self) -> "Exporter":
+        from explorer.ui.exporting import Exporter
+
+        exporter = Exporter(self)
+        exporter.done.connect(self.toast.say)
+        exporter.failed.connect(self.complain)
+        self._parts.append(exporter)
+        return exporter
+
+    @cached_property
+    def lessons(self) -> "Lessons":
+        from explorer.ui.lessons import Lessons
+
+        lessons = Lessons(self.document, self.solver, self.looks, self._memory)
+        lessons.opening.connect(self.files.open_scene)
+        lessons.turned.connect(self._share_the_side)
+        lessons.left.connect(self.toolbar.lessons.trigger)
+        self._parts.append(lessons)
+        self._drawers[self.toolbar.lessons].hold(lessons)
+        return lessons
+
+    @cached_property
+    def table(self) -> "PointsTable":
+        from explorer.ui.points import PointsTable
+
+        table = PointsTable()
+        table.edited.connect(self.document.edit)
+        self._drawers[self.toolbar.table].hold(table)
+        return table
+
     @property
     def idle(self) -> bool:
         """Nothing is being worked out, drawn or played."""
-        parts = (
-            self.solver,
-            self.stage,
-            self.files,
-            self.exporter,
-            self.lessons,
-            self.panel.formulas,
-        )
-        return all(part.idle for part in parts) and not self.playback.playing
+        return all(part.idle for part in self._parts) and not self.playback.playing
 
     @property
     def present_fit(self) -> Fit | None:
@@ -189,25 +214,14 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()  # at once, though a solver may take a moment to reach its next step
         self.playback.seek(self.playback.index)
-        parts = (
-            self.files,
-            self.solver,
-            self.stage,
-            self.exporter,
-            self.lessons,
-            self.panel.formulas,
-        )
-        for part in parts:
+        for part in self._parts:
             part.stop()
         event.accept()
         self.closed.emit()
 
     def _lay_out(self) -> None:
-        self._frames = [framed(card, RIM) for card in self.cards]
-        self._drawers = {
-            self.toolbar.lessons: framed(self.lessons, RIM),
-            self.toolbar.table: framed(self.table, 12),
-        }
+        self._frames = [Mount(RIM, card) for card in self.cards]
+        self._drawers = {self.toolbar.lessons: Mount(RIM), self.toolbar.table: Mount(12)}
         self._side = QWidget()
         side = QVBoxLayout(self._side)
         side.setSpacing(GAP)

@@ -4,9 +4,18 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QThread, Signal
+
+
+class Background(Protocol):
+    """A part of the window that has a worker."""
+
+    @property
+    def idle(self) -> bool: ...
+
+    def stop(self) -> None: ...
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from explorer.data.dataset import Task
 from explorer.errors import ExplorerError
 from explorer.models.settings import Hint
 from explorer.numerics.run import Status
-from explorer.plots import projection, surface
+from explorer.plots import projection, surface, trick
 from explorer.plots.canvas import field, ghosts, kernel_pca, kmeans, regression, svm
 from explorer.plots.canvas.sheet import (
     ACROSS,
@@ -22,7 +22,7 @@ from explorer.plots.canvas.sheet import (
     lay_out,
     sheet_hints,
 )
-from explorer.plots.figure import Figure, Image, Ink, Mark, Notice, Points
+from explorer.plots.figure import Figure, Image, Ink, Mark, Notice, Points, Text
 from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
@@ -67,6 +67,17 @@ def clustered_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     clusters = tuple(range(scores.shape[1]))
     coloured = replace(data, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
     yield from data_points(coloured, *sheet.place(data), size=point_size(len(data)))
+
+
+def picked_pair(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    """Names the two points that the kernel trick is worked on, while that plot is open."""
+    if trick.PLOT.name in frame.scene.plots and len(sheet.data) > 1:
+        x, y = sheet.place(sheet.data.take(trick.pair(sheet.data, frame.scene.view.picked)))
+        yield Points(x, y, colour=Ink.RUN, fill=None, size=22, width=2)
+        for name, across, up in zip("xz", x, y, strict=True):
+            yield Text(
+                across, up, name, colour=Ink.RUN, anchor=(-0.9, -0.3), bold=True, backed=True
+            )
 
 
 @dataclass(frozen=True)
@@ -117,7 +128,7 @@ def draw(frame: Frame) -> Figure:
             readout = frame.fit.describe(sheet.points(x, y)[0], frame.at)
     sliced = len(sheet.data.features) > (1 if sheet.up is None else 2)
     return Figure(
-        _to_scale([*marks, *look.points(frame, sheet)], frame.viewport),
+        _to_scale([*marks, *look.points(frame, sheet), *picked_pair(frame, sheet)], frame.viewport),
         *axes(frame, sheet),
         title=frame.scene.table.name + (", a slice" if sliced else ""),
         notice=notice(frame),

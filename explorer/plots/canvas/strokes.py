@@ -34,9 +34,14 @@ def class_column(scene: Scene) -> int | None:
         _, target = choose_columns(table, model.task, settings[X_COLUMNS], settings[Y_COLUMN])
     except ExplorerError:
         return None
-    if target is None or (model.task is not Task.CLASSES and not table.columns[target].labels):
-        return None
-    return target
+    if target is None or model.task is Task.CLASSES:
+        return target
+    column = table.columns[target]
+    zeros_and_ones = set(column.values[:100].tolist()) <= {0, 1} and column.levels.tolist() == [
+        0,
+        1,
+    ]
+    return target if column.labels or zeros_and_ones else None
 
 
 def add(scene: Scene, frame: Frame, sheet: Sheet, x: Vector, y: Vector, nib: Nib) -> Scene:
