@@ -15,7 +15,7 @@ from explorer.models.catalogue import MODEL_SETTINGS, used_by
 from explorer.models.fit import Fit
 from explorer.models.fitting import summarise
 from explorer.models.settings import Setting
-from explorer.scene.scene import Scene
+from explorer.scene.scene import Lesson, Scene
 
 LONGEST = 500
 # Two numbers this close, relatively, are equal: no solver lands on 5 exactly.
@@ -120,6 +120,10 @@ class Comparison:
     sign: str
     wanted: str
 
+    @property
+    def subject(self) -> str:
+        return self.key + "".join(f"[{place}]" for place in self.places) + ".count" * self.counted
+
     def value(self, facts: Facts) -> object:
         """None where there is no such thing at present."""
         found = facts.get(self.key)
@@ -165,6 +169,16 @@ def parse(condition: str, keys: Mapping[str, Key]) -> tuple[Comparison, ...]:
 
 def is_met(condition: str, keys: Mapping[str, Key], facts: Facts) -> bool:
     return all(each.holds(facts) for each in parse(condition, keys))
+
+
+def settings_named(
+    lesson: Lesson | None, declared: Mapping[str, Setting[Any]]
+) -> list[Setting[Any]]:
+    """Those that its goals compare, and that a student will therefore look for."""
+    conditions = [goal.condition[:LONGEST] for goal in lesson.goals] if lesson else []
+    keys = [match["key"] for each in conditions for match in COMPARISON.finditer(each)]
+    names = [key.removeprefix("settings.") for key in keys if key not in RESULT_KEYS]
+    return [declared[name] for name in dict.fromkeys(names) if name in declared]
 
 
 def _checked(match: re.Match[str], keys: Mapping[str, Key]) -> Comparison:

@@ -23,18 +23,18 @@ from explorer.notation import number
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene import goals
 from explorer.scene.scene import Goal, Lesson, Scene
-from explorer.ui.lesson_page import MOST_GOALS
+from explorer.ui.lesson_page import MOST_GOALS, scroll
 from explorer.ui.lesson_progress import KEYS, fault_in
 from explorer.ui.prose import Prose, typeset_all
 from explorer.ui.style import Style
 from explorer.ui.widgets import framed, plain_label, tooltip
 from explorer.ui.worker import Report, Worker
 
-SIZE = 900, 600
+SIZE = 900, 620
 TEXT_HINT = r"A few sentences. Put LaTeX between dollar signs: $\theta_0 + \theta_1 x$"
 LANGUAGE = (
-    "Compare a key with a value, using < <= > >= == or !=, and join comparisons with and. "
-    "For a list, write theta[1] > 0, classes.count == 3 or plots has race."
+    "Compare a key with a value, using < <= > >= == or !=, and join comparisons with and."
+    "\nFor a list: theta[1] > 0, classes.count == 3, plots has race."
 )
 
 
@@ -45,12 +45,13 @@ class GoalRow(QWidget):
 
     def __init__(self, goal: Goal, place: int) -> None:
         super().__init__()
-        self.text = QLineEdit(goal.text, accessibleName=f"Goal {place}: what to try")
+        self.text = _line(goal.text, f"Goal {place}: what to try")
         self.text.setPlaceholderText("What to try: Make descent diverge.")
-        self.condition = QLineEdit(goal.condition, accessibleName=f"Goal {place}: its condition")
+        self.condition = _line(goal.condition, f"Goal {place}: its condition")
         self.condition.setPlaceholderText("When it is met: status == diverged")
         self.note, self.problem = plain_label(name="note"), plain_label(name="problem")
-        column = QVBoxLayout(self, spacing=3)
+        column = QVBoxLayout(self)
+        column.setSpacing(3)
         column.setContentsMargins(0, 0, 0, 6)
         for widget in self.text, self.condition, self.note, self.problem:
             column.addWidget(widget)
@@ -84,13 +85,17 @@ class LessonDialog(QDialog):
         self.workers = self._judge, self._typesetter = Worker(self), Worker(self)
         self._judge.reported.connect(self._receive_facts)
         self._typesetter.reported.connect(self._receive_drawings)
-        self.title = QLineEdit(lesson.title, accessibleName="Title", maxLength=200)
-        self.text = QPlainTextEdit(accessibleName="Text", tabChangesFocus=True)
+        self.title = _line(lesson.title, "Title")
+        self.text = QPlainTextEdit(tabChangesFocus=True)
+        self.text.setAccessibleName("Text")
         self.text.setPlaceholderText(TEXT_HINT)
         self.preview, self.unset = Prose(style), plain_label(name="problem")
         self.add = QPushButton("Add a goal", autoDefault=False)
-        self.keys = QTreeWidget(accessibleName="The keys on offer", rootIsDecorated=False)
-        self.keys.setHeaderLabels(["Key", "Now", "Meaning"])
+        self.keys, self.meaning = QTreeWidget(), plain_label("Choose a key to see what it means.")
+        self.keys.setAccessibleName("The keys on offer")
+        self.keys.setRootIsDecorated(False)
+        self.keys.setHeaderLabels(["Key", "Its value now"])
+        self.keys.currentItemChanged.connect(self._explain)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.make = self.buttons.addButton("Make the lesson", self.buttons.ButtonRole.AcceptRole)
         self.make.setDefault(True)
@@ -131,8 +136,13 @@ class LessonDialog(QDialog):
         for widget in self.title, plain_label("TEXT", "heading"), self.text:
             writing.addWidget(widget)
         helping.addWidget(plain_label(LANGUAGE, "note"))
-        helping.addWidget(self.keys)
-        grid = QGridLayout(self, horizontalSpacing=16)
+        helping.addWidget(self.keys, 1)
+        helping.addWidget(self.meaning)
+        grid = QGridLayout(self)
+        grid.setSpacing(8)
+        grid.setHorizontalSpacing(16)
+        for column_of in writing, helping:
+            column_of.setSpacing(8)
         grid.setContentsMargins(16, 14, 16, 14)
         for column, headings in enumerate((("TITLE", "GOALS"), ("PREVIEW", "KEYS"))):
             grid.setColumnStretch(column, 1)
@@ -182,23 +192,28 @@ class LessonDialog(QDialog):
             return
         self._facts = report.value
         for name in sorted(KEYS, key=lambda name: self._facts.get(name) is None):
-            key = KEYS[name]
-            meaning = key.help + (f" ({', '.join(key.words)})" if key.words else "")
-            item = QTreeWidgetItem(self.keys, [name, _shown(self._facts.get(name)), meaning])
-            for column in 1, 2:
-                item.setToolTip(column, tooltip(item.text(column)))
+            item = QTreeWidgetItem(self.keys, [name, _shown(self._facts.get(name))])
+            item.setToolTip(0, tooltip(KEYS[name].help))
         self.keys.resizeColumnToContents(0)
-        self.keys.resizeColumnToContents(2)
         self._check()
+
+    def _explain(self, item: QTreeWidgetItem) -> None:
+        key = KEYS[item.text(0)]
+        self.meaning.setText(key.help + (f" Values: {', '.join(key.words)}." if key.words else ""))
+
+
+def _line(text: str, name: str) -> QLineEdit:
+    box = QLineEdit(text)
+    box.setAccessibleName(name)
+    box.setCursorPosition(0)
+    return box
 
 
 def _scrolled(layout: QVBoxLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
-    contents = QWidget(objectName="contents")
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.addStretch(1)
-    contents.setLayout(layout)
-    area.setWidget(contents)
+    scroll(area, layout)
     return area
 
 
@@ -206,7 +221,8 @@ def _standing(condition: str, facts: goals.Facts) -> str:
     unmet = [each for each in goals.parse(condition, KEYS) if not each.holds(facts)]
     if not unmet:
         return "This is met already, so a student would have nothing to do."
-    return f"Not met yet. Now: {_shown(unmet[0].value(facts)) or 'no value'}."
+    value = _shown(unmet[0].value(facts))
+    return f"Not met yet: {unmet[0].subject} {f'is {value}' if value else 'has no value'}."
 
 
 def _shown(value: object) -> str:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -58,14 +59,17 @@ class Gallery(QWidget):
         self.tiles = _Tiles(style)
         self.tiles.clicked.connect(self._choose)
         self.count = plain_label(name="note", wrap=False)
-        self.forget = quiet_button("Reset", "Forget which goals you have met.")
-        self.forget.clicked.connect(record.forget)
-        top = QHBoxLayout(spacing=12)
+        self.forget = quiet_button("Reset…", "Forget which goals you have met.")
+        self.confirmation = QMenu(self)  # so that one stray click loses nothing
+        self.confirmation.addAction("Forget all my ticks", record.forget)
+        self.forget.clicked.connect(self._ask_to_forget)
+        top = QHBoxLayout()
+        top.setSpacing(12)
         top.setContentsMargins(PADDING, 0, PADDING, 0)
         top.addWidget(plain_label("Lessons", "reading"), 1)
         top.addWidget(self.count)
         top.addWidget(self.forget)
-        column = QVBoxLayout(self, spacing=4)
+        column = QVBoxLayout(self)
         column.setContentsMargins(6, 8, 2, 4)
         column.addLayout(top)
         column.addWidget(self.tiles, 1)
@@ -90,6 +94,9 @@ class Gallery(QWidget):
 
     def _choose(self, index: QModelIndex) -> None:
         self.chosen.emit(index.row())
+
+    def _ask_to_forget(self) -> None:
+        self.confirmation.popup(self.forget.mapToGlobal(self.forget.rect().bottomLeft()))
 
     def _show_progress(self) -> None:
         shares = [self._record.share_done(scene.lesson) for scene in self._course if scene.lesson]
@@ -123,9 +130,16 @@ class Gallery(QWidget):
             raise error
 
 
+def _title_size(style: Style) -> int:
+    """The tiles are no wider on a projector, so their titles can grow only a little."""
+    return TEXT_SIZE + (1 if style.magnification > 1 else -1)
+
+
 class _Tiles(QListWidget):
     def __init__(self, style: Style) -> None:
-        super().__init__(accessibleName="Lessons", mouseTracking=True)
+        super().__init__()
+        self.setAccessibleName("Lessons")
+        self.setMouseTracking(True)
         self._style = style
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
@@ -142,9 +156,9 @@ class _Tiles(QListWidget):
 
     def share_out(self) -> None:
         """As many columns as fit, with room for two lines of title."""
-        room, magnification = self.viewport().width() - 1, self._style.magnification
+        room = self.viewport().width() - 1
         width = room // max(room // NARROWEST_TILE, 1)
-        titles = 2.7 * TEXT_SIZE * magnification
+        titles = 2.9 * _title_size(self._style)
         self.setGridSize(QSize(width, round(SHAPE * (width - 2 * PADDING) + titles + 2 * PADDING)))
         self.verticalScrollBar().setSingleStep(24)
 
@@ -193,7 +207,7 @@ class _Tile(QStyledItemDelegate):
             tick.paint_tick(painter, corner, share, theme)
         inner.setTop(frame.bottom() + 4)
         painter.setPen(theme.colour(Ink.TEXT))
-        painter.setFont(font(round((TEXT_SIZE - 1) * self._style.magnification)))
+        painter.setFont(font(_title_size(self._style)))
         painter.drawText(inner.adjusted(1, 0, 0, 0), index.data(), QTextOption())
         painter.restore()
 

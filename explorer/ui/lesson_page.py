@@ -18,7 +18,7 @@ from explorer.ui.lesson_progress import Record, fault_in
 from explorer.ui.prose import Drawings, Prose, typeset_all
 from explorer.ui.style import Style
 from explorer.ui.tick import Tick
-from explorer.ui.widgets import plain_label, tooltip
+from explorer.ui.widgets import dressed, plain_label, tooltip
 from explorer.ui.worker import Report, Worker
 
 MARGIN = 11
@@ -28,11 +28,21 @@ HAND_OUT = "Now save the scene with File › Save as…, and hand that file out.
 
 
 def quiet_button(text: str, help: str) -> QToolButton:
-    button = QToolButton(text=text, objectName="fold", focusPolicy=Qt.FocusPolicy.TabFocus)
+    button = dressed(QToolButton(), "fold")
+    button.setText(text)
     button.setToolTip(tooltip(help))
     button.setAccessibleDescription(help)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
     return button
+
+
+def scroll(area: QScrollArea, column: QVBoxLayout) -> None:
+    """Show the column at the top of the area, in place of what was there."""
+    contents = QWidget()
+    contents.setObjectName("contents")
+    contents.setLayout(column)
+    column.addStretch(1)
+    area.setWidget(contents)
 
 
 class Page(QWidget):
@@ -47,15 +57,16 @@ class Page(QWidget):
         self.leave = quiet_button("Leave", "End the lesson, and keep the scene as it is.")
         self.hand_out = plain_label(HAND_OUT, "well")
         self.hand_out.setContentsMargins(8, 6, 8, 6)
-        self.scroller = QScrollArea(widgetResizable=True, accessibleName="The lesson's text")
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setAccessibleName("The lesson's text")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.back = quiet_button("‹ All lessons", "Back to all the lessons.")
+        self.back = quiet_button("‹ Lessons", "Back to all the lessons.")
         self.again = quiet_button("Start again", "Put the scene back as the lesson set it up.")
-        self.next = QPushButton("Next", focusPolicy=Qt.FocusPolicy.TabFocus)
-        self.next.setAccessibleName("Next lesson")
+        self.next = dressed(QPushButton("Next"), name="Next lesson")
         self.next.setStyleSheet("padding: 3px 12px;")  # the text needs the height
-        top, bottom = QHBoxLayout(), QHBoxLayout(spacing=14)
+        top, bottom = QHBoxLayout(), QHBoxLayout()
+        bottom.setSpacing(10)
         top.addWidget(self.title, 1)
         top.addWidget(self.leave, alignment=Qt.AlignmentFlag.AlignTop)
         bottom.addWidget(self.back)
@@ -64,7 +75,8 @@ class Page(QWidget):
         bottom.addWidget(self.next)
         for row in top, bottom:
             row.setContentsMargins(0, 0, MARGIN - 3, 0)
-        column = QVBoxLayout(self, spacing=3)
+        column = QVBoxLayout(self)
+        column.setSpacing(3)
         column.setContentsMargins(MARGIN, 5, 0, 4)
         column.addLayout(top)
         column.addWidget(self.hand_out)
@@ -79,7 +91,7 @@ class Page(QWidget):
         self.next.setVisible(has_next)
         if lesson != self.lesson:
             self.lesson, self.ticks = lesson, {}
-            self.scroller.setWidget(QWidget(objectName="contents"))
+            scroll(self.scroller, QVBoxLayout())
             texts = [lesson.text, *(goal.text for goal in lesson.goals[:MOST_GOALS])]
             self.worker.submit(partial(typeset_all, texts), lesson)
 
@@ -88,22 +100,21 @@ class Page(QWidget):
             self._fill(report.ticket, report.value)
 
     def _fill(self, lesson: Lesson, drawings: Drawings) -> None:
-        contents = QWidget(objectName="contents")
-        column = QVBoxLayout(contents, spacing=6)
+        column = QVBoxLayout()
+        column.setSpacing(6)
         column.setContentsMargins(0, 0, MARGIN - 4, 0)
         column.addWidget(Prose(self._style, lesson.text, drawings))
         column.addSpacing(2)
         for goal in dict.fromkeys(lesson.goals[:MOST_GOALS]):
             tick = self.ticks[goal] = Tick(self._style)
             tick.set_met(self._record.earned(lesson, goal))
-            row = QHBoxLayout(spacing=7)
+            row = QHBoxLayout()
             row.addWidget(tick, alignment=Qt.AlignmentFlag.AlignTop)
             row.addWidget(Prose(self._style, goal.text, drawings), 1)
             column.addLayout(row)
             if fault := fault_in(goal.condition):
                 column.addWidget(plain_label(f"This goal cannot be judged. {fault}", "problem"))
-        column.addStretch(1)
-        self.scroller.setWidget(contents)
+        scroll(self.scroller, column)
         self.scroller.setAccessibleDescription(lesson.text)
         self._show_progress()
 

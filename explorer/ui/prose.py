@@ -78,6 +78,12 @@ class Prose(QWidget):
         """The formulas that are shown as their source."""
         return [each for each in FORMULA.findall(self.text) if each not in self._renderers]
 
+    @property
+    def lines(self) -> list[str]:
+        """Each paragraph as it is set, with a stand-in for each formula."""
+        self.heightForWidth(self.width())
+        return [paragraph.text() for paragraph in self._paragraphs]
+
     def heightForWidth(self, width: int) -> int:
         if width != self._width:
             self._lay_out(width)
@@ -155,7 +161,7 @@ class Prose(QWidget):
         look.setForeground(Qt.GlobalColor.transparent)
         look.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
         look.setFontLetterSpacing(width - QFontMetricsF(self.font()).horizontalAdvance(STAND_IN))
-        stretch.start, stretch.length, stretch.format = at, 1, look  # type: ignore[attr-defined]
+        stretch.start, stretch.length, stretch.format = at, 1, look
         return stretch
 
     def _place(self, line: QTextLine, top: float, formulas: Mapping[int, _Formula]) -> float:
