@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
 from explorer.models.fitting import fit_table
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Focus, Frame, Plot
 from explorer.render import gif, png, vector
 from explorer.render.easel import PAGE, Easel, Shot, Size
 from explorer.render.job import Encoding, carry_out
@@ -61,11 +61,11 @@ def picture(
     scale: float = 1.0,
     at: int = -1,
     theme: Theme = LIGHT,
-    **frame_fields: object,
+    focus: Focus | None = None,
 ) -> QImage:
     """The scene, fitted and drawn on a page of `size`, with `scale` pixels to each of its own."""
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
-    frame = replace(Frame(scene, fit, at), **frame_fields)  # type: ignore[arg-type]
+    frame = Frame(scene, fit, at, focus=focus or Focus())
     with spare_easel() as easel:
         carry_out(easel.set_up(Shot(plot, frame, QSizeF(*size), theme), scale))
         return easel.image((round(size[0] * scale), round(size[1] * scale)))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.arrays import Vector
 from explorer.models.common import ITERATIONS, SCALING, START
 from explorer.models.function import FunctionFit
 from explorer.models.kernel_pca import COMPONENTS, KernelPCAFit
@@ -15,10 +16,10 @@ from explorer.models.optimising import OPTIMIZER, starting_point
 from explorer.models.regression_fit import RegressionFit
 from explorer.models.regression_setup import LAMBDA
 from explorer.models.svm_fit import SvmFit
+from explorer.numerics.design import scaled_design
 from explorer.numerics.expression import Expression
 from explorer.numerics.kernels import KERNELS, Kernel, Linear
 from explorer.numerics.optimisers import OPTIMISERS
-from explorer.numerics.optimum import Kind
 from explorer.numerics.run import Status
 from explorer.numerics.scaling import fit_scaling
 from explorer.numerics.terms import Terms
@@ -63,17 +64,17 @@ def regression(fit: RegressionFit) -> Plan:
     optimiser = _optimiser(fit, loss, fit.kind.convex)
     constants = {"m": len(data), "lambda": settings[LAMBDA], **optimiser.constants}
     constants |= {"start": start, "classes": fit.machines} if many else {"start": start[0]}
-    scaling, remark = settings[SCALING], ""
-    if _needs_better_coordinates(fit):
-        scaling, remark = "standard", "The terms are standardised here, to keep their digits."
+    (scaling, centre), remark = _coordinates(fit), ""
+    if scaling != settings[SCALING]:
+        remark = "The terms are standardised here, to keep their digits. "
         if settings[LAMBDA]:
             standard = fit_scaling(terms.expand(data.X), scaling).spread
             ratios = fit.regression.scaled.basis.scaling.spread / standard
             constants["lambda"] = settings[LAMBDA] * np.append(0, ratios**2)
-            remark += " Each has the λ that gives the same cost."
-        elif fit.basis.centre is not None:
-            constants["centre"] = fit.basis.centre
-            remark += " They are terms of x − centre, and so is the θ that is printed."
+            remark += "Each has the λ that gives the same cost."
+    if centre is not None:
+        constants["centre"] = centre
+        remark += "The powers of x would be all but parallel, so θ is for those of x − centre."
     parts = [
         "plain terms" if terms.degree == 1 and len(terms) == terms.features else "terms",
         *(f"scaling {scaling}", "penalty", *["sigmoid"] * bool(data.classes), f"cost {loss}"),
@@ -97,7 +98,7 @@ def svm(fit: SvmFit) -> Plan:
     parts = [f"scaling {fit.settings[SCALING]}", "machine", "labelled", *_scaled(kernel)]
     parts += ["many svms" if many else "one svm", "w and b" if isinstance(kernel, Linear) else "b"]
     parts += _scoring(fit)
-    remark = "scikit-learn's solver takes other steps, and runs to its own end."
+    remark = "scikit-learn's solver takes other steps, and may end elsewhere."
     remark *= fit.outcome.status is not Status.CONVERGED or not kernel.mercer
     if options := SVC_OPTIONS.get(_name(kernel)):
         constants |= {name: getattr(kernel, name) for name in kernel.parameters()}
@@ -154,15 +155,28 @@ def _optimiser(fit: RegressionFit | FunctionFit, loss: str, convex: bool) -> Pla
     return Plan([], [f"optimiser {name}"], constants)
 
 
-def _needs_better_coordinates(fit: RegressionFit) -> bool:
-    """An exact solver's answer is the same under every scaling, but for the digits lost."""
-    return (
-        OPTIMISERS[fit.settings[OPTIMIZER]].exact
-        and fit.kind.convex
-        and all(optimum.kind is not Kind.SINGULAR for optimum in fit.optima)
-        and (START not in fit.settings or fit.outcome.status is Status.CONVERGED)
-        and fit.landscape().condition > ILL_CONDITIONED
-    )
+def _coordinates(fit: RegressionFit) -> tuple[str, Vector | None]:
+    """The scaling, and what to measure x from: the user's own, unless they would lose the answer.
+
+    An exact solver makes the same predictions in any coordinates, but for the digits lost.
+    """
+    own, name = (fit.settings[SCALING], None), fit.settings[OPTIMIZER]
+    start_matters = START in fit.settings and fit.outcome.status is not Status.CONVERGED
+    if not (OPTIMISERS[name].exact and fit.kind.convex) or start_matters:
+        return own
+    if fit.landscape().condition < ILL_CONDITIONED:
+        return own
+    # Newton's method works with XᵀX, which has the square of X's condition number.
+    faintest = 1 / ILL_CONDITIONED ** (1 if name == "normal" else 0.5)
+
+    def rank(choice: tuple[str, Vector | None]) -> int:
+        scaling, centre = choice
+        _, design = scaled_design(
+            fit.data.X - (0 if centre is None else centre), fit.terms, scaling
+        )
+        return int(np.linalg.matrix_rank(design.whole(), rtol=faintest))
+
+    return max([own, ("standard", None), ("standard", fit.basis.centre)], key=rank)
 
 
 def _scoring(fit: RegressionFit | SvmFit) -> list[str]:

@@ -40,6 +40,8 @@ REGRESSIONS = [
     (YEARS, {"degree": 9}),
     (FAR, {"scaling": "none", "lambda": 3}),
     (TWINS, {}),
+    (TWINS, {"scaling": "none"}),
+    ("houses", {"degree": 6, "scaling": "none"}),
     (HOSTILE, LOGISTIC),
     ("moons", {**LOGISTIC, "degree": 4, "drop": "x1*x2", "holdout": 0.25}),
     ("moons", {**LOGISTIC, "loss": "squared"}),
@@ -82,8 +84,8 @@ def check(output, fit, tolerance):
         assert np.abs(point) == pytest.approx(np.abs(fit.training_scores()[0]), abs=1e-4)
     scores = {"cost", "dual", "eigenvalues", "accuracy", "test_accuracy", "r2", "test_r2"}
     assert scores & set(result) <= set(printed)
-    if result["settings"].get("x") == ["year"]:
-        del printed["theta"]  # it is over the powers of x − centre
+    if result["settings"].get("degree", 1) > 5 and not result["settings"]["lambda"]:
+        del printed["theta"]  # it is over the powers of x − centre, or is one of several
     for key, numbers in printed.items():
         assert numbers == pytest.approx(np.ravel(result[key]), rel=tolerance, abs=tolerance), key
 
