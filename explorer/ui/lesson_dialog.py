@@ -27,7 +27,7 @@ from explorer.ui.lesson_page import MOST_GOALS, scroll
 from explorer.ui.lesson_progress import KEYS, fault_in
 from explorer.ui.prose import Prose, typeset_all
 from explorer.ui.style import Style
-from explorer.ui.widgets import framed, plain_label, tooltip
+from explorer.ui.widgets import Mount, plain_label, tooltip
 from explorer.ui.worker import Report, Worker
 
 SIZE = 900, 620
@@ -151,7 +151,7 @@ class LessonDialog(QDialog):
                 grid.setRowStretch(2 * row + 1, 3 + 2 * row)
         grid.addLayout(writing, 1, 0)
         grid.addWidget(_scrolled(listed), 3, 0)
-        grid.addWidget(framed(_scrolled(shown), 10), 1, 1)
+        grid.addWidget(Mount(margin=10, content=_scrolled(shown)), 1, 1)
         grid.addLayout(helping, 3, 1)
         grid.addWidget(self.buttons, 4, 0, 1, 2)
 

@@ -39,7 +39,6 @@ def quiet_button(text: str, help: str) -> QToolButton:
 def scroll(area: QScrollArea, column: QVBoxLayout) -> None:
     """Show the column at the top of the area, in place of what was there."""
     contents = QWidget()
-    contents.setObjectName("contents")
     contents.setLayout(column)
     column.addStretch(1)
     area.setWidget(contents)
