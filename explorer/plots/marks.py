@@ -95,7 +95,8 @@ def contours(
     rows, columns = coarse(len(ys)), coarse(len(xs))
     z = values.take(rows, axis=0).take(columns, axis=1)
     tracer = SerialContourGenerator(  # contourpy's factory takes longer than the tracing does
-        *np.broadcast_arrays(xs[columns], ys[rows, None]),
+        np.broadcast_to(xs[columns], z.shape),
+        np.broadcast_to(ys[rows, None], z.shape),
         z,
         ~np.isfinite(z),
         corner_mask=True,

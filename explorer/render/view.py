@@ -78,9 +78,12 @@ class FigureView(pg.GraphicsView):
         first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
         self.panel.arrange(figure, first, theme, self.turn)
         self._second.arrange(figure.beside or Figure(), second, theme, self.turn)
-        self.banner = figure.notice and lettering.lay_out_notice(
-            figure.notice.text, self.panel.area, alone and not figure.notes, self.button
-        )
+        self.banner = None
+        if figure.notice:
+            centred = alone and not figure.notes
+            self.banner = lettering.lay_out_notice(
+                figure.notice.text, self.panel.area, centred, self.button
+            )
         self.viewport().update()
         self.arranged.emit()
 
