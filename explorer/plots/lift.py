@@ -118,7 +118,7 @@ def _boundaries(frame: Frame, stage: Stage, shown: int) -> Iterator[Mark]:
 
 def _points(frame: Frame, stage: Stage) -> Iterator[Mark]:
     data, lifting = frame.fit.data, stage.lifting
-    size = point_size(len(data), 11 if frame.viewport.page[1] >= 400 else 8)
+    size = point_size(len(data), 11 if frame.viewport.roomy else 8)
     for part in (data, data.test) if data.test else (data,):
         risen = stage.risen(part.X[:, lifting.features], lifting.lift_rows(part.X))
         yield from data_points(part, *risen.T, size=size, test=part is not data)

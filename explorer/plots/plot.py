@@ -13,6 +13,8 @@ from explorer.scene.scene import Box, Scene
 if TYPE_CHECKING:
     from explorer.plots.canvas.sheet import Sheet
 
+ROOMY = 420  # pixels each way
+
 
 class Viewport(NamedTuple):
     """The area inside the axes."""
@@ -21,6 +23,11 @@ class Viewport(NamedTuple):
     height: float = 600.0
     ratio: float = 1.0  # device pixels to each of these
     page: tuple[float, float] = (712.0, 740.0)  # the whole figure, which no drawing changes
+
+    @property
+    def roomy(self) -> bool:
+        """Whether the page has room for details, as in the centre and not at the side."""
+        return min(self.page) >= ROOMY
 
     def squared(self, box: Box) -> Box:
         """`box`, widened until a unit is as long across as up."""

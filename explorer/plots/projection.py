@@ -79,14 +79,12 @@ def draw(frame: Frame) -> Figure:
         marks,
         *(Axis(_name(seen.found, j, kernel.mercer)) for j in (0, 1)),
         grid=True,
-        beside=_eigenvalues(seen.found.eigenvalues, kept, "eigenvalues" if _roomy(frame) else "λ"),
+        beside=_eigenvalues(
+            seen.found.eigenvalues, kept, "eigenvalues" if frame.viewport.roomy else "λ"
+        ),
         beside_share=0.3,
         notes=sample_note(len(seen.found.weights), fit.data),
     )
-
-
-def _roomy(frame: Frame) -> bool:
-    return min(frame.viewport.page) >= 400
 
 
 def _name(found: Components, j: int, mercer: bool) -> str:
@@ -98,7 +96,7 @@ def _name(found: Components, j: int, mercer: bool) -> str:
 
 def _training_points(frame: Frame, seen: Projection) -> Iterator[Mark]:
     fit, data, (x, y) = frame.fit, seen.data, seen.places.T[:2]
-    size = point_size(len(data), 12 if _roomy(frame) else 9)
+    size = point_size(len(data), 12 if frame.viewport.roomy else 9)
     if isinstance(fit, KMeansFit) and not data.classes:
         clusters = tuple(range(len(fit.centroids())))
         data = replace(data, y=fit.predict(data.X, frame.at), classes=clusters, colours=clusters)

@@ -24,7 +24,6 @@ from explorer.plots.terrain import (
     MINIMISERS,
     Slice,
     extent,
-    is_roomy,
     machine_of,
     slice_of,
     terrain,
@@ -151,13 +150,16 @@ def draw(frame: Frame) -> Figure:
     panels = [_falls(lanes, cut.machine, frame.settings[RACE_AGAINST])]
     if cut.across != cut.up:
         first = frame.settings[RACE_SHOWS] == "paths"
-        if first or is_roomy(frame):
+        if first or frame.viewport.roomy:
             panels.insert(0 if first else 1, _paths(lanes, cut, frame.viewport, frame.patience))
     return replace(
         panels[0],
-        beside=panels[1] if is_roomy(frame) and len(panels) > 1 else None,
+        beside=panels[1] if frame.viewport.roomy and len(panels) > 1 else None,
         beside_share=0.5,
-        notes=[_standings(lanes, cut.machine, frame), *(cut.notes() if is_roomy(frame) else ())],
+        notes=[
+            _standings(lanes, cut.machine, frame),
+            *(cut.notes() if frame.viewport.roomy else ()),
+        ],
     )
 
 
@@ -215,7 +217,7 @@ def _path_on(cut: Slice, fit: OptimisedFit) -> Matrix:
 
 def _standings(lanes: list[Lane], machine: int, frame: Frame) -> Tabulation:
     header = ["steps", "condition", "evaluations", "ms", "J"]
-    if not is_roomy(frame):
+    if not frame.viewport.roomy:
         spent = "ms" if frame.settings[RACE_AGAINST] == "time" else "evaluations"
         header = ["steps", "condition" if frame.settings[RACE_BY] == "scaling" else spent]
     rows = []

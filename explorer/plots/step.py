@@ -17,7 +17,7 @@ from explorer.numerics.least_squares import least_squares
 from explorer.numerics.optimisers import OPTIMISERS, batches, newton_direction
 from explorer.plots.figure import Figure, Tabulation
 from explorer.plots.plot import Frame, Plot
-from explorer.plots.terrain import MINIMISERS, is_roomy, machine_of, machine_words
+from explorer.plots.terrain import MINIMISERS, machine_of, machine_words
 
 Note: TypeAlias = str | Tabulation
 # A number below this share of its column's largest is rounding, and is written as 0.
@@ -32,7 +32,7 @@ class Working:
         self.land: Landscape = self.fit.landscape(self.machine)
         self.index, self.step = frame.index, self.fit.steps[frame.index]
         self.theta = self.land.path[self.index]
-        self.rows, self.columns, self.digits = (6, 5, 6) if is_roomy(frame) else (3, 3, 4)
+        self.rows, self.columns, self.digits = (6, 5, 6) if frame.viewport.roomy else (3, 3, 4)
 
     def number(self, value: float) -> str:
         return number(value, self.digits)

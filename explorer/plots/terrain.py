@@ -25,8 +25,6 @@ FEWEST_NODES = 18
 # Losses of single rows that can be computed in a frame.
 LOSSES_A_FRAME = 700_000
 RINGS = 11
-# Pixels each way from which a plot has room for its details.
-ROOMY = 480
 # Two ranges within this factor of each other get equal scales, so that a round bowl looks round.
 LIKE_RANGES = 6
 # The picture grows to hold a path that strays, but by no more than this many times its size.
@@ -95,10 +93,6 @@ class Slice:
         return [text] if (text := " ".join(words).strip()) else []
 
 
-def is_roomy(frame: Frame) -> bool:
-    return min(frame.viewport.page) >= ROOMY
-
-
 def machine_of(frame: Frame) -> tuple[OptimisedFit, int]:
     """The fit, and the machine that the canvas shows alone, or else the first."""
     fit = frame.fit
@@ -137,10 +131,11 @@ def slice_hints(frame: Frame) -> dict[str, Hint]:
 
 @lru_cache(maxsize=4)
 def extent(cut: Slice, viewport: Viewport) -> Box:
-    """Around the minimum and θ = 0, which no new start moves; wider if the path leaves that."""
+    """Around the minimum and the origin, which no new start moves; wider if the path leaves that."""
     land, axes = cut.land, [cut.across, cut.up]
-    centre, origin = land.centre[axes], np.zeros(len(land.centre))
-    # How far along each axis alone J would take to climb as high as it is at θ = 0.
+    centre, origin = land.centre[axes], land.centre.copy()
+    origin[axes] = 0
+    # How far along each axis alone J would take to climb as high as it is at the origin.
     climb = land.cost(origin)[0] - land.cost(land.centre)[0]
     reach = np.sqrt(2 * climb / land.hessian.diagonal()[axes])
     reach = np.fmax(np.fmin(reach, 3 * abs(land.centre).max()), abs(centre))

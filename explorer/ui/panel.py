@@ -52,7 +52,7 @@ class Panel(QFrame):
     def __init__(self, document: Document, style: Style) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._document = document
+        self._document, self._origin = document, document.origin
         self.formulas = Formulas(style)
         self.more, self.data = Fold("More"), Fold("Data")
         self.editors: dict[str, Editor] = {}
@@ -83,7 +83,10 @@ class Panel(QFrame):
         opened = [plot for plot in plots if plot not in self._plots] if self._plots else []
         self._plots, self._hints = plots, hints
         self.refresh()
-        if len(opened) == 1:
+        if self._origin is not self._document.origin:
+            self._origin = self._document.origin
+            self.scroller.verticalScrollBar().setValue(0)
+        elif len(opened) == 1:
             self._reveal(self._editors(each for each in opened[0].settings if not each.more))
 
     def reveal_data(self) -> None:

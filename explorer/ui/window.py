@@ -137,7 +137,7 @@ class Window(QMainWindow):
                 self.toast.say(
                     "There is unsaved work from before.", "Open it", lambda: recover(drafts[0])
                 )
-        elif not self._memory.value("welcomed"):
+        elif not (self._memory.value("welcomed") or self.document.scene.lesson):
             self.toast.say(WELCOME, "Lessons", self.toolbar.lessons.trigger)
         self._memory.setValue("welcomed", True)
 

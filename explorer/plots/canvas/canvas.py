@@ -27,7 +27,6 @@ from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
 Painter = Callable[[Frame, Sheet], Iterable[Mark]]
-ROOMY = 380  # pixels
 
 
 def plain_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
@@ -139,11 +138,11 @@ def draw(frame: Frame) -> Figure:
 
 
 def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
-    """At the side, the canvas has smaller markers and no legend."""
-    if min(viewport.page) >= ROOMY:
+    """At the side, the canvas has smaller markers, and a legend of its classes alone."""
+    if viewport.roomy:
         return marks
     return [
-        replace(mark, label="", size=mark.size * 0.65)
+        replace(mark, label=mark.label * (mark.rows is not None), size=mark.size * 0.65)
         if isinstance(mark, Points)
         else replace(mark, label="")
         for mark in marks

@@ -9,13 +9,12 @@ from explorer.arrays import Array
 from explorer.models.fit import Fit
 from explorer.numerics.grid import Grid
 from explorer.plots.canvas.sheet import Sheet, machine
-from explorer.plots.figure import Colour, Image, Ink, Layer, Line, Mark, Shade
+from explorer.plots.figure import Colour, Image, Ink, Line, Mark, Shade
 from explorer.plots.marks import around, coarse, contours, shaded
 from explorer.plots.plot import Frame
 from explorer.scene.scene import Box
 
 BOUNDARY_WIDTH = 2.2
-BURYING = 1000  # more points than this would hide a line drawn under them
 # From unsure to sure. The least still tells which class is predicted.
 OPACITIES = 0.06, 0.32
 
@@ -34,8 +33,13 @@ def regions(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     else:
         yield _winners(fit, scores, colours, sheet.box)
     x, y = boundary(grid, scores) if fit.supervised else _borders(grid, scores)
-    layer = Layer.FRONT if len(fit.data) > BURYING else Layer.MIDDLE
-    yield Line(x, y, width=BOUNDARY_WIDTH, label="boundary" if fit.supervised else "", layer=layer)
+    yield Line(
+        x,
+        y,
+        width=BOUNDARY_WIDTH,
+        label="boundary" if fit.supervised else "",
+        layer=sheet.line_layer,
+    )
 
 
 def heights(frame: Frame, sheet: Sheet) -> Iterator[Mark]:

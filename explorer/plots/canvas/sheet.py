@@ -14,7 +14,7 @@ from explorer.models.fitting import pose
 from explorer.models.settings import Hint, Name, Position, Setting, Settings
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
-from explorer.plots.figure import Axis, Mark
+from explorer.plots.figure import Axis, Layer, Mark
 from explorer.plots.marks import around
 from explorer.plots.plot import Drag, Frame, Viewport
 from explorer.scene.scene import Box
@@ -25,6 +25,7 @@ MOST_SLICED = 20
 LIKE_UNITS = 2.5
 # Pixels between the nodes of a curve.
 CURVE_STEP = 2
+CROWD = 1000
 
 ACROSS = Name(
     "across",
@@ -112,6 +113,11 @@ class Sheet:
         """The size of a pixel, across and up."""
         left, right, bottom, top = self.box
         return (right - left) / self.viewport.width, (top - bottom) / self.viewport.height
+
+    @property
+    def line_layer(self) -> Layer:
+        """Boundaries and margins lie under the points, unless a crowd would hide them."""
+        return Layer.FRONT if len(self.data) > CROWD else Layer.MIDDLE
 
     def distances(self, xs: Vector, ys: Vector, x: float, y: float) -> Vector:
         """In pixels."""

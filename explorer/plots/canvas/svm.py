@@ -10,7 +10,7 @@ from explorer.models.settings import Switch
 from explorer.models.svm_fit import SvmFit
 from explorer.plots.canvas import similarity
 from explorer.plots.canvas.field import scores_on
-from explorer.plots.canvas.sheet import Overlay, Sheet, machine
+from explorer.plots.canvas.sheet import CROWD, Overlay, Sheet, machine
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments
 from explorer.plots.marks import contours, point_size
 from explorer.plots.plot import Frame
@@ -30,8 +30,6 @@ SIMILARITY = Switch(
 
 # With more of either than this, rings and strokes grow lighter, and past the most are thinned.
 FEW, MOST = 60, 600
-# More points than this would hide the margins and rings, which then go in front.
-CROWD = 1000
 # Pixels to a unit of ξ, where it is drawn as an upright stem.
 STEM = 22
 
@@ -51,9 +49,9 @@ def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
         # Among several machines, the margins of all the rests would be a tangle.
         for y in (-1, 1) if len(shown) == 1 else (1,):
             margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides[k][y > 0]
-            if _layer(sheet) is Layer.FRONT:
+            if sheet.line_layer is Layer.FRONT:
                 yield Line(*margin, colour=Ink.PAPER, width=4, layer=Layer.FRONT)
-            yield Line(*margin, colour=colour, width=1.5, dashed=True, layer=_layer(sheet))
+            yield Line(*margin, colour=colour, width=1.5, dashed=True, layer=sheet.line_layer)
             if frame.settings[SLACK]:
                 xi = fit.slack(frame.at)[:, k] * (fit.setup.Y[k] == y)
                 yield from _slack(sheet, fit, xi, np.column_stack(margin), colour)
@@ -84,15 +82,11 @@ def _rings(sheet: Sheet, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
     sizes = np.round(size * (1.2 + np.sqrt(alpha / (alpha.max() or 1))) + 3)
     at_C, free = alpha == fit.setup.C, (alpha > 0) & (alpha < fit.setup.C)
     ring = Points(x[free], y[free], size=sizes[free], fill=None, label="0 < α < C")
-    yield replace(ring, opacity=_faintness(free.sum()), layer=_layer(sheet))
+    yield replace(ring, opacity=_faintness(free.sum()), layer=sheet.line_layer)
     if at_C.sum() <= CROWD:  # more would only be buried under their own points
         # Opaque, so that a heap of them is no darker than one, and behind the boundary.
         disc = Points(x[at_C], y[at_C], size=sizes[at_C], fill=0.22, width=0, label="α = C")
         yield replace(disc, colour=Ink.MUTED, layer=Layer.BACK)
-
-
-def _layer(sheet: Sheet) -> Layer:
-    return Layer.FRONT if len(sheet.data) > CROWD else Layer.MIDDLE
 
 
 def _faintness(count: int) -> float:
