@@ -99,6 +99,7 @@ def install(parts):
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if not succeeds([*pip, "--editable", f".[{extras}]" if extras else "."]):
         sys.exit("pip failed, for the reason above. Run this again once that is put right.")
+    succeeds([PYTHON, "-m", "compileall", "-q", "explorer"])  # as pip does for the libraries
     STAMP.write_text("\n".join([fingerprint(), *sorted(parts)]))
 
 

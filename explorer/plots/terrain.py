@@ -185,8 +185,8 @@ class Terrain:
         finite = self.heights[np.isfinite(self.heights)]
         if not finite.size:
             return 0, 1, 1
-        low, middle, high = np.quantile(finite[:: max(finite.size // 2000, 1) | 1], [0, 0.5, 0.995])
-        low = finite.min()
+        ranked = np.sort(finite[:: max(finite.size // 2000, 1) | 1])
+        low, middle, high = finite.min(), ranked[len(ranked) // 2], ranked[int(0.995 * len(ranked))]
         span = high - low or 1.0
         share = np.clip((middle - low) / span, 1e-9, 0.5)
         return float(low), float(span), max(float(np.log(0.5) / np.log(share)), 0.2)

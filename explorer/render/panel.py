@@ -33,18 +33,20 @@ class TickedAxis(pg.AxisItem):
         self.setStyle(tickFont=font(TICK_SIZE), tickAlpha=255, hideOverlappingLabels=60)
         self.setStyle(autoExpandTextSpace=False, textFillLimits=[(0, 1e9)])
         self.setZValue(-1)
-        self._shown: object = None
+        self._shown: tuple[object, ...] = ()
         self._specs: Any = None
 
     def show_ticks(self, places: list[tuple[float, str]], box: QRectF, theme: Theme) -> None:
-        if self._shown != (places, box, theme):
-            self._shown, self._specs = (places, box, theme), None
+        before, self._shown = self._shown, (places, box, theme)
+        if before != self._shown:
+            self._specs = None
+            self.setTicks([places])
+        if before[1:] != (box, theme):
             self.setPen(theme.pen(Ink.FAINT))
             self.setTextPen(theme.pen(Ink.MUTED))
             self.setMinimumSize(box.size())
             self.setMaximumSize(box.size())
             self.setGeometry(box)
-            self.setTicks([places])
 
     def paint(self, painter: QPainter, *_: object) -> None:
         self._specs = self._specs or self.generateDrawSpecs(painter)
@@ -106,14 +108,9 @@ class Panel:
             theme,
         )
 
-    @np.errstate(all="ignore")  # what is not finite is left out
-    def paint(self, brush: Brush) -> None:
+    def paint_labels(self, brush: Brush) -> None:
         figure, area, painter = self.figure, self.area, brush.painter
-        if not (figure.x and figure.y):
-            return
-        brush = replace(brush, clip=area)
-        if isinstance(self.project, Camera):
-            paint_space(brush, self.project)
+        if figure.z or not (figure.x and figure.y):
             return
         centred = Qt.AlignmentFlag.AlignCenter
         row = QRectF(area.left(), area.bottom() + TICK_ROW, area.width(), LABEL_ROW)
@@ -124,6 +121,16 @@ class Panel:
         row = QRectF(0, -2, area.height(), LABEL_ROW)
         write(brush, row, elided(figure.y.label, area.height()), centred)
         painter.restore()
+
+    @np.errstate(all="ignore")  # what is not finite is left out
+    def paint(self, brush: Brush) -> None:
+        figure, area, painter = self.figure, self.area, brush.painter
+        if not (figure.x and figure.y):
+            return
+        brush = replace(brush, clip=area)
+        if isinstance(self.project, Camera):
+            paint_space(brush, self.project)
+            return
         painter.save()
         painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
         if figure.grid:
@@ -150,7 +157,10 @@ class Panel:
                 x, y = self.project(mark.x[found], mark.y[found], z)
                 if len(found) and self.area.contains(x[0], y[0]):
                     ring = Points(x, y, colour=Ink.RUN, fill=None, width=2.5)
+                    brush.painter.save()
+                    brush.painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
                     brush.markers(ring, x, y, 22)
+                    brush.painter.restore()
 
     @np.errstate(all="ignore")
     def row_at(self, place: QPointF) -> int | None:

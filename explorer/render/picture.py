@@ -1,22 +1,16 @@
-"""The table of picture formats, and a plot as a picture with no window."""
+"""The table of picture formats, and an easel for drawing them with no window."""
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
-from explorer.models.fitting import fit_table
-from explorer.plots.plot import Focus, Frame, Plot
 from explorer.render import gif, png, vector
 from explorer.render.easel import PAGE, Easel, Shot, Size
-from explorer.render.job import Encoding, carry_out
-from explorer.render.theme import LIGHT, Theme
-from explorer.scene.scene import Scene
+from explorer.render.job import Encoding
 
 
 @dataclass(frozen=True)
@@ -52,20 +46,3 @@ def spare_easel() -> Iterator[Easel]:
         yield easel
     finally:
         delete(easel.view)
-
-
-def picture(
-    plot: Plot,
-    scene: Scene,
-    size: Size = (712, 740),
-    scale: float = 1.0,
-    at: int = -1,
-    theme: Theme = LIGHT,
-    focus: Focus | None = None,
-) -> QImage:
-    """The scene, fitted and drawn on a page of `size`, with `scale` pixels to each of its own."""
-    fit = fit_table(scene.table, scene.fit_settings, watched=True)
-    frame = Frame(scene, fit, at, focus=focus or Focus())
-    with spare_easel() as easel:
-        carry_out(easel.set_up(Shot(plot, frame, QSizeF(*size), theme), scale))
-        return easel.image((round(size[0] * scale), round(size[1] * scale)))

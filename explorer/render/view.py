@@ -1,7 +1,7 @@
 """The widget that shows a figure. Exports are painted from the same one, never shown."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -42,6 +42,7 @@ class FigureView(pg.GraphicsView):
         # `arrange` asks for the one repaint. The axes would ask for a second.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self._arranged: object = None
         self._ready = True
 
     @property
@@ -55,11 +56,17 @@ class FigureView(pg.GraphicsView):
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
-        self.arrange()
+        if figure.x and not (figure.z or figure.beside) and self._surround() == self._arranged:
+            self.panel.figure = figure
+            self.viewport().update(self._inside())
+            self.arranged.emit()
+        else:
+            self.arrange()
 
     def arrange(self) -> None:
         """Lay the figure out afresh, after any change to the attributes."""
         figure, theme, inner = self.figure, self.theme, self.page.adjusted(MARGIN, 8, -MARGIN, -6)
+        self._arranged = self._surround()
         if self.sceneRect() != self.page:
             self.setSceneRect(self.page)
         self.setTransform(self.transform().fromScale(self.magnification, self.magnification))
@@ -94,23 +101,38 @@ class FigureView(pg.GraphicsView):
     def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
         painter.fillRect(exposed, self.theme.colour(Ink.PAPER))
 
-    def drawForeground(self, painter: QPainter, _: QRectF) -> None:
-        self._paint(painter, live=True)
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        inside = self.panel.area.adjusted(-3, -3, 3, 3).contains(exposed)
+        self._paint(painter, live=True, lettered=not inside)
 
-    def _paint(self, painter: QPainter, live: bool) -> None:
+    def _surround(self) -> object:
+        """All that is drawn outside the axes. While it stays the same, it is not drawn again."""
+        figure = self.figure
+        legend = [(type(mark), mark.label, mark.colour) for mark in figure.marks if mark.label]
+        words = figure.title, legend, figure.notes, figure.notice, self.button
+        return words, figure.x, figure.y, figure.z, figure.beside, self.page, self.theme
+
+    def _inside(self) -> QRect:
+        return self.transform().mapRect(self.panel.area).toAlignedRect()
+
+    def _paint(self, painter: QPainter, live: bool, lettered: bool = True) -> None:
         figure, brush = self.figure, Brush(painter, self.theme, self.page, live)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        title = lettering.elided(figure.title, self.title_box.width(), bold=True)
-        lettering.write(brush, self.title_box, title, bold=True)
-        lettering.paint_legend(brush, self._legend)
+        if lettered:
+            title = lettering.elided(figure.title, self.title_box.width(), bold=True)
+            lettering.write(brush, self.title_box, title, bold=True)
+            lettering.paint_legend(brush, self._legend)
+            lettering.paint_notes(brush, figure.notes, self._notes_box, self._notes_scale)
         for panel in self.panel, self._second:
+            if lettered:
+                panel.paint_labels(brush)
             panel.paint(brush)
             if self.lit_row is not None:
                 panel.paint_ring(brush, self.lit_row)
-        lettering.paint_notes(brush, figure.notes, self._notes_box, self._notes_scale)
         if self.banner:
             lettering.paint_notice(brush, self.banner)
         if self.pointer is not None:
+            painter.setClipRect(self.panel.area, Qt.ClipOperation.IntersectClip)
             if self.pointer_radius:
                 painter.setPen(self.theme.pen(Ink.MUTED))
                 painter.setBrush(self.theme.colour(Ink.MUTED, 0.07))

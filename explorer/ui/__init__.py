@@ -1,5 +1,6 @@
 """The window."""
 
+import gc
 from pathlib import Path
 
 from explorer.scene.scene import Scene
@@ -11,6 +12,10 @@ def launch(
 ) -> None:
     """Open the window on a scene. With `resume`, unsaved work from before takes its place."""
     check_desktop()  # before Qt is imported, which would abort with no useful word
+    collecting = gc.isenabled()
+    gc.disable()  # a tenth of the import's time would go on looking for garbage
     from explorer.ui.application import run
 
+    if collecting:
+        gc.enable()
     run(scene, path, instant, resume)

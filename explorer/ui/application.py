@@ -16,12 +16,12 @@ from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
 from explorer.scene.scene import Scene
 from explorer.ui.window import Window
-from explorer.ui.worker import Worker
+from explorer.ui.worker import Report, Worker
 
 SIZE = 1400, 860
 # Seconds that a busy worker keeps Python to itself while the GUI waits. The usual is 0.005.
 SWITCH_INTERVAL = 0.0005
-COLLECT_MS = 1000
+COLLECT_MS, FULL_COLLECTION_EVERY = 1000, 20
 WARM_UP_MS = 1500
 UNEXPECTED = "Something went wrong inside ML Explorer. Your work is intact, and you can go on."
 
@@ -57,19 +57,18 @@ class Housekeeper(QObject):
         models = Settings({"model": "svm"}), Settings({"model": "kmeans"})
         self._warmer.submit(lambda: (fit_table(table, each, watched=True) for each in models))
 
-    def _warmed(self) -> None:
-        self._limits.append(self._leave_a_core())  # scipy has brought a BLAS of its own
+    def _warmed(self, report: Report) -> None:
+        if report.finished:
+            self._limits.append(self._leave_a_core())  # scipy has brought a BLAS of its own
+            gc.freeze()  # the libraries' many objects would make a full collection take frames
 
     def _collect_soon(self) -> None:
         if not self._collector.isActive():
             self._collector.start()
 
     def _collect(self) -> None:
-        """A full collection takes several frames, so it waits for the window to be still."""
         self._collections += 1
-        due = self._collections >= 60 and self._window.idle and not self._window.document.in_gesture
-        gc.collect(2 if due else 1)
-        self._collections *= not due
+        gc.collect(1 if self._collections % FULL_COLLECTION_EVERY else 2)
 
     def _report(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -84,6 +83,7 @@ class Housekeeper(QObject):
         self._warmer.stop()
         sys.excepthook, interval, collecting = self._before
         sys.setswitchinterval(interval)
+        gc.unfreeze()
         if collecting:
             gc.enable()
         for limit in reversed(self._limits):

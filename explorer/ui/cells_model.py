@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtWidgets import QHeaderView, QLabel, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from explorer.data.table import Column
 from explorer.notation import pretty
@@ -94,13 +94,3 @@ def cells_view(model: CellsModel, name: str) -> QTableView:
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(20)
     return view
-
-
-def plain_label(text: str = "", name: str = "") -> QLabel:
-    """A label that wraps, and never takes its text for markup. `name` is for the style sheet."""
-    label = QLabel()
-    label.setTextFormat(Qt.TextFormat.PlainText)
-    label.setWordWrap(True)
-    label.setObjectName(name)
-    label.setText(text)
-    return label

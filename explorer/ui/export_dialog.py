@@ -23,8 +23,8 @@ from explorer.render.easel import LONGEST_SIDE, Shot, Size, page_for, studied
 from explorer.render.job import Job
 from explorer.render.picture import PICTURES
 from explorer.render.theme import DARK, LIGHT
-from explorer.ui.cells_model import plain_label
 from explorer.ui.errand import Errand
+from explorer.ui.widgets import plain_label
 
 AS_SHOWN, OTHER = "As on the screen", "Another size"
 # Each is multiplied by the format's own scale.

@@ -20,10 +20,10 @@ from explorer.render.export import TEXTS, TextFormat
 from explorer.render.job import Encoding, Job, saving
 from explorer.render.picture import PICTURES, PictureFormat
 from explorer.scene.scene import Scene
-from explorer.ui.cells_model import plain_label
 from explorer.ui.errand import Errand
 from explorer.ui.export_dialog import ExportDialog
-from explorer.ui.importing import PATIENCE
+from explorer.ui.importing import DIALOG_DELAY_MS
+from explorer.ui.widgets import plain_label
 
 __all__ = ["Exporter", "Shot"]
 
@@ -154,7 +154,7 @@ class Task(QObject):
         self.progress.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.progress.canceled.connect(self.cancel)
         self.destroyed.connect(self.progress.deleteLater)
-        self._delay = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._delay = QTimer(self, singleShot=True, interval=DIALOG_DELAY_MS)
         self._delay.timeout.connect(self.progress.show)
 
     def start(self, job: Job, success: str) -> None:

@@ -12,14 +12,14 @@ from explorer.data.read import understand_file, understand_text
 from explorer.data.reading import Reading, Understood
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
-from explorer.ui.cells_model import plain_label
 from explorer.ui.preview import Preview
+from explorer.ui.widgets import plain_label
 from explorer.ui.worker import Report, Worker
 
 Source = Callable[[Reading, Callable[[float], object]], Understood]
 
-# Milliseconds. A reading shorter than this shows no dialog.
-PATIENCE = 300
+# Work shorter than this shows no dialog.
+DIALOG_DELAY_MS = 300
 
 
 class Cancelled(Exception):
@@ -75,7 +75,7 @@ class Importer(QObject):
         self.progress = QProgressDialog(self.preview or self._window)
         self.progress.setWindowTitle("Opening")
         self.progress.setLabel(plain_label("Reading the table…"))
-        self.progress.setMinimumDuration(PATIENCE)
+        self.progress.setMinimumDuration(DIALOG_DELAY_MS)
         self.progress.setAutoReset(False)
         self.progress.setValue(0)
         self.progress.canceled.connect(self.stop)

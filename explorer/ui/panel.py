@@ -56,6 +56,7 @@ class Panel(QFrame):
         self.formulas = Formulas(style)
         self.more, self.data = Fold("More"), Fold("Data")
         self.editors: dict[str, Editor] = {}
+        self._followed: object = None
         self._made: dict[object, QWidget] = {}
         self._order: list[QWidget] = []
         self._plots: Sequence[Plot] = ()
@@ -77,9 +78,11 @@ class Panel(QFrame):
         layout.addWidget(self.readings)
         for fold in self.more, self.data:
             fold.toggled.connect(partial(self._unfolded, fold))
-        document.changed.connect(self.refresh)
+        document.changed.connect(self._follow)
 
     def show_hints(self, plots: Sequence[Plot], hints: Mapping[str, Hint]) -> None:
+        if (plots, hints) == (self._plots, self._hints) and self._origin is self._document.origin:
+            return
         opened = [plot for plot in plots if plot not in self._plots] if self._plots else []
         self._plots, self._hints = plots, hints
         self.refresh()
@@ -88,6 +91,12 @@ class Panel(QFrame):
             self.scroller.verticalScrollBar().setValue(0)
         elif len(opened) == 1:
             self._reveal(self._editors(each for each in opened[0].settings if not each.more))
+
+    def _follow(self) -> None:
+        scene = self._document.scene
+        if self._followed != (scene.settings, scene.lesson):
+            self._followed = scene.settings, scene.lesson
+            self.refresh()
 
     def reveal_data(self) -> None:
         self.data.setChecked(True)

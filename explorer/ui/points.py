@@ -9,9 +9,10 @@ from explorer.models.fit import Fit
 from explorer.notation import counted
 from explorer.scene import edits
 from explorer.scene.scene import Scene
-from explorer.ui.cells_model import cells_view, plain_label
+from explorer.ui.cells_model import cells_view
 from explorer.ui.points_model import PREDICTED, TEST, PointsModel
 from explorer.ui.predictor import Predictor
+from explorer.ui.widgets import plain_label
 
 # With more columns than this, the prediction and the tick go first, where they can be seen.
 COLUMNS_IN_VIEW = 3

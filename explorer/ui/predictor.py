@@ -10,7 +10,7 @@ from explorer.data.dataset import Dataset
 from explorer.errors import DataError
 from explorer.models.fit import Fit
 from explorer.notation import number, pretty
-from explorer.ui.cells_model import plain_label
+from explorer.ui.widgets import plain_label
 
 # Nobody types more than this. Any further features stay at their means.
 MOST_FIELDS = 50
@@ -75,9 +75,7 @@ class Predictor(QWidget):
             short = self.fontMetrics().elidedText(
                 pretty(name), Qt.TextElideMode.ElideRight, WIDEST_NAME
             )
-            label = plain_label(short)
-            label.setWordWrap(False)
-            form.addRow(label, field)
+            form.addRow(plain_label(short, wrap=False), field)
             field.setAccessibleName(name)
             field.textChanged.connect(self._predict)
         self._scroll.setWidget(page)

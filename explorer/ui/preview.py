@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 from explorer.data.choice import Choice, usual_choice
 from explorer.data.reading import Reading, Understood
 from explorer.notation import counted
-from explorer.ui.cells_model import CellsModel, cells_view, plain_label
+from explorer.ui.cells_model import CellsModel, cells_view
+from explorer.ui.widgets import plain_label
 
 # Enough rows to recognise a file by, and enough columns to fill the dialog.
 ROWS_SHOWN = 100

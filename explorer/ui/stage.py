@@ -42,6 +42,7 @@ class Stage(QObject):
         self._panel_is_stale = self._drawing = False
         self._stale_since, self._patience = 0.0, 1.0
         self._scene: Scene | None = None
+        self._turn = 0
         self._row: int | None = None
         self._studies = Studies(self, lambda: solver.busy or document.in_gesture)
         self._worker = Worker(self)
@@ -143,18 +144,27 @@ class Stage(QObject):
             if (left := self._stale_since + wait - perf_counter()) > 0:
                 self._soon.start(math.ceil(1000 * left))
                 return
-        orders = {
-            place: (card.plot, self.frame(card))
-            for place, card in enumerate(self.cards)
-            if card in self._stale and not card.isHidden()
-        }
+        self._stale = {card for card in self._stale if not card.isHidden()}
+        due = self._due()
+        orders = {self.cards.index(card): (card.plot, self.frame(card)) for card in due}
         solver.mark_seen()
         if not (orders or self._panel_is_stale):
             return
         panel = self.frame(self.cards[0]) if self._panel_is_stale else None
-        self._stale.clear()
+        self._stale.difference_update(due)
+        self._stale_since = perf_counter()
         self._drawing, self._panel_is_stale = True, False
         self._worker.submit(partial(draw_all, orders, panel, self._studies.result))
+
+    def _due(self) -> list[Card]:
+        """During a drag the plot under the hand comes at every frame, and the others take turns."""
+        stale = [card for card in self.cards if card in self._stale]
+        if not self._document.in_gesture:
+            return stale
+        held = next((card for card in self.cards if card.pointer is not None), self.cards[0])
+        others = [card for card in stale if card is not held]
+        self._turn += 1
+        return [card for card in stale if card is held or card is others[self._turn % len(others)]]
 
     def _receive(self, report: Report) -> None:
         self._drawing = not report.finished

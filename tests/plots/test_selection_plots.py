@@ -128,7 +128,7 @@ def test_edited_points_have_their_own_learning_curve_and_no_click_discards_them(
 @pytest.mark.parametrize("model", ["linear", "logistic", "svm"])
 @pytest.mark.parametrize("x", [[0.0, 1.0], [2.0, 2.0, 2.0]])
 def test_every_partial_result_can_be_drawn(name, model, x, monkeypatch):
-    monkeypatch.setattr("explorer.models.cross_validation.SNAPSHOT_INTERVAL", 0)
+    monkeypatch.setattr("explorer.models.fit.SNAPSHOT_INTERVAL", 0)
     table = drawing("", np.array(x), np.array(x), np.arange(len(x)) % 2)
     frame = replace(with_pins(frame_of(table, model), {}), focus=Focus(None, (1.0, 1.0)))
     results = list(PLOTS[name].study.answer(PLOTS[name].study.ask(frame)))

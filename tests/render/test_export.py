@@ -26,7 +26,7 @@ from explorer.render import easel, gif
 from explorer.render.easel import Shot, page_for, studied
 from explorer.render.export import export_scene
 from explorer.render.job import carry_out, saving
-from explorer.render.picture import PICTURES, picture, spare_easel
+from explorer.render.picture import PICTURES, spare_easel
 from explorer.render.svg_text import OTHER_TYPEFACES
 from explorer.render.theme import DARK
 from explorer.scene import file
@@ -208,14 +208,15 @@ def test_far_and_unlike_scales_export_with_true_ticks(qtbot, tmp_path, first, st
     assert len(ticks & {str(first + step * i) for i in range(1, 11)}) >= 2
 
 
-def test_a_study_is_run_to_its_end(qapp):
+def test_a_study_is_run_to_its_end(qapp, tmp_path):
     seen = []
 
     def draw(frame):
         seen.append(frame.study)
         return CANVAS.draw(replace(frame, study=None))
 
-    picture(replace(CANVAS, draw=draw, study=Study(lambda _: 3, range)), scene_from("moons"))
+    plot = replace(CANVAS, draw=draw, study=Study(lambda _: 3, range))
+    export_scene(scene_from("moons"), tmp_path / "a.png", plot, None)
     assert set(seen) == {2}
 
 
