@@ -30,15 +30,15 @@ def solve_symmetric(G: Matrix, b: Vector) -> tuple[Vector, float]:
     That comes from solving for random vectors too: they grow by about the inverse of the least
     eigenvalue. It is infinite for a singular G, and the solution then means nothing.
     """
-    scale = diagonal_scale(G)
-    sides = _probes(len(b)) * scale[:, None]
-    sides[:, 0] = b
+    scale = diagonal_scale(G)  # elimination picks its pivots by size, so units would mislead it
+    sides = _probes(len(b)).copy()
+    sides[:, 0] = b / scale
     try:
-        solved = np.linalg.solve(G, sides)
+        solved = np.linalg.solve(G / np.outer(scale, scale), sides)
     except np.linalg.LinAlgError:
         return np.zeros_like(b), np.inf
-    growth = float(abs(solved[:, 1:].T * scale).max())
-    return solved[:, 0], growth if growth < np.inf else np.inf
+    growth = float(abs(solved[:, 1:]).max())
+    return solved[:, 0] / scale, growth if growth < np.inf else np.inf
 
 
 @lru_cache(maxsize=16)
@@ -71,7 +71,7 @@ def least_norm(A: Matrix, b: Vector) -> tuple[Vector, int]:
         weights, condition = solve_symmetric(G, b)
         if condition < SAFE_CONDITION:
             x = weights @ A
-            return x + np.linalg.solve(G, b - A @ x) @ A, len(A)
+            return x + solve_symmetric(G, b - A @ x)[0] @ A, len(A)
     x, _, rank, _ = np.linalg.lstsq(A, b, rcond=RANK_TOLERANCE)
     return x, int(rank)
 

@@ -129,7 +129,7 @@ def linear_optimum(cost: LinearCost) -> Optimum:
         value = start.value + start.gradient @ theta / 2
         if condition > HARMLESS_CONDITION or value < CANCELLED * start.value:
             value, gradient = cost.from_rows(theta)
-            correction = np.linalg.solve(H, gradient)
+            correction = solve_symmetric(H, gradient)[0]
             theta, value = theta - correction, max(value - gradient @ correction / 2, 0)
     else:
         theta, rank = least_squares(*cost.stacked)
