@@ -10,6 +10,7 @@ import numpy as np
 from explorer.arrays import Indices
 from explorer.data.cells import spelling
 from explorer.data.columns import JOINT, Cells, counts_rows, tidy
+from explorer.data.exported import as_fitted
 from explorer.data.layout import HEAD, Form, Layout, Row, find_layout
 from explorer.data.reading import Doubt, Mark, Reading, Report, Understood, check_shape
 from explorer.data.table import Column, Table
@@ -148,7 +149,8 @@ def _convert(name: str, body: _Body, given: Mark | None, report: Report) -> Unde
         columns[0] = replace(first, name=title, counter=True)
     notes = [_unit_note(cells) for cells in written if cells.numeric and cells.unit]
     reading = Reading(header=layout.headings is not None, decimal=mark)
-    return Understood(Table(name, tuple(columns)), reading, notes=tuple(notes), doubts=doubts)
+    table = as_fitted(Table(name, tuple(columns)))
+    return Understood(table, reading, notes=tuple(notes), doubts=doubts)
 
 
 def _unit_note(cells: Cells) -> str:

@@ -24,7 +24,7 @@ class Column:
     values: Vector
     labels: tuple[str, ...] = ()
     spare: tuple[float, ...] = ()  # numeric classes that stay on offer with no point in them
-    counter: bool = False  # row numbers, which are never a feature unless named
+    counter: bool = False  # row numbers or earlier predictions: never a feature unless named
     fault: str = ""  # why it cannot be used, such as a typo among numbers; raised if it is chosen
 
     @classmethod

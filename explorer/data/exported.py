@@ -1,0 +1,59 @@
+"""A table that was exported with its predictions, read back as the points that were fitted.
+
+Its columns are those fitted, perhaps `test`, then `predicted` with the name of y, then the rest.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.arrays import Vector
+from explorer.data.table import DRAWN_CLASSES, Column, Table, drawing
+
+PREDICTED = "predicted "
+TEST, TEST_LABELS = "test", ("no", "yes")
+# What is predicted first where there is no y.
+UNLABELLED = ("cluster", "PC1")
+
+
+def as_fitted(table: Table) -> Table:
+    """Any other table stays as it is."""
+    for place, column in enumerate(table.columns):
+        if not column.name.startswith(PREDICTED):
+            continue
+        y, fitted, test = column.name.removeprefix(PREDICTED), table.columns[:place], None
+        if fitted and _marks_tests(fitted[-1]) and fitted[-1].name != y:
+            marks, fitted = fitted[-1], fitted[:-1]
+            test = _codes(marks, TEST_LABELS) == 1
+        names = [each.name for each in fitted]
+        if len(names) > 1 if y in names else names and y in UNLABELLED:
+            if y == "class" and place == len(table.columns) - 1 and _is_drawing(fitted):
+                classes = _codes(fitted[2], tuple(DRAWN_CLASSES))
+                drawn = drawing(table.name, fitted[0].values, fitted[1].values, classes)
+                return replace(drawn, test=test)
+            rest = (replace(each, counter=True) for each in table.columns[place:])
+            return Table(table.name, (*fitted, *rest), test, names.index(y) if y in names else None)
+    return table
+
+
+def _marks_tests(column: Column) -> bool:
+    named = column.name.partition(" (")[0] == TEST
+    return named and _is_whole(column, TEST_LABELS)
+
+
+def _is_whole(column: Column, labels: tuple[str, ...]) -> bool:
+    """Whether every cell holds one of these labels."""
+    return set() < set(column.labels) <= set(labels) and not np.isnan(column.values).any()
+
+
+def _is_drawing(columns: tuple[Column, ...]) -> bool:
+    return (
+        [each.name for each in columns] == ["x1", "x2", "class"]
+        and _is_whole(columns[2], tuple(DRAWN_CLASSES))
+        and all(np.isfinite(each.values).all() and not each.labels for each in columns[:2])
+    )
+
+
+def _codes(column: Column, labels: tuple[str, ...]) -> Vector:
+    """Each cell's place among these labels."""
+    return np.array([labels.index(label) for label in column.labels])[column.values.astype(int)]
