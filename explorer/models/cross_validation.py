@@ -6,7 +6,6 @@ The error is the mean squared error, or the share of rows put in the wrong class
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from explorer.data.dataset import Dataset
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL
 from explorer.models.common import FOLDS, SEED
-from explorer.models.fit import SNAPSHOT_INTERVAL
+from explorer.models.fit import pausing
 from explorer.models.regression_sweep import LINEAR, LOGISTIC
 from explorer.models.settings import Setting, Settings
 from explorer.models.svm_sweep import SVM
@@ -192,9 +191,5 @@ def learning_curve(trial: Trial, most_sizes: int = 14) -> Iterator[LearningCurve
 
 def paced(work: Iterator[object]) -> Iterator[None]:
     """Do the work, with a pause every few hundredths of a second and one at its end."""
-    due = perf_counter() + SNAPSHOT_INTERVAL
-    for _ in work:
-        if perf_counter() > due:
-            yield
-            due = perf_counter() + SNAPSHOT_INTERVAL
+    yield from pausing((None for _ in work), lambda _: None)
     yield

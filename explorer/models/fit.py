@@ -1,10 +1,10 @@
 """What every model hands back: a recorded run, which can predict at any of its steps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from time import perf_counter
-from typing import ClassVar, TypeVar
+from typing import ClassVar, TypeVar, cast
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from explorer.numerics.grid import Grid
 from explorer.numerics.run import Outcome, Run, Status, Trace
 
 S = TypeVar("S")
+N = TypeVar("N")
+R = TypeVar("R")
 F = TypeVar("F", bound="Fit")
 Reading = tuple[str, str]  # a label and a value, as the panel shows them
 
@@ -131,19 +133,32 @@ class Progress:
     share: float | None = None
 
 
+def pausing(
+    work: Generator[S, None, R],
+    news: Callable[[S], N],
+    note: Callable[[S], None] = lambda _: None,
+) -> Generator[N, None, R]:
+    """Do the work, `note` all that it yields, and pause with `news` of it now and then.
+
+    Solvers judge their own overflows, so numpy keeps quiet about them.
+    """
+    while True:
+        due = perf_counter() + SNAPSHOT_INTERVAL
+        with np.errstate(all="ignore"):
+            try:
+                note(item := next(work))
+                while perf_counter() <= due:
+                    note(item := next(work))
+            except StopIteration as end:
+                return cast(R, end.value)
+        yield news(item)
+
+
 def record(run: Run[S], density: int, make: Callable[[Trace[S], Outcome], F]) -> Iterator[F]:
     """Follow a run: a fit now and then while it lasts, and last of all the finished one.
 
     `make` must copy what it keeps of the trace, which goes on growing.
     """
     trace: Trace[S] = Trace(density)
-    due = perf_counter() + SNAPSHOT_INTERVAL
-    while True:
-        try:
-            trace.add(next(run))
-        except StopIteration as end:
-            yield make(trace, end.value)
-            return
-        if perf_counter() > due:
-            yield make(trace, Outcome(Status.RUNNING))
-            due = perf_counter() + SNAPSHOT_INTERVAL
+    outcome = yield from pausing(run, lambda _: make(trace, Outcome(Status.RUNNING)), trace.add)
+    yield make(trace, outcome)

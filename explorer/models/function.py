@@ -32,7 +32,7 @@ from explorer.models.optimising import (
 from explorer.models.settings import Choice, Effect, Hint, Settings
 from explorer.notation import counted, number, subscript
 from explorer.numerics.expression_text import latex
-from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning
+from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning, backtracking_descent
 from explorer.numerics.run import Outcome, Run, Status, Trace, together
 from explorer.numerics.stopping import LOOSE_TOLERANCE, Ending, Reason, Rule, follow, local_error
 from explorer.numerics.typed_cost import TypedCost, typed_cost
@@ -168,14 +168,17 @@ def solve(problem: Problem) -> Iterator[Fit]:
         tuning = replace(tuning_of(settings, alpha), backtracks=True)
     else:
         tuning = tuning_of(settings, settings[ALPHA])
+    optimiser = OPTIMISERS[name]
     if ALPHA.when(settings):
         settings = settings.updated({ALPHA.name: tuning.alpha})
+        if tuning.backtracks:
+            optimiser = replace(optimiser, steps=backtracking_descent)
 
     def run() -> Run[Step]:
         rule = _rule(cost, step_cap(settings), start)
         if ITERATIONS not in settings:
             rule = replace(rule, patience=PATIENCE, budget=rule.cap + SPARE_EVALUATIONS)
-        ending = yield from follow(OPTIMISERS[name], cost, start, tuning, rule)
+        ending = yield from follow(optimiser, cost, start, tuning, rule)
         return _explain(cost, settings, tuning, start, ending)
 
     def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> FunctionFit:

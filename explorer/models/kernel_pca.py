@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from time import perf_counter
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Task
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
-from explorer.models.fit import SNAPSHOT_INTERVAL, Fit, Progress, Reading
+from explorer.models.fit import Fit, Progress, Reading, pausing
 from explorer.models.kernel_settings import (
     KERNEL_SETTINGS,
     SIGMA,
@@ -124,17 +124,12 @@ def analyse(
         scaling = replace(scaling, shift=X.mean(axis=0))
     Z = scaling(X)
     check_kernel(kernel, Z)
-    work, due = kernel_pca(kernel, Z, count), perf_counter() + SNAPSHOT_INTERVAL
+    work = kernel_pca(kernel, Z, count)
     try:
-        while True:
-            share = next(work)
-            if perf_counter() > due:
-                yield Progress("Finding the components", share)
-                due = perf_counter() + SNAPSHOT_INTERVAL
+        found = yield from pausing(work, partial(Progress, "Finding the components"))
     except OverflowError:
         raise not_finite(kernel) from None
-    except StopIteration as end:
-        yield end.value, KernelSum(kernel, scaling, Z, end.value.weights, -end.value.offsets)
+    yield found, KernelSum(kernel, scaling, Z, found.weights, -found.offsets)
 
 
 def _outcome(found: Components, k: int) -> Outcome:

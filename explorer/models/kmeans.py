@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from time import perf_counter
 
 import numpy as np
 
@@ -11,14 +10,14 @@ from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import ITERATIONS, SCALING, SEED, START
-from explorer.models.fit import SNAPSHOT_INTERVAL, Fit, Progress, Reading, record
+from explorer.models.fit import Fit, Progress, Reading, pausing, record
 from explorer.models.model import Model, Problem
 from explorer.models.settings import Count, Effect, Hint, Settings
 from explorer.notation import counted, number
 from explorer.numerics.grid import Grid
 from explorer.numerics.kmeans import MOST_STEPS, Clustering, Step, lloyd, nearness, seeded_starts
 from explorer.numerics.run import Outcome, Trace
-from explorer.numerics.scaling import Scaling, fit_scaling
+from explorer.numerics.scaling import LARGEST_VALUE, Scaling, fit_scaling
 
 CLUSTERS = Count(
     "clusters",
@@ -104,7 +103,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         start = scaling(np.reshape(settings[START], (k, -1)))
         _check_size(start)
     else:
-        start = yield from _best_start(Z, k, settings[SEED])
+        start = yield from pausing(_best_start(Z, k, settings[SEED]), _trying)
 
     def make(trace: Trace[Step], outcome: Outcome) -> KMeansFit:
         resolved = settings.updated({CLUSTERS.name: k})
@@ -134,24 +133,26 @@ def _clusters(data: Dataset, settings: Settings) -> int:
 
 
 def _check_size(Z: Matrix) -> None:
-    if not max(Z.max(), -Z.min()) < 1e140:
+    if not max(Z.max(), -Z.min()) < LARGEST_VALUE:
         raise DataError("The points or the start are too large to square. Use smaller units.")
 
 
-def _best_start(Z: Matrix, k: int, seed: int) -> Generator[Progress, None, Matrix]:
+def _trying(tried: int) -> Progress:
+    return Progress(f"Trying start {tried + 1} of {STARTS}", tried / STARTS)
+
+
+def _best_start(Z: Matrix, k: int, seed: int) -> Generator[int, None, Matrix]:
     """The start that ends lowest, its centroids sorted from left to right by where they end.
 
     In that order a cluster keeps its number and colour while points are added.
     """
-    ends, due = [], perf_counter() + SNAPSHOT_INTERVAL
+    ends = []
     for tried, start in enumerate(islice(seeded_starts(Z, k, seed), STARTS)):
         clustering = Clustering(Z, start)
         for _ in range(MOST_STEPS):
             if not clustering.advance():
                 break
-            if perf_counter() > due:
-                yield Progress(f"Trying start {tried + 1} of {STARTS}", tried / STARTS)
-                due = perf_counter() + SNAPSHOT_INTERVAL
+            yield tried
         ends.append((start, clustering.step()))
     start, end = min(ends, key=lambda each: each[1].cost)
     return start[np.argsort(end.centroids[:, 0], kind="stable")]

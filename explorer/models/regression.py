@@ -6,14 +6,14 @@ Any other optimiser is measured against it, so that `converged` is never a guess
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
-from time import perf_counter
+from functools import partial
 
 import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.errors import SettingError
 from explorer.models.common import ITERATIONS, START
-from explorer.models.fit import SNAPSHOT_INTERVAL, Fit, Progress, record
+from explorer.models.fit import Fit, Progress, pausing, record
 from explorer.models.model import Problem
 from explorer.models.optimising import (
     ALPHA,
@@ -54,7 +54,10 @@ def solve_regression(
     optimiser = choose_optimiser(problem.settings, kind, usual_optimiser)
     settings = problem.settings.updated({OPTIMIZER.name: optimiser})
     regression = Regression(problem.data, settings, kind, choose_terms(problem.data, settings))
-    optima = yield from _optima(regression)
+    try:
+        optima = yield from pausing(_optima(regression), partial(Progress, "Finding the minimum"))
+    except OverflowError:
+        raise too_large("A value of x or y") from None
     exact = OPTIMISERS[optimiser].exact and kind.convex
     posed = regression.centred if exact else regression.scaled
     tuning = _tuning(regression, optima)
@@ -75,27 +78,16 @@ def solve_regression(
     yield from record(together(runs), TRACE_DENSITY if problem.watched else 0, make)
 
 
-def _optima(regression: Regression) -> Generator[Progress, None, tuple[Optimum, ...]]:
-    """Each machine's minimum, in centred coordinates."""
-    optima, due = [], perf_counter() + SNAPSHOT_INTERVAL
-    with np.errstate(all="ignore"):
-        costs = regression.centred.costs
-    for index, cost in enumerate(costs):
-        search = find_optimum(cost)
-        while True:
-            try:
-                with np.errstate(all="ignore"):
-                    next(search)
-            except StopIteration as end:
-                optimum = end.value
-                break
-            except OverflowError:
-                raise too_large("A value of x or y") from None
-            if perf_counter() > due:
-                yield Progress("Finding the minimum", index / len(costs) if index else None)
+def _optima(regression: Regression) -> Generator[float | None, None, tuple[Optimum, ...]]:
+    """Each machine's minimum, in centred coordinates. It yields the share of them found."""
+    optima: list[Optimum] = []
+    for cost in (costs := regression.centred.costs):
+        optimum = yield from pausing(find_optimum(cost), lambda _: len(optima) / len(costs) or None)
         if optimum.kind is Kind.SINGULAR:
             optimum = _with_least_norm(regression, cost, optimum)
         optima.append(optimum)
+        if len(optima) < len(costs):
+            yield len(optima) / len(costs)
     return tuple(optima)
 
 

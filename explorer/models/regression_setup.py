@@ -6,26 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Vector
+from explorer.arrays import Matrix, Vector
 from explorer.data.dataset import Dataset
+from explorer.data.table import MOST_VALUES
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
 from explorer.models.settings import Count, Names, Number, Settings
 from explorer.numerics.costs import RegressionCost
 from explorer.numerics.design import (
+    GLANCE,
     Basis,
     Design,
     centred_design,
     scaled_design,
     scaling_of,
-    spread_of,
 )
+from explorer.numerics.scaling import LARGEST_VALUE
 from explorer.numerics.terms import Term, Terms, count_terms, parse_term, polynomial_terms
 
 MOST_TERMS = 5_000
-MOST_VALUES = 50_000_000
-# Terms and targets are squared and summed, which must not overflow.
-LARGEST_VALUE = 1e140
 
 DEGREE = Count(
     "degree",
@@ -83,8 +82,8 @@ class Regression:
         """The same problem in coordinates that keep their digits, for the exact solvers."""
         free = not self.settings[LAMBDA]
         basis, design = centred_design(self.data.X, self.terms, move=free)
-        spread = basis.scaling.spread if free else spread_of(basis, design, self.settings[SCALING])
-        return Posed(basis, self._costs(design, spread))
+        scaling = basis.scaling if free else scaling_of(basis, design, self.settings[SCALING])
+        return Posed(basis, self._costs(design, scaling.spread))
 
     @property
     def scaled_basis(self) -> Basis:
@@ -125,9 +124,21 @@ def choose_terms(data: Dataset, settings: Settings) -> Terms:
     count = count_terms(n, degree)
     if count > MOST_TERMS or m * count > MOST_VALUES:
         raise _too_many(m, n, degree)
-    if degree > 1 and abs(data.X).max() > LARGEST_VALUE ** (1 / degree):
-        raise too_large(f"x to the power {degree}")
+    _check_magnitudes(data.X, degree)
     return polynomial_terms(n, degree, frozenset(_term(name, data) for name in settings[DROP]))
+
+
+def _check_magnitudes(X: Matrix, degree: int) -> None:
+    """Every term must survive being squared. At degree 1 the solver sees an overflow itself."""
+    largest = LARGEST_VALUE ** (1 / degree)
+    what = "x" if degree == 1 else f"x to the power {degree}"
+    if degree > 1 and abs(X).max() > largest:
+        raise too_large(what)
+    # A few rows clear most columns, with no pass over the rest.
+    suspects = abs(X[:: len(X) // GLANCE + 1]).max(axis=0) < 1 / largest
+    peaks = abs(X[:, suspects]).max(axis=0)
+    if ((peaks > 0) & (peaks < 1 / largest)).any():
+        raise DataError(f"{what} is too small to compute with. Measure the data in smaller units.")
 
 
 def too_large(what: str) -> DataError:

@@ -25,7 +25,7 @@ from explorer.models.regression_setup import (
 from explorer.models.settings import Settings
 from explorer.models.sweep import Dial, Scores, Sweep, ladder
 from explorer.numerics.costs import LinearCost, LogisticCost
-from explorer.numerics.design import centred_design, spread_of
+from explorer.numerics.design import centred_design, scaling_of
 from explorer.numerics.optimum import linear_optimum, logistic_optimum
 from explorer.numerics.scaling import fit_scaling
 from explorer.numerics.terms import count_terms
@@ -102,7 +102,7 @@ def _ridge_path(
 ) -> Iterator[Scores | None]:
     """Least squares shares XᵀX along the path, and Newton's method starts where the path leads."""
     basis, design = centred_design(data.X, choose_terms(data, settings), move=False)
-    spread, others = spread_of(basis, design, settings[SCALING]), basis.design(unseen)
+    spread, others = scaling_of(basis, design, settings[SCALING]).spread, basis.design(unseen)
     machines = targets(data)
     found: list[Matrix] = []
     try:

@@ -178,10 +178,6 @@ def scaling_of(basis: Basis, centred: Design, name: str) -> Scaling:
     return replace(found, shift=means) if name == "mean" else found
 
 
-def spread_of(basis: Basis, centred: Design, scaling: str) -> Vector:
-    return scaling_of(basis, centred, scaling).spread
-
-
 def _glance(X: Matrix) -> tuple[Vector, Matrix]:
     """The mean of some evenly spaced rows, which is exact for a constant column, and the rows."""
     sample = X[:: max(len(X) // GLANCE, 1)]

@@ -15,6 +15,7 @@ import numpy as np
 
 from explorer.arrays import Mask, Matrix, Vector
 from explorer.numerics.kernels import Kernel
+from explorer.numerics.scaling import LARGEST_VALUE
 
 T = TypeVar("T")
 # Work that can be dropped at any yield. It yields how far it has come, from 0 to 1.
@@ -27,7 +28,6 @@ SPARE_VECTORS = 4  # carried beyond those wanted, so that close eigenvalues do n
 BLOCKS_HELD = 12  # the search space is cut back to its best third once it has this many blocks
 MOST_PASSES = 300
 TOLERANCE = 1e-7  # of ‖HKH·v − λv‖/λ; λ itself is then right to about twice as many digits
-LARGEST_VALUE = 1e140  # of K: its square must still be finite
 ROUNDING = 2e-15  # the error in an eigenvalue, as a share of m·max|K|
 
 

@@ -1,15 +1,15 @@
 """The loops of k-means that visit every point, compiled. Importing this loads numba."""
 
-import numba
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
+from explorer.numerics.compiling import compiler
 
 # Points taken together, so that their distances stay in the processor's first cache.
 BATCH = 512
 
 # Sums may be taken in any order, so that they vectorise. Infinity keeps its meaning.
-compiled = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+compiled = compiler(fastmath={"reassoc", "contract"})
 
 
 @compiled

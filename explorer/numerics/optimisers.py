@@ -51,8 +51,6 @@ Steps: TypeAlias = Generator[Step, None, None]
 
 def gradient_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     """θ := θ − α ∇J(θ), every component at once."""
-    if tuning.backtracks:
-        return (yield from backtracking_descent(cost, theta, tuning))
     while True:
         value, gradient = cost(theta)
         yield Step(theta, value, gradient, tuning.alpha)
@@ -61,8 +59,6 @@ def gradient_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
 
 def momentum_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     """v := βv + ∇J(θ), then θ := θ − αv."""
-    if tuning.backtracks:
-        return (yield from backtracking_descent(cost, theta, tuning))
     velocity = np.zeros_like(theta)
     while True:
         value, gradient = cost(theta)

@@ -7,6 +7,9 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 
+# Values up to this, and down to its inverse, can be squared and summed in floating point.
+LARGEST_VALUE = 1e140
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
@@ -28,7 +31,10 @@ def _mean(X: Matrix) -> Vector:
 def _standard(X: Matrix) -> tuple[Vector, Vector]:
     mean = _mean(X)
     deviations = X - mean
-    return mean, np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / max(len(X) - 1, 1))
+    lengths = np.sqrt(np.einsum("ij,ij->j", deviations, deviations))
+    extreme = (lengths < 1 / LARGEST_VALUE) | (lengths > LARGEST_VALUE)
+    lengths[extreme] = np.hypot.reduce(deviations[:, extreme], axis=0)  # slow, but squares nothing
+    return mean, lengths / np.sqrt(max(len(X) - 1, 1))
 
 
 # name: (title, the shift and spread of each column)

@@ -245,7 +245,7 @@ def test_an_unrelated_setting_does_not_repeat_the_search(monkeypatch):
 
 
 def test_a_search_reports_progress_and_can_be_abandoned(monkeypatch):
-    monkeypatch.setattr("explorer.models.cross_validation.SNAPSHOT_INTERVAL", 0)
+    monkeypatch.setattr("explorer.models.fit.SNAPSHOT_INTERVAL", 0)
     table, settings = load("moons"), Settings({"model": "svm", "C": "auto"})
     abandoned = solve(pose(table, settings))
     assert next(abandoned) == Progress("Choosing C by cross-validation", 0)

@@ -6,7 +6,6 @@ from sklearn.datasets import make_circles
 from sklearn.decomposition import KernelPCA
 
 from explorer.errors import DataError, SettingError
-from explorer.models import kernel_pca as model
 from explorer.models.fit import Progress
 from explorer.models.fitting import pose, solve
 from explorer.models.settings import Settings
@@ -93,7 +92,7 @@ def test_watching_changes_no_result():
 
 
 def test_it_can_be_cancelled_from_the_first_tile(monkeypatch):
-    monkeypatch.setattr(model, "SNAPSHOT_INTERVAL", -1)
+    monkeypatch.setattr("explorer.models.fit.SNAPSHOT_INTERVAL", -1)
     work = solve(pose(table_of(RINGS), Settings({"model": "kernel-pca"})))
     *progress, _ = work
     assert all(isinstance(each, Progress) for each in progress)
