@@ -9,18 +9,27 @@ from explorer.arrays import Array, Matrix
 from explorer.data.array_likes import as_column, as_matrix, as_texts, dataset_of, table_of
 from explorer.data.dataset import NO_DATA, Task
 from explorer.errors import DataError, SettingError
-from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, suited_to
+from explorer.models.catalogue import (
+    MODEL,
+    MODEL_SETTINGS,
+    check_in_effect,
+    choose_model,
+    suited_to,
+)
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 from explorer.models.fitting import finish, pose_data, summarise
+from explorer.models.search import check_folds
 from explorer.models.settings import parse_settings
 
 
 class Result:
     """A fitted model. Shapes follow scikit-learn's."""
 
-    def __init__(self, fitted: Fit) -> None:
+    def __init__(self, fitted: Fit, truths: bool = False, framed: bool = False) -> None:
         self._fit = fitted
+        self._labels = np.array(fitted.data.classes, bool if truths else None)
+        self._framed = framed  # whether the features are a data frame's, to be found by name
         self._summary = summarise(fitted)  # now, before the caller can change its arrays
 
     def summary(self) -> dict[str, Any]:
@@ -31,7 +40,7 @@ class Result:
         """Values, class labels or clusters, one a row; for kernel PCA, the rows' components."""
         predicted = self._fit.predict(self._matrix(X))
         if self._fit.supervised and self._fit.data.classes:
-            return np.array(self._fit.data.classes)[predicted]
+            return self._labels[predicted]
         return predicted
 
     def decision_function(self, X: Any) -> Array:
@@ -49,7 +58,9 @@ class Result:
             if (texts := as_texts(X)) is None:
                 raise DataError("This model was fitted to texts, so X must be a list of texts.")
             return data.vocabulary.counts(texts)
-        if set(getattr(X, "columns", ())) == set(data.features) != set():
+        if self._framed and hasattr(X, "columns"):
+            if missing := [name for name in data.features if name not in X.columns]:
+                raise DataError(f"X has no column {missing[0]!r}, which the model was fitted to.")
             X = X[list(data.features)]
         matrix = as_matrix(X)
         if data.features and matrix.shape[1] != len(data.features):
@@ -68,17 +79,21 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
         if setting in given:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
     target = as_column(y)
-    if MODEL in given:
-        model = choose_model((), given)
-    else:
-        model = choose_model(("function",) if X is None else suited_to(target), given)
+    model = choose_model(("function",) if X is None else suited_to(target), given)
+    in_force = given.updated({MODEL.name: model.name})
+    check_in_effect(given, in_force)
+    check_folds(given, in_force)
     if model.task is Task.NO_DATA:
+        if X is not None or y is not None:
+            raise DataError("y needs an X." if X is None else "The function model takes no data.")
         data = NO_DATA
     elif X is None or (target is None and model.task is not Task.UNLABELLED):
         raise DataError(f"The {model.name} model needs {'X' if X is None else 'y'}.")
     else:
         data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED])
-    return Result(finish(pose_data(data, given.updated({MODEL.name: model.name}))))
+    truths = bool(data.classes) and np.asarray(y).dtype == bool
+    framed = data.features == tuple(getattr(X, "columns", [None]))
+    return Result(finish(pose_data(data, in_force)), truths, framed)
 
 
 def show(X: Any = None, y: Any = None, **settings: object) -> None:
@@ -88,7 +103,9 @@ def show(X: Any = None, y: Any = None, **settings: object) -> None:
     from explorer.ui import launch
 
     given = parse_settings(_renamed(settings), SETTINGS)
-    launch(open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given))
+    scene = open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given)
+    check_in_effect(given, scene.settings)
+    launch(scene)
 
 
 def _renamed(keywords: dict[str, object]) -> dict[str, object]:

@@ -1,7 +1,9 @@
 """The command line."""
 
 import argparse
+import io
 import json
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -10,10 +12,12 @@ from typing import NoReturn
 
 from explorer.data.builtin import DATASETS
 from explorer.data.reading import Reading
-from explorer.errors import ExplorerError, SettingError
-from explorer.models.catalogue import MODEL_SETTINGS
+from explorer.errors import DataError, ExplorerError, SettingError
+from explorer.models.catalogue import MODEL_SETTINGS, check_in_effect
+from explorer.models.fit import Fit
 from explorer.models.fitting import fit_table, summarise
-from explorer.models.settings import Switch, parse_settings
+from explorer.models.search import check_folds
+from explorer.models.settings import Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.scene.lessons import lesson_names
@@ -37,6 +41,8 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in COMMANDS else ""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has θ
     try:
         return COMMANDS[command](_parser(command).parse_args(_joined(words)))
     except ExplorerError as error:
@@ -52,61 +58,97 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _window(arguments: argparse.Namespace) -> int:
     source = arguments.source
     scene = _scene(arguments)
+    _check_plotted(arguments, scene, scene.plots)
     launch(
         scene,
         path=Path(source) if source and is_scene_file(source) else None,
         instant=arguments.speed == "instant",
-        resume=source is None and not _given(arguments),
+        resume=source is None and not _given(arguments).given,
     )
     return 0
 
 
 def _fit(arguments: argparse.Namespace) -> int:
     scene = _scene(arguments)
+    _check_unplotted(arguments, scene)
     fit = fit_table(scene.table, scene.fit_settings)
-    print(json.dumps(summarise(fit), indent=2, allow_nan=False))
-    if fit.outcome.status is Status.DIVERGED:
-        raise ExplorerError(fit.outcome.message)
-    return 0
+    _print(summarise(fit))
+    return _status(fit)
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from explorer.render.export import export_scene, needs_qt
+    from explorer.render.export import TEXTS, export_scene, needs_qt
 
-    if needs_qt(arguments.output):
+    output, plot, scene = arguments.output, arguments.plot, _scene(arguments)
+    if needs_qt(output):
+        _check_plotted(arguments, scene, [plot or "canvas"])
         check_drawing()
-    fit = export_scene(_scene(arguments), arguments.output, PLOTS[arguments.plot], arguments.size)
-    if fit and fit.outcome.status is Status.DIVERGED:
-        raise ExplorerError(fit.outcome.message)
-    return 0
+    elif plot:
+        raise SettingError(f"A plot is for pictures, and {output.name} is not one. Leave it out.")
+    elif output.suffix.lower() in TEXTS:
+        _check_unplotted(arguments, scene)
+    fit = export_scene(scene, output, PLOTS[plot or "canvas"], arguments.size)
+    return _status(fit) if fit else 0
 
 
 def _list(_: argparse.Namespace) -> int:
-    names = {"datasets": list(DATASETS), "lessons": lesson_names(), "plots": list(PLOTS)}
-    print(json.dumps(names, indent=2))
+    _print({"datasets": list(DATASETS), "lessons": lesson_names(), "plots": list(PLOTS)})
     return 0
 
 
 COMMANDS = {"": _window, "fit": _fit, "export": _export, "list": _list}
 
 
-def _given(arguments: argparse.Namespace) -> dict[str, object]:
-    return {name: value for name, value in vars(arguments).items() if name in SETTINGS}
+def _print(result: object) -> None:
+    try:
+        print(json.dumps(result, indent=2, allow_nan=False), flush=True)
+    except OSError as error:
+        # Python would otherwise try the same text again at exit, and fail aloud.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+            raise DataError(f"The result cannot be written: {error.strerror}.") from None
+
+
+def _status(fit: Fit) -> int:
+    if fit.outcome.status is Status.DIVERGED:
+        raise ExplorerError(fit.outcome.message)
+    return 0
+
+
+def _check_plotted(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str]) -> None:
+    """The race runs other optimisers than the scene's, so it has a use for their settings."""
+    if "race" not in plots:
+        check_in_effect(_given(arguments), scene.settings)
+
+
+def _check_unplotted(arguments: argparse.Namespace, scene: Scene) -> None:
+    given = _given(arguments)
+    if names := [name for name in given.given if name not in MODEL_SETTINGS]:
+        raise SettingError(f"{flag(names[0])} is for plots, and none is drawn. Leave it out.")
+    check_in_effect(given, scene.settings)
+    check_folds(given, scene.settings)
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _given(arguments: argparse.Namespace) -> Settings:
+    values = {name: value for name, value in vars(arguments).items() if name in SETTINGS}
+    return parse_settings(values, SETTINGS)
 
 
 def _scene(arguments: argparse.Namespace) -> Scene:
     header = None if arguments.header is None else arguments.header == "yes"
     reading = Reading(sheet=arguments.sheet, header=header, decimal=arguments.decimal)
-    settings = parse_settings(_given(arguments), SETTINGS)
-    return checked(open_source(arguments.source, settings, reading))
+    return checked(open_source(arguments.source, _given(arguments), reading))
 
 
 def _joined(words: list[str]) -> list[str]:
     """argparse takes a value such as -1,2 or -t1^2 for a flag, unless it follows an equals sign."""
     joined: list[str] = []
     for word in words:
-        flag = joined[-1] if joined else ""
-        awaits_value = flag.startswith("--") and flag[2:].replace("-", "_") in SETTINGS
+        awaits_value = joined and joined[-1] in map(flag, SETTINGS)
         if awaits_value and re.match(r"-(?!-|[oh]$)", word):
             joined[-1] += f"={word}"
         else:
@@ -129,7 +171,7 @@ def _parser(command: str) -> Parser:
     if command == "export":
         formats = "Its ending picks the format: png svg pdf gif csv py m mlscene."
         add("-o", "--output", metavar="OUT", type=Path, required=True, help=formats)
-        add("--plot", choices=PLOTS, default="canvas", metavar="NAME", help=", ".join(PLOTS))
+        add("--plot", choices=PLOTS, metavar="NAME", help=", ".join(PLOTS))
         add("--size", type=_size, metavar="WxH", help="The picture's size in pixels.")
     elif command == "":
         add("--speed", choices=["instant"], help="Show each finished answer, with no animation.")
@@ -139,11 +181,10 @@ def _parser(command: str) -> Parser:
     add("--decimal", choices=["point", "comma"], help="The decimal mark.")
     models, plots = (parser.add_argument_group(f"{each} settings") for each in ("model", "plot"))
     for name, setting in SETTINGS.items():
-        values = setting.describe() + ", or auto" * setting.auto
         (models if name in MODEL_SETTINGS else plots).add_argument(
-            f"--{name.replace('_', '-')}",
+            flag(name),
             default=argparse.SUPPRESS,
             metavar="on|off" if isinstance(setting, Switch) else "VALUE",
-            help=f"{setting.help} Takes {values}.".replace("%", "%%"),
+            help=f"{setting.help} Takes {setting.values}.".replace("%", "%%"),
         )
     return parser

@@ -33,6 +33,58 @@ def test_rows_with_a_gap_are_left_out_and_counted():
     assert summary["theta"] == pytest.approx([3, 2])
 
 
+def test_masked_values_are_gaps():
+    x, y = np.ma.masked_equal([1, 2, 99, 3, 4], 99), np.ma.masked_equal([5, 7, 8, 9, 99], 99)
+    summary = explorer.fit(x, y, model="linear").summary()
+    assert (summary["theta"], summary["skipped_rows"]) == (pytest.approx([3, 2]), 2)
+
+
+def test_numbers_spelt_out_are_numbers():
+    assert explorer.fit(["1", "2", "3"], [5, 7, 9]).summary()["theta"] == pytest.approx([3, 2])
+
+
+def test_predicted_truths_can_be_used_as_a_mask():
+    assert explorer.fit(X, Y > 0).predict(NEW).dtype == bool
+
+
+class Frame(dict):
+    """As much of a data frame as `fit` and `predict` use."""
+
+    columns = property(list)
+
+    def __getitem__(self, names):
+        return Frame({name: self.get(name) for name in names})
+
+    def __array__(self, dtype=None, copy=None):
+        return np.column_stack(list(self.values())).astype(dtype)
+
+
+def test_a_frames_columns_are_found_by_name():
+    result = explorer.fit(Frame(a=X[:, 0], b=X[:, 1]), Y)
+    shuffled = Frame(c=NEW[:, 2], b=NEW[:, 1], a=NEW[:, 0])
+    assert result.predict(shuffled) == pytest.approx(result.predict(NEW[:, :2]))
+    with pytest.raises(ValueError, match="no column 'a'"):
+        result.predict(Frame(b=NEW[:, 1], c=NEW[:, 2]))
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+@pytest.mark.parametrize("model", ["svm", "kmeans", "kernel-pca"])
+def test_standardised_features_can_be_in_any_units(model, unit):
+    usual, extreme = (explorer.fit(X * each, Y > 0, model=model) for each in (1, unit))
+    expected = usual.decision_function(NEW)
+    assert extreme.decision_function(NEW * unit) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("degree", [6, 9, 15])
+def test_powers_of_years_with_a_penalty_are_fitted_exactly(degree):
+    years = np.arange(2000.0, 2021)
+    y = np.sin(years / 3)
+    T = years[:, None] ** np.arange(1, degree + 1)
+    Z = (T - T.mean(axis=0)) / T.std(axis=0, ddof=1)
+    found = explorer.fit(years, y, degree=degree, lambda_=1).predict(years)
+    assert found == pytest.approx(Ridge(1).fit(Z, y).predict(Z), abs=1e-9)
+
+
 def test_texts_are_classified_by_their_words():
     result = explorer.fit(["red red sky", "red sun", "blue sea", "deep blue"], list("aabb"))
     assert result.predict(["a blue whale", "Red!"]).tolist() == ["b", "a"]
@@ -56,6 +108,12 @@ def test_a_result_does_not_change_with_the_callers_arrays(model):
         (([1, np.inf], [1, 2]), {}, "infinite"),
         ((X,), {"model": "svm"}, "needs y"),
         ((X, Y), {"gamma": 2}, "no setting called 'gamma'"),
+        ((X, Y), {"lamda": 2}, "Did you mean lambda"),
+        ((X, Y), {"alpha": 0.1}, "alpha has no effect"),
+        ((X, Y), {"model": "function"}, "takes no data"),
+        ((None, Y), {}, "y needs an X"),
+        ((X * 1e-200, Y), {}, "too small"),
+        ((X * 1e-30, Y), {"degree": 8}, "too small"),
         ((X, Y), {"sigma": 2}, "does not use sigma"),
         ((X, Y), {"x": "1"}, "not for arrays"),
         ((X, Y), {"model": "svm"}, "limit is 30 classes"),

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -73,6 +74,16 @@ def test_a_diverged_run_prints_its_result_and_fails(run, line):
         (["fit", "moons", "--sigma", "nan"], 2, "sigma must be"),
         (["fit", "line", "--degree", "16"], 2, "degree must be"),
         (["fit", "irises", "--noise", "1"], 2, "generated"),
+        (["fit", "line", "--alpha", "0.1"], 2, "set optimizer to gd or momentum or sgd"),
+        (["fit", "line", "--optimizer", "gd", "--batch", "4"], 2, "set optimizer to sgd"),
+        (["fit", "moons", "--power", "3"], 2, "set kernel to polynomial"),
+        (["fit", "moons", "--kernel", "exp(-dist)", "--sigma", "auto"], 2, "sigma has no effect"),
+        (["fit", "moons", "--folds", "3"], 2, "is auto"),
+        (["fit", "line", "--log-cost", "on"], 2, "--log-cost is for plots"),
+        (["fit", "moons", "--header", "no"], 2, "for data files"),
+        (["fit", "irises", "--model", "function"], 2, "takes no data"),
+        (["export", "line", "-o", "a.png", "--alpha", "0.1"], 2, "alpha has no effect"),
+        (["export", "line", "-o", "a.csv", "--plot", "cost"], 2, "for pictures"),
         (["fit", "--colour", "red"], 2, "--colour"),
         (["export", "moons"], 2, "--output"),
         (["export", "moons", "-o", "a.png", "--size", "big"], 2, "1600x1200"),
@@ -89,6 +100,47 @@ def test_flags_override_a_scene_file(run, tmp_path):
     assert run("export", "moons", "--sigma", 0.5, "--C", 4, "-o", scene)[0] == 0
     settings = run("fit", scene, "--C", 9)[1]["settings"]
     assert (settings["sigma"], settings["C"], settings["scaling"]) == (0.5, 9, "none")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["houses"],
+        ["line", "--holdout", 0.25],
+        ["moons", "--holdout", 0.25],
+        ["penguins", "--holdout", 0.2],
+        ["penguins", "--y", "bill_length_mm", "--x", "body_mass_g,bill_depth_mm"],
+        ["irises", "--model", "kmeans", "--x", "3,1"],
+        ["messages"],
+    ],
+    ids=str,
+)
+def test_exported_points_read_back_to_the_same_fit_with_no_flags(run, tmp_path, words):
+    expected = run("fit", *words)[1]
+    expected["settings"]["holdout"] = 0
+    once, twice = tmp_path / "once.csv", tmp_path / "twice.csv"
+    assert run("export", *words, "-o", once)[0] == run("export", once, "-o", twice)[0] == 0
+    assert run("fit", once)[1] == run("fit", twice)[1] == expected
+
+
+def test_a_small_share_still_holds_out_a_row(run, line):
+    assert run("fit", line, "--holdout", 0.01)[1]["test_rows"] == 1
+
+
+def test_a_closed_pipe_is_no_error():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "explorer", "list"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_help_is_shown_on_a_terminal_with_no_greek(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    with pytest.raises(SystemExit, match="0"):
+        main(["fit", "--help"])
+    assert b"--lambda" in sys.stdout.buffer.getvalue()
 
 
 def test_every_name_listed_can_be_fitted(run):

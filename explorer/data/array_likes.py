@@ -15,17 +15,25 @@ def as_texts(X: Any) -> list[str] | None:
     if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
         return None
     cells = np.asarray(X, object)
-    if cells.size and cells.shape in ((cells.size,), (cells.size, 1)):
-        return cells.ravel().tolist() if all(isinstance(c, str) for c in cells.flat) else None
-    return None
+    if not cells.size or cells.shape not in ((cells.size,), (cells.size, 1)):
+        return None
+    if not all(isinstance(cell, str) for cell in cells.flat):
+        return None
+    try:
+        cells.astype(float)
+    except ValueError:
+        return cells.ravel().tolist()
+    return None  # numbers, spelt out
 
 
 def as_matrix(X: Any) -> Matrix:
     """One row a point. A flat list is one feature."""
+    if hasattr(X, "toarray"):
+        raise DataError("X is a sparse matrix. Pass X.toarray().")
     try:
         if np.iscomplexobj(X):
             raise TypeError("they are complex")
-        matrix = np.asarray(X, float)
+        matrix = np.asarray(_unmasked(X), float)
     except (TypeError, ValueError) as error:
         raise DataError(f"X must be rows of numbers, all of one length: {error}.") from None
     if matrix.ndim not in (1, 2) or matrix.shape[1:] == (0,):
@@ -40,6 +48,7 @@ def as_column(y: Any) -> Column | None:
         return None
     name = getattr(y, "name", None)
     name = name if isinstance(name, str) else "y"
+    y = _unmasked(y)
     cells: Array = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, object)
     if cells.ndim == 2 and cells.shape[1] == 1:
         cells = cells[:, 0]
@@ -87,6 +96,16 @@ def table_of(X: Any, target: Column | None) -> Table:
     if target.name in (column.name for column in columns):
         raise DataError(f"{target.name!r} is both a column of X and y.")
     return Table("Data", (*columns, target), target=len(columns))
+
+
+def _unmasked(values: Any) -> Any:
+    """With None for whatever a masked array or a nullable column of pandas marks as missing."""
+    if isinstance(values, np.ndarray):
+        mask = getattr(values, "mask", None)
+        return values if mask is None else np.where(mask, np.array(None), values)
+    if hasattr(values, "isna") and (gaps := np.asarray(values.isna())).any():
+        return np.where(gaps, np.array(None), np.asarray(values, object))
+    return values
 
 
 def _names(X: Any, matrix: Matrix) -> tuple[str, ...]:

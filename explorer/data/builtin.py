@@ -7,7 +7,6 @@ from importlib.resources import files
 
 from explorer.data import generators
 from explorer.data.generators import Curve, Draws, Points
-from explorer.data.read import understand_text
 from explorer.data.table import Column, Table, drawing
 from explorer.errors import DataError
 
@@ -60,5 +59,7 @@ def load(name: str, points: int | None = None, noise: float | None = None, seed:
 
 @cache
 def _shipped(name: str) -> Table:
+    from explorer.data.read import understand_text
+
     text = (files("explorer.resources") / "datasets" / f"{name}.csv").read_text("utf-8")
     return understand_text(text, name=DATASETS[name].title).settled()

@@ -123,7 +123,7 @@ def hold_out(m: int, share: float, seed: int) -> Mask:
     held = np.zeros(m, bool)
     if share:
         lots = np.random.default_rng([seed, 1]).random(m)
-        held[np.argsort(lots)[: min(round(share * m), m - 1)]] = True
+        held[np.argsort(lots)[: min(max(round(share * m), 1), m - 1)]] = True
     return held
 
 

@@ -6,12 +6,10 @@ from explorer.data import matlab, workbook
 from explorer.data.apart import read_apart
 from explorer.data.delimited import read_delimited
 from explorer.data.libsvm import is_libsvm, read_libsvm
-from explorer.data.reading import Reading, Report, Understood, check_bytes, read_bytes
+from explorer.data.reading import WORKED_OUT, Reading, Report, Understood, check_bytes, read_bytes
 from explorer.data.table import Table
 from explorer.data.text import Text
 from explorer.errors import DataError
-
-WORKED_OUT = Reading()
 
 
 def read_table(

@@ -26,6 +26,9 @@ class Reading:
     decimal: Mark | None = None
 
 
+WORKED_OUT = Reading()
+
+
 @dataclass(frozen=True)
 class Doubt:
     """Something that the file leaves open, and the field of `Reading` that settles it."""
@@ -47,7 +50,7 @@ class Understood:
     """A table, and how it was read. Where there are doubts, it is only the likeliest reading."""
 
     table: Table
-    reading: Reading = Reading()  # None here is a choice that the format does not have
+    reading: Reading = WORKED_OUT  # None here is a choice that the format does not have
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # what was left out or converted, and why
     doubts: tuple[Doubt, ...] = ()

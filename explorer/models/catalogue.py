@@ -64,3 +64,17 @@ def choose_model(candidates: tuple[str, ...], settings: Settings) -> Model:
     raise SettingError(
         f"The {candidates[0]} model does not use {unused.name}. The models that do: {users}."
     )
+
+
+def check_in_effect(given: Settings, settings: Settings) -> None:
+    """Refuse a setting given that the others in force leave idle, as a linear kernel does σ."""
+    declared = MODELS[settings[MODEL]].settings
+    choices = [each for each in declared if isinstance(each, Choice)]
+    for idle in (each for each in declared if each in given and not each.when(settings)):
+        for choice in choices:
+            tried = {name: settings.updated({choice.name: name}) for name in choice.options}
+            if options := [name for name in tried if idle.when(tried[name])]:
+                raise SettingError(
+                    f"{idle.name} has no effect when {choice.name} is {settings[choice]:.60}. "
+                    f"Leave it out, or set {choice.name} to {' or '.join(options)}."
+                )

@@ -13,7 +13,7 @@ from explorer.data.dataset import Dataset, Task, select
 from explorer.data.table import Table
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL, MODELS
-from explorer.models.common import HOLDOUT, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Problem
 from explorer.models.search import choose, undecided
@@ -79,7 +79,7 @@ def _check_enough(data: Dataset, task: Task) -> None:
     if task is Task.CLASSES and len(data.classes) < 2:
         raise DataError(
             f"Every point is of class {data.classes[0]}. Add a point of another class to get a "
-            "boundary."
+            "boundary." + (" Or name another column as y." if data.target != "class" else "")
         )
 
 
@@ -93,12 +93,13 @@ def summarise(fit: Fit) -> dict[str, Any]:
     if data.vocabulary:
         columns["x"] = data.vocabulary.column
     held = {HOLDOUT.name: settings[HOLDOUT]} if columns else {}
+    generated = settings.only((POINTS, NOISE)).given
     return _plain(
         {
             "rows": len(data),
             "skipped_rows": data.skipped,
             **({"test_rows": len(data.test)} if data.test else {}),
-            "settings": {**in_force, **columns, **held, SEED.name: settings[SEED]},
+            "settings": {**in_force, **columns, **held, **generated, SEED.name: settings[SEED]},
             "status": fit.outcome.status.value,
             "steps": fit.steps[-1],
             "message": fit.outcome.message,

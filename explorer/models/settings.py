@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from difflib import get_close_matches
 from enum import Enum
 from typing import Any, Generic, TypeVar, cast
 
@@ -48,9 +49,12 @@ class Setting(Generic[T]):
         """The values that it takes, in words."""
         raise NotImplementedError
 
+    @property
+    def values(self) -> str:
+        return self.describe() + ", or auto" * self.auto
+
     def _refuse(self, value: object) -> SettingError:
-        either = ", or auto" if self.auto else ""
-        return SettingError(f"{self.name} must be {self.describe()}{either}, not {value!r:.60}.")
+        return SettingError(f"{self.name} must be {self.values}, not {value!r:.60}.")
 
     def _number(self, value: Any) -> float:
         try:
@@ -224,6 +228,9 @@ class Settings:
 def parse_settings(values: Mapping[str, object], declared: Mapping[str, Setting[Any]]) -> Settings:
     """Settings from outside: flags, keywords or a scene file."""
     if unknown := [name for name in values if name not in declared]:
-        raise SettingError(f"There is no setting called {unknown[0]!r:.60}.")
+        spellings = {name.lower(): name for name in declared}
+        near = get_close_matches(unknown[0][:60].lower(), spellings, 1, 0.8)
+        guess = f" Did you mean {spellings[near[0]]}?" if near else ""
+        raise SettingError(f"There is no setting called {unknown[0]!r:.60}.{guess}")
     given = {name: value for name, value in values.items() if value is not None}
     return Settings({name: declared[name].parse(value) for name, value in given.items()})

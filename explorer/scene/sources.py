@@ -4,7 +4,7 @@ from pathlib import Path
 
 from explorer.data import builtin
 from explorer.data.dataset import Task
-from explorer.data.reading import Reading
+from explorer.data.reading import WORKED_OUT, Reading
 from explorer.data.table import Table, blank
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, choose_model, models_for
@@ -17,7 +17,6 @@ from explorer.scene.lessons import lesson_names, load_lesson
 from explorer.scene.scene import Scene
 
 NO_SETTINGS = Settings()
-WORKED_OUT = Reading()
 
 
 def opening() -> Scene:
@@ -34,32 +33,44 @@ def open_source(
     source: str | None, settings: Settings = NO_SETTINGS, reading: Reading = WORKED_OUT
 ) -> Scene:
     """The settings override a scene's own. A file comes before a built-in name."""
+    is_file = source is not None and Path(source).exists() and not Path(source).is_dir()
+    if source and is_file and not is_scene_file(source):
+        from explorer.data.read import read_table
+
+        return scene_of(read_table(source, reading), settings)
     if source is None:
-        model = MODELS.get(settings[MODEL])
-        if COST in settings or (model and model.task is Task.NO_DATA):
-            return Scene(blank(), _with_model(("function",), settings))
-        if model and model.name != "linear":
-            return open_source("moons", settings)
-        return _overridden(opening(), settings)
-    if not Path(source).exists() or Path(source).is_dir():
-        if source in builtin.DATASETS:
-            return scene_of(generate(source, settings), settings)
-        if source in lesson_names():
-            return _overridden(load_lesson(source), settings)
+        scene = _without_source(settings)
+    elif is_file:
+        scene = _overridden(file.load(source), settings)
+    elif source in builtin.DATASETS:
+        scene = scene_of(generate(source, settings), settings)
+    elif source in lesson_names():
+        scene = _overridden(load_lesson(source), settings)
+    else:
         raise DataError(
-            f"There is no file, data set or lesson called {source}. "
+            f"There is no file, data set or lesson called {source!r}. "
             "`ml-explorer list` names those that are built in."
         )
-    if is_scene_file(source):
-        return _overridden(file.load(source), settings)
-    from explorer.data.read import read_table
+    if reading != WORKED_OUT:
+        raise SettingError("--sheet, --header and --decimal are for data files. Leave them out.")
+    return scene
 
-    return scene_of(read_table(source, reading), settings)
+
+def _without_source(settings: Settings) -> Scene:
+    model = MODELS.get(settings[MODEL])
+    if COST in settings or (model and model.task is Task.NO_DATA):
+        return Scene(blank(), _with_model(("function",), settings))
+    if model and model.name != "linear":
+        return open_source("moons", settings)
+    return _overridden(opening(), settings)
 
 
 def scene_of(table: Table, settings: Settings) -> Scene:
     _check_generated(table, settings)
-    return with_telling_axes(Scene(table, _with_model(models_for(table, settings), settings)))
+    scene = Scene(table, _with_model(models_for(table, settings), settings))
+    if scene.model.task is Task.NO_DATA:
+        raise SettingError(f"The {scene.model.name} model takes no data. Leave the data out.")
+    return with_telling_axes(scene)
 
 
 def _with_model(candidates: tuple[str, ...], settings: Settings) -> Settings:

@@ -67,7 +67,7 @@ def test_a_class_with_only_test_points_is_not_trained_on():
 @given(st.integers(1, 300), st.floats(0, 0.9), st.integers(0, 99))
 def test_the_share_held_out_hardly_changes_with_one_more_row(m, share, seed):
     held = hold_out(m, share, seed)
-    assert held.sum() == min(round(share * m), m - 1)
+    assert held.sum() == min(max(round(share * m), share > 0), m - 1)
     assert (held != hold_out(m + 1, share, seed)[:m]).sum() <= 1
 
 
