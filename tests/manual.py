@@ -1,0 +1,50 @@
+"""The manual's tables of settings, from their declarations. Run this module to rewrite them."""
+
+from pathlib import Path
+
+from explorer.cli import flag
+from explorer.models.catalogue import MODEL_SETTINGS, MODELS, used_by
+from explorer.plots.catalogue import PLOTS, SETTINGS
+
+DOCS = Path(__file__).parent.parent / "docs"
+PAGE = DOCS / "settings.md"
+MARK = "<!-- `python -m tests.manual` writes the rest of this page. -->\n"
+
+
+def default(setting):
+    value = setting.default
+    if isinstance(value, bool):
+        return "`on`" if value else "`off`"
+    if value in (None, "", ()):
+        return ""
+    if isinstance(value, tuple):
+        value = ",".join(map(str, value))
+    return f"`{value}`" if isinstance(value, str) else f"`{value:g}`"
+
+
+def table(title, users_are, settings, users):
+    lines = [f"### {title}", "", f"| setting | values | default | {users_are} | meaning |"]
+    lines.append("|---|---|---|---|---|")
+    for setting in settings:
+        names = [name for name, used in users.items() if setting in used]
+        where = "all" if len(names) == len(users) else ", ".join(names)
+        meaning = setting.help.replace("*", r"\*")
+        cells = f"`{flag(setting.name)}`", setting.values, default(setting), where, meaning
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines) + "\n"
+
+
+def page():
+    of_plots = [setting for name, setting in SETTINGS.items() if name not in MODEL_SETTINGS]
+    models = {name: used_by(model) for name, model in MODELS.items()}
+    plots = {name: plot.settings for name, plot in PLOTS.items()}
+    parts = (
+        PAGE.read_text("utf-8").partition(MARK)[0] + MARK,
+        table("Models and data", "models", MODEL_SETTINGS.values(), models),
+        table("Plots", "plots", of_plots, plots),
+    )
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")
