@@ -127,7 +127,7 @@ class SvmFit(Fit):
         dual = number(sum(map(dual_objective, steps)), 5)
         if len(steps) > 1:
             return [*readings, ("Dual objectives, summed", dual)]
-        squared_norm = steps[0].beta @ steps[0].sums
+        squared_norm = self._squared_norm(steps[0])
         # Where the best w is 0, what is left of ‖w‖² is rounding.
         wide = squared_norm <= 1e-9 * np.abs(steps[0].beta).sum()
         return [
@@ -147,6 +147,12 @@ class SvmFit(Fit):
         if isinstance(self.setup.kernel, Linear):
             results["w"] = [self._w(step) for step in steps]
         return {key: each if len(steps) > 1 else each[0] for key, each in results.items()}
+
+    def _squared_norm(self, step: Step) -> float:
+        """‖w‖², from w if it can be written out: under a huge C, βᵀKβ cancels to a few digits."""
+        if factored := self.setup.factored:
+            return float(np.sum((step.beta @ factored.G) ** 2))
+        return float(step.beta @ step.sums)
 
     def _w(self, step: Step) -> Vector:
         return step.beta @ self.setup.X / self.setup.frame.spread

@@ -16,6 +16,8 @@ from explorer.numerics.gram import Gram
 
 # How far the KKT conditions may be missed, in units of the margin.
 TOLERANCE = 1e-9
+# This much settles the digits that are shown, and is accepted where the rest would cost too much.
+LOOSE_TOLERANCE = 1e-5
 # As a share of the largest α.
 NEAR_BOUND = 1e-9
 # Rounding errors in g, as a multiple of the size of its terms.

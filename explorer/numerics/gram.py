@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
-from explorer.numerics.kernels import Kernel, tiles
+from explorer.numerics.kernels import Gaussian, Kernel, tiles
 
 # φ is written out if it has no more components than this, nor more values over all the rows.
 MOST_COMPONENTS = 500
@@ -20,7 +20,7 @@ class Gram(Protocol):
     def diagonal(self) -> Vector: ...
 
     def block(self, rows: Indices) -> Matrix:
-        """K[rows][:, rows]"""
+        """K[rows][:, rows], for rows in ascending order. It is not to be written to."""
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         """weights @ K[rows]. `again` marks the rows that are likely to be asked for again."""
@@ -74,35 +74,50 @@ class Factored:
 
 
 class Computed:
-    """From the kernel, as needed. Rows that keep coming up are remembered while there is room."""
+    """From the kernel, as needed. Rows that will come up again are kept while there is room."""
 
     def __init__(self, kernel: Kernel, X: Matrix) -> None:
-        self.kernel, self.X = kernel, X
-        self.diagonal = kernel.diagonal(X)
         m = len(X)
+        kernel = _CompiledGaussian(kernel.sigma) if isinstance(kernel, Gaussian) else kernel
+        self.diagonal, self._values = kernel.diagonal(X), kernel.blocks(X, X)
         self._memory = np.empty((min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
         self._place = np.full(m, -1)
-        self._seen = np.zeros(m, bool)  # fresh memory is slow, so a row must come up twice
 
     def block(self, rows: Indices) -> Matrix:
-        return self.kernel(self.X[rows], self.X[rows])
+        """The whole matrix, once asked for, becomes the memory: it serves every later round."""
+        if len(rows) < len(self._place):
+            return self._values(rows, rows)
+        if not np.array_equal(self._place, rows):
+            self._memory = self._values(rows, rows)
+            self._place, self._filled = rows.copy(), len(rows)
+        return self._memory
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         from explorer.numerics.smo_loops import weighted_rows
 
         if again is not None:
-            self._remember(rows[again & self._seen[rows] & (self._place[rows] < 0)])
-            self._seen[rows] = again
+            self._remember(rows[again & (self._place[rows] < 0)])
         known = self._place[rows] >= 0
         total = weighted_rows(self._memory, self._place[rows[known]], weights[known])
-        return total + self.kernel.sums(self.X[rows[~known]], weights[~known], self.X)
+        rows, weights = rows[~known], weights[~known]
+        for some, columns in tiles(len(rows), len(total)):
+            total[columns] += weights[some] @ self._values(rows[some], columns)
+        return total
 
     def _remember(self, rows: Indices) -> None:
-        rows = rows[: len(self._memory) - self._filled]
-        if len(rows):
-            memory, block = self._memory[self._filled :], self.kernel.blocks(self.X[rows], self.X)
-            for tile in tiles(len(rows), len(self.X)):
-                memory[tile] = block(*tile)
-            self._place[rows] = self._filled + np.arange(len(rows))
-            self._filled += len(rows)
+        memory = self._memory[self._filled :]
+        rows = rows[: len(memory)]
+        for some, columns in tiles(len(rows), len(self._place)):
+            memory[some, columns] = self._values(rows[some], columns)
+        self._place[rows] = self._filled + np.arange(len(rows))
+        self._filled += len(rows)
+
+
+class _CompiledGaussian(Gaussian):
+    """Quicker, but only for a solver that has paid for importing numba anyway."""
+
+    def _exp(self, exponent: Matrix, may_underflow: bool) -> Matrix:
+        from explorer.numerics.smo_loops import exponentiate
+
+        return exponentiate(exponent.ravel()).reshape(exponent.shape)

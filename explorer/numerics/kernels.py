@@ -9,7 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from explorer.arrays import Array, Matrix, Vector
+from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.numerics.grid import Grid
 
 # Kernel values held at once: few enough to stay in the processor's cache.
@@ -22,7 +22,7 @@ LEAST_EXPONENT = -300.0
 # While ‖x‖² is below this many σ², ‖x‖² + ‖z‖² − 2x·z leaves the Gaussian eleven digits.
 NEAR = 1e5
 
-Blocks = Callable[[slice, slice], Matrix]
+Blocks = Callable[[slice | Indices, slice | Indices], Matrix]
 
 
 @dataclass(frozen=True)
@@ -98,14 +98,12 @@ class Gaussian(Kernel):
             return lambda i, j: _bell(distances(U[:-2, i].T, V[:-2, j].T, "sqeuclidean"))
         may_underflow = -reach + 2 * V[-1].min(initial=0) < LEAST_EXPONENT
         U[-2], U[-1] = U[-1], 1
+        return lambda i, j: self._exp(U[:, i].T @ V[:, j], may_underflow)
 
-        def block(rows: slice, columns: slice) -> Matrix:
-            exponent = U[:, rows].T @ V[:, columns]
-            if may_underflow:
-                exponent.clip(LEAST_EXPONENT, 0, out=exponent)
-            return np.exp(exponent, out=exponent)
-
-        return block
+    def _exp(self, exponent: Matrix, may_underflow: bool) -> Matrix:
+        if may_underflow:
+            exponent.clip(LEAST_EXPONENT, 0, out=exponent)
+        return np.exp(exponent, out=exponent)
 
     def _extended(self, X: Matrix, centre: Vector) -> Matrix:
         """A column (u, 1, −‖u‖²/2) for each point, where u = (x − centre)/σ."""
@@ -273,7 +271,8 @@ def _raised(base: Array, power: float) -> Array:
     if power == 1:
         return base
     half = _raised(base, power // 2)
-    return half * half * base if power % 2 else half * half
+    square = half * half
+    return np.multiply(square, base, out=square) if power % 2 else square
 
 
 def _power_field(centres: Matrix, weights: Matrix, grid: Grid, offset: float, p: int) -> Array:

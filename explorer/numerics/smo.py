@@ -8,18 +8,17 @@ from collections.abc import Generator
 
 import numpy as np
 
-from explorer.arrays import Array
+from explorer.arrays import Matrix
 from explorer.errors import Remedy
-from explorer.numerics.dual import TOLERANCE, Dual, Step
+from explorer.numerics.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, Step
 from explorer.numerics.run import Outcome, Run, Status
-from explorer.numerics.smo_block import MOST_NEWTON, MOST_WORK, RIDGE, Block, factor
+from explorer.numerics.smo_block import MOST_WORK, Block
 from explorer.numerics.working_set import MOST_FREE, WORKING, working_set
 
-# This KKT gap settles the digits that are shown. It is the aim where Newton's method cannot take
-# all the free points.
-LOOSE_TOLERANCE = 1e-5
-# The rounds spent on the digits beyond that. A nearly flat dual would take hundreds.
-SPARE_ROUNDS = 2
+# With more free points than this, the last digits would cost more than all the others.
+MOST_EXACT = 900
+# The rounds spent on the digits beyond the loose tolerance. A nearly flat dual would take hundreds.
+SPARE_ROUNDS = 1
 # An answer with more rounding error than this in g is no answer.
 MOST_NOISE = 0.003
 # A point this near the margin counts as on it.
@@ -42,22 +41,27 @@ def smo(dual: Dual, start: Step | None = None, pairwise: bool = False) -> Run[St
     rounds, spare_rounds = _Rounds(dual, pairwise), SPARE_ROUNDS
     yield step
     for _ in range(MOST_ROUNDS + m // 10):
-        _require_finite(step.sums)
+        if not np.isfinite(step.sums + dual.gram.diagonal).all():
+            raise FloatingPointError
         gap, noise = dual.gap(step), dual.noise(step.beta)
         if noise > MOST_NOISE:
             return _stopped(
                 dual, "The kernel's values times C are so large that rounding swamps the margin."
             )
-        free = np.count_nonzero(dual.free(step.beta))
-        tolerance = max(noise, TOLERANCE if free <= MOST_NEWTON else LOOSE_TOLERANCE)
+        free = int(np.count_nonzero(dual.free(step.beta)))
+        tolerance = max(noise, _aim(free))
         spare_rounds -= gap <= LOOSE_TOLERANCE
         if gap <= tolerance or (gap <= LOOSE_TOLERANCE and spare_rounds < 0):
             return Outcome(Status.CONVERGED)
         # Solving a block exactly is wasted while the points outside it are far from right.
-        far = gap * (1 + free) > 3 and dual.violators(step) > free + 16
+        far = gap * (1 + free) > 1 and dual.violators(step) > free + 16
         step = yield from rounds.take(step, tolerance, gap / 10 if far else 0)
         yield step
     return _stopped(dual, f"SMO reached its cap with margins still wrong by up to {gap:.2g}.")
+
+
+def _aim(free: int) -> float:
+    return TOLERANCE if free <= MOST_EXACT else LOOSE_TOLERANCE
 
 
 class _Rounds:
@@ -67,7 +71,7 @@ class _Rounds:
         self.dual, self.taken = dual, 0
         self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= WORKING else 0
         self.since_free = np.full(len(dual.y), MEMORY)
-        self.whole: Array | None = None  # all of K, once a block has taken every point
+        self.whole: Matrix | None = None  # all of K, once a block has taken every point
 
     def take(self, step: Step, tolerance: float, enough: float) -> Generator[Step, None, Step]:
         """Close a block's KKT gap to `enough`, or past the tolerance if it is the whole problem."""
@@ -79,7 +83,7 @@ class _Rounds:
         rows, K = np.arange(m), self.whole
         if K is None:
             rows = working_set(dual, step, self.since_free < MEMORY)
-            K = _require_finite(dual.gram.block(rows))
+            K = dual.gram.block(rows)
         target, allowance = tolerance / 2, MOST_WORK
         if len(rows) == m:
             self.whole = K
@@ -113,20 +117,16 @@ def is_only_optimum(dual: Dual, step: Step) -> bool:
     Only the points on the margin have any choice of α. They have none if the dual curves so much
     that no α could reach 0 within the tolerance. One that is there with α = 0 is too near to call.
     """
-    tolerance = max(dual.gap(step), dual.noise(step.beta), TOLERANCE)
+    from explorer.numerics.smo_newton import curves_more_than
+
+    free = int(np.count_nonzero(dual.free(step.beta)))
+    tolerance = max(dual.gap(step), dual.noise(step.beta), _aim(free))
     rows = np.flatnonzero(np.abs(dual.y - step.sums - step.b) <= 2 * tolerance + TIE)
     if len(rows) > MOST_FREE or not step.beta[rows].all():
         return False
     if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are multiples of C
-        return not dual.free(step.beta).any()
-    K = dual.gram.block(rows)
-    return factor(K, -RIDGE * K.diagonal() - 2 * tolerance / np.abs(step.beta[rows])) is not None
-
-
-def _require_finite(values: Array) -> Array:
-    if not np.isfinite(values).all():
-        raise FloatingPointError
-    return values
+        return not free
+    return curves_more_than(dual.gram.block(rows), 2 * tolerance / np.abs(step.beta[rows]))
 
 
 def _stopped(dual: Dual, why: str) -> Outcome:

@@ -3,6 +3,7 @@
 Each works in place on a block of the dual: K, the weights β, their bounds and the gradient r.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -10,6 +11,7 @@ import numba
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
+from explorer.numerics.kernels import LEAST_EXPONENT
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -19,9 +21,11 @@ HUGE = 1e300
 FLAT = 1e-100
 # The least 64-bit integer, and the bits that hold an index into a block.
 LOWEST, INDEX = -(2**63), 2**13 - 1
+# The Taylor series of 2ˣ, highest power first. It has every digit while |x| ≤ ½.
+SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
 
 
-def _compiled(function: F) -> F:
+def compiled(function: F) -> F:
     options = {"nogil": True, "fastmath": True, "error_model": "numpy"}
     try:
         return cast(F, numba.njit(cache=True, **options)(function))
@@ -29,7 +33,7 @@ def _compiled(function: F) -> F:
         return cast(F, numba.njit(**options)(function))
 
 
-@_compiled
+@compiled
 def move_pairs(
     K: Matrix, beta: Vector, r: Vector, low: Vector, high: Vector, target: float, most: int
 ) -> tuple[int, int, int]:
@@ -43,11 +47,10 @@ def move_pairs(
     for t in range(q):
         diagonal[t] = K[t, t]
         ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
-    i = j = 0
+    i, j, best = 0, 0, LOWEST
+    for t in range(q):
+        best = max(best, _ranked(r[t] + ceiling[t], t))
     for count in range(most):
-        best = LOWEST
-        for t in range(q):
-            best = max(best, _ranked(r[t] + ceiling[t], t))
         i, best, violators = best & INDEX, LOWEST, 0
         top, own, Ki = r[i] + ceiling[i], diagonal[i], K[i]
         for t in range(q):
@@ -63,12 +66,14 @@ def move_pairs(
         beta[j] = low[j] if move == room_j else beta[j] - move
         for t in (i, j):
             ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
+        best = LOWEST
         for t in range(q):
             r[t] -= move * (Ki[t] - Kj[t])
+            best = max(best, _ranked(r[t] + ceiling[t], t))
     return most, i, j
 
 
-@_compiled
+@compiled
 def _ranked(value: float, index: int) -> int:
     """An integer that sorts as `value` does, with `index` in its last bits.
 
@@ -78,84 +83,7 @@ def _ranked(value: float, index: int) -> int:
     return (bits ^ ((bits >> 63) & ~LOWEST)) & ~INDEX | index
 
 
-@_compiled
-def move_free(K: Matrix, U: Matrix, beta: Vector, r: Vector, low: Vector, high: Vector) -> int:
-    """Newton's step in all these weights at once, with Σβ held. UᵀU is K, made definite.
-
-    A weight that meets its bound on the way stays there, and the others go on without it. Returns
-    how many did.
-    """
-    f = len(beta)
-    free, d, Kd = np.ones(f), np.empty(f), np.empty(f)
-    for left in range(f, 1, -1):
-        b = _dot(r, free) / left
-        for t in range(f):
-            r[t] = (r[t] - b) * free[t]
-        u, v = _solve(U, r), _solve(U, free)
-        shift = _dot(u, free) / _dot(v, free)
-        for t in range(f):
-            d[t] = u[t] - shift * v[t]
-        drift = _dot(d, free) / left
-        for t in range(f):
-            d[t] -= drift * free[t]
-        for t in range(f):
-            Kd[t] = _dot(K[t], d) if free[t] else 0.0
-        if _dot(r, d) <= 0:
-            return f - left
-        length, blocked = _dot(r, d) / max(_dot(d, Kd), FLAT), -1
-        for t in range(f):
-            room = high[t] - beta[t] if d[t] > 0 else beta[t] - low[t]
-            if room < length * abs(d[t]):
-                length, blocked = room / abs(d[t]), t
-        for t in range(f):
-            beta[t] = min(max(beta[t] + length * d[t], low[t]), high[t])
-            r[t] -= length * Kd[t]
-        if blocked < 0:
-            return f - left
-        beta[blocked] = high[blocked] if d[blocked] > 0 else low[blocked]
-        free[blocked] = 0
-        _leave_out(U, blocked)
-    return f - 1
-
-
-@_compiled
-def _dot(a: Vector, b: Vector) -> float:
-    total = 0.0
-    for t in range(len(a)):
-        total += a[t] * b[t]
-    return total
-
-
-@_compiled
-def _solve(U: Matrix, right: Vector) -> Vector:
-    """x with UᵀUx = right."""
-    x = right.copy()
-    for k in range(len(x)):
-        if x[k]:
-            x[k] /= U[k, k]
-            known, row, rest = x[k], U[k, k + 1 :], x[k + 1 :]
-            for t in range(len(rest)):
-                rest[t] -= known * row[t]
-    for k in range(len(x) - 1, -1, -1):
-        x[k] = (x[k] - _dot(U[k, k + 1 :], x[k + 1 :])) / U[k, k]
-    return x
-
-
-@_compiled
-def _leave_out(U: Matrix, gone: int) -> None:
-    """Make U the factor without this variable, by rotating its row into the rows below."""
-    for k in range(gone + 1, len(U)):
-        if U[gone, k]:
-            row, spare = U[k, k:], U[gone, k:]
-            size = np.hypot(row[0], spare[0])
-            cos, sin = row[0] / size, spare[0] / size
-            for t in range(len(row)):
-                row[t], spare[t] = cos * row[t] + sin * spare[t], cos * spare[t] - sin * row[t]
-    for k in range(len(U)):
-        U[gone, k] = U[k, gone] = k == gone
-
-
-@_compiled
+@compiled
 def weighted_rows(K: Matrix, rows: Indices, weights: Vector) -> Vector:
     """weights @ K[rows], without copying the rows."""
     total = np.zeros(K.shape[1])
@@ -164,3 +92,18 @@ def weighted_rows(K: Matrix, rows: Indices, weights: Vector) -> Vector:
         for t in range(len(total)):
             total[t] += weight * row[t]
     return total
+
+
+@compiled
+def exponentiate(x: Vector) -> Vector:
+    """x := eˣ, for x ≤ 0, as 2 to a whole power times 2 to a fraction.
+
+    The processor does such plain arithmetic for many x at once, unlike calls to exp.
+    """
+    for t in range(len(x)):
+        power = max(x[t], LEAST_EXPONENT) / math.log(2)
+        whole, value = np.rint(power), 0.0
+        for coefficient in SERIES:
+            value = value * (power - whole) + coefficient
+        x[t] = value * np.int64((1023 + np.int32(whole)) << 52).view(np.float64)
+    return x
