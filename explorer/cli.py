@@ -17,9 +17,10 @@ from explorer.models.catalogue import MODEL_SETTINGS, check_in_effect
 from explorer.models.fit import Fit
 from explorer.models.fitting import fit_table, summarise
 from explorer.models.search import check_folds
-from explorer.models.settings import Settings, Switch, parse_settings
+from explorer.models.settings import Hint, Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
+from explorer.plots.plot import Frame, Plot
 from explorer.scene.lessons import lesson_names
 from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file, open_source
@@ -79,15 +80,16 @@ def _fit(arguments: argparse.Namespace) -> int:
 def _export(arguments: argparse.Namespace) -> int:
     from explorer.render.export import TEXTS, export_scene, needs_qt
 
-    output, plot, scene = arguments.output, arguments.plot, _scene(arguments)
+    output, plot, scene = arguments.output, PLOTS[arguments.plot or "canvas"], _scene(arguments)
     if needs_qt(output):
-        _check_plotted(arguments, scene, [plot or "canvas"])
+        _check_plotted(arguments, scene, [plot.name])
+        _check_offered(_given(arguments), scene, plot)
         check_drawing()
-    elif plot:
+    elif arguments.plot:
         raise SettingError(f"A plot is for pictures, and {output.name} is not one. Leave it out.")
     elif output.suffix.lower() in TEXTS:
         _check_unplotted(arguments, scene)
-    fit = export_scene(scene, output, PLOTS[plot or "canvas"], arguments.size)
+    fit = export_scene(scene, output, plot, arguments.size)
     return _status(fit) if fit else 0
 
 
@@ -119,6 +121,27 @@ def _check_plotted(arguments: argparse.Namespace, scene: Scene, plots: Sequence[
     """The race runs other optimisers than the scene's, so it has a use for their settings."""
     if "race" not in plots:
         check_in_effect(_given(arguments), scene.settings)
+
+
+def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
+    """The window passes over a plot's setting that does not apply. A picture must not."""
+    chosen = [SETTINGS[name] for name in given.given if name not in MODEL_SETTINGS]
+    if not chosen or not plot.suits(scene.model.name):
+        return
+    frame = Frame(scene, fit := fit_table(scene.table, scene.fit_settings))
+    canvas = PLOTS["canvas"]  # other plots follow its axes and its class
+    hints = {**canvas.hints(frame), **plot.hints(frame)}
+    for setting in chosen:
+        hint, value, name = hints.get(setting.name, Hint()), given[setting], flag(setting.name)
+        idle = hint.hidden and not hint.options
+        if idle or setting not in (*plot.settings, *canvas.settings):
+            raise SettingError(f"{name} has no effect on this {plot.name} plot. Leave it out.")
+        items = value if isinstance(value, tuple) else (value,)
+        if hint.options and (unknown := [item for item in items if item not in hint.options]):
+            offered = ", ".join(filter(None, hint.options))
+            raise SettingError(f"{name} takes {offered:.200}, not {unknown[0]!r:.60}.")
+        if hint.spans and len(items) != (n := len(fit.data.features)):
+            raise SettingError(f"{name} takes {n} numbers, one a feature, not {len(items)}.")
 
 
 def _check_unplotted(arguments: argparse.Namespace, scene: Scene) -> None:

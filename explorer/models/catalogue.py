@@ -69,9 +69,8 @@ def choose_model(candidates: tuple[str, ...], settings: Settings) -> Model:
 def check_in_effect(given: Settings, settings: Settings) -> None:
     """Refuse a setting given that the others in force leave idle, as a linear kernel does σ."""
     declared = MODELS[settings[MODEL]].settings
-    choices = [each for each in declared if isinstance(each, Choice)]
     for idle in (each for each in declared if each in given and not each.when(settings)):
-        for choice in choices:
+        for choice in (each for each in declared if isinstance(each, Choice)):
             tried = {name: settings.updated({choice.name: name}) for name in choice.options}
             if options := [name for name in tried if idle.when(tried[name])]:
                 raise SettingError(

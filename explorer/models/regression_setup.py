@@ -134,7 +134,9 @@ def _check_magnitudes(X: Matrix, degree: int) -> None:
     what = "x" if degree == 1 else f"x to the power {degree}"
     if degree > 1 and abs(X).max() > largest:
         raise too_large(what)
-    # A few rows clear most columns, with no pass over the rest.
+    # The first row clears most tables, and a few more rows clear most columns of the others.
+    if abs(X[0]).min() >= 1 / largest:
+        return
     suspects = abs(X[:: len(X) // GLANCE + 1]).max(axis=0) < 1 / largest
     peaks = abs(X[:, suspects]).max(axis=0)
     if ((peaks > 0) & (peaks < 1 / largest)).any():

@@ -30,15 +30,15 @@ def solve_symmetric(G: Matrix, b: Vector) -> tuple[Vector, float]:
     That comes from solving for random vectors too: they grow by about the inverse of the least
     eigenvalue. It is infinite for a singular G, and the solution then means nothing.
     """
-    scale = diagonal_scale(G)  # elimination picks its pivots by size, so units would mislead it
+    shrink = 1 / diagonal_scale(G)  # elimination picks its pivots by size: units would mislead it
     sides = _probes(len(b)).copy()
-    sides[:, 0] = b / scale
+    sides[:, 0] = b * shrink
     try:
-        solved = np.linalg.solve(G / np.outer(scale, scale), sides)
+        solved = np.linalg.solve(G * shrink * shrink[:, None], sides)
     except np.linalg.LinAlgError:
         return np.zeros_like(b), np.inf
     growth = float(abs(solved[:, 1:]).max())
-    return solved[:, 0] / scale, growth if growth < np.inf else np.inf
+    return solved[:, 0] * shrink, growth if growth < np.inf else np.inf
 
 
 @lru_cache(maxsize=16)
