@@ -61,11 +61,10 @@ def _carried_over(
         kept = np.zeros(m)
     change = beta - kept
     changed = np.flatnonzero(np.abs(change) > 1e-15 * np.abs(beta))
-    at_once = m if setup.factored else VALUES_AT_ONCE // m
-    for first in range(0, len(changed), at_once):
-        if first:
-            yield Progress("Going on from the last answer", first / len(changed))
-        rows = changed[first : first + at_once]
+    parts = 1 if setup.factored else 1 + len(changed) * m // VALUES_AT_ONCE
+    for part, rows in enumerate(np.array_split(changed, parts)):
+        if part:
+            yield Progress("Going on from the last answer", part / parts)
         sums += dual.gram.times(rows, change[rows])
     return dual.step(beta, sums)
 

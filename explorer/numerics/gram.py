@@ -79,6 +79,7 @@ class Computed:
     def __init__(self, kernel: Kernel, X: Matrix) -> None:
         m = len(X)
         kernel = _CompiledGaussian(kernel.sigma) if isinstance(kernel, Gaussian) else kernel
+        self._kernel, self._X = kernel, X
         self.diagonal, self._values = kernel.diagonal(X), kernel.blocks(X, X)
         self._memory = np.empty((min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
@@ -96,8 +97,9 @@ class Computed:
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         from explorer.numerics.smo_loops import weighted_rows
 
-        if again is not None:
-            self._remember(rows[again & (self._place[rows] < 0)])
+        if again is None:
+            return self._kernel.sums(self._X[rows], weights, self._X)
+        self._remember(rows[again & (self._place[rows] < 0)])
         known = self._place[rows] >= 0
         total = weighted_rows(self._memory, self._place[rows[known]], weights[known])
         rows, weights = rows[~known], weights[~known]

@@ -21,6 +21,8 @@ PRODUCTS_A_FRAME = 3e8
 LEAST_EXPONENT = -300.0
 # While ‖x‖² is below this many σ², ‖x‖² + ‖z‖² − 2x·z leaves the Gaussian eleven digits.
 NEAR = 1e5
+# Interpolating a sum to scattered points pays with many bells, and few samples along an axis.
+MANY_BELLS, BELLS_A_SAMPLE, MOST_SAMPLES = 500, 16, 150
 
 Blocks = Callable[[slice | Indices, slice | Indices], Matrix]
 
@@ -118,14 +120,24 @@ class Gaussian(Kernel):
     def diagonal(self, X: Matrix) -> Vector:
         return np.ones(len(X))
 
+    def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
+        """Many bells in a plane are summed on a coarse grid, as in `field`, and interpolated."""
+        fewer = min(len(centres), len(X))
+        if X.shape[1] == 2 and weights.ndim == 1 and fewer > MANY_BELLS:
+            worth, from_first = min(fewer // BELLS_A_SAMPLE, MOST_SAMPLES), (centres - X[0]).T
+            (xs, to_x), (ys, to_y) = (self._samples(axis, worth) for axis in (X - X[0]).T)
+            if to_x is not None and to_y is not None:
+                across, up = self._bells(from_first[0], xs), self._bells(from_first[1], ys)
+                return np.einsum("ij,ij->i", to_y @ ((up.T * weights) @ across), to_x)
+        return super().sums(centres, weights, X)
+
     def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
         """The bell is a product of one bell a feature, so a field is E_up · diag(w) · E_acrossᵀ."""
         rest = np.delete(centres - grid.origin, [grid.across, grid.up], axis=1) / self.sigma
         weights = weights * _bell(np.einsum("ij,ij->i", rest, rest))[:, None]
         xs, to_columns = self._samples(grid.xs, len(centres))
         ys, to_rows = self._samples(grid.ys, len(centres))
-        across = _bell(((centres[:, [grid.across]] - xs) / self.sigma) ** 2)
-        up = _bell(((centres[:, [grid.up]] - ys) / self.sigma) ** 2)
+        across, up = self._bells(centres[:, grid.across], xs), self._bells(centres[:, grid.up], ys)
         field = np.empty((weights.shape[1], *grid.shape), np.float32)
         for layer, w in zip(field, weights.T, strict=True):
             used = np.abs(w) > 1e-30 * np.abs(w).max(initial=0)
@@ -134,10 +146,13 @@ class Gaussian(Kernel):
             layer[:] = values if to_columns is None else values @ to_columns.T
         return field
 
+    def _bells(self, centres: Vector, xs: Vector) -> Matrix:
+        return _bell(((centres[:, None] - xs) / self.sigma) ** 2)
+
     def _samples(self, xs: Vector, count: int) -> tuple[Vector, Matrix | None]:
         """Where to sum `count` bells along an axis, and the matrix that interpolates to `xs`.
 
-        A sum of bells is so smooth that four Chebyshev points a σ give it to ten digits.
+        A sum of bells is so smooth that four Chebyshev points a σ give it to rounding error.
         """
         middle, reach = (xs.max() + xs.min()) / 2, np.ptp(xs) / 2
         r = int(min(8 * reach / self.sigma + 12, len(xs)))

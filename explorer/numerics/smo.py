@@ -8,12 +8,12 @@ from collections.abc import Generator
 
 import numpy as np
 
-from explorer.arrays import Matrix
+from explorer.arrays import Indices
 from explorer.errors import Remedy
 from explorer.numerics.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, Step
 from explorer.numerics.run import Outcome, Run, Status
 from explorer.numerics.smo_block import MOST_WORK, Block
-from explorer.numerics.working_set import MOST_FREE, WORKING, working_set
+from explorer.numerics.working_set import MOST_FREE, WORKING, neighbourhood, working_set
 
 # With more free points than this, the last digits would cost more than all the others.
 MOST_EXACT = 900
@@ -53,9 +53,7 @@ def smo(dual: Dual, start: Step | None = None, pairwise: bool = False) -> Run[St
         spare_rounds -= gap <= LOOSE_TOLERANCE
         if gap <= tolerance or (gap <= LOOSE_TOLERANCE and spare_rounds < 0):
             return Outcome(Status.CONVERGED)
-        # Solving a block exactly is wasted while the points outside it are far from right.
-        far = gap * (1 + free) > 1 and dual.violators(step) > free + 16
-        step = yield from rounds.take(step, tolerance, gap / 10 if far else 0)
+        step = yield from rounds.take(step, gap, tolerance)
         yield step
     return _stopped(dual, f"SMO reached its cap with margins still wrong by up to {gap:.2g}.")
 
@@ -71,26 +69,31 @@ class _Rounds:
         self.dual, self.taken = dual, 0
         self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= WORKING else 0
         self.since_free = np.full(len(dual.y), MEMORY)
-        self.whole: Matrix | None = None  # all of K, once a block has taken every point
+        self.whole = False  # once a block has taken every point, so do all the rest
 
-    def take(self, step: Step, tolerance: float, enough: float) -> Generator[Step, None, Step]:
-        """Close a block's KKT gap to `enough`, or past the tolerance if it is the whole problem."""
-        from explorer.numerics.smo_loops import weighted_rows
+    def choose(self, step: Step, gap: float) -> tuple[Indices, float]:
+        """The next block's points, and the KKT gap that is enough for them."""
+        dual, free = self.dual, self.dual.free(step.beta)
+        m, count = len(free), np.count_nonzero(free)
+        self.since_free = np.where(free, 0, self.since_free + 1)
+        if self.whole:
+            return np.arange(m), 0
+        if count > MOST_EXACT and (rows := neighbourhood(dual, step)) is not None:
+            return rows, gap / 100
+        rows = working_set(dual, step, self.since_free < MEMORY)
+        self.whole = len(rows) == m
+        # Solving a block exactly is wasted while the points outside it are far from right.
+        far = not self.whole and gap * (1 + count) > 1 and dual.violators(step) > count + 16
+        return rows, gap / 10 if far else 0
 
+    def take(self, step: Step, gap: float, tolerance: float) -> Generator[Step, None, Step]:
         dual, m = self.dual, len(step.beta)
         self.taken += 1
-        self.since_free = np.where(dual.free(step.beta), 0, self.since_free + 1)
-        rows, K = np.arange(m), self.whole
-        if K is None:
-            rows = working_set(dual, step, self.since_free < MEMORY)
-            K = dual.gram.block(rows)
-        target, allowance = tolerance / 2, MOST_WORK
-        if len(rows) == m:
-            self.whole = K
-        else:
-            # A few times what the round's kernel values cost, and more as the problem proves hard.
-            target = max(target, enough)
-            allowance = min(allowance, (4 + self.taken) * len(rows) * (len(rows) + m))
+        rows, enough = self.choose(step, gap)
+        K, target = dual.gram.block(rows), max(tolerance / 2, enough)
+        # A few times what the round's kernel values cost, and more as the problem proves hard.
+        allowance = (4 + self.taken) * len(rows) * (len(rows) + m)
+        allowance = MOST_WORK if self.whole else min(allowance, MOST_WORK)
 
         r = (dual.y - step.sums)[rows]
         block = Block(K, step.beta[rows], r, dual.low[rows], dual.high[rows])
@@ -104,8 +107,8 @@ class _Rounds:
         beta = step.beta.copy()
         beta[rows] = block.beta
         beta = dual.snapped(beta, tolerance)
-        if len(rows) == m:
-            return dual.step(beta, weighted_rows(K, rows, beta))
+        if self.whole:
+            return dual.step(beta, beta @ K)
         changed = np.flatnonzero(beta != step.beta)
         change, again = (beta - step.beta)[changed], dual.free(beta)[changed]
         return dual.step(beta, step.sums + dual.gram.times(changed, change, again))

@@ -5,6 +5,7 @@ ones. So once the pairs have cost as much as Newton's method in all the free wei
 Costs are counted, never timed, so that a run can be repeated exactly. A unit is about a nanosecond.
 """
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,8 +23,8 @@ SOME_FREE = 200
 # Pairs have usually found the free points when the KKT gap has shrunk by this much.
 STAGE = 1e-3
 FEWEST_PAIRS = 32
-# By then Newton's turn is likely to be the last, and is worth this many times its cost in pairs.
-SOONER = 3
+# Each later stage takes about this many times the pairs of those before it.
+SLOWING = 2
 # A turn may spend this many times its first cost on letting violators in.
 LONGER = 6
 
@@ -59,11 +60,13 @@ class Block(NamedTuple):
                 yield i, j
             if reached and stage <= target:
                 return
+            # Newton's turn after a stage is likely to be the last, and saves all the pairs to come.
+            to_come = SLOWING * math.log(target / stage, stage) if reached else 1
             stage *= STAGE if reached else 1
             free = np.flatnonzero((self.low < self.beta) & (self.beta < self.high))
             f = min(len(free), MOST_NEWTON)
-            newton_cost = 30_000 + 4 * f**2 + f**3 // 150
-            if f > 2 and credit * (SOONER if reached else 1) >= newton_cost:
+            newton_cost = 30_000 + 5 * f**2 + f**3 // 150
+            if f > 2 and credit * to_come >= newton_cost:
                 free = free if len(free) == f else free[:: len(free) // SOME_FREE].copy()
                 change_cost = 2000 + len(free) * (len(free) + q) // 4
                 joins = min(LONGER * newton_cost, MOST_WORK) // (2 * change_cost)

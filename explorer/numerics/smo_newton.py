@@ -15,8 +15,8 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.numerics.dual import LOOSE_TOLERANCE
 from explorer.numerics.smo_loops import HUGE, compiled, weighted_rows
 
-# Just enough of the diagonal to factor a singular block.
-RIDGE = 1e-12
+# Just enough of the diagonal to factor a singular block, and then one with only eleven good digits.
+RIDGES = 1e-12, 1e-9
 # The most by which the members may grow in number.
 ROOM = 24
 # The violators let in for the digits beyond the loose tolerance. A flat dual would take thousands.
@@ -32,29 +32,30 @@ def newton(
     Works in place. Returns the gap, and how many times a member left or joined.
     """
     lift = np.abs(K.diagonal()[free]).min()
-    A = _lifted(K, free, lift, len(free) + ROOM)
-    L, indefinite = dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
-    if indefinite:
-        return np.inf, 0
-    return _active_set(K, beta, r, low, high, free, target, most, L.T, lift)
+    for ridge in RIDGES:
+        A = _lifted(K, free, lift, ridge, len(free) + ROOM)
+        L, indefinite = dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
+        if not indefinite:
+            return _active_set(K, beta, r, low, high, free, target, most, L.T, lift, ridge)
+    return np.inf, 0
 
 
 def curves_more_than(K: Matrix, least: Vector) -> bool:
     """Whether dᵀKd is sure to exceed Σ leastᵢdᵢ² for every d with Σd = 0."""
     A = K + np.abs(K.diagonal()).min()
-    A.flat[:: len(A) + 1] -= least + RIDGE * K.diagonal()
+    A.flat[:: len(A) + 1] -= least + RIDGES[0] * K.diagonal()
     return not dpotrf(A.T, lower=True, clean=False, overwrite_a=True)[1]
 
 
 @compiled
-def _lifted(K: Matrix, rows: Indices, lift: float, size: int) -> Matrix:
+def _lifted(K: Matrix, rows: Indices, lift: float, ridge: float, size: int) -> Matrix:
     """The upper triangle of these rows' part of K, made up to `size` with the identity."""
     A = np.zeros((size, size))
     for k in range(len(rows)):
         row, source, others = A[k, k:], K[rows[k]], rows[k:]
         for t in range(len(others)):
             row[t] = source[others[t]] + lift
-        row[0] += RIDGE * source[rows[k]]
+        row[0] += ridge * source[rows[k]]
     for k in range(len(rows), size):
         A[k, k] = 1
     return A
@@ -63,7 +64,7 @@ def _lifted(K: Matrix, rows: Indices, lift: float, size: int) -> Matrix:
 @compiled
 def _active_set(
     K: Matrix, beta: Vector, r: Vector, low: Vector, high: Vector,
-    free: Indices, target: float, most: int, U: Matrix, lift: float,
+    free: Indices, target: float, most: int, U: Matrix, lift: float, ridge: float,
 ) -> tuple[float, int]:  # fmt: skip
     f, changes, spare = len(free), 0, SPARE_JOINS
     members, p, w = np.empty(len(U), np.int64), np.empty(len(U)), np.empty(len(U))
@@ -89,7 +90,9 @@ def _active_set(
 
         gap, worst = _worst_violator(beta, r, low, high, r[members[0]])
         most, spare = most - 1, spare - (gap <= LOOSE_TOLERANCE)
-        if gap <= target or min(most, spare) < 0 or not _join(K, lift, U, w, members[:f], worst):
+        if gap <= target or min(most, spare) < 0:
+            return gap, changes
+        if not _join(K, lift, ridge, U, w, members[:f], worst):
             return gap, changes
         members[f] = worst
         f, changes = f + 1, changes + 1
@@ -155,7 +158,9 @@ def _leave(U: Matrix, p: Vector, w: Vector, members: Indices, gone: int) -> None
 
 
 @compiled
-def _join(K: Matrix, lift: float, U: Matrix, w: Vector, members: Indices, new: int) -> bool:
+def _join(
+    K: Matrix, lift: float, ridge: float, U: Matrix, w: Vector, members: Indices, new: int
+) -> bool:
     """Give U a column for a new member, if there is room and K stays definite."""
     f = len(members)
     column = np.empty(f)
@@ -164,7 +169,7 @@ def _join(K: Matrix, lift: float, U: Matrix, w: Vector, members: Indices, new: i
             return False
         column[k] = K[new, members[k]] + lift
     _forward(U, column)
-    pivot = (1 + RIDGE) * K[new, new] + lift - _dot(column, column)
+    pivot = (1 + ridge) * K[new, new] + lift - _dot(column, column)
     if f == len(U) or pivot <= 0:
         return False
     for k in range(f):

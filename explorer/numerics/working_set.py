@@ -12,6 +12,10 @@ MOST_FREE, MOST_VALUES = 2500, 40_000_000
 # A block that would leave out only this share, or this many, takes every point. Its kernel values
 # then serve every round.
 FEW_SHARE, FEW = 0.3, 320
+# A neighbourhood has up to so many neighbours, and so many points in all.
+NEIGHBOURS, NEIGHBOURHOOD = 450, 530
+# As shares of K(x, x): what the kernel must fall to within a neighbourhood, and no likeness at all.
+FADED, UNLIKE = 1e-3, 1e-30
 
 
 def working_set(dual: Dual, step: Step, lately_free: Mask) -> Indices:
@@ -40,6 +44,27 @@ def working_set(dual: Dual, step: Step, lately_free: Mask) -> Indices:
         chosen[_largest(-np.abs(excess), np.flatnonzero(side & ~chosen), near)] = True
     nearly_all = np.count_nonzero(~chosen) < max(FEW_SHARE * m, FEW)
     return np.arange(m) if nearly_all else np.flatnonzero(chosen)
+
+
+def neighbourhood(dual: Dual, step: Step) -> Indices | None:
+    """The points most like the worst violator, and other violators. None if the kernel is wide.
+
+    Under a narrow kernel a weight trades only with its neighbours. Points from all over would each
+    find their neighbours held, and could hardly move.
+    """
+    excess = dual.y - step.sums - step.b
+    rise, fall = excess * (step.beta < dual.high), -excess * (step.beta > dual.low)
+    miss = np.maximum(rise, fall)
+    worst = miss.argmax(keepdims=True)
+    likeness = np.abs(dual.gram.times(worst, np.ones(1)))
+    may_move = (miss > 0) | (np.abs(excess) < miss[worst])
+    alike = np.flatnonzero(may_move & (likeness > UNLIKE * likeness[worst]))
+    if np.count_nonzero(likeness[alike] > FADED * likeness[worst]) > NEIGHBOURS:
+        return None
+    near = _largest(likeness, alike, NEIGHBOURS)
+    others = (NEIGHBOURHOOD - len(near)) // 2
+    violators = [_largest(side, np.flatnonzero(side > 0), others) for side in (rise, fall)]
+    return np.unique(np.concatenate([near, *violators]))
 
 
 def _largest(values: Vector, among: Indices, count: int) -> Indices:
