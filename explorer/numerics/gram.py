@@ -13,6 +13,8 @@ MOST_COMPONENTS = 500
 MOST_FACTOR_VALUES = 25_000_000
 # The most kernel values remembered: 320 MB.
 MOST_REMEMBERED = 40_000_000
+# In so few features, a Gaussian is quicker to compute again than to write to fresh memory.
+FEW_FEATURES = 3
 
 
 class Gram(Protocol):
@@ -81,7 +83,8 @@ class Computed:
         kernel = _CompiledGaussian(kernel.sigma) if isinstance(kernel, Gaussian) else kernel
         self._kernel, self._X = kernel, X
         self.diagonal, self._values = kernel.diagonal(X), kernel.blocks(X, X)
-        self._memory = np.empty((min(m, MOST_REMEMBERED // m), m))
+        cheap = isinstance(kernel, Gaussian) and X.shape[1] <= FEW_FEATURES
+        self._memory = np.empty((0 if cheap else min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
         self._place = np.full(m, -1)
 

@@ -17,6 +17,8 @@ from explorer.numerics.working_set import MOST_FREE, WORKING, neighbourhood, wor
 
 # With more free points than this, the last digits would cost more than all the others.
 MOST_EXACT = 900
+# More than this are too dear to take all together until the last digits, if there is a choice.
+MANY_FREE = 500
 # The rounds spent on the digits beyond the loose tolerance. A nearly flat dual would take hundreds.
 SPARE_ROUNDS = 1
 # An answer with more rounding error than this in g is no answer.
@@ -78,7 +80,8 @@ class _Rounds:
         self.since_free = np.where(free, 0, self.since_free + 1)
         if self.whole:
             return np.arange(m), 0
-        if count > MOST_EXACT and (rows := neighbourhood(dual, step)) is not None:
+        crowded = count > MANY_FREE and gap > LOOSE_TOLERANCE
+        if crowded and (rows := neighbourhood(dual, step)) is not None:
             return rows, gap / 100
         rows = working_set(dual, step, self.since_free < MEMORY)
         self.whole = len(rows) == m

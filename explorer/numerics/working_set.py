@@ -57,10 +57,10 @@ def neighbourhood(dual: Dual, step: Step) -> Indices | None:
     miss = np.maximum(rise, fall)
     worst = miss.argmax(keepdims=True)
     likeness = np.abs(dual.gram.times(worst, np.ones(1)))
+    if np.count_nonzero(likeness[dual.free(step.beta)] > FADED * likeness[worst]) > NEIGHBOURS:
+        return None
     may_move = (miss > 0) | (np.abs(excess) < miss[worst])
     alike = np.flatnonzero(may_move & (likeness > UNLIKE * likeness[worst]))
-    if np.count_nonzero(likeness[alike] > FADED * likeness[worst]) > NEIGHBOURS:
-        return None
     near = _largest(likeness, alike, NEIGHBOURS)
     others = (NEIGHBOURHOOD - len(near)) // 2
     violators = [_largest(side, np.flatnonzero(side > 0), others) for side in (rise, fall)]

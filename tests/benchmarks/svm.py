@@ -8,6 +8,7 @@ from time import perf_counter
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from explorer.data.dataset import Dataset
@@ -33,7 +34,8 @@ def points(m, n, seed=7):
 
 def problem(X, y, **settings):
     names = tuple(f"x{j + 1}" for j in range(X.shape[1]))
-    data = Dataset(X, y, names, np.arange(len(X)), classes=(0, 1), colours=(0, 1))
+    classes = tuple(range(y.max() + 1))
+    data = Dataset(X, y, names, np.arange(len(X)), classes=classes, colours=classes)
     return Problem(data, Settings({"model": "svm", "scaling": "none", **settings}))
 
 
@@ -79,6 +81,35 @@ def from_zero(quick):
                 yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, goal)
     goal = None if quick else 5  # it is set for the whole range of sizes
     yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), goal, "")
+
+
+def awkward(quick):
+    """Small problems, where fixed costs count, and those with many free points or a flat dual."""
+    cases = [(50, 2, 1, 1), (200, 2, 1, 1), (200, 1, 0.2, 1), (500, 1, 0.05, 1), (500, 2, 0.2, 1)]
+    cases += [(500, 20, 0.5, 100), (2000, 1, 0.05, 1), (2000, 2, 0.2, 1), (2000, 2, 0.1, 1)]
+    if not quick:
+        cases += [(2000, 2, 0.1, 100), (2000, 2, 1, 0.01), (2000, 2, 0.5, 1000), (2000, 20, 0.5, 1)]
+        cases += [(2000, 20, 3, 1000), (10_000, 1, 0.05, 1), (10_000, 2, 0.1, 1)]
+        cases += [(20_000, 2, 0.2, 1)]
+    for m, n, sigma, C in cases:
+        ours = problem(*points(m, n), sigma=float(sigma), C=float(C))
+        mine, theirs, ended = race(ours, {"gamma": 0.5 / sigma**2, "C": C}, 0.1)
+        what = f"SVM from zero, σ = {sigma}, C = {C}, m = {m:,}, n = {n}"
+        yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, 2 if m >= 500 else 1)
+
+
+def several_classes(quick):
+    """One against the rest is the same job. SVC alone fits each two classes, a smaller one."""
+    svc = SVC(gamma=0.5)
+    rivals = {"one against the rest": (OneVsRestClassifier(svc), 2), "SVC's pairs": (svc, 1)}
+    for m in (150, 500) if quick else (150, 500, 2000):
+        for k in (3, 6):
+            X, side = points(m, 2)
+            y = (np.argsort(np.argsort(X[:, 1] + side)) * k) // m
+            mine = seconds(lambda: finish(problem(X, y)), 0.05)  # noqa: B023
+            for name, (rival, goal) in rivals.items():
+                theirs = seconds(lambda: rival.fit(X, y), 0.05)  # noqa: B023
+                yield Row(f"SVM, {k} classes, m = {m:,}, rival: {name}", mine, theirs, goal)
 
 
 def one_more_point(quick):
@@ -141,6 +172,8 @@ def memory():
 def run(quick):
     finish(problem(*points(600, 2), C=100.0))  # compiles the inner loops
     yield from from_zero(quick)
+    yield from awkward(quick)
+    yield from several_classes(quick)
     yield from one_more_point(quick)
     yield from field(quick)
     yield from dragging()

@@ -17,6 +17,9 @@ from explorer.models.settings import Settings
 from explorer.models.svm_start import matching_rows
 from explorer.numerics import gram, smo, smo_block
 from explorer.numerics.dual import Dual, dual_objective
+from explorer.numerics.kernels import Gaussian
+from explorer.numerics.smo_loops import exponentiate
+from explorer.numerics.smo_newton import newton
 
 MERCER = [
     {"kernel": "linear"},
@@ -98,6 +101,47 @@ def test_the_answer_meets_kkt_and_is_as_good_as_libsvms(solver, kernel, seed, m,
 )
 def test_a_problem_of_many_blocks_meets_kkt(n, given):
     assert_kkt(fitted(*sample(2000, n=n), **given), tolerance=1e-4)
+
+
+@pytest.mark.parametrize(("m", "n", "sigma"), [(200, 1, 0.2), (2500, 1, 0.03), (2500, 2, 0.1)])
+def test_a_narrow_gaussian_meets_kkt_in_few_rounds(m, n, sigma):
+    fit = fitted(*sample(m, n=n), sigma=sigma)
+    assert_kkt(fit)
+    assert fit.steps[-1] < 60
+
+
+def test_newtons_method_alone_reaches_the_optimum_from_a_few_free_points():
+    X, y = sample(40)
+    K, y, beta = Gaussian(0.8)(X, X), 2.0 * y - 1, np.zeros(40)
+    low, high = np.minimum(y, 0), np.maximum(y, 0)
+    free = np.append(np.flatnonzero(y < 0)[:5], np.flatnonzero(y > 0)[:5])
+    beta[free] = y[free] / 2
+    gap, _ = newton(K, beta, y - K @ beta, low, high, free, 1e-10, 1000)
+    svc = SVC(kernel="precomputed", tol=1e-9).fit(K, y)
+    assert gap <= 1e-10
+    assert set(np.flatnonzero(beta)) == set(svc.support_)
+    assert beta[svc.support_] == pytest.approx(svc.dual_coef_[0], abs=1e-4)
+
+
+def test_newtons_method_factors_a_gaussian_that_has_lost_digits():
+    X = np.append(0, np.linspace(300, 303, 300))[:, None]
+    K, y = Gaussian(1)(X, X), np.resize([1.0, -1], 301)
+    beta, low, high = y / 2, np.minimum(y, 0), np.maximum(y, 0)
+    gap, changes = newton(K, beta, y - K @ beta, low, high, np.arange(301), 1e-9, 0)
+    assert np.isfinite(gap)
+    assert changes > 200
+
+
+def test_the_solvers_own_exponential_has_every_digit_that_its_argument_has():
+    x = -np.geomspace(1e-9, 300, 5000)
+    assert (np.abs(exponentiate(x.copy()) / np.exp(x) - 1) < 1e-15 * (1 - x)).all()
+    assert 0 < exponentiate(np.array([-1e200]))[0] < 1e-100
+
+
+def test_the_margins_width_keeps_its_digits_under_a_huge_price():
+    X, y = sample(400)
+    fits = [fitted(X[::way], y[::way], kernel="polynomial", C=1e6) for way in (1, -1)]
+    assert fits[0].readings() == fits[1].readings()
 
 
 def test_more_free_points_than_a_block_or_the_memory_holds(monkeypatch):

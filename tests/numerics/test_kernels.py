@@ -30,6 +30,15 @@ def test_values_diagonal_and_sums_match_scikit_learn(kernel):
     assert kernel.sums(X, weights[:, 0], Z) == pytest.approx(K.T @ weights[:, 0])
 
 
+@pytest.mark.parametrize("sigma", [0.1, 1, 30])
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_a_sum_of_many_bells_in_a_plane_keeps_its_digits(sigma, offset):
+    rng = np.random.default_rng(0)
+    X, weights = offset + rng.normal(size=(1600, 2)), rng.normal(size=1500)
+    expected = weights @ pairwise.rbf_kernel(X[:1500] - offset, X - offset, gamma=0.5 / sigma**2)
+    assert np.abs(Gaussian(sigma).sums(X[:1500], weights, X) - expected).max() < 1e-11
+
+
 @pytest.mark.parametrize("spread", [1, 1e9])
 def test_the_gaussian_is_exact_between_near_points_far_from_the_origin(spread):
     X = 1e9 + np.array([[-spread, 0], [0, 0], [0.5, 0]])
