@@ -1,5 +1,6 @@
 """The Python API."""
 
+import warnings
 from copy import deepcopy
 from typing import Any
 
@@ -12,15 +13,14 @@ from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import (
     MODEL,
     MODEL_SETTINGS,
-    check_in_effect,
     choose_model,
+    idle_notes,
     suited_to,
 )
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 from explorer.models.fitting import finish, pose_data, summarise
-from explorer.models.search import check_folds
-from explorer.models.settings import parse_settings
+from explorer.models.settings import Settings, parse_settings
 
 
 class Result:
@@ -81,8 +81,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     target = as_column(y)
     model = choose_model(("function",) if X is None else suited_to(target), given)
     in_force = given.updated({MODEL.name: model.name})
-    check_in_effect(given, in_force)
-    check_folds(given, in_force)
+    _warn_of_idle(given, in_force)
     if model.task is Task.NO_DATA:
         if X is not None or y is not None:
             raise DataError("y needs an X." if X is None else "The function model takes no data.")
@@ -104,8 +103,13 @@ def show(X: Any = None, y: Any = None, **settings: object) -> None:
 
     given = parse_settings(_renamed(settings), SETTINGS)
     scene = open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given)
-    check_in_effect(given, scene.settings)
+    _warn_of_idle(given, scene.settings)
     launch(scene)
+
+
+def _warn_of_idle(given: Settings, settings: Settings) -> None:
+    for note in idle_notes(given, settings):
+        warnings.warn(note, stacklevel=3)
 
 
 def _renamed(keywords: dict[str, object]) -> dict[str, object]:

@@ -13,10 +13,9 @@ from typing import NoReturn
 from explorer.data.builtin import DATASETS
 from explorer.data.reading import Reading
 from explorer.errors import DataError, ExplorerError, SettingError
-from explorer.models.catalogue import MODEL_SETTINGS, check_in_effect
+from explorer.models.catalogue import MODEL_SETTINGS, idle_notes
 from explorer.models.fit import Fit
 from explorer.models.fitting import fit_table, summarise
-from explorer.models.search import check_folds
 from explorer.models.settings import Hint, Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
@@ -59,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _window(arguments: argparse.Namespace) -> int:
     source = arguments.source
     scene = _scene(arguments)
-    _check_plotted(arguments, scene, scene.plots)
+    _note_idle(arguments, scene, scene.plots)
     launch(
         scene,
         path=Path(source) if source and is_scene_file(source) else None,
@@ -82,7 +81,7 @@ def _export(arguments: argparse.Namespace) -> int:
 
     output, plot, scene = arguments.output, PLOTS[arguments.plot or "canvas"], _scene(arguments)
     if needs_qt(output):
-        _check_plotted(arguments, scene, [plot.name])
+        _note_idle(arguments, scene, [plot.name])
         _check_offered(_given(arguments), scene, plot)
         check_drawing()
     elif arguments.plot:
@@ -117,10 +116,11 @@ def _status(fit: Fit) -> int:
     return 0
 
 
-def _check_plotted(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str]) -> None:
+def _note_idle(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str] = ()) -> None:
     """The race runs other optimisers than the scene's, so it has a use for their settings."""
     if "race" not in plots:
-        check_in_effect(_given(arguments), scene.settings)
+        for note in idle_notes(_given(arguments), scene.settings):
+            print(f"ml-explorer: note: {note}", file=sys.stderr)
 
 
 def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
@@ -148,8 +148,7 @@ def _check_unplotted(arguments: argparse.Namespace, scene: Scene) -> None:
     given = _given(arguments)
     if names := [name for name in given.given if name not in MODEL_SETTINGS]:
         raise SettingError(f"{flag(names[0])} is for plots, and none is drawn. Leave it out.")
-    check_in_effect(given, scene.settings)
-    check_folds(given, scene.settings)
+    _note_idle(arguments, scene)
 
 
 def flag(name: str) -> str:

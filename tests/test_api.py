@@ -109,7 +109,6 @@ def test_a_result_does_not_change_with_the_callers_arrays(model):
         ((X,), {"model": "svm"}, "needs y"),
         ((X, Y), {"gamma": 2}, "no setting called 'gamma'"),
         ((X, Y), {"lamda": 2}, "Did you mean lambda"),
-        ((X, Y), {"alpha": 0.1}, "alpha has no effect"),
         ((X, Y), {"model": "function"}, "takes no data"),
         ((None, Y), {}, "y needs an X"),
         ((X * 1e-200, Y), {}, "too small"),
@@ -122,6 +121,11 @@ def test_a_result_does_not_change_with_the_callers_arrays(model):
 def test_bad_input_is_a_value_error_that_names_the_cause(arguments, keywords, cause):
     with pytest.raises(ValueError, match=cause):
         explorer.fit(*arguments, **keywords)
+
+
+def test_a_keyword_that_lies_idle_gives_a_warning():
+    with pytest.warns(UserWarning, match="alpha has no effect"):
+        explorer.fit(X, Y, alpha=0.1)
 
 
 def test_show_blocks_until_its_window_closes(qapp, tmp_path, monkeypatch):

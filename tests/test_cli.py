@@ -74,15 +74,9 @@ def test_a_diverged_run_prints_its_result_and_fails(run, line):
         (["fit", "moons", "--sigma", "nan"], 2, "sigma must be"),
         (["fit", "line", "--degree", "16"], 2, "degree must be"),
         (["fit", "irises", "--noise", "1"], 2, "generated"),
-        (["fit", "line", "--alpha", "0.1"], 2, "set optimizer to gd or momentum or sgd"),
-        (["fit", "line", "--optimizer", "gd", "--batch", "4"], 2, "set optimizer to sgd"),
-        (["fit", "moons", "--power", "3"], 2, "set kernel to polynomial"),
-        (["fit", "moons", "--kernel", "exp(-dist)", "--sigma", "auto"], 2, "sigma has no effect"),
-        (["fit", "moons", "--folds", "3"], 2, "is auto"),
         (["fit", "line", "--log-cost", "on"], 2, "--log-cost is for plots"),
         (["fit", "moons", "--header", "no"], 2, "for data files"),
         (["fit", "irises", "--model", "function"], 2, "takes no data"),
-        (["export", "line", "-o", "a.png", "--alpha", "0.1"], 2, "alpha has no effect"),
         (["export", "line", "-o", "a.csv", "--plot", "cost"], 2, "for pictures"),
         (["export", "line", "-o", "a.png", "--log-cost", "on"], 2, "no effect on this canvas"),
         (["export", "irises", "-o", "a.png", "--machine", "rose"], 2, "setosa"),
@@ -96,6 +90,20 @@ def test_an_error_is_a_line_that_names_its_cause(run, words, status, cause):
     found, result, error = run(*words)
     assert (found, result) == (status, None)
     assert cause in error and len(error.splitlines()) <= 2
+
+
+@pytest.mark.parametrize(
+    ("words", "idle", "advice"),
+    [
+        (["line"], ["--alpha", "0.1"], "set optimizer to gd or momentum or sgd"),
+        (["line", "--optimizer", "gd"], ["--batch", "4"], "set optimizer to sgd"),
+        (["moons"], ["--power", "3"], "set kernel to polynomial"),
+        (["moons", "--kernel", "exp(-dist)"], ["--sigma", "auto"], "set kernel to gaussian"),
+    ],
+)
+def test_a_models_flag_that_lies_idle_is_noted_and_changes_nothing(run, words, idle, advice):
+    status, result, note = run("fit", *words, *idle)
+    assert (status, result) == run("fit", *words)[:2] and advice in note
 
 
 def test_flags_override_a_scene_file(run, tmp_path):

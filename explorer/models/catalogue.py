@@ -1,5 +1,6 @@
 """The table of models, and the choice among them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from explorer.data.dataset import Task
@@ -66,14 +67,14 @@ def choose_model(candidates: tuple[str, ...], settings: Settings) -> Model:
     )
 
 
-def check_in_effect(given: Settings, settings: Settings) -> None:
-    """Refuse a setting given that the others in force leave idle, as a linear kernel does σ."""
+def idle_notes(given: Settings, settings: Settings) -> Iterator[str]:
+    """Of each setting given that the others in force leave idle, as a linear kernel does σ."""
     declared = MODELS[settings[MODEL]].settings
     for idle in (each for each in declared if each in given and not each.when(settings)):
         for choice in (each for each in declared if isinstance(each, Choice)):
             tried = {name: settings.updated({choice.name: name}) for name in choice.options}
             if options := [name for name in tried if idle.when(tried[name])]:
-                raise SettingError(
+                yield (
                     f"{idle.name} has no effect when {choice.name} is {settings[choice]:.60}. "
-                    f"Leave it out, or set {choice.name} to {' or '.join(options)}."
+                    f"To use it, set {choice.name} to {' or '.join(options)}."
                 )

@@ -35,6 +35,9 @@ OPTIMIZER = Choice(
     options={name: optimiser.title for name, optimiser in OPTIMISERS.items()},
     effect=Effect.REPLAY,
     outdated_by=("model",),
+    lasting=tuple(
+        name for name, each in OPTIMISERS.items() if each.needs is OPTIMISERS["gd"].needs
+    ),
     bare=True,
     help="How J is minimised. Auto is the normal equation, Newton's method or BFGS, by the model.",
 )

@@ -8,9 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.errors import SettingError
 from explorer.models.catalogue import MODEL
-from explorer.models.common import FOLDS
 from explorer.models.cross_validation import SWEEPS, Survey, Trial, essential, lowest, survey
 from explorer.models.fit import Progress
 from explorer.models.settings import Setting, Settings
@@ -32,13 +30,6 @@ def undecided(settings: Settings) -> tuple[Setting[Any], ...]:
     sweep = SWEEPS.get(settings[MODEL])
     tunable = sweep.tunable if sweep else ()
     return tuple(each for each in tunable if settings.is_auto(each) and each.when(settings))
-
-
-def check_folds(given: Settings, settings: Settings) -> None:
-    """For a lone fit, with no plot that cross-validates."""
-    if FOLDS in given and not undecided(settings):
-        names = " or ".join(each.name for each in SWEEPS[settings[MODEL]].tunable)
-        raise SettingError(f"folds has no effect unless {names} is auto.")
 
 
 def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chosen]:

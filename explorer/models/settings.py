@@ -35,6 +35,7 @@ class Setting(Generic[T]):
     effect: Effect = Effect.CONTINUE
     # It goes back to its default when the user changes one of these. New data changes `x`.
     outdated_by: tuple[str, ...] = ()
+    lasting: tuple[object, ...] = ()  # the values that nothing outdates
 
     def parse(self, value: object) -> object:
         """A value as typed, passed or stored, checked and in its one plain form."""
@@ -88,7 +89,12 @@ class Number(Setting[float]):
         return parsed
 
     def describe(self) -> str:
-        return "a number from {:g} to {:g}".format(*self.limits)
+        low, high = self.limits
+        return (
+            f"a number above 0, up to {high:g}"
+            if 0 < low < 1e-20
+            else f"a number from {low:g} to {high:g}"
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.arrays import Array
 from explorer.errors import ExplorerError
+from explorer.numerics.run import Status
 from explorer.plots.figure import Axis, Bars, Figure, Image, Mark, Notice, Points, Segments
 from explorer.plots.marks import around
 from explorer.plots.plot import Frame, Plot, Viewport
@@ -23,7 +24,21 @@ def compose(plot: Plot, frame: Frame) -> Figure:
             figure = _settled(plot.draw(frame), frame.viewport)
     except ExplorerError as error:
         figure = Figure(notice=Notice(str(error), error.remedy) if str(error) else None)
+    if (plot.explains or frame.explains) and (notice := _explanation(frame)):
+        if figure.notes and not figure.x:  # a banner would hide the text
+            figure = replace(figure, notes=[*figure.notes, notice.text])
+        else:
+            figure = replace(figure, notice=figure.notice or notice)
     return replace(figure, title=figure.title or plot.title)
+
+
+def _explanation(frame: Frame) -> Notice | None:
+    if isinstance(frame.result, ExplorerError):
+        return Notice(str(frame.result), frame.result.remedy) if str(frame.result) else None
+    outcome = frame.fit.outcome
+    if outcome.notable or outcome.status is Status.DIVERGED or outcome.remedy:
+        return Notice(outcome.message, outcome.remedy)
+    return None
 
 
 def box_of(figure: Figure) -> Box | None:

@@ -1,5 +1,7 @@
 """What the solver optimises, against the step."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.errors import ExplorerError
@@ -7,6 +9,9 @@ from explorer.models.settings import Switch
 from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Points
 from explorer.plots.marks import around
 from explorer.plots.plot import Frame, Plot
+
+# The least range shown, as a share of the value: a finer one would make rounding look like change.
+FLAT = 0.01
 
 LOG_COST = Switch(
     "log_cost",
@@ -37,14 +42,16 @@ def draw(frame: Frame) -> Figure:
         # A primal starts far above its dual: keep to the part where the gap closes.
         highest = min(others[0][1].max(), 2 * max(first.max(), others[0][1][-1]))
         y = Axis("objective", around(np.append(first, highest)))
-    label = "step, going on from the last answer" if frame.fit.continued else "step"
+    if not log and np.ptp(values := np.concatenate([*curves.values()])) < FLAT * abs(first[-1]):
+        y = replace(y, limits=around(np.r_[values, first[-1] * (1 + np.array([-FLAT, FLAT]))]))
+    label = "step, from the last answer" if frame.fit.continued else "step"
     x = Axis(label, around(np.array([0, max(steps[-1], 1)])), whole=True)
-    return Figure(marks, x, y, title="" if not others else "Dual and primal")
+    return Figure(marks, x, y, title="Cost" if not others else "Dual and primal")
 
 
 PLOT = Plot(
     "cost",
-    "Cost",
+    "Cost or dual",
     "J against the step; for the SVM, the dual and the primal closing their gap.",
     draw,
     models=("linear", "logistic", "svm", "kmeans", "function"),

@@ -126,7 +126,7 @@ def _spectrum(values: Vector) -> Figure:
     zeros = places[:shown][values[:shown] == 0]
     marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=4, fill=0.99))
     across = Axis("eigenvalues", around(np.array([0.5, shown + 0.5])), whole=True)
-    return Figure(marks, across, Axis(ticks=ticks))
+    return Figure(marks, across, Axis("log scale", ticks=ticks))
 
 
 PLOT = Plot(

@@ -5,7 +5,6 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.data.table import Table
 from explorer.models.catalogue import MODEL
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.cross_validation import LearningCurve, Trial, learning_curve
@@ -15,8 +14,7 @@ from explorer.notation import counted
 from explorer.plots.error_marks import MODELS, WORKING, error_curves, error_text, marker, trial_of
 from explorer.plots.figure import Axis, Figure
 from explorer.plots.plot import Drag, Frame, Plot, Study
-from explorer.scene.changes import generate
-from explorer.scene.scene import Scene
+from explorer.scene.changes import generate, is_as_generated
 
 # Generated data can be had in any amount. With five folds, this many reach m = 1,000.
 POOL = 1250
@@ -24,22 +22,10 @@ POOL = 1250
 
 def ask(frame: Frame) -> Trial | None:
     trial, scene = trial_of(frame), frame.scene
-    if trial and _is_as_generated(scene):
+    if trial and is_as_generated(scene):
         chosen = scene.settings.only((MODEL, X_COLUMNS, Y_COLUMN, NOISE, SEED))
         return Trial(_pool(scene.table.recipe, chosen), trial.settings)
     return trial
-
-
-def _is_as_generated(scene: Scene) -> bool:
-    """Once the user has edited generated points, they are data like any other."""
-    given = scene.settings.only((POINTS, NOISE, SEED))
-    return bool(scene.table.recipe) and scene.table.test is None and _matches(scene.table, given)
-
-
-@lru_cache(maxsize=1)
-def _matches(table: Table, settings: Settings) -> bool:
-    pairs = zip(table.columns, generate(table.recipe, settings).columns, strict=False)
-    return all(np.array_equal(ours.values, fresh.values) for ours, fresh in pairs)
 
 
 @lru_cache(maxsize=4)
@@ -75,7 +61,7 @@ def _described(curve: LearningCurve, index: int) -> str:
 
 
 def pick(frame: Frame, x: float, y: float) -> Drag | None:
-    if not (frame.study and _is_as_generated(frame.scene)):
+    if not (frame.study and is_as_generated(frame.scene)):
         return None
     kept, (fewest, most) = 1 - frame.settings[HOLDOUT], POINTS.span
     return lambda m, _: {POINTS.name: round(min(max(m / kept, fewest), most))}

@@ -60,6 +60,7 @@ class Frame:
     zoom: Box | None = None  # the limits that the user has zoomed to, or is holding by a drag
     study: Any = None  # the newest result of the plot's study
     patience: float = 1.0  # how many frames' time the drawing may take
+    explains: bool = False  # no plot on show explains the fit, so this one must
 
     @property
     def fit(self) -> Fit:
@@ -108,6 +109,7 @@ class Plot:
     study: Study | None = None
     # For a plot that points can be drawn on: how the data lies there.
     sheet: "Callable[[Frame], Sheet | None]" = lambda _: None
+    explains: bool = False  # it says why there is no fit, or what went wrong with it
     zooms: bool = False  # `draw` honours `frame.zoom`
     follows_focus: bool = False  # `draw` reads `frame.focus`
     follows_step: bool = True  # `draw` reads `frame.at`

@@ -174,6 +174,11 @@ class Banner(NamedTuple):
     text_box: QRectF
     button_box: QRectF
 
+    @property
+    def closer(self) -> QRectF:
+        """Where its cross is, on the screen."""
+        return QRectF(self.box.right() - 11, self.box.top() - 6, 17, 17)
+
 
 def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Banner:
     """At the top of the area or in its middle. Over a small plot, only its first sentence."""
@@ -184,7 +189,7 @@ def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Ba
     below = button.height() + 6 if narrow and not button.isEmpty() else 0
     words = wrapped_size(text, max(min(area.width() - 40, 620) - beside, 90))
     width = max(words.width() + 1 + beside, button.width())
-    box = QRectF(0, area.top() + 8, width + 24, max(words.height() + below, button.height()) + 16)
+    box = QRectF(0, area.top() + 9, width + 24, max(words.height() + below, button.height()) + 16)
     box.moveCenter(QPointF(area.center().x(), (area if centred else box).center().y()))
     spot = QRectF(QPointF(), button)
     spot.moveCenter(box.center())
@@ -195,6 +200,9 @@ def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Ba
 def paint_notice(brush: Brush, banner: Banner) -> None:
     _paint_bubble(brush, banner.box, 8)
     write(brush, banner.text_box, banner.text, LEFT | Qt.TextFlag.TextWordWrap)
+    if brush.live:
+        _paint_bubble(brush, banner.closer, 8.5)
+        write(brush, banner.closer.translated(0, -1), "×", Qt.AlignmentFlag.AlignCenter, Ink.MUTED)
 
 
 def paint_readout(brush: Brush, text: str, pointer: QPointF, area: QRectF) -> None:

@@ -16,7 +16,7 @@ from explorer.render.brush import Brush
 from explorer.render.camera import Camera, paint_space
 from explorer.render.lettering import elided, width_of, write
 from explorer.render.marks import Projection, paint_mark
-from explorer.render.theme import Theme, font
+from explorer.render.theme import TEXT_SIZE, Theme, font
 from explorer.render.ticks import Ticks, ticks
 
 TICK_SIZE = 12
@@ -112,14 +112,13 @@ class Panel:
         figure, area, painter = self.figure, self.area, brush.painter
         if figure.z or not (figure.x and figure.y):
             return
-        centred = Qt.AlignmentFlag.AlignCenter
         row = QRectF(area.left(), area.bottom() + TICK_ROW, area.width(), LABEL_ROW)
-        write(brush, row, elided(figure.x.label, area.width()), centred)
+        _write_label(brush, row, figure.x.label)
         painter.save()
         painter.translate(self._box.left(), area.bottom())
         painter.rotate(-90)
         row = QRectF(0, -2, area.height(), LABEL_ROW)
-        write(brush, row, elided(figure.y.label, area.height()), centred)
+        _write_label(brush, row, figure.y.label)
         painter.restore()
 
     @np.errstate(all="ignore")  # what is not finite is left out
@@ -201,6 +200,13 @@ class Panel:
         for share in self._grid[1]:
             y = int(area.bottom() - share * area.height())
             brush.painter.fillRect(QRectF(area.left(), y, area.width(), 1), colour)
+
+
+def _write_label(brush: Brush, row: QRectF, label: str) -> None:
+    """A long one reaches a little past its axis, and is set smaller before it is cut."""
+    room = row.width() + 20
+    size = TEXT_SIZE if width_of(label) <= room else 11
+    write(brush, row, elided(label, room, size), Qt.AlignmentFlag.AlignCenter, size=size)
 
 
 def _legible(found: Ticks, width: float, most: float, axis: Axis) -> Ticks:

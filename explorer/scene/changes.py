@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from explorer.data.dataset import Task
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS, models_for
-from explorer.models.common import NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import pose
 from explorer.models.settings import Setting, Settings
 from explorer.scene.scene import Scene, View
@@ -29,7 +30,12 @@ def generate(name: str, settings: Settings) -> Table:
 def change(scene: Scene, changes: Mapping[str, object], declared: Declared) -> Scene:
     """The scene with new settings, and without whatever they outdate."""
     names = {name for name, value in changes.items() if scene.settings.given.get(name) != value}
-    before, scene = scene, scene.with_settings({**_outdated(names, declared), **changes})
+    outdated = {
+        each.name: None
+        for each in declared
+        if names & set(each.outdated_by) and scene.settings[each] not in each.lasting
+    }
+    before, scene = scene, scene.with_settings({**outdated, **changes})
     table, view = scene.table, scene.view
     if table.recipe and names & {POINTS.name, NOISE.name, SEED.name}:
         table, view = generate(table.recipe, scene.settings), replace(view, picked=())
@@ -43,23 +49,35 @@ def change(scene: Scene, changes: Mapping[str, object], declared: Declared) -> S
     return replace(scene, table=table, view=view)
 
 
-def change_table(
-    scene: Scene, table: Table, columns: Mapping[str, object], declared: Declared
-) -> Scene:
-    """Other data. The model and its settings stay where they suit it."""
-    cleared = dict.fromkeys(setting.name for setting in (X_COLUMNS, Y_COLUMN, POINTS, NOISE))
-    settings = scene.settings.updated(
-        {**_outdated({X_COLUMNS.name}, declared), **cleared, **columns}
+def change_table(scene: Scene, table: Table, columns: Mapping[str, object]) -> Scene:
+    """Other data. The model stays where it suits it, with those settings that are in plain view.
+
+    One that is folded away, such as a share held out, would bend the new fit unseen.
+    """
+    named = Settings().updated(columns)
+    model, suited = scene.model, MODELS[models_for(table, named)[0]]
+    blank = table.drawn and not len(table) and model.task is not Task.NO_DATA
+    stays = blank or model.task in (suited.task, Task.UNLABELLED)
+    kept = [each for each in model.settings if stays and not (each.more or scene.lesson)]
+    settings = scene.settings.only(kept).updated(
+        {MODEL.name: (model if stays else suited).name, **columns}
     )
-    if not table.drawn:  # real columns come in any units
-        settings = settings.updated({SCALING.name: None})
-    suited = MODELS[models_for(table, settings)[0]]
-    view = View(turn=scene.view.turn)
-    blank = table.drawn and not len(table) and scene.model.task is not Task.NO_DATA
-    if blank or scene.model.task in (suited.task, Task.UNLABELLED):
-        return with_telling_axes(Scene(table, settings, replace(view, plots=scene.view.plots)))
-    scene = change(Scene(table, settings, view), {MODEL.name: suited.name}, declared)
-    return with_telling_axes(scene)
+    view = View(plots=scene.view.plots if stays and not scene.lesson else (), turn=scene.view.turn)
+    return with_telling_axes(Scene(table, settings, view))
+
+
+def is_as_generated(scene: Scene) -> bool:
+    """Once the user has edited generated points, they are data like any other."""
+    given = scene.settings.only((POINTS, NOISE, SEED))
+    return bool(scene.table.recipe) and scene.table.test is None and _matches(scene.table, given)
+
+
+_generated = lru_cache(maxsize=1)(generate)
+
+
+def _matches(table: Table, settings: Settings) -> bool:
+    pairs = zip(table.columns, _generated(table.recipe, settings).columns, strict=False)
+    return all(np.array_equal(ours.values, fresh.values) for ours, fresh in pairs)
 
 
 def with_telling_axes(scene: Scene) -> Scene:
@@ -78,7 +96,3 @@ def with_telling_axes(scene: Scene) -> Scene:
         strength = np.nansum((X.T @ Y) ** 2, axis=1)
     across, up = np.sort(np.argsort(-strength, kind="stable")[:2])
     return scene.with_settings({"across": data.features[across], "up": data.features[up]})
-
-
-def _outdated(names: set[str], declared: Declared) -> dict[str, None]:
-    return {setting.name: None for setting in declared if names & set(setting.outdated_by)}

@@ -6,8 +6,19 @@ import sys
 import traceback
 from pathlib import Path
 from types import TracebackType
+from typing import cast
 
-from PySide6.QtCore import QEventLoop, QObject, QSettings, QStandardPaths, QThread, QTimer
+from PySide6.QtCore import (
+    QByteArray,
+    QEventLoop,
+    QObject,
+    QSettings,
+    QSize,
+    QStandardPaths,
+    Qt,
+    QThread,
+    QTimer,
+)
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -95,8 +106,13 @@ def open_window(scene: Scene, path: Path | None = None, instant: bool = False) -
     memory = QSettings(str(Path(folder, "ml-explorer", "memory.ini")), QSettings.Format.IniFormat)
     window = Window(scene, memory, path, instant)
     Housekeeper(window)
-    room = window.screen().availableSize()
-    window.resize(min(SIZE[0], room.width()), min(SIZE[1], room.height()))
+    if not window.restoreGeometry(
+        cast(QByteArray, memory.value("geometry", QByteArray(), QByteArray))
+    ):
+        room = window.screen().availableSize()
+        window.resize(QSize(*SIZE).boundedTo(room))
+        if room.width() < SIZE[0] or room.height() < SIZE[1]:
+            window.setWindowState(Qt.WindowState.WindowMaximized)  # which leaves room for its frame
     window.show()
     return window
 

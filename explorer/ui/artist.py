@@ -7,7 +7,6 @@ from time import perf_counter
 from typing import Any
 
 from explorer.errors import ExplorerError
-from explorer.models.data_hints import data_hints
 from explorer.models.fit import Fit, Reading
 from explorer.models.fitting import pose
 from explorer.models.settings import Hint
@@ -15,6 +14,7 @@ from explorer.plots.canvas.sheet import Sheet
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure, Notice
 from explorer.plots.plot import Frame, Plot
+from explorer.scene.data_hints import data_hints
 from explorer.ui.studies import Task
 
 # Seconds. If the plots drawn so far took longer, they are shown before the rest are ready.
@@ -64,7 +64,7 @@ def draw_all(
 
 def describe(frame: Frame) -> Description:
     scene, fit = frame.scene, frame.result
-    hints = data_hints(scene.table, scene.settings)
+    hints = data_hints(scene)
     if isinstance(fit, Fit):
         readings = [*fit.readings(frame.at), *fit.quality_readings(frame.at)]
         formulas = scene.model.formulas(fit.settings, fit.data)

@@ -1,11 +1,14 @@
 """One plot in the window: its figure, the menu in its title, and the button of its notice."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import box_of
+from explorer.plots.figure import Notice
 from explorer.plots.plot import Plot
 from explorer.render.view import FigureView
 from explorer.scene.scene import Box
@@ -28,6 +31,7 @@ class Card(FigureView):
         self.title_gap = CHEVRON
         self._place, self._document = place, document
         self._retried = False
+        self._dismissed: Notice | None = None
         self.setAccessibleName(PLACES[place])
         self.setMinimumSize(220, 170)
         self.chooser = dressed(QToolButton(self), "title", f"Choose the {PLACES[place].lower()}")
@@ -59,6 +63,8 @@ class Card(FigureView):
         if drawn is self.drawn:
             return
         before, self.drawn, figure = self.drawn, drawn, drawn.figure
+        if figure.notice and figure.notice == self._dismissed:
+            figure = replace(figure, notice=None)
         if before and self.zoom and _subject(before) != _subject(drawn):
             self.zoom = None
             self.outdated.emit(self)
@@ -75,6 +81,11 @@ class Card(FigureView):
             f"{figure.title}. {figure.notice.text if figure.notice else ''}"
         )
         self.show_figure(figure)
+
+    def dismiss_notice(self) -> None:
+        """Until there is something else to say."""
+        self._dismissed = self.figure.notice
+        self.outdated.emit(self)
 
     def light(self, row: int | None) -> None:
         if row != self.lit_row:

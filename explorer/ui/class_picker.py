@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QActionGroup, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QToolBar
+from PySide6.QtWidgets import QToolBar, QToolButton
 
 from explorer.data.dataset import Task
 from explorer.data.table import DRAWN_CLASSES
@@ -65,7 +65,13 @@ class ClassPicker(QObject):
                 choice.setToolTip(
                     tooltip(f"Draw points of class {names[place]}  ({(place + 1) % 10})")
                 )
-                self._bar.widgetForAction(choice).setAccessibleName(f"Class {names[place]}")
+                button = self._bar.widgetForAction(choice)
+                assert isinstance(button, QToolButton)
+                button.setAccessibleName(f"Class {names[place]}")
+                looks = Qt.ToolButtonStyle
+                button.setToolButtonStyle(
+                    looks.ToolButtonTextBesideIcon if short else looks.ToolButtonIconOnly
+                )
         self._choose(self._hand.nib.colour if self._hand.nib.colour < len(names) else 0)
 
     def _choose(self, place: int) -> None:

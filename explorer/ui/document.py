@@ -21,6 +21,10 @@ class Origin:
     path: Path | None
     saved: Scene | None  # as last opened or saved; None for work that never was
 
+    def differs(self, scene: Scene) -> bool:
+        """Looking at it differently does not count."""
+        return self.saved is None or replace(self.saved, view=scene.view) != scene
+
 
 @dataclass(frozen=True)
 class Change:
@@ -45,9 +49,7 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        """Looking at it differently does not count."""
-        saved = self.origin.saved
-        return saved is None or replace(saved, view=self.scene.view) != self.scene
+        return self.origin.differs(self.scene)
 
     def edit(self, scene: Scene, name: str) -> None:
         """Change the points, the pins or the lesson."""
@@ -65,10 +67,9 @@ class Document(QObject):
             keeps_view = not {MODEL.name, *AXIS_SETTINGS} & set(values)
             self._record(change(self.scene, values, SETTINGS.values()), name, effect, keeps_view)
 
-    def open(self, scene: Scene, name: str, path: Path | None = None, saved: bool = True) -> None:
+    def open(self, scene: Scene, name: str, origin: Origin) -> None:
         """Go over to another scene. Undo brings this one back, with its file."""
         self.end_gesture()
-        origin = Origin(path, scene if saved else None)
         self.history.push(_Edit(self, name, scene, origin, Effect.REPLAY, keeps_view=False))
 
     def look(self, **view: object) -> None:

@@ -1,6 +1,9 @@
 """Unsaved work, kept on disk so that it outlives a quit, a crash or a kill."""
 
 import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,92 +16,131 @@ from explorer.ui.worker import Report, Worker
 
 DELAY_MS = 250
 VALUES_PER_MS = 300  # a large table is written less often, in proportion
+MOST_HELD = 50  # each holds a file open, and its scene in memory
+SHELVED = ".shelved"
+
+
+@dataclass
+class Draft:
+    """Of one piece of work. Its lock is held for as long as this copy of the app runs."""
+
+    stem: Path
+    lock: QLockFile | None
+    scene: Scene
+    path: Path | None = None  # where it belongs now; None once it is saved or undone
+    on_disk: tuple[Path | None, Scene | None] = None, None
+
+    @property
+    def paths(self) -> list[Path]:
+        """While it is being worked on, and once the user has gone on to something else."""
+        return [self.stem.with_suffix(ending + file.SUFFIX) for ending in ("", SHELVED)]
 
 
 class Drafts(QObject):
-    """Each running copy has a draft of its own, and holds a lock on it while it lives."""
-
     failed = Signal(str)
 
     def __init__(self, document: Document, folder: Path) -> None:
         super().__init__(document)
         self._document, self._folder = document, folder
-        self._path = folder / f"{uuid.uuid4().hex}{file.SUFFIX}"
-        self._lock: QLockFile | None = None
-        self._written: tuple[Origin, Scene] | None = None
+        self._drafts: dict[Origin, Draft] = {}
         self._complained = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         self._worker = Worker(self)
         self._worker.reported.connect(self._receive)
-        document.changed.connect(self._schedule)
-        document.relabelled.connect(self._schedule)
+        document.changed.connect(self._follow)
+        document.relabelled.connect(self._follow)
 
     @property
     def idle(self) -> bool:
         return self._worker.idle and not self._timer.isActive()
 
     def left_behind(self) -> list[Path]:
-        """The drafts of copies that no longer run, the newest first."""
+        """The drafts of copies that no longer run, the newest first, but shelved ones last."""
         found = []
         for path in self._folder.glob(f"*{file.SUFFIX}"):
-            if lock := _locked(path):
-                found += [(path.stat().st_mtime, path)] if path.exists() else []
+            if lock := _locked(_stem(path)):
+                with suppress(OSError):
+                    found.append((not is_shelved(path), path.stat().st_mtime, path))
                 lock.unlock()
-        return [path for _, path in sorted(found, reverse=True)]
+        return [path for *_, path in sorted(found, reverse=True)]
 
     def take_over(self, path: Path, scene: Scene) -> bool:
-        """Go on with a draft that was left behind, and leave the present one behind in its turn."""
-        lock = _locked(path)
-        if lock:
-            self.close()
-            self._document.open(scene, "bring back unsaved work", saved=False)
-            self._path, self._lock, self._written = path, lock, (self._document.origin, scene)
+        """Go on with a draft that was left behind, unless another copy has just done so."""
+        if lock := _locked(_stem(path)):
+            origin = Origin(None, None)
+            self._drafts[origin] = Draft(_stem(path), lock, scene, path, (path, scene))
+            self._document.open(scene, "bring back unsaved work", origin)
         return lock is not None
 
-    def close(self) -> None:
-        """Bring the draft up to date, and let go of it."""
+    def stop(self) -> None:
         self._timer.stop()
         self._write()
         self._worker.finish()
-        if self._lock:
-            self._lock.unlock()
-            self._lock = None
-
-    def stop(self) -> None:
-        self.close()
         self._worker.stop()
+        for draft in self._drafts.values():
+            if draft.lock:
+                draft.lock.unlock()
 
-    def _schedule(self) -> None:
-        table = self._document.scene.table
-        if not self._timer.isActive():
-            self._timer.start(DELAY_MS + len(table) * len(table.columns) // VALUES_PER_MS)
+    def _follow(self) -> None:
+        origin, scene = self._document.origin, self._document.scene
+        if origin in self._drafts:
+            self._drafts[origin].scene = scene
+        elif self._document.modified:
+            stem = self._folder / uuid.uuid4().hex
+            self._drafts[origin] = Draft(stem, _locked(stem), scene)
+        if self._drafts and not self._timer.isActive():
+            values = len(scene.table) * len(scene.table.columns)
+            self._timer.start(DELAY_MS + values // VALUES_PER_MS)
 
     def _write(self) -> None:
-        document = self._document
-        if document.modified and self._written != (document.origin, document.scene):
-            self._lock = self._lock or _locked(self._path)
-            self._written = document.origin, document.scene
-            self._worker.call(partial(file.save, document.scene, self._path))
-        elif not document.modified and self._written and self._written[0] is document.origin:
-            # Saved or undone. Merely opening something else leaves the draft where it is.
-            self._written = None
-            self._worker.call(partial(self._path.unlink, missing_ok=True))
+        for origin, draft in self._drafts.items():
+            present = origin is self._document.origin
+            wanted = origin.differs(draft.scene) and (present or _is_work(origin, draft.scene))
+            draft.path = draft.paths[not present] if wanted else None
+        self._worker.call(partial(_bring_up_to_date, [*self._drafts.values()]))
+        if len(self._drafts) > MOST_HELD:
+            self._worker.finish()
+            oldest = next(each for each in self._drafts if each is not self._document.origin)
+            del self._drafts[oldest]  # and with it, its lock
 
     def _receive(self, report: Report) -> None:
         if report.error and not self._complained:
             self._complained = True
-            self.failed.emit(
-                f"Unsaved work cannot be kept safe, so save it yourself. {report.error}"
-            )
+            self.failed.emit(f"Unsaved work cannot be kept safe. Save it yourself. {report.error}")
 
 
-def _locked(path: Path) -> QLockFile | None:
+def is_shelved(path: Path) -> bool:
+    return SHELVED in path.suffixes
+
+
+def _is_work(origin: Origin, scene: Scene) -> bool:
+    """Sliders moved on a built-in scene are not worth keeping once it has been left."""
+    saved = origin.saved
+    return (
+        bool(origin.path) or not saved or (saved.table, saved.lesson) != (scene.table, scene.lesson)
+    )
+
+
+def _bring_up_to_date(drafts: Sequence[Draft]) -> None:
+    for draft in drafts:
+        path, scene = draft.path, draft.scene
+        if draft.on_disk != (path, scene if path else None):
+            if path:
+                file.save(scene, path)
+            for other in set(draft.paths) - {path}:
+                other.unlink(missing_ok=True)
+            draft.on_disk = path, scene if path else None
+
+
+def _stem(path: Path) -> Path:
+    return path.with_name(path.name.partition(".")[0])
+
+
+def _locked(stem: Path) -> QLockFile | None:
     """None if a running copy holds it."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return None
-    lock = QLockFile(str(path.with_suffix(".lock")))
+    with suppress(OSError):  # saving will say so
+        stem.parent.mkdir(parents=True, exist_ok=True)
+    lock = QLockFile(str(stem.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old
     return lock if lock.tryLock(0) else None

@@ -1,6 +1,7 @@
 """One control for each kind of setting."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -15,12 +16,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.errors import SettingError
+from explorer.errors import DataError, SettingError
 from explorer.models import settings as kinds
 from explorer.models.settings import AUTO, Hint, Setting, Settings
 from explorer.ui.document import Document
 from explorer.ui.slider_scale import SliderScale, typed_form
-from explorer.ui.widgets import Combo, Slider, dressed, plain_label, tooltip
+from explorer.ui.widgets import Combo, Slider, TextBox, dressed, plain_label, tooltip
 
 TYPED = "\0"  # stands in a list of options for an expression of the user's own
 MOST_TICKS = 500
@@ -56,8 +57,7 @@ class Editor(QWidget):
         if (auto or self.setting not in settings) and hint.value is not None:
             value = hint.value
         if self._shown != (value, hint, auto):
-            if not self._shown or self._shown[0] != value:  # type: ignore[index]
-                self.problem.hide()
+            self.problem.hide()
             self._shown = value, hint, auto
             self.note.setText(hint.note)
             self.note.setVisible(bool(hint.note))
@@ -82,7 +82,7 @@ class Editor(QWidget):
 
     def text_box(self) -> QLineEdit:
         """What is typed counts at Enter or on leaving it. Empty means the default."""
-        box = QLineEdit()
+        box = TextBox()
         box.setAccessibleName(self.title)
         box.editingFinished.connect(self._commit_text)
         self._box = box
@@ -106,10 +106,13 @@ class Editor(QWidget):
         slider.let_go.connect(self._document.end_gesture)
         return slider
 
+    def typed(self, text: str) -> str:
+        return text
+
     def _commit_text(self) -> None:
         if self._box.isModified():
             self._box.setModified(False)
-            self.commit(self._box.text().strip() or None)
+            self.commit(self.typed(self._box.text().strip()) or None)
 
     def _toggle_auto(self, on: bool) -> None:
         value = self._shown[0] if isinstance(self._shown, tuple) else None
@@ -140,6 +143,14 @@ class NumberEditor(Editor):
             with QSignalBlocker(self.bar):
                 self.bar.setValue(self._scale.position(value) if known else self._scale.stops)
 
+    def typed(self, text: str) -> str:
+        """With a decimal comma, as the table of points takes it."""
+        from explorer.data.cells import typed_number
+
+        with suppress(DataError):
+            return repr(typed_number(text))
+        return text
+
     def _slide(self, position: int) -> None:
         self.commit(self._scale.value(position))
 
@@ -162,10 +173,10 @@ class ChoiceEditor(Editor):
         options, typed = dict(hint.options), False
         if isinstance(self.setting, kinds.Choice):
             options, typed = options or dict(self.setting.options), bool(self.setting.typed)
-        if auto and AUTO in options:
-            chosen = options.get(value)
-            options[AUTO] = f"Auto: {chosen}" if chosen and value != AUTO else options[AUTO]
-            value = AUTO
+        if self.setting.auto:
+            options.setdefault(AUTO, "Automatic")
+        if auto and value != AUTO and value in options:
+            options[AUTO], value = f"{options[value]} (auto)", AUTO
         if typed:
             options[TYPED] = "Type your own…"
         if options != self._options:

@@ -94,6 +94,20 @@ class ExportDialog(QDialog):
         self._refresh()
 
     @property
+    def choices(self) -> tuple[int, ...]:
+        """The format, size and colours, to begin the next export with."""
+        return *(
+            box.currentIndex() for box in (self.formats, self.sizes, self.themes)
+        ), *self.pixels
+
+    def choose(self, choices: tuple[int, ...]) -> None:
+        for box, index in zip((self.formats, self.sizes, self.themes), choices, strict=False):
+            box.setCurrentIndex(index)
+        if self.sizes.currentText() == OTHER:
+            self.across.setValue(choices[-2])
+            self.up.setValue(choices[-1])
+
+    @property
     def suffix(self) -> str:
         return self.formats.currentData()
 

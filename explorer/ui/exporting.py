@@ -46,6 +46,7 @@ class Exporter(QObject):
             QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         )
         self._previewing: Errand | None = None
+        self._choices: tuple[int, ...] = ()
         self._asked: tuple[str, Encoder] | None = None
         self.dialog: QDialog | None = None  # the one that waits for an answer
         self.tasks: list[Task] = []
@@ -55,7 +56,9 @@ class Exporter(QObject):
     def export_picture(self, shots: Sequence[Shot]) -> None:
         """The first is offered first."""
         self._previewing = self._previewing or Errand(self)
-        self._ask(ExportDialog(shots, self._previewing, self._window), self._take_picture)
+        dialog = ExportDialog(shots, self._previewing, self._window)
+        dialog.choose(self._choices)
+        self._ask(dialog, self._take_picture)
 
     def export_text(self, suffix: str, scene: Scene, fit: Fit | None = None) -> None:
         """`fit` saves fitting the scene again, so it must be of this very scene."""
@@ -104,6 +107,7 @@ class Exporter(QObject):
     def _take_picture(self) -> None:
         assert isinstance(self.dialog, ExportDialog)
         shot, suffix, size = self.dialog.shot, self.dialog.suffix, self.dialog.pixels
+        self._choices = self.dialog.choices
         kind, name = PICTURES[suffix], _file_name(shot.frame.scene, shot.plot.name)
         self._ask_where(kind.title, name, suffix, partial(_picture, kind, shot, size))
 

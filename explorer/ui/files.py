@@ -10,15 +10,15 @@ from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from explorer.data import builtin
 from explorer.data.table import Table, blank
 from explorer.errors import ExplorerError
-from explorer.models.common import NOISE, POINTS
-from explorer.plots.catalogue import SETTINGS, checked
+from explorer.plots.catalogue import checked
 from explorer.scene import file
-from explorer.scene.changes import change_table, generate
+from explorer.scene.changes import change_table
 from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file
-from explorer.ui.document import Document
+from explorer.ui.document import Document, Origin
 from explorer.ui.drafts import Drafts
 from explorer.ui.widgets import menu_text
 from explorer.ui.worker import Background, Report, Worker
@@ -73,17 +73,16 @@ class Files(QObject):
         self.open_table(blank())
 
     def generate(self, name: str) -> None:
-        settings = self._document.scene.settings.updated({POINTS.name: None, NOISE.name: None})
-        self.open_table(generate(name, settings))
+        self.open_table(builtin.load(name))
 
     def open_table(self, table: Table, columns: Mapping[str, object] | None = None) -> None:
-        scene = change_table(self._document.scene, table, columns or {}, SETTINGS.values())
+        scene = change_table(self._document.scene, table, columns or {})
         self.open_scene(scene, f"open {table.name}")
 
     def open_scene(self, scene: Scene, name: str, path: Path | None = None) -> None:
         if self._document.modified:
             self.said.emit("Undo brings back what you had before.")
-        self._document.open(scene, name, path)
+        self._document.open(scene, name, Origin(path, scene))
 
     def ask_to_open(self) -> None:
         dialog = self._dialog("Open", OPENABLE)
@@ -149,7 +148,7 @@ class Files(QObject):
             entry = menu.addAction(menu_text(Path(name).name), partial(self.open_path, name))
             entry.setStatusTip(name)
         menu.addSeparator()
-        for path in self.drafts.left_behind():
+        for path in self.drafts.left_behind()[: 2 * MOST_RECENT]:
             when = datetime.fromtimestamp(path.stat().st_mtime)
             menu.addAction(f"Unsaved work of {when:%d %B, %H:%M}", partial(self.recover, path))
         if len(menu.actions()) == 1:
@@ -182,7 +181,8 @@ class Files(QObject):
             self.open_scene(report.value, f"open {path.name}", path)
             self.remember(path)
         elif self.drafts.take_over(path, report.value):
-            self.said.emit("Your unsaved work is back.")
+            more = " File > Recent has older work." * bool(self.drafts.left_behind())
+            self.said.emit(f"Your unsaved work is back.{more}")
 
     def _saved(self, report: Report) -> None:
         if self._succeeded(report):

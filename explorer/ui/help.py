@@ -18,6 +18,7 @@ GESTURES = (
     ("Space, R", "Play or pause, restart"),
     (", and .", "Step back and on"),
     ("K, L", "Pin the fit, open the lessons"),
+    ("Alt+F, D, V, E", "The File, Data, View and Export menus"),
     ("F9", "Large type and thick lines, for a projector"),
 )
 

@@ -34,6 +34,7 @@ class Lessons(QWidget):
         self._followed: tuple[Origin, Lesson | None] | None = None
         self._starts: WeakKeyDictionary[Origin, dict[Lesson, Scene]] = WeakKeyDictionary()
         self._written: Lesson | None = None
+        self._begun: Lesson | None = None  # what the dialog was opened on
         self._reader = Worker(self)
         self.record = Record(document, solver, memory)
         self.gallery, self.page = Gallery(self.record, style), Page(self.record, style)
@@ -61,10 +62,16 @@ class Lessons(QWidget):
 
     def write_own(self) -> None:
         """Make the present scene a lesson, or edit its lesson."""
+        scene, fit = self._document.scene, None if self._solver.busy else self._solver.fit
         if self.dialog:
+            if (
+                self.dialog.result() == self.dialog.DialogCode.Rejected
+                and self._begun == scene.lesson
+            ):
+                scene = replace(scene, lesson=self.dialog.lesson)  # Esc loses no writing
             self.dialog.deleteLater()
-        fit = None if self._solver.busy else self._solver.fit
-        self.dialog = LessonDialog(self.window(), self._document.scene, fit, self._style)
+        self._begun = self._document.scene.lesson
+        self.dialog = LessonDialog(self.window(), scene, fit, self._style)
         self.dialog.accepted.connect(self._adopt)
         self.dialog.open()
 

@@ -65,7 +65,7 @@ class Panel(QFrame):
         self._column = QVBoxLayout(self._contents)
         self._column.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, 6)
         self._column.setSpacing(9)
-        self._column.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._column.addStretch()
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -181,8 +181,8 @@ class Panel(QFrame):
         for widget in self._order:
             self._column.removeWidget(widget)
             widget.setVisible(widget in order)
-        for widget in order:
-            self._column.addWidget(widget)
+        for place, widget in enumerate(order):
+            self._column.insertWidget(place, widget)
             widget.show()
         self._order = order
         stops = [

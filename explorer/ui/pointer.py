@@ -45,6 +45,8 @@ class Pointer(QObject):
                 event.ignore()
             return kind == QEvent.Type.KeyPress
         if watched is card:
+            if kind == QEvent.Type.FocusOut and not self._drag:
+                self._hover(None)
             return False
         if kind == QEvent.Type.Leave and not self._drag:
             self._hover(None)
@@ -70,8 +72,10 @@ class Pointer(QObject):
         self._release()
         card = self._card
         card.setFocus()
-        on_notice = card.banner and card.remedy.isVisible() and card.banner.box.contains(place)
-        if card.drawn is None or on_notice or not card.panel.area.contains(place):
+        if card.banner and card.banner.closer.contains(place):
+            card.dismiss_notice()
+            return
+        if card.drawn is None or not card.panel.area.contains(place):
             return
         self._document.begin_gesture()
         self._pressed_at = place
@@ -178,6 +182,7 @@ class Pointer(QObject):
         card = self._card
         sheet = card.drawn.sheet if card.drawn else None
         row = None if place is None else card.panel.row_at(place)
+        ringed = card.pointer_radius
         card.pointer, card.pointer_radius = place, self._hand.tool.radius if sheet else 0.0
         shape = Qt.CursorShape.ArrowCursor
         if place is not None and (card.figure.z or (sheet and row is not None)):
@@ -186,7 +191,7 @@ class Pointer(QObject):
             shape = Qt.CursorShape.CrossCursor
         card.viewport().setCursor(shape)
         card.pointed.emit(card, row)
-        if card.pointer_radius or place is None:
+        if ringed or card.pointer_radius or place is None:
             card.viewport().update()
 
     def _box(self) -> Box | None:

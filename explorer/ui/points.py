@@ -17,7 +17,7 @@ from explorer.ui.widgets import plain_label
 # With more columns than this, the prediction and the tick go first, where they can be seen.
 COLUMNS_IN_VIEW = 3
 COLUMNS_MEASURED = 12
-WIDEST_COLUMN = 170
+WIDEST_COLUMN = 260
 DELETING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 

@@ -163,7 +163,7 @@ class Preview(QDialog):
         table, gaps = choice.table, int(np.count_nonzero(choice.gaps()))
         lines = [f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'feature')}."]
         if gaps:
-            lines.append(f"{counted(gaps, 'row')} left out: a chosen column is empty there.")
+            lines.append(f"{counted(gaps, 'row')} left out: a chosen column has no value there.")
         self.summary.setText(" ".join([*lines, *understood.notes[:NOTES_SHOWN]]))
         self._say(understood.doubts[0].question if understood.doubts else choice.problem())
 

@@ -72,6 +72,7 @@ class Stage(QObject):
 
     def frame(self, card: Card) -> Frame:
         focus = Focus(self._row, card.pointer_value())
+        explained = any(each.plot.explains for each in self.cards if not each.isHidden())
         return Frame(
             self._document.scene,
             self._solver.result,
@@ -80,6 +81,7 @@ class Stage(QObject):
             focus,
             card.zoom,
             patience=self._patience,
+            explains=card is self.cards[0] and not explained,
         )
 
     def still(self, card: Card) -> Frame:

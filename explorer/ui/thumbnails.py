@@ -31,7 +31,7 @@ def thumbnail(
             frame = Frame(scene, news)
         yield Progress("Fitting")
     for plot in map(PLOTS.__getitem__, scene.plots):
-        wordless = replace(plot, title="", draw=partial(_wordless, plot.draw))
+        wordless = replace(plot, title="", explains=False, draw=partial(_wordless, plot.draw))
         yield from easel.set_up(Shot(wordless, frame, PAGE, theme), scale, PATIENCE)
         if easel.view.figure.x:
             break

@@ -46,6 +46,7 @@ class Timeline(QFrame):
         for widget in self.restart, self.back, self.play, self.forward:
             row.addWidget(widget)
         row.addWidget(self.bar, 1)
+        row.addSpacing(8)
         row.addWidget(self.step)
         row.addSpacing(10)
         row.addWidget(self.status)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.data.builtin import DATASETS
@@ -12,7 +12,7 @@ from explorer.render.theme import DARK, LIGHT
 from explorer.scene import pins
 from explorer.ui.class_picker import ClassPicker
 from explorer.ui.gestures import TOOLS, Tool
-from explorer.ui.widgets import action, menu_text
+from explorer.ui.widgets import action, forget_hover, menu_text
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
@@ -52,8 +52,8 @@ class Toolbar(QToolBar):
         self.redo = action(self, "Redo", history.redo, "Ctrl+Shift+Z; Ctrl+Y")
         self.wipe = action(self, "Clear", window.clear, "Ctrl+Backspace", "Remove every point")
         self.addSeparator()
+        self._unpin = self._menu("Unpin")  # before Pin, which so stays where it was clicked
         self.pin = action(self, "Pin", window.pin, "K", "Keep this fit, to compare with others")
-        self._unpin = self._menu("Unpin")
         self._unpin.aboutToShow.connect(self._fill_unpin)
         self._add_view_menu()
         self._add_export_menu()
@@ -84,6 +84,8 @@ class Toolbar(QToolBar):
         button = self.widgetForAction(menu.menuAction())
         assert isinstance(button, QToolButton)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        QShortcut(QKeySequence(f"Alt+{title[0]}"), self._window).activated.connect(button.showMenu)
+        menu.aboutToHide.connect(partial(forget_hover, button))
         return menu
 
     def _fill(self, menu: QMenu, *entries: QAction | None) -> None:

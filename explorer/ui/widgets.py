@@ -4,11 +4,12 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
     QHideEvent,
+    QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QPainter,
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
     QLabel,
+    QLineEdit,
     QSizePolicy,
     QSlider,
     QStyledItemDelegate,
@@ -31,6 +33,7 @@ from PySide6.QtWidgets import (
 
 B = TypeVar("B", bound=QAbstractButton)
 
+WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_E
 HANDLE = 16  # a slider handle's width, as the style sheet has it
 
 
@@ -85,6 +88,12 @@ def tool_button(source: QAction) -> QToolButton:
     button = dressed(QToolButton())
     button.setDefaultAction(source)
     return button
+
+
+def forget_hover(button: QWidget) -> None:
+    """For when its menu closes: the pointer left while that was open, and Qt never tells it."""
+    button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+    button.update()
 
 
 class Mount(QFrame):
@@ -145,6 +154,17 @@ class Slider(QSlider):
                 painter.setPen(QPen(QColor("#e0453a"), 2))
                 painter.drawLine(QPointF(x, 2), QPointF(x, self.height() - 2))
         super().paintEvent(event)
+
+
+class TextBox(QLineEdit):
+    """Once what was typed is committed, it leaves Undo and the like to the window."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            commanded = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if commanded and not self.isModified() and event.key() in WINDOW_KEYS:
+                return False
+        return super().event(event)
 
 
 class Combo(QComboBox):

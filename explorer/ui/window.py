@@ -1,6 +1,6 @@
 """The one window: it makes the parts, lays them out and joins them up."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,7 @@ from explorer.scene.scene import Scene
 from explorer.ui import panel
 from explorer.ui.card import Card
 from explorer.ui.document import Document
+from explorer.ui.drafts import is_shelved
 from explorer.ui.files import Files
 from explorer.ui.gestures import Hand
 from explorer.ui.help import help_dialog
@@ -128,15 +129,14 @@ class Window(QMainWindow):
         return None if self.solver.busy else self.solver.fit
 
     def greet(self, resume: bool) -> None:
-        """Bring back unsaved work, or offer to; and at the very first start, point the way."""
-        if drafts := self.files.drafts.left_behind():
-            if resume:
-                self.files.recover(drafts[0])
-            else:
-                recover = self.files.recover
-                self.toast.say(
-                    "There is unsaved work from before.", "Open it", lambda: recover(drafts[0])
-                )
+        """Bring back unsaved work, or offer to, once; and at the very first start, point the way."""
+        draft = next(iter(self.files.drafts.left_behind()), None)
+        if draft and resume and not is_shelved(draft):
+            self.files.recover(draft)
+        elif draft and draft.stem != self._memory.value("offered"):
+            self._memory.setValue("offered", draft.stem)
+            offer = "There is unsaved work from before. It stays under File > Recent."
+            self.toast.say(offer, "Open it", partial(self.files.recover, draft))
         elif not (self._memory.value("welcomed") or self.document.scene.lesson):
             self.toast.say(WELCOME, "Lessons", self.toolbar.lessons.trigger)
         self._memory.setValue("welcomed", True)
@@ -175,6 +175,8 @@ class Window(QMainWindow):
     def toggle_lessons(self) -> None:
         self.toolbar.table.setChecked(False)
         self._share_the_side()
+        if self.toolbar.lessons.isChecked() and self.lessons.browsing:
+            self.lessons.gallery.setFocus()
 
     def toggle_table(self) -> None:
         self.toolbar.lessons.setChecked(False)
@@ -212,6 +214,7 @@ class Window(QMainWindow):
         event.setAccepted(self.files.take(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._memory.setValue("geometry", self.saveGeometry())
         self.hide()  # at once, though a solver may take a moment to reach its next step
         self.playback.seek(self.playback.index)
         for part in self._parts:
@@ -231,10 +234,10 @@ class Window(QMainWindow):
         for frame in self._frames[1:]:
             side.addWidget(frame, 10)
         self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        middle = QHBoxLayout()
+        middle = self._middle = QHBoxLayout()
         middle.addWidget(self.panel)
-        middle.addWidget(self._frames[0], 2)
-        middle.addWidget(self._side, 1)
+        middle.addWidget(self._frames[0], 6)
+        middle.addWidget(self._side)
         self.setCentralWidget(centre := QWidget())
         whole = QVBoxLayout(centre)
         whole.setSpacing(GAP)
@@ -246,13 +249,15 @@ class Window(QMainWindow):
         self.cards[0].setFocus()
 
     def _share_the_side(self) -> None:
-        """A drawer takes the place of one side plot, and the gallery of both."""
+        """A lesson takes the place of one side plot, and the gallery or the table of both."""
         for toggle, drawer in self._drawers.items():
             drawer.setVisible(toggle.isChecked())
-        gallery = self.toolbar.lessons.isChecked() and self.lessons.browsing
+        table = self.toolbar.table.isChecked()
+        whole = table or (self.toolbar.lessons.isChecked() and self.lessons.browsing)
+        self._middle.setStretchFactor(self._side, 5 if table else 3)
         drawer_open = any(toggle.isChecked() for toggle in self._drawers)
         for card, frame, hidden in zip(
-            self.cards[1:], self._frames[1:], (gallery, drawer_open), strict=True
+            self.cards[1:], self._frames[1:], (whole, drawer_open), strict=True
         ):
             frame.setHidden(hidden)
             card.setHidden(hidden)
@@ -276,15 +281,21 @@ class Window(QMainWindow):
         if lesson and lesson is not self._lesson_shown and not self.toolbar.lessons.isChecked():
             self.toolbar.lessons.trigger()
         self._lesson_shown = lesson
+        self._show_formulas()
 
     def _follow_stage(self) -> None:
         description = self.stage.description
         plots = [card.plot for card in self.cards if not card.isHidden()]
         self.panel.show_hints(plots, self.stage.hints)
         self.panel.readings.show_readings(description.readings)
-        self.panel.formulas.show_formulas(description.formulas)
+        self._show_formulas()
         if self.toolbar.table.isChecked():
             self.table.show_scene(self.document.scene, self.present_fit, self.playback.index)
+
+    def _show_formulas(self) -> None:
+        """Not during a drag: another line of them would move the slider from under the hand."""
+        if not self.document.in_gesture:
+            self.panel.formulas.show_formulas(self.stage.description.formulas)
 
     def _shots(self) -> list[Shot]:
         """The plots on show, the one with the keyboard's focus first."""

@@ -93,9 +93,8 @@ def click_to_boundary(m, goal):
 
         def finished():
             for time, drawn, _ in paints.seen:
-                if drawn.frame.scene.table is app.scene.table and not app.window.solver.busy:
-                    if drawn.frame.result is app.window.solver.result and not drawn.figure.rough:
-                        return time
+                if drawn.frame.result is app.window.present_fit and not drawn.figure.rough:
+                    return time
             return None
 
         pause(2.5)  # past the loading of the compiled solvers

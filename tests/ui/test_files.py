@@ -147,3 +147,23 @@ def test_an_unexpected_exception_shows_a_message_and_leaves_the_work(drive, monk
     monkeypatch.undo()
     app.window.problem.accept()
     assert app.press(app.window.timeline.restart).result["rows"] == 91
+
+
+def test_a_drawing_left_for_other_work_outlives_the_quit(drive):
+    app = drive("moons").click(2, 2)
+    app.window.files.generate("xor")
+    app.rest().type("C", "5").window.files.generate("line")
+    app.rest().type("degree", "2").window.close()
+    later = drive()
+    drafts = later.window.files.drafts.left_behind()
+    assert [len(file.load(path).table) for path in drafts] == [24, 91]
+    later.window.greet(resume=True)
+    assert later.result["settings"]["degree"] == 2
+
+
+def test_new_data_inherits_no_setting_that_is_out_of_sight(drive, tmp_path):
+    app, path = drive("curve", holdout=0.3, iterations=1, optimizer="gd"), tmp_path / "study.csv"
+    path.write_text(LINE)
+    app.window.files.open_path(path)
+    assert app.result["theta"] == pytest.approx([3.5, 2], rel=1e-4)
+    assert (app.result["rows"], app.result["settings"]["optimizer"]) == (4, "gd")

@@ -114,7 +114,7 @@ def test_a_click_on_the_surface_starts_the_run_there(drive):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_plot_of_a_model_can_be_chosen_from_a_title(drive, model):
-    app = drive("moons", model=model, **({} if model == "function" else {"points": 30}))
+    app = drive(model=model) if model == "function" else drive("moons", model=model, points=30)
     card = app.window.cards[2]
     for plot in PLOTS.values():
         if plot.suits(model) and plot.name != "timing":
@@ -135,3 +135,23 @@ def test_every_control_has_a_name_for_screen_readers_and_the_window_fits_720p(dr
             assert words or widget.accessibleName() or widget.parent().accessibleName(), widget
     app.window.looks.toggle_projector()
     assert app.rest().window.size().toTuple() == (1280, 720)
+
+
+def test_an_optimiser_outlasts_a_change_of_model_where_it_applies(drive):
+    app = drive("line", optimizer="gd").choose("model", "kmeans").choose("model", "linear")
+    assert app.result["settings"]["optimizer"] == "gd"
+    app.choose("optimizer", "normal").choose("model", "function")
+    assert app.result["settings"]["optimizer"] == "bfgs"
+
+
+def test_a_decimal_comma_is_taken_and_undo_works_from_the_box(drive):
+    app = drive("moons").type("sigma", "0,25")
+    assert app.result["settings"]["sigma"] == 0.25
+    QTest.keyClick(app.editor("sigma").box, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert app.result["settings"]["sigma"] == 1
+
+
+def test_without_the_canvas_the_centre_plot_explains_a_failure(drive):
+    app = drive(model="function").type("cost", "log(t1) + t2")
+    assert "not finite" in app.canvas.figure.notice.text or app.canvas.remedy.isVisible()
+    assert not any(card.figure.notice for card in app.window.cards[1:])

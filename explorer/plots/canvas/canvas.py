@@ -8,7 +8,6 @@ import numpy as np
 from explorer.data.dataset import Task
 from explorer.errors import ExplorerError
 from explorer.models.settings import Hint
-from explorer.numerics.run import Status
 from explorer.plots import projection, surface, trick
 from explorer.plots.canvas import field, ghosts, kernel_pca, kmeans, regression, svm
 from explorer.plots.canvas.sheet import (
@@ -22,7 +21,7 @@ from explorer.plots.canvas.sheet import (
     lay_out,
     sheet_hints,
 )
-from explorer.plots.figure import Figure, Image, Ink, Mark, Notice, Points, Text
+from explorer.plots.figure import Figure, Image, Ink, Mark, Points, Text
 from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
@@ -62,10 +61,12 @@ def clustered_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     if data.classes or isinstance(frame.result, ExplorerError) or not len(data):
         yield from plain_points(frame, sheet)
         return
-    scores = frame.fit.scores(data.X, frame.at)
-    clusters = tuple(range(scores.shape[1]))
-    coloured = replace(data, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
-    yield from data_points(coloured, *sheet.place(data), size=point_size(len(data)))
+    for part in filter(None, (data, data.test)):
+        scores = frame.fit.scores(part.X, frame.at)
+        clusters = tuple(range(scores.shape[1]))
+        coloured = replace(part, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
+        size = point_size(len(data))
+        yield from data_points(coloured, *sheet.place(part), size=size, test=part is not data)
 
 
 def picked_pair(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
@@ -108,11 +109,9 @@ def stand_in(frame: Frame) -> Plot:
 def draw(frame: Frame) -> Figure:
     sheet = lay_out(frame)
     if sheet is None:
-        if isinstance(frame.result, ExplorerError):
-            raise frame.result
         figure = stand_in(frame).draw(frame)
         title = figure.title or stand_in(frame).title
-        return replace(figure, title=title, notice=notice(frame) or figure.notice)
+        return replace(figure, title=title)
     look = LOOKS[frame.scene.model.name]
     marks: list[Mark] = []
     readout = ""
@@ -130,7 +129,6 @@ def draw(frame: Frame) -> Figure:
         _to_scale([*marks, *look.points(frame, sheet), *picked_pair(frame, sheet)], frame.viewport),
         *axes(frame, sheet),
         title=frame.scene.table.name + (", a slice" if sliced else ""),
-        notice=notice(frame),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
         rough=bool(marks) and sheet.up is not None and sheet.nodes < sheet.pixels,
@@ -147,15 +145,6 @@ def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
         else replace(mark, label="")
         for mark in marks
     ]
-
-
-def notice(frame: Frame) -> Notice | None:
-    if isinstance(frame.result, ExplorerError):
-        return Notice(str(frame.result), frame.result.remedy) if str(frame.result) else None
-    outcome = frame.fit.outcome
-    if outcome.notable or outcome.status is Status.DIVERGED or outcome.remedy:
-        return Notice(outcome.message, outcome.remedy)
-    return None
 
 
 def hints(frame: Frame) -> dict[str, Hint]:
@@ -188,5 +177,6 @@ PLOT = Plot(
     pick=pick,
     study=ghosts.STUDY,
     sheet=lay_out,
+    explains=True,
     follows_focus=True,
 )

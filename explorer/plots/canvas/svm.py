@@ -85,7 +85,9 @@ def _rings(sheet: Sheet, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
     yield replace(ring, opacity=_faintness(free.sum()), layer=sheet.line_layer)
     if at_C.sum() <= CROWD:  # more would only be buried under their own points
         # Opaque, so that a heap of them is no darker than one, and behind the boundary.
-        disc = Points(x[at_C], y[at_C], size=sizes[at_C], fill=0.22, width=0, label="α = C")
+        faintness = _faintness(at_C.sum())
+        size = size + (sizes[at_C] - size) * faintness
+        disc = Points(x[at_C], y[at_C], size=size, fill=0.22 * faintness, width=0, label="α = C")
         yield replace(disc, colour=Ink.MUTED, layer=Layer.BACK)
 
 
