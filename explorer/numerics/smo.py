@@ -27,6 +27,8 @@ MOST_NOISE = 0.003
 TIE = 1e-7
 # Nobody watches more single pairs than this, so later steps are whole rounds.
 MOST_PAIRS_SHOWN = 2000
+# Up to this many points, a pair's effect on all the others is cheap enough to show.
+MOST_WATCHED = 1000
 # The cap on rounds is this many, and one more for every ten points.
 MOST_ROUNDS = 100
 # A point stays in the block for this many rounds after it was last free.
@@ -36,7 +38,7 @@ MEMORY = 4
 def smo(dual: Dual, start: Step | None = None, pairwise: bool = False) -> Run[Step]:
     """From α = 0, or from any feasible `start`. A step is a round.
 
-    With `pairwise`, a problem of one block also yields each pair, and its arithmetic is the same.
+    With `pairwise`, a small problem also yields each pair, and its arithmetic is the same.
     Raises FloatingPointError on meeting a kernel value that is not finite.
     """
     m, step = len(dual.y), start or dual.zero()
@@ -69,7 +71,7 @@ class _Rounds:
 
     def __init__(self, dual: Dual, pairwise: bool) -> None:
         self.dual, self.taken = dual, 0
-        self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= WORKING else 0
+        self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= MOST_WATCHED else 0
         self.since_free = np.full(len(dual.y), MEMORY)
         self.whole = False  # once a block has taken every point, so do all the rest
 
@@ -102,10 +104,11 @@ class _Rounds:
         block = Block(K, step.beta[rows], r, dual.low[rows], dual.high[rows])
         # A small problem starts on pairs alone, so that there is something to watch.
         patience = 2 * m if m <= WORKING and not step.beta.any() else 0
+        shown = step
         for pair in block.improve(target, allowance, patience, singly=self.to_show > 0):
             if self.to_show:
                 self.to_show -= 1
-                yield dual.step(block.beta.copy(), dual.y - r, pair)
+                yield (shown := self._glimpse(shown, rows, block, pair))
 
         beta = step.beta.copy()
         beta[rows] = block.beta
@@ -115,6 +118,18 @@ class _Rounds:
         changed = np.flatnonzero(beta != step.beta)
         change, again = (beta - step.beta)[changed], dual.free(beta)[changed]
         return dual.step(beta, step.sums + dual.gram.times(changed, change, again))
+
+    def _glimpse(
+        self, last: Step, rows: Indices, block: Block, pair: tuple[int, int] | None
+    ) -> Step:
+        """The whole problem in the middle of a round. The solver itself makes no use of it."""
+        dual, beta = self.dual, last.beta.copy()
+        beta[rows] = block.beta
+        if self.whole:
+            return dual.step(beta, dual.y - block.r, pair)
+        changed = np.flatnonzero(beta != last.beta)
+        sums = last.sums + dual.gram.times(changed, (beta - last.beta)[changed])
+        return dual.step(beta, sums, pair and (int(rows[pair[0]]), int(rows[pair[1]])))
 
 
 def is_only_optimum(dual: Dual, step: Step) -> bool:

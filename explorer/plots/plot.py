@@ -25,6 +25,10 @@ class Viewport(NamedTuple):
     page: tuple[float, float] = (712.0, 740.0)  # the whole figure, which no drawing changes
 
     @property
+    def pixels(self) -> float:
+        return self.width * self.height * self.ratio**2
+
+    @property
     def roomy(self) -> bool:
         """Whether the page has room for details, as in the centre and not at the side."""
         return min(self.page) >= ROOMY

@@ -73,7 +73,8 @@ class Brush:
         image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
         if not (mark.smooth or self.live):  # viewers of SVG and PDF would blur the cells
             image = image.scaled(image.size() * max(1, 600 // max(pixels.shape)))
-        enlarged = abs(target.width() * self._density() - image.width()) > 1.5
+        # A smooth field shows no steps at up to twice its size, and smoothing it takes time.
+        enlarged = target.width() * self._density() > (2.1 if self.live else 1.01) * image.width()
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.setRenderHint(

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
 
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import box_of
@@ -81,6 +81,10 @@ class Card(FigureView):
             f"{figure.title}. {figure.notice.text if figure.notice else ''}"
         )
         self.show_figure(figure)
+
+    def paint_now(self) -> None:
+        """What is due, without waiting for the event loop."""
+        QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
 
     def dismiss_notice(self) -> None:
         """Until there is something else to say."""

@@ -21,7 +21,7 @@ from explorer.ui.gestures import Hand
 from explorer.ui.style import Style
 from explorer.ui.widgets import action, menu_text, tooltip
 
-ROOM_FOR_NAMES = 200  # pixels, shared among the classes
+ROOM_FOR_NAMES = 195  # pixels, shared among the classes
 
 
 class ClassPicker(QObject):

@@ -72,10 +72,10 @@ class Document(QObject):
         self.end_gesture()
         self.history.push(_Edit(self, name, scene, origin, Effect.REPLAY, keeps_view=False))
 
-    def look(self, **view: object) -> None:
+    def look(self, dragging: bool = False, **view: object) -> None:
         """Change the view, which is no edit."""
         self.scene = self.scene.with_view(**view)
-        self.changed.emit(Change(dragging=self.in_gesture))
+        self.changed.emit(Change(dragging=dragging))
 
     def begin_gesture(self) -> None:
         """Until it ends, all edits are one step of Undo."""

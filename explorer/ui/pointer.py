@@ -218,7 +218,7 @@ class Pointer(QObject):
     def _show(self, box: Box | None) -> None:
         card = self._card
         if card.drawn and card.drawn.sheet:
-            self._document.look(box=box)
+            self._document.look(self._drag is not None, box=box)
         else:
             card.zoom = box
             card.outdated.emit(card)

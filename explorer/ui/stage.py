@@ -14,7 +14,7 @@ from explorer.plots.plot import Focus, Frame, Study
 from explorer.scene.scene import Scene
 from explorer.ui.artist import Batch, Description, draw_all
 from explorer.ui.card import Card
-from explorer.ui.document import Document
+from explorer.ui.document import Change, Document
 from explorer.ui.playback import Playback
 from explorer.ui.solver import PENDING, Solver
 from explorer.ui.studies import Studies
@@ -23,7 +23,7 @@ from explorer.ui.worker import Report, Worker
 # Seconds to wait for a fit, before showing an edit with the old one or with none.
 WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.014, 0.12
 REST_MS = 90  # of stillness, after which a rough figure is drawn again
-PATIENCE_AT_REST = 16.0
+PATIENCE_IN_MOTION, PATIENCE_AT_REST = 0.25, 16.0
 
 
 class Stage(QObject):
@@ -39,7 +39,7 @@ class Stage(QObject):
         self.description = Description()
         self._document, self._solver, self._playback = document, solver, playback
         self._stale: set[Card] = set()
-        self._panel_is_stale = self._drawing = False
+        self._panel_is_stale = self._drawing = self._dragging = False
         self._stale_since, self._patience = 0.0, 1.0
         self._scene: Scene | None = None
         self._turn = 0
@@ -54,6 +54,7 @@ class Stage(QObject):
         document.changed.connect(self._follow_scene)
         solver.changed.connect(self._follow_fit)
         playback.moved.connect(self._follow_step)
+        playback.changed.connect(self._refine_soon)
         for card in cards:
             card.outdated.connect(self._follow_card)
             card.pointed.connect(self._follow_pointer)
@@ -97,7 +98,8 @@ class Stage(QObject):
         self._worker.stop()
         self._studies.stop()
 
-    def _follow_scene(self) -> None:
+    def _follow_scene(self, change: Change) -> None:
+        self._dragging = change.dragging
         if self._document.scene is not self._scene:
             self._scene = self._document.scene
             self._outdate(self.cards, panel=True)
@@ -128,9 +130,15 @@ class Stage(QObject):
         self._stale.update(cards)
         self._panel_is_stale |= panel
         if not settled:
-            self._patience = 1.0
+            moving = self._playback.playing or self._dragging
+            self._patience = PATIENCE_IN_MOTION if moving else 1.0
             self._rest.stop()
         self._soon.start(0)
+
+    def _refine_soon(self) -> None:
+        rough = any(card.figure.rough for card in self.cards if not card.isHidden())
+        if rough and self._patience < PATIENCE_AT_REST:
+            self._rest.start(REST_MS)
 
     def _refine(self) -> None:
         if not (self._solver.busy or self._playback.playing):
@@ -150,18 +158,20 @@ class Stage(QObject):
         due = self._due()
         orders = {self.cards.index(card): (card.plot, self.frame(card)) for card in due}
         solver.mark_seen()
-        if not (orders or self._panel_is_stale):
+        described = self._panel_is_stale and not (self._dragging and due and self._turn % 3)
+        if not (orders or described):
             return
-        panel = self.frame(self.cards[0]) if self._panel_is_stale else None
+        panel = self.frame(self.cards[0]) if described else None
         self._stale.difference_update(due)
         self._stale_since = perf_counter()
-        self._drawing, self._panel_is_stale = True, False
+        self._drawing = True
+        self._panel_is_stale &= not described
         self._worker.submit(partial(draw_all, orders, panel, self._studies.result))
 
     def _due(self) -> list[Card]:
         """During a drag the plot under the hand comes at every frame, and the others take turns."""
         stale = [card for card in self.cards if card in self._stale]
-        if not self._document.in_gesture:
+        if not self._dragging:
             return stale
         held = next((card for card in self.cards if card.pointer is not None), self.cards[0])
         others = [card for card in stale if card is not held]
@@ -175,13 +185,14 @@ class Stage(QObject):
         batch: Batch = report.value or Batch({})
         for place, drawn in batch.drawn.items():
             self.cards[place].show_drawn(drawn)
+            if place == 0 and drawn.frame.patience == 1:
+                self.cards[0].paint_now()  # the answer to a click does not wait for the side plots
         if not report.finished:
             return
         self.description = batch.description or self.description
         shown = [card.drawn for card in self.cards if card.drawn and not card.isHidden()]
         self._studies.want([drawn.task for drawn in shown if drawn.task])
-        if self._patience == 1 and any(drawn.figure.rough for drawn in shown):
-            self._rest.start(REST_MS)
+        self._refine_soon()
         self.shown.emit()
         if report.error:
             raise report.error

@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 
 from explorer.data.builtin import load
+from explorer.models.fitting import fit_table
+from explorer.models.settings import Settings
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import CROWD, compose
 from explorer.plots.figure import Image, Ink, Line, Points, Segments, Text
 from explorer.plots.plot import Focus
+from explorer.scene.sources import open_source
 from tests.drawn import coordinates, frame_of, labelled, rows_shown
 
 MOONS = load("moons", 90, 0.4)
@@ -133,3 +136,13 @@ def test_margins_beyond_the_axis_are_counted():
     figure = compose(PLOTS["margins"], frame)
     beyond = (frame.fit.margins() > figure.x.limits[1]).sum()
     assert f"{beyond} more →" in [mark.text for mark in of_kind(figure, Text)]
+
+
+def test_a_watched_run_of_several_blocks_shows_true_steps_and_ends_at_the_same_answer():
+    scene = open_source("moons", Settings({"points": 600, "noise": 0.4}))
+    watched, plain = (fit_table(scene.table, scene.fit_settings, each) for each in (True, False))
+    assert len(watched.steps) > 10 * len(plain.steps)
+    assert np.array_equal(watched.alpha(), plain.alpha())
+    moved = np.flatnonzero(watched.alpha(40) != watched.alpha(39))
+    assert moved.tolist() == sorted(watched.pairs(40)[0])
+    assert watched.training_scores(40) == pytest.approx(watched.scores(watched.data.X, 40))

@@ -131,7 +131,7 @@ def draw(frame: Frame) -> Figure:
         title=frame.scene.table.name + (", a slice" if sliced else ""),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
-        rough=bool(marks) and sheet.up is not None and sheet.nodes < sheet.pixels,
+        rough=bool(marks) and sheet.up is not None and sheet.nodes < frame.viewport.pixels,
     )
 
 

@@ -89,15 +89,11 @@ class Sheet:
         x = np.linspace(*self.box[:2], int(self.viewport.width / CURVE_STEP) + 2)
         return x, self.points(x, x)
 
-    @property
-    def pixels(self) -> float:
-        return self.viewport.width * self.viewport.height * self.viewport.ratio**2
-
     def grid(self, nodes: float | None = None) -> Grid:
         """A map's grid, with a node in the middle of each pixel if it may have so many."""
         assert self.up is not None
         width, height, ratio, _ = self.viewport
-        density = ratio * min(1.0, ((nodes or self.nodes) / self.pixels) ** 0.5)
+        density = ratio * min(1.0, ((nodes or self.nodes) / self.viewport.pixels) ** 0.5)
         xs = _centres(*self.box[:2], width * density)
         return Grid(
             self.origin, self.across, self.up, xs, _centres(*self.box[2:], height * density)
@@ -160,7 +156,8 @@ def lay_out(frame: Frame) -> Sheet | None:
     shape = (box.right - box.left) / (box.top - box.bottom)
     if up is not None and (scene.table.drawn or 1 / LIKE_UNITS <= shape <= LIKE_UNITS):
         box = frame.viewport.squared(box)
-    nodes = frame.result.finest_field() * frame.patience if isinstance(frame.result, Fit) else 1
+    nodes = frame.result.finest_field() if isinstance(frame.result, Fit) else 1
+    nodes = frame.patience * min(nodes, frame.viewport.pixels)
     return Sheet(data, across, up, origin, box, frame.viewport, nodes)
 
 
