@@ -15,6 +15,7 @@ import numpy as np
 
 from explorer.arrays import Mask, Matrix, Vector
 from explorer.numerics.kernels import Kernel
+from explorer.numerics.low_rank import pivoted_cholesky
 from explorer.numerics.scaling import LARGEST_VALUE
 
 T = TypeVar("T")
@@ -24,6 +25,9 @@ Work: TypeAlias = Generator[float, None, T]
 TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
 KEPT_TILES = 1000  # 525 MB; the rest are computed again at each pass
 FEW_POINTS = 120  # up to here, finding every eigenvalue is quicker than iterating
+TRIAL_POINTS = 1000
+MANY_POINTS = 3000  # from here, factoring K is quicker than passing over it
+RANK_PER_ROOT = 6  # up to a rank of this many times √m
 SPARE_VECTORS = 4  # carried beyond those wanted, so that close eigenvalues do not slow the search
 BLOCKS_HELD = 12  # the search space is cut back to its best third once it has this many blocks
 MOST_PASSES = 300
@@ -80,11 +84,49 @@ class Gram:
         return tile
 
 
+class Factored:
+    """K = GGᵀ, where G has few columns."""
+
+    def __init__(self, G: Matrix) -> None:
+        self._G, self.share = G, 0.0
+
+    def __len__(self) -> int:
+        return len(self._G)
+
+    def times(self, V: Matrix) -> Work[Matrix]:
+        yield self.share
+        return self._G @ (self._G.T @ V)
+
+
+def _gram(kernel: Kernel, X: Matrix) -> Work[Gram | Factored]:
+    """On few features a smooth kernel's K has low rank, to rounding: then no pass need cost m²."""
+    m, n = X.shape
+    most = int(min(RANK_PER_ROOT * m**0.5, KEPT_TILES * TILE**2 / m))
+    if kernel.mercer and m >= MANY_POINTS and (n <= 2 or kernel.dimension(n) <= most):
+        # A few of the points show cheaply whether all of them are worth trying.
+        trial = yield from _factor(
+            kernel, X[:: m // TRIAL_POINTS], min(most, TRIAL_POINTS) * 2 // 3
+        )
+        if trial is not None and (G := (yield from _factor(kernel, X, most))) is not None:
+            return Factored(G)
+    return Gram(kernel, X)
+
+
+def _factor(kernel: Kernel, X: Matrix, most: int) -> Work[Matrix | None]:
+    factoring = pivoted_cholesky(kernel, X, most, 2 * ROUNDING)
+    try:
+        while True:
+            yield next(factoring) / most
+    except StopIteration as end:
+        return end.value
+
+
 def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
     """The k leading components, or all m if there are fewer. OverflowError if K is not finite."""
-    m, gram = len(X), Gram(kernel, X)
-    k = min(k, m)
-    diagonal = kernel.diagonal(X)
+    m, k, diagonal = len(X), min(k, len(X)), kernel.diagonal(X)
+    if not np.abs(diagonal).max() < LARGEST_VALUE:
+        raise OverflowError
+    gram = yield from _gram(kernel, X)
     means = (yield from gram.times(np.full((m, 1), 1 / m)))[:, 0]
     size = np.abs([diagonal, means]).max()
     if not size < LARGEST_VALUE:
@@ -102,7 +144,7 @@ def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
     return Components(values, weights, means @ weights, diagonal.sum() - means.sum(), converged)
 
 
-def _leading(gram: Gram, k: int, noise: float) -> Work[tuple[Vector, Matrix, Mask]]:
+def _leading(gram: Gram | Factored, k: int, noise: float) -> Work[tuple[Vector, Matrix, Mask]]:
     """Block Lanczos: take the best vectors that a small space holds, then add their residuals."""
     width = k + SPARE_VECTORS
     basis = images = np.empty((len(gram), 0))  # orthonormal columns Q, and HKH·Q

@@ -131,7 +131,7 @@ def slice_hints(frame: Frame) -> dict[str, Hint]:
 
 @lru_cache(maxsize=4)
 def extent(cut: Slice, viewport: Viewport) -> Box:
-    """Around the minimum and the origin, which no new start moves; wider if the path leaves that."""
+    """Around the minimum and the origin, which no new start moves; wider if the path strays."""
     land, axes = cut.land, [cut.across, cut.up]
     centre, origin = land.centre[axes], land.centre.copy()
     origin[axes] = 0

@@ -64,9 +64,12 @@ class Housekeeper(QObject):
 
     def _warm_up(self) -> None:
         """Load the compiled solvers before anyone waits for them."""
-        table = builtin.load("blobs", 30)
-        models = Settings({"model": "svm"}), Settings({"model": "kmeans"})
-        self._warmer.submit(lambda: (fit_table(table, each, watched=True) for each in models))
+        self._warmer.submit(
+            lambda: (
+                fit_table(builtin.load("moons", m), Settings({"model": model, "C": 10.0}))
+                for model, m in (("svm", 200), ("svm", 1200), ("kmeans", 200))
+            )
+        )
 
     def _warmed(self, report: Report) -> None:
         if report.finished:

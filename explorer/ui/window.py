@@ -129,7 +129,7 @@ class Window(QMainWindow):
         return None if self.solver.busy else self.solver.fit
 
     def greet(self, resume: bool) -> None:
-        """Bring back unsaved work, or offer to, once; and at the very first start, point the way."""
+        """Bring back unsaved work, or offer to, once; and at the first start, point the way."""
         draft = next(iter(self.files.drafts.left_behind()), None)
         if draft and resume and not is_shelved(draft):
             self.files.recover(draft)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import make_circles
 from sklearn.decomposition import KernelPCA
 
+import explorer
 from explorer.errors import DataError, SettingError
 from explorer.models.fit import Progress
 from explorer.models.fitting import pose, solve
@@ -120,3 +121,12 @@ def test_the_field_is_the_components():
 def test_what_cannot_be_done_is_explained(X, settings, error, said):
     with pytest.raises(error, match=said):
         pca(X, **settings)
+
+
+@pytest.mark.parametrize("sigma", [0.05, 1, 300])
+def test_many_points_in_the_plane_match_scikit_learn_whatever_the_rank(sigma):
+    X = np.random.default_rng(1).normal(size=(3000, 2)) * [1, 0.6]
+    ours = explorer.fit(X, model="kernel-pca", sigma=sigma, scaling="none")
+    rival = KernelPCA(2, kernel="rbf", gamma=0.5 / sigma**2, eigen_solver="arpack").fit(X)
+    assert ours.summary()["eigenvalues"] == pytest.approx(rival.eigenvalues_, rel=1e-8)
+    assert np.abs(ours.predict(X[:20])) == pytest.approx(np.abs(rival.transform(X[:20])), abs=1e-5)
