@@ -40,7 +40,7 @@ class Solver(QObject):
         super().__init__(document)
         self.result: Fit | ExplorerError = PENDING
         self.progress: Progress | None = None  # set while a fit is slow enough to mention
-        self.has_news = False  # a result that nobody has begun to draw
+        self.has_news = False  # a result that has not been painted
         self._held: Request | None = None
         self._document, self._playback = document, playback
         self._asked: Request | None = None

@@ -21,7 +21,7 @@ from explorer.ui.studies import Studies
 from explorer.ui.worker import Report, Worker
 
 # Seconds to wait for a fit, before showing an edit with the old one or with none.
-WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.014, 0.12
+WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.02, 0.12
 REST_MS = 90  # of stillness, after which a rough figure is drawn again
 PATIENCE_IN_MOTION, PATIENCE_AT_REST = 0.25, 16.0
 
@@ -157,13 +157,11 @@ class Stage(QObject):
         self._stale = {card for card in self._stale if not card.isHidden()}
         due = self._due()
         orders = {self.cards.index(card): (card.plot, self.frame(card)) for card in due}
-        solver.mark_seen()
         described = self._panel_is_stale and not (self._dragging and due and self._turn % 3)
         if not (orders or described):
             return
         panel = self.frame(self.cards[0]) if described else None
         self._stale.difference_update(due)
-        self._stale_since = perf_counter()
         self._drawing = True
         self._panel_is_stale &= not described
         self._worker.submit(partial(draw_all, orders, panel, self._studies.result))
@@ -179,20 +177,27 @@ class Stage(QObject):
         return [card for card in stale if card is held or card is others[self._turn % len(others)]]
 
     def _receive(self, report: Report) -> None:
-        self._drawing = not report.finished
-        if report.finished:
-            self._draw()  # the next is made while this one is painted
-        batch: Batch = report.value or Batch({})
+        """Painting, solving and drawing take turns: side by side, they fight for Python's lock."""
+        try:
+            self._show(report.value or Batch({}), report.finished)
+        finally:
+            if report.finished:
+                self._drawing, self._stale_since = False, perf_counter()
+                self._solver.mark_seen()
+                self._draw()
+        if report.error:
+            raise report.error
+
+    def _show(self, batch: Batch, whole: bool) -> None:
+        centre = self.cards[0]
         for place, drawn in batch.drawn.items():
             self.cards[place].show_drawn(drawn)
             if place == 0 and drawn.frame.patience == 1:
-                self.cards[0].paint_now()  # the answer to a click does not wait for the side plots
-        if not report.finished:
-            return
-        self.description = batch.description or self.description
-        shown = [card.drawn for card in self.cards if card.drawn and not card.isHidden()]
-        self._studies.want([drawn.task for drawn in shown if drawn.task])
-        self._refine_soon()
-        self.shown.emit()
-        if report.error:
-            raise report.error
+                centre.paint_now()  # the answer to a click does not wait for the side plots
+        if whole:
+            self.description = batch.description or self.description
+            shown = [card.drawn for card in self.cards if card.drawn and not card.isHidden()]
+            self._studies.want([drawn.task for drawn in shown if drawn.task])
+            self._refine_soon()
+            self.shown.emit()
+            centre.paint_now()
