@@ -1,13 +1,16 @@
 """From a table and settings to a fit: the one road that the window, the CLI and the API take."""
 
 import math
+import sys
 from collections import deque
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from explorer.data.dataset import Dataset, Task, select
 from explorer.data.table import Table
@@ -62,9 +65,18 @@ def fit_table(table: Table, settings: Settings, watched: bool = False) -> Fit:
 
 
 def finish(problem: Problem) -> Fit:
-    fit = last(solve(problem))
+    """Kernels and searches make many small products, which BLAS's threads slow up to tenfold."""
+    small = MODELS[problem.settings[MODEL]].geometric or undecided(problem.settings)
+    with _blas("scipy.linalg" in sys.modules).limit(limits=1) if small else nullcontext():
+        fit = last(solve(problem))
     assert isinstance(fit, Fit)
     return fit
+
+
+@cache
+def _blas(_with_scipys: bool) -> ThreadpoolController:
+    """Looking for the libraries takes longer than a small fit."""
+    return ThreadpoolController().select(user_api="blas")
 
 
 def last(items: Iterator[T]) -> T:
@@ -79,7 +91,7 @@ def _check_enough(data: Dataset, task: Task) -> None:
     if task is Task.CLASSES and len(data.classes) < 2:
         raise DataError(
             f"Every point is of class {data.classes[0]}. Add a point of another class to get a "
-            "boundary." + (" Or name another column as y." if data.target != "class" else "")
+            f"boundary{', with a right-click' if data.target == 'class' else ', or name another y'}."
         )
 
 

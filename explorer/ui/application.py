@@ -1,7 +1,6 @@
 """The process around the window: its threads, its memory, and what happens at an exception."""
 
 import gc
-import os
 import sys
 import traceback
 from pathlib import Path
@@ -52,15 +51,12 @@ class Housekeeper(QObject):
         self._collections = 0
         self._collector = QTimer(self, singleShot=True, interval=COLLECT_MS)
         self._collector.timeout.connect(self._collect)
-        self._limits = [self._leave_a_core()]
+        self._limits = [threadpool_limits(1)]  # BLAS's idle threads spin, and starve the painting
         self._warmer = Worker(self)
         self._warmer.reported.connect(self._warmed)
         QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
         window.stage.shown.connect(self._collect_soon)
         window.closed.connect(self._restore)
-
-    def _leave_a_core(self) -> threadpool_limits:
-        return threadpool_limits(max((os.cpu_count() or 2) // 2 - 1, 1))
 
     def _warm_up(self) -> None:
         """Load the compiled solvers before anyone waits for them."""
@@ -73,7 +69,7 @@ class Housekeeper(QObject):
 
     def _warmed(self, report: Report) -> None:
         if report.finished:
-            self._limits.append(self._leave_a_core())  # scipy has brought a BLAS of its own
+            self._limits.append(threadpool_limits(1))  # scipy has brought a BLAS of its own
             gc.freeze()  # the libraries' many objects would make a full collection take frames
 
     def _collect_soon(self) -> None:
