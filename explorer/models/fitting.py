@@ -89,9 +89,10 @@ def _check_enough(data: Dataset, task: Task) -> None:
             raise DataError("Every row has an empty cell in a chosen column. Choose fewer columns.")
         raise DataError("There are no points to fit. Add some.")
     if task is Task.CLASSES and len(data.classes) < 2:
+        how = "with a right-click" if data.target == "class" else "or name another column as y"
         raise DataError(
-            f"Every point is of class {data.classes[0]}. Add a point of another class to get a "
-            f"boundary{', with a right-click' if data.target == 'class' else ', or name another y'}."
+            f"Every point is of class {data.classes[0]}. For a boundary, add a point of another "
+            f"class, {how}."
         )
 
 

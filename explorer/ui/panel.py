@@ -27,7 +27,8 @@ from explorer.models.settings import Hint, Name, Names, Setting
 from explorer.plots.plot import Plot
 from explorer.scene import goals
 from explorer.ui.document import Document
-from explorer.ui.editors import Editor, editor_for
+from explorer.ui.editor import Editor
+from explorer.ui.editors import editor_for
 from explorer.ui.formulas import Formulas
 from explorer.ui.style import Style
 from explorer.ui.widgets import dressed, plain_label

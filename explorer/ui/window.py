@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
-    QHBoxLayout,
+    QGridLayout,
     QMainWindow,
     QMessageBox,
-    QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -28,6 +26,7 @@ from explorer.ui.files import Files
 from explorer.ui.gestures import Hand
 from explorer.ui.help import help_dialog
 from explorer.ui.playback import INSTANT, Playback
+from explorer.ui.plots_area import GAP, PlotsArea
 from explorer.ui.pointer import Pointer
 from explorer.ui.solver import Solver
 from explorer.ui.stage import Stage
@@ -35,7 +34,6 @@ from explorer.ui.style import Style
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
-from explorer.ui.widgets import Mount
 from explorer.ui.worker import Background
 
 if TYPE_CHECKING:
@@ -43,8 +41,6 @@ if TYPE_CHECKING:
     from explorer.ui.lessons import Lessons
     from explorer.ui.points import PointsTable
 
-GAP = 10
-RIM = 4  # between a plot and its card's rounded edge
 WELCOME = (
     "Click to add a point, drag to move one. With a classifier, right-click for the next class."
 )
@@ -74,6 +70,7 @@ class Window(QMainWindow):
         self._parts: list[Background] = [self.files, self.solver, self.stage, self.panel.formulas]
         self.problem: QMessageBox | None = None
         self._lesson_shown: object = None
+        self._area = PlotsArea(self.cards)
         self._lay_out()
         self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
         self.stage.shown.connect(self._follow_stage)
@@ -107,7 +104,7 @@ class Window(QMainWindow):
         lessons.turned.connect(self._share_the_side)
         lessons.left.connect(self.toolbar.lessons.trigger)
         self._parts.append(lessons)
-        self._drawers[self.toolbar.lessons].hold(lessons)
+        self._area.lessons.hold(lessons)
         return lessons
 
     @cached_property
@@ -116,7 +113,7 @@ class Window(QMainWindow):
 
         table = PointsTable()
         table.edited.connect(self.document.edit)
-        self._drawers[self.toolbar.table].hold(table)
+        self._area.table.hold(table)
         return table
 
     @property
@@ -223,50 +220,28 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def _lay_out(self) -> None:
-        self._frames = [Mount(RIM, card) for card in self.cards]
-        self._drawers = {self.toolbar.lessons: Mount(RIM), self.toolbar.table: Mount(12)}
-        self._side = QWidget()
-        side = QVBoxLayout(self._side)
-        side.setSpacing(GAP)
-        side.setContentsMargins(0, 0, 0, 0)
-        for drawer in self._drawers.values():
-            side.addWidget(drawer, 13)
-        for frame in self._frames[1:]:
-            side.addWidget(frame, 10)
-        self._side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        middle = self._middle = QHBoxLayout()
-        middle.addWidget(self.panel)
-        middle.addWidget(self._frames[0], 6)
-        middle.addWidget(self._side)
         self.setCentralWidget(centre := QWidget())
-        whole = QVBoxLayout(centre)
-        whole.setSpacing(GAP)
-        whole.setContentsMargins(GAP, GAP - 2, GAP, GAP)
-        whole.addLayout(middle, 1)
-        whole.addWidget(self.timeline)
+        grid = QGridLayout(centre)
+        grid.setSpacing(GAP)
+        grid.setContentsMargins(GAP, GAP - 2, GAP, GAP)
+        grid.addWidget(self.panel, 0, 0)
+        grid.addWidget(self._area, 0, 1)
+        grid.addWidget(self.timeline, 1, 0, 1, 2)
+        grid.setRowStretch(0, 1)
         self.addToolBar(self.toolbar)
-        self._share_the_side()
         self.cards[0].setFocus()
 
     def _share_the_side(self) -> None:
-        """A lesson takes the place of one side plot, and the gallery or the table of both."""
-        for toggle, drawer in self._drawers.items():
-            drawer.setVisible(toggle.isChecked())
-        table = self.toolbar.table.isChecked()
-        whole = table or (self.toolbar.lessons.isChecked() and self.lessons.browsing)
-        self._middle.setStretchFactor(self._side, 5 if table else 3)
-        drawer_open = any(toggle.isChecked() for toggle in self._drawers)
-        for card, frame, hidden in zip(
-            self.cards[1:], self._frames[1:], (whole, drawer_open), strict=True
-        ):
-            frame.setHidden(hidden)
-            card.setHidden(hidden)
-            card.outdated.emit(card)
+        if self.toolbar.table.isChecked():
+            self._area.open_drawer(self._area.table, whole=True)
+        elif self.toolbar.lessons.isChecked():
+            self._area.open_drawer(self._area.lessons, whole=self.lessons.browsing)
+        else:
+            self._area.open_drawer(None)
 
     def _restyle(self) -> None:
         magnification = self.looks.magnification
         self.panel.setFixedWidth(round(panel.WIDTH * (1 + 0.6 * (magnification - 1))))
-        self._side.setMinimumWidth(300)
         for card in self.cards:
             card.theme, card.magnification = self.looks.theme, magnification
             card.arrange()

@@ -1,0 +1,108 @@
+"""What every setting's control has: a title, a note, and a way to commit or be refused."""
+
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLineEdit,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.errors import SettingError
+from explorer.models.settings import AUTO, Hint, Setting, Settings
+from explorer.ui.document import Document
+from explorer.ui.widgets import Slider, TextBox, dressed, plain_label, tooltip
+
+
+class Editor(QWidget):
+    def __init__(self, setting: Setting[Any], document: Document) -> None:
+        super().__init__()
+        self.setting, self._document = setting, document
+        self._shown: object = None
+        symbol, label = setting.symbol, setting.label
+        self.title = f"{symbol}  {label}" if symbol else label[:1].upper() + label[1:]
+        self.setToolTip(tooltip(setting.help))
+        self.note = plain_label(name="note")
+        self.problem = plain_label(name="problem")
+        self.rows = QVBoxLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setSpacing(3)
+        self.build()
+        for each in self.note, self.problem:
+            each.hide()
+            self.rows.addWidget(each)
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        """`value` is the one in force: where the setting is auto, what that came to."""
+        raise NotImplementedError
+
+    def show_value(self, settings: Settings, hint: Hint) -> None:
+        value, auto = settings[self.setting], settings.is_auto(self.setting)
+        if (auto or self.setting not in settings) and hint.value is not None:
+            value = hint.value
+        if self._shown != (value, hint, auto):
+            self.problem.hide()
+            self._shown = value, hint, auto
+            self.note.setText(hint.note)
+            self.note.setVisible(bool(hint.note))
+            self.display(value, hint, auto)
+
+    def commit(self, value: object) -> None:
+        try:
+            self._document.set({self.setting.name: value})
+        except SettingError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+        else:
+            self.problem.hide()
+
+    def heading(self, *beside: QWidget) -> None:
+        row = QHBoxLayout()
+        row.setSpacing(4)
+        row.addWidget(plain_label(self.title), 1)
+        for widget in beside:
+            row.addWidget(widget)
+        self.rows.addLayout(row)
+
+    def text_box(self) -> QLineEdit:
+        """What is typed counts at Enter or on leaving it. Empty means the default."""
+        box = TextBox()
+        box.setAccessibleName(self.title)
+        box.editingFinished.connect(self._commit_text)
+        self._box = box
+        return box
+
+    def show_text(self, text: str) -> None:
+        if not (self._box.hasFocus() and self._box.isModified()):
+            self._box.setText(text)
+            self._box.setCursorPosition(0)
+
+    def auto_button(self) -> list[QWidget]:
+        self.auto = dressed(QToolButton(), "auto", f"Choose {self.title} automatically")
+        self.auto.setText(AUTO)
+        self.auto.setCheckable(True)
+        self.auto.clicked.connect(self._toggle_auto)
+        return [self.auto] if self.setting.auto else []
+
+    def slider(self, name: str) -> Slider:
+        slider = Slider(name)
+        slider.taken.connect(self._document.begin_gesture)
+        slider.let_go.connect(self._document.end_gesture)
+        return slider
+
+    def typed(self, text: str) -> str:
+        return text
+
+    def _commit_text(self) -> None:
+        if self._box.isModified():
+            self._box.setModified(False)
+            self.commit(self.typed(self._box.text().strip()) or None)
+
+    def _toggle_auto(self, on: bool) -> None:
+        value = self._shown[0] if isinstance(self._shown, tuple) else None
+        self.commit(AUTO if on else None if value == AUTO else value)
