@@ -134,6 +134,8 @@ class Driver:
         return self.rest()
 
     def key(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        self.window.activateWindow()  # with no window manager, nothing does so after a dialog
+        QTest.qWaitForWindowActive(self.window)
         self.canvas.setFocus()
         QTest.keyClick(self.canvas, key, modifier)
         return self.rest()
