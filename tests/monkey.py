@@ -213,7 +213,7 @@ def resident_megabytes():
 
 
 if __name__ == "__main__":
-    from explorer.ui.application import Housekeeper
+    from explorer.ui.application import Housekeeper, free_memory
 
     actions, seed = (int(word) for word in [*sys.argv[1:], *["20000", "0"][len(sys.argv) - 1 :]])
     application, errors = QApplication([]), []
@@ -223,7 +223,7 @@ if __name__ == "__main__":
         sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
         for done in range(0, actions, 1000):
             monkey.run(min(1000, actions - done))
-            gc.collect()
+            free_memory()
             print(
                 f"{min(done + 1000, actions):>7,} actions {monkey.compared:>5} answers compared "
                 f"{len(errors):>3} exceptions {resident_megabytes():>6.0f} MB",

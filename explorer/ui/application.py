@@ -1,5 +1,6 @@
 """The process around the window: its threads, its memory, and what happens at an exception."""
 
+import ctypes
 import gc
 import sys
 import traceback
@@ -78,7 +79,10 @@ class Housekeeper(QObject):
 
     def _collect(self) -> None:
         self._collections += 1
-        gc.collect(1 if self._collections % FULL_COLLECTION_EVERY else 2)
+        if self._collections % FULL_COLLECTION_EVERY:
+            gc.collect(1)
+        else:
+            free_memory()
 
     def _report(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -98,6 +102,13 @@ class Housekeeper(QObject):
             gc.enable()
         for limit in reversed(self._limits):
             limit.restore_original_limits()
+
+
+def free_memory() -> None:
+    gc.collect()
+    # Each thread has a heap of its own, of which glibc would otherwise keep the largest size ever.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def open_window(scene: Scene, path: Path | None = None, instant: bool = False) -> Window:
