@@ -1,5 +1,6 @@
 """Unsaved work, kept on disk so that it outlives a quit, a crash or a kill."""
 
+import re
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
@@ -87,7 +88,8 @@ class Drafts(QObject):
         if origin in self._drafts:
             self._drafts[origin].scene = scene
         elif self._document.modified:
-            stem = self._folder / uuid.uuid4().hex
+            title = scene.lesson.title if scene.lesson else scene.table.name
+            stem = self._folder / "-".join([uuid.uuid4().hex, *re.findall(r"\w+", title[:40])])
             self._drafts[origin] = Draft(stem, _locked(stem), scene)
         if self._drafts and not self._timer.isActive():
             values = len(scene.table) * len(scene.table.columns)
@@ -112,6 +114,10 @@ class Drafts(QObject):
 
 def is_shelved(path: Path) -> bool:
     return SHELVED in path.suffixes
+
+
+def subject_of(path: Path) -> str:
+    return " ".join(_stem(path).name.split("-")[1:])
 
 
 def _is_work(origin: Origin, scene: Scene) -> bool:

@@ -19,7 +19,7 @@ from explorer.scene.changes import change_table
 from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file
 from explorer.ui.document import Document, Origin
-from explorer.ui.drafts import Drafts
+from explorer.ui.drafts import Drafts, subject_of
 from explorer.ui.widgets import menu_text
 from explorer.ui.worker import Background, Report, Worker
 
@@ -75,14 +75,18 @@ class Files(QObject):
     def generate(self, name: str) -> None:
         self.open_table(builtin.load(name))
 
-    def open_table(self, table: Table, columns: Mapping[str, object] | None = None) -> None:
+    def open_table(
+        self, table: Table, columns: Mapping[str, object] | None = None, pasted: bool = False
+    ) -> None:
         scene = change_table(self._document.scene, table, columns or {})
-        self.open_scene(scene, f"open {table.name}")
+        self.open_scene(scene, f"open {table.name}", unsaved=pasted)
 
-    def open_scene(self, scene: Scene, name: str, path: Path | None = None) -> None:
+    def open_scene(
+        self, scene: Scene, name: str, path: Path | None = None, unsaved: bool = False
+    ) -> None:
         if self._document.modified:
             self.said.emit("Undo brings back what you had before.")
-        self._document.open(scene, name, Origin(path, scene))
+        self._document.open(scene, name, Origin(path, None if unsaved else scene))
 
     def ask_to_open(self) -> None:
         dialog = self._dialog("Open", OPENABLE)
@@ -148,9 +152,10 @@ class Files(QObject):
             entry = menu.addAction(menu_text(Path(name).name), partial(self.open_path, name))
             entry.setStatusTip(name)
         menu.addSeparator()
-        for path in self.drafts.left_behind()[: 2 * MOST_RECENT]:
-            when = datetime.fromtimestamp(path.stat().st_mtime)
-            menu.addAction(f"Unsaved work of {when:%d %B, %H:%M}", partial(self.recover, path))
+        drafts = [(path.stat().st_mtime, path) for path in self.drafts.left_behind()]
+        for time, path in sorted(drafts, reverse=True)[: 2 * MOST_RECENT]:
+            title = f"Unsaved: {subject_of(path)}, {datetime.fromtimestamp(time):%d %B, %H:%M}"
+            menu.addAction(title, partial(self.recover, path))
         if len(menu.actions()) == 1:
             menu.addAction("Nothing yet").setEnabled(False)
 
@@ -169,7 +174,7 @@ class Files(QObject):
         return dialog
 
     def _imported(self, table: Table, columns: Mapping[str, object]) -> None:
-        self.open_table(table, columns)
+        self.open_table(table, columns, pasted=self._importing is None)
         if self._importing:
             self.remember(self._importing)
 

@@ -40,6 +40,11 @@ class Playback(QObject):
         self.count, self.index = count, index % count
         self.changed.emit()
 
+    def lengthen(self, count: int) -> None:
+        """The same run, with more steps. Whoever was at its end stays at its end."""
+        self.count, self.index = count, count - 1 if self.at_end else min(self.index, count - 1)
+        self.changed.emit()
+
     def play(self, catch_up: bool = False) -> None:
         if self.speed == INSTANT:
             self.seek(self.count - 1)

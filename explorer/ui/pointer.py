@@ -103,6 +103,7 @@ class Pointer(QObject):
                 document.set(drag(x, y))
 
             self._hold_view()
+            card.pointed.emit(card, None)
             document.set(drag(*value))
         elif drawn.sheet:
             row = card.panel.row_at(place)

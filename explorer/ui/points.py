@@ -54,6 +54,8 @@ class PointsTable(QWidget):
 
     def show_scene(self, scene: Scene, fit: Fit | None, at: int = -1) -> None:
         """`fit` is None while it is out of date."""
+        if self._model.scene and self._model.scene.table is not scene.table:
+            self.problem.hide()
         self._model.show_scene(scene, fit, at)
         self._count.setText(counted(len(scene.table), "row"))
         self.predictor.show_fit(fit, at, scene.table.drawn)

@@ -124,12 +124,13 @@ class Solver(QObject):
                 return
             self._answered, self.progress = request, None
             self.result = value if isinstance(value, Fit | ExplorerError) else PENDING
-            self._begin_showing(request)
+            self._show(request)
         elif newest and perf_counter() - request.made > QUIET:
             self.progress = value if isinstance(value, Progress) else Progress("solving")
             if isinstance(value, Fit):
-                self.result, request.followed = value, True
-                self._playback.load(len(value.steps), -1)
+                self.result = value
+                self._show(request)
+                request.followed = True
         else:
             return
         self.has_news = True
@@ -137,17 +138,19 @@ class Solver(QObject):
         if report.error and not isinstance(report.error, ExplorerError):
             raise report.error
 
-    def _begin_showing(self, request: Request) -> None:
+    def _show(self, request: Request) -> None:
         fit, change, playback = self.fit, request.change, self._playback
         count = len(fit.steps) if fit else 1
-        if change.effect is Effect.HOLD:
+        if fit and request.followed:
+            playback.lengthen(count)
+        elif change.effect is Effect.HOLD:
             playback.load(count, 0)
-        elif not fit or change.dragging or request.followed or playback.speed == INSTANT:
+        elif not fit or change.dragging or playback.speed == INSTANT:
             playback.load(count, -1)
         elif change.effect is Effect.REPLAY:
             playback.load(count, 0)
             playback.play()
-        elif (fit.continued or request.first) and count > 2:
+        elif (fit.continued or request.first) and count > 2 and not self.progress:
             playback.load(count, 0)
             playback.play(catch_up=True)
         else:

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import QDir, QObject, Qt, Signal
+from PySide6.QtCore import QDir, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
@@ -11,16 +11,17 @@ from explorer.plots.figure import Ink
 from explorer.render.theme import DARK, LIGHT, TEXT_SIZE, Theme, font
 
 PROJECTOR = 1.3  # how much larger everything is on one
+THEMES = {"Follow the system": None, "Light": LIGHT, "Dark": DARK}
 RESOURCES = files("explorer.resources")
 
 
 class Style(QObject):
     changed = Signal()
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, memory: QSettings) -> None:
         super().__init__(window)
-        self._window = window
-        self._forced: Theme | None = None
+        self._window, self._memory = window, memory
+        self.forced = THEMES.get(str(memory.value("theme")))
         self.magnification = 1.0
         QDir.setSearchPaths("icons", [str(RESOURCES / "icons")])
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply)
@@ -28,11 +29,12 @@ class Style(QObject):
     @property
     def theme(self) -> Theme:
         dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        return self._forced or (DARK if dark else LIGHT)
+        return self.forced or (DARK if dark else LIGHT)
 
     def force(self, theme: Theme | None) -> None:
         """None follows the system."""
-        self._forced = theme
+        self.forced = theme
+        self._memory.setValue("theme", next(name for name in THEMES if THEMES[name] is theme))
         self.apply()
 
     def toggle_projector(self) -> None:

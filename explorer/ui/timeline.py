@@ -21,6 +21,7 @@ class Timeline(QFrame):
         self.restart = tool_button(
             action(self, "Restart", solver.restart, "R", "Run from the start")
         )
+        self.cancel = tool_button(action(self, "Cancel", solver.cancel, "Esc", "Stop the solver"))
         self.back = tool_button(action(self, "‹", partial(playback.step, -1), ",", "Step back"))
         self.forward = tool_button(action(self, "›", partial(playback.step, 1), ".", "Step on"))
         self.back.setAccessibleName("Step back")
@@ -50,23 +51,22 @@ class Timeline(QFrame):
         row.addWidget(self.step)
         row.addSpacing(10)
         row.addWidget(self.status)
+        row.addWidget(self.cancel)
         row.addWidget(self.speed)
         playback.changed.connect(self.refresh)
         solver.changed.connect(self.refresh)
 
     def toggle(self) -> None:
-        """Play or pause; during a long fit, cancel it."""
-        if self._solver.progress:
-            self._solver.cancel()
-        elif self._playback.at_end and (fit := self._solver.fit) and fit.continued:
+        if self._playback.at_end and (fit := self._solver.fit) and fit.continued:
             self._solver.restart()  # what is recorded is only the way from the last answer
         else:
             self._playback.toggle()
 
     def refresh(self) -> None:
         playback, fit, progress = self._playback, self._solver.fit, self._solver.progress
-        self.play.setText("Cancel" if progress else "Pause" if playback.playing else "Play")
-        self.play.setEnabled(bool(progress or playback.count > 1 or (fit and fit.continued)))
+        self.play.setText("Pause" if playback.playing else "Play")
+        self.cancel.setVisible(bool(progress))
+        self.play.setEnabled(playback.count > 1 or bool(fit and fit.continued))
         with QSignalBlocker(self.bar):
             self.bar.setMaximum(max(playback.count - 1, 1))
             self.bar.setValue(playback.index)
@@ -85,6 +85,6 @@ class Timeline(QFrame):
         self.status.setText(status)
         self.status.setToolTip(tooltip(fit.outcome.message) if fit and fit.outcome.message else "")
         # Room for the usual words, so that the slider keeps still under the hand.
-        self.play.setMinimumWidth(self.play.fontMetrics().horizontalAdvance("Cancel") + 32)
+        self.play.setMinimumWidth(self.play.fontMetrics().horizontalAdvance("Pause") + 32)
         self.step.setMinimumWidth(self.step.fontMetrics().horizontalAdvance("step 8,888 of 8,888"))
         self.status.setMinimumWidth(self.status.fontMetrics().horizontalAdvance("converged "))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from explorer.ui.widgets import dressed, plain_label
 
-SHOWN_MS = 3500
+SHOWN_MS, OFFERED_MS = 3500, 20_000
 
 
 class Toast(QFrame):
@@ -21,7 +21,7 @@ class Toast(QFrame):
         self.button = dressed(QPushButton())
         self.dismiss = dressed(QPushButton("×"), name="Dismiss")
         self._then: Callable[[], object] | None = None
-        self._timer = QTimer(self, singleShot=True, interval=SHOWN_MS)
+        self._timer = QTimer(self, singleShot=True)
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 8, 8, 8)
         for widget in self.label, self.button, self.dismiss:
@@ -32,12 +32,12 @@ class Toast(QFrame):
         parent.installEventFilter(self)
 
     def say(self, text: str, offer: str = "", then: Callable[[], object] | None = None) -> None:
-        """With an offer it stays until it is taken up or dismissed."""
+        """With an offer it stays longer."""
         self.label.setText(text)
         self.button.setText(offer)
         self.button.setVisible(bool(offer))
         self._then = then
-        self._timer.stop() if offer else self._timer.start()
+        self._timer.start(OFFERED_MS if offer else SHOWN_MS)
         self.show()
         self.raise_()
         self._place()

@@ -8,10 +8,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.data.builtin import DATASETS
-from explorer.render.theme import DARK, LIGHT
 from explorer.scene import pins
 from explorer.ui.class_picker import ClassPicker
 from explorer.ui.gestures import TOOLS, Tool
+from explorer.ui.style import THEMES
 from explorer.ui.widgets import action, forget_hover, menu_text
 
 if TYPE_CHECKING:
@@ -123,9 +123,10 @@ class Toolbar(QToolBar):
     def _add_view_menu(self) -> None:
         window, looks, menu = self._window, self._window.looks, self._menu("View")
         themes = QActionGroup(self)
-        for title, theme in ("Follow the system", None), ("Light", LIGHT), ("Dark", DARK):
-            themes.addAction(action(window, title, partial(looks.force, theme))).setCheckable(True)
-        themes.actions()[0].setChecked(True)
+        for title, theme in THEMES.items():
+            choice = themes.addAction(action(window, title, partial(looks.force, theme)))
+            choice.setCheckable(True)
+            choice.setChecked(theme is looks.forced)
         projector = action(window, "Large, for a projector", looks.toggle_projector, "F9")
         projector.setCheckable(True)
         self._fill(

@@ -129,7 +129,11 @@ class Slider(QSlider):
             self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press on the track brings the handle there, and goes on as a drag."""
         self.taken.emit()
+        x, length = event.position().x() - HANDLE / 2, self.width() - HANDLE
+        if abs(x - length * self.value() / self.maximum()) > HANDLE / 2:
+            self.setValue(round(x / length * self.maximum()))
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -55,7 +55,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self._memory = memory
-        self.looks, self.hand = Style(self), Hand()
+        self.looks, self.hand = Style(self, memory), Hand()
         self.looks.apply()
         self.document, self.playback = Document(scene, path, self), Playback(self)
         self.playback.speed = INSTANT if instant else 1.0
@@ -82,6 +82,8 @@ class Window(QMainWindow):
         self._restyle()
         self.solver.restart()
         self.document.look()
+        if path:
+            self.files.remember(path)
 
     # These three are imported and made at first use, so that the window is up sooner.
 
@@ -195,6 +197,7 @@ class Window(QMainWindow):
         self.exporter.copy(self._shots()[0])
 
     def export_text(self, suffix: str) -> None:
+        self.playback.seek(self.playback.count - 1)  # it is the finished fit that is written
         self.exporter.export_text(suffix, self.document.scene, self.present_fit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
+from explorer.render.theme import DARK
 from explorer.scene import file
 from explorer.ui.application import UNEXPECTED, Housekeeper
 from tests.driver import LEFT, wait_until
@@ -167,3 +168,13 @@ def test_new_data_inherits_no_setting_that_is_out_of_sight(drive, tmp_path):
     app.window.files.open_path(path)
     assert app.result["theta"] == pytest.approx([3.5, 2], rel=1e-4)
     assert (app.result["rows"], app.result["settings"]["optimizer"]) == (4, "gd")
+
+
+def test_a_pasted_table_and_the_dark_look_come_back_after_a_quit(drive):
+    app = drive()
+    QGuiApplication.clipboard().setText(LINE)
+    app.window.looks.force(DARK)
+    app.key(Qt.Key.Key_V, CONTROL).window.close()
+    later = drive()
+    later.window.greet(resume=True)
+    assert later.result["theta"] == pytest.approx([3.5, 2]) and later.canvas.theme is DARK

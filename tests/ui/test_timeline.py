@@ -54,8 +54,8 @@ def test_after_a_click_the_run_goes_on_and_restart_plays_it_from_zero(drive):
 def test_a_long_run_shows_its_progress_and_can_be_cancelled(drive):
     app = drive("moons", **ENDLESS, rest=False)
     timeline = app.window.timeline
-    wait_until(lambda: timeline.play.text() == "Cancel" and app.marks("boundary"))
-    app.press(timeline.play)
+    wait_until(lambda: timeline.cancel.isVisible() and app.marks("boundary"))
+    app.press(timeline.cancel)
     assert app.result["status"] == "stopped" and 0 < app.result["steps"] < ENDLESS["iterations"]
 
 
@@ -67,3 +67,20 @@ def test_the_window_takes_clicks_during_a_long_run_and_closes_cleanly(drive):
     assert app.window.solver.busy
     app.window.close()
     assert not any(worker.isRunning() for worker in app.window.findChildren(Worker))
+
+
+def test_a_long_run_plays_from_its_start_and_can_be_paused_while_it_goes_on(drive):
+    app = drive("moons", **ENDLESS, instant=False, rest=False)
+    playback = app.window.playback
+    wait_until(lambda: playback.playing)
+    QTest.keyClick(app.canvas, Qt.Key.Key_Space)
+    index, count = playback.index, playback.count
+    wait_until(lambda: playback.count > count)
+    assert playback.index == index < count - 1 and app.window.solver.busy
+
+
+def test_a_press_on_the_track_goes_to_that_step(drive):
+    app = drive("line", optimizer="gd", scaling="none")
+    bar, playback = app.window.timeline.bar, app.window.playback
+    QTest.mouseClick(bar, LEFT, pos=QPoint(bar.width() // 2, bar.height() // 2))
+    assert playback.index == pytest.approx(playback.count / 2, abs=1)
