@@ -43,7 +43,7 @@ def read_matlab(name: str, data: bytes, reading: Reading, report: Report) -> Und
     check_shape(max(shapes[x]), min(shapes[x]))
     check_shape(math.prod(shapes[y]) if y else 0, 1)
     report(0.5)
-    loaded = loadmat(io.BytesIO(data), variable_names=[x, y] if y else [x])
+    loaded = loadmat(io.BytesIO(data), variable_names=[x, y] if y else [x], spmatrix=False)
     table = _table(name, x, _dense(loaded[x]), _target(y, _dense(loaded[y])) if y else None)
     offered = tuple(key for key in matrices if key[0] not in "yY" or key == x)
     return Understood(table, Reading(sheet=x), offered, doubts=doubts)

@@ -122,7 +122,7 @@ def _spectrum(values: Vector) -> Figure:
     # A number too near the 0 would be written over it.
     ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)
     # The zeros after the last eigenvalue that is not one are mostly left out.
-    shown = min(len(values), np.flatnonzero(values).max(initial=0) + 8)
+    shown = min(len(values), int(np.flatnonzero(values).max(initial=0)) + 8)
     zeros = places[:shown][values[:shown] == 0]
     marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=4, fill=0.99))
     across = Axis("eigenvalues", around(np.array([0.5, shown + 0.5])), whole=True)

@@ -85,7 +85,7 @@ def _rings(sheet: Sheet, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
     yield replace(ring, opacity=_faintness(free.sum()), layer=sheet.line_layer)
     if at_C.sum() <= CROWD:  # more would only be buried under their own points
         # Opaque, so that a heap of them is no darker than one, and behind the boundary.
-        faintness = _faintness(at_C.sum())
+        faintness = _faintness(int(at_C.sum()))
         size = size + (sizes[at_C] - size) * faintness
         disc = Points(x[at_C], y[at_C], size=size, fill=0.22 * faintness, width=0, label="α = C")
         yield replace(disc, colour=Ink.MUTED, layer=Layer.BACK)
@@ -121,7 +121,7 @@ def _nearest(points: Matrix, path: Matrix) -> Array:
     middles = starts + steps / 2
     closest = ((middles**2).sum(axis=1) / 2 - points @ middles.T).argmin(axis=1)
     # A long piece's end can be nearer than the short piece beside it, whose middle is nearest.
-    around = (closest[:, None] + [-1, 0, 1]) % len(starts)
+    around: Array = (closest[:, None] + [-1, 0, 1]) % len(starts)
     offset, step = starts[around] - points[:, None], steps[around]
     along = -(offset * step).sum(axis=2) / np.maximum((step**2).sum(axis=2), 1e-12)
     reach = offset + along.clip(0, 1)[:, :, None] * step
