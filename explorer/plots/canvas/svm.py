@@ -82,7 +82,7 @@ def _rings(sheet: Sheet, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
     sizes = np.round(size * (1.2 + np.sqrt(alpha / (alpha.max() or 1))) + 3)
     at_C, free = alpha == fit.setup.C, (alpha > 0) & (alpha < fit.setup.C)
     ring = Points(x[free], y[free], size=sizes[free], fill=None, label="0 < α < C")
-    yield replace(ring, opacity=_faintness(free.sum()), layer=sheet.line_layer)
+    yield replace(ring, opacity=_faintness(int(free.sum())), layer=sheet.line_layer)
     if at_C.sum() <= CROWD:  # more would only be buried under their own points
         # Opaque, so that a heap of them is no darker than one, and behind the boundary.
         faintness = _faintness(int(at_C.sum()))
