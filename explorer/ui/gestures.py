@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.models.fitting import pose
 from explorer.plots.canvas import strokes
 from explorer.plots.canvas.sheet import Sheet
 from explorer.plots.canvas.strokes import Nib
@@ -74,9 +75,16 @@ def spray(press: Press) -> Follow:
 
 
 def erase(press: Press) -> Follow:
+    document, before = press.document, press.document.scene
+    data = pose(before.table, before.settings).data  # the sheet's own may be an edit behind
+    gone = np.zeros(len(before.table), bool)
+
     def rub(x: float, y: float) -> None:
-        document = press.document
-        document.edit(strokes.erase(document.scene, press.sheet, x, y, ERASER_RADIUS), "erase")
+        rows = strokes.rows_near(data, press.sheet, x, y, ERASER_RADIUS)
+        if not gone[rows].all():
+            gone[rows] = True
+            table = edits.remove_rows(before, np.flatnonzero(gone)).table
+            document.edit(replace(document.scene, table=table).with_view(picked=()), "erase")
 
     rub(press.x, press.y)
     return rub

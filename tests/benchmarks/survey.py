@@ -5,7 +5,6 @@ It has no rival. It is for finding what is slow, and what grows faster than its 
 
 import os
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
@@ -25,6 +24,7 @@ from explorer.plots.plot import Frame
 from explorer.render.export import export_scene
 from explorer.render.view import FigureView
 from explorer.scene import file
+from explorer.scene.edits import remove_rows
 from explorer.scene.sources import open_source
 
 SIZES = 20, 200, 2000, 20_000
@@ -60,7 +60,7 @@ def survey(model, m, view, folder):
     sheet, zero = PLOTS["canvas"].sheet(frame), np.zeros(1)
     timed(times, "add a point", lambda: strokes.add(scene, frame, sheet, zero, zero, strokes.Nib()))
     timed(times, "move a point", lambda: strokes.move(scene, sheet, 0, 0, 0))
-    timed(times, "erase", lambda: strokes.erase(replace(scene), sheet, 0, 0, 16))
+    timed(times, "erase", lambda: remove_rows(scene, strokes.rows_near(fit.data, sheet, 0, 0, 16)))
     if model in EXPORTED:
         for suffix in ".png", ".svg", ".pdf", ".csv", ".py", ".mlscene":
             path = folder / f"out{suffix}"

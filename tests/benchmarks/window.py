@@ -182,6 +182,7 @@ def longest_stall(what, source, act, **settings):
 
 def edit_about(app):
     app.click(0.3, 2.4).stroke((0.3, 2.4), (1, 1)).press(app.window.toolbar.undo)
+    app.press(app.window.toolbar.tools["Erase"]).stroke((0.3, 2), (1, 1))
     app.wheel(app.pixel(0, 1), 3).rest().press(app.window.toolbar.table)
 
 

@@ -197,3 +197,10 @@ def test_points_can_be_drawn_with_the_keyboard_alone(drive):
     x1, _, classes = columns(app)
     assert x1[0] == pytest.approx(-x1[1]) and x1[0] < 0
     assert classes.tolist() == [0, 1]
+
+
+def test_one_stroke_erases_every_point_on_its_way_and_is_one_undo(drive):
+    app = drive(drawn_scene([(-1, 0, 0), (0, 1, 1), (0, 0, 1), (1, 0, 0), (0, -1, 0)], model="svm"))
+    app.press(app.window.toolbar.tools["Erase"]).stroke((-1, 0), (1, 0), steps=21)
+    assert columns(app)[1].tolist() == [1, -1]
+    assert len(app.press(app.window.toolbar.undo).scene.table) == 5

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Vector
-from explorer.data.dataset import Task, choose_columns
+from explorer.arrays import Indices, Vector
+from explorer.data.dataset import Dataset, Task, choose_columns
 from explorer.errors import ExplorerError
 from explorer.models.common import X_COLUMNS, Y_COLUMN
-from explorer.models.fitting import pose
 from explorer.plots.canvas.sheet import Sheet
 from explorer.plots.plot import Frame
 from explorer.scene import edits
@@ -73,12 +72,16 @@ def move(scene: Scene, sheet: Sheet, row: int, x: float, y: float) -> Scene:
     return edits.set_cells(scene, row, cells)
 
 
-def erase(scene: Scene, sheet: Sheet, x: float, y: float, radius: float) -> Scene:
-    """Without the points within so many pixels of a place."""
-    data = pose(scene.table, scene.settings).data  # the sheet's own may be an edit behind
-    parts = [part for part in (data, data.test) if part is not None]
-    rows = [part.rows[sheet.distances(*sheet.place(part), x, y) <= radius] for part in parts]
-    return edits.remove_rows(scene, np.concatenate(rows))
+def rows_near(data: Dataset, sheet: Sheet, x: float, y: float, radius: float) -> Indices:
+    """Those of the training and test points that are within so many pixels of a place."""
+    found = []
+    for part in data, data.test:
+        if part is not None:
+            xs, ys = sheet.place(part)
+            reach = radius * sheet.unit[0]
+            strip = np.flatnonzero((xs >= x - reach) & (xs <= x + reach))  # cheap, in a crowd
+            found.append(part.rows[strip[sheet.distances(xs[strip], ys[strip], x, y) <= radius]])
+    return np.concatenate(found)
 
 
 def next_class(scene: Scene, row: int) -> Scene:
