@@ -114,7 +114,7 @@ def click_to_boundary(m, goal):
 
 
 def dragged(app, widget, start, reach, news, card=None):
-    """The time within which 95% of frames came, while the mouse went to and fro."""
+    """The gaps between frames, while the mouse went to and fro."""
     paints = Paints(card or app.canvas)
     pause(2.5)
     QTest.mousePress(widget, LEFT, pos=start)
@@ -126,7 +126,12 @@ def dragged(app, widget, start, reach, news, card=None):
 
     pause(3, move)
     QTest.mouseRelease(widget, LEFT, pos=start)
-    return np.percentile(paints.gaps(news), 95)
+    return paints.gaps(news)
+
+
+def frames(what, gaps, budget=FRAME):
+    """The time within which 95% of them came."""
+    return Row(f"{what} ({1 / gaps.mean():.0f} a second)", np.percentile(gaps, 95), budget, 1)
 
 
 def new_fit(drawn, _):
@@ -138,16 +143,16 @@ def drag_a_point(what, goal_time, source, plots=(), **settings):
         x, y = app.canvas.drawn.sheet.place(app.canvas.drawn.sheet.data)
         middle = np.hypot(x - x.mean(), y - y.mean()).argmin()
         start = app.pixel(x[middle], y[middle])
-        time = dragged(app, app.canvas.viewport(), start, QPoint(150, 90), new_fit)
-    return Row(f"dragging a point: {what}", time, goal_time, 1)
+        gaps = dragged(app, app.canvas.viewport(), start, QPoint(150, 90), new_fit)
+    return frames(f"drag a point: {what}", gaps, goal_time)
 
 
 def drag_a_slider(name, source, **settings):
     with window(source, **settings) as app:
         bar = app.editor(name).bar
         start = QPoint(8 + (bar.width() - 16) * bar.value() // bar.maximum(), bar.height() // 2)
-        time = dragged(app, bar, start, QPoint(-65, 0), lambda drawn, _: drawn.frame.result)
-    return Row(f"dragging the {name} slider, m = {settings['points']:,}", time, FRAME, 1)
+        gaps = dragged(app, bar, start, QPoint(-65, 0), lambda drawn, _: drawn.frame.result)
+    return frames(f"dragging the {name} slider, m = {settings['points']:,}", gaps)
 
 
 def play(what, source, plots=(), **settings):
@@ -157,14 +162,14 @@ def play(what, source, plots=(), **settings):
         pause(2.5)
         pause(3, lambda: playback.seek((playback.index + 1) % playback.count), 4)
         gaps = paints.gaps(lambda drawn, _: drawn.frame.at)
-    return Row(f"playing: {what}", np.percentile(gaps, 95), FRAME, 1)
+    return frames(f"playing: {what}", gaps)
 
 
 def turn_the_bowl(m):
     with window("line", ("surface3d", "canvas", "cost"), points=m, optimizer="gd") as app:
         middle = app.canvas.rect().center()
-        time = dragged(app, app.canvas.viewport(), middle, QPoint(200, 30), lambda _, turn: turn)
-    return Row(f"turning the bowl, m = {m:,}", time, FRAME, 1)
+        gaps = dragged(app, app.canvas.viewport(), middle, QPoint(200, 30), lambda _, turn: turn)
+    return frames(f"turning the bowl, m = {m:,}", gaps)
 
 
 def longest_stall(what, source, act, **settings):
