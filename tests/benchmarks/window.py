@@ -28,17 +28,24 @@ MOUSE_MS = 8  # an ordinary mouse reports 125 times a second
 
 
 class Paints(QObject):
-    """When each paint of a card ended, and what it showed."""
+    """When each paint of a card had been sent to the screen, and what it showed."""
 
     def __init__(self, card):
         super().__init__(card)
         self.card, self.seen = card, []
+        self.painted = False
         card.viewport().installEventFilter(self)
+        card.window().installEventFilter(self)
 
-    def eventFilter(self, _, event):
-        if event.type() == QEvent.Type.Paint:
-            shown = self.card.drawn, self.card.turn
-            QTimer.singleShot(0, self, lambda: self.seen.append((perf_counter(), *shown)))
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and not watched.isWindow():
+            self.painted = True
+        elif event.type() == QEvent.Type.UpdateRequest and watched.isWindow():
+            watched.event(event)  # which paints and flushes
+            if self.painted:
+                self.seen.append((perf_counter(), self.card.drawn, self.card.turn))
+            self.painted = False
+            return True
         return False
 
     def gaps(self, news):
