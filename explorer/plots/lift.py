@@ -14,7 +14,7 @@ from explorer.numerics.feature_maps import FeatureMap, read_map
 from explorer.plots.canvas.sheet import Sheet, lay_out, machine
 from explorer.plots.figure import Axis, Colour, Figure, Ink, Layer, Mark, Notice
 from explorer.plots.kernel_view import view_of
-from explorer.plots.lift_marks import Stage, cut, plane_marks, sheet_marks, trace_marks
+from explorer.plots.lift_marks import CUT_NODES, Stage, cut, plane_marks, sheet_marks, trace_marks
 from explorer.plots.lifting import Lifting, by_height, by_map
 from explorer.plots.marks import data_points, point_size
 from explorer.plots.plot import Frame, Plot
@@ -62,7 +62,7 @@ def draw(frame: Frame) -> Figure:
         lifting = by_map(fit, frame.at, shown, phi)
     else:
         lifting = by_height(fit, frame.at, shown, sheet, frame.patience)
-    stage = Stage(lifting, frame.settings[RISE], data.X)
+    stage = Stage(lifting, frame.settings[RISE], data.X, rough=frame.patience < 1)
     colours: tuple[Colour, Colour] = (data.colours[0], data.colours[1])
     if fit.machines > 1:
         colours = (Ink.MUTED, data.colours[shown])
@@ -78,6 +78,7 @@ def draw(frame: Frame) -> Figure:
         *_axes(stage),
         notes=[note] if note else [],
         notice=_notice(phi) if phi and lifting.own else None,
+        rough=stage.rough,
     )
 
 
@@ -99,7 +100,7 @@ def _chosen_map(frame: Frame, sheet: Sheet) -> FeatureMap | None:
 def _boundaries(frame: Frame, stage: Stage, shown: int) -> Iterator[Mark]:
     """The cut on the sheet, and the canvas's boundary: below it, or beside it if they differ."""
     lifting, n = stage.lifting, len(stage.lifting.features)
-    places = cut(lifting.extent, lifting.g)
+    places = cut(lifting.extent, lifting.g, stage.fineness(CUT_NODES))
     if not (n == 2 and len(lifting.names) == 2 and stage.plane):  # where the line is its own cut
         yield trace_marks(stage.shown(places), n, "cut" if lifting.own else "boundary")
     if lifting.own:

@@ -26,6 +26,11 @@ class Stage:
     lifting: Lifting
     rise: float  # from 0, flat on the floor, to 1
     X: Matrix  # the training rows
+    rough: bool = False  # in motion, when a coarser mesh will do
+
+    def fineness(self, count: int) -> int:
+        """So many nodes a side, or fewer if it is rough."""
+        return count * 3 // 5 if self.rough else count
 
     @cached_property
     def limits(self) -> Matrix:
@@ -111,7 +116,8 @@ def sheet_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
         gapped = np.pad(stage.risen(threads), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
         yield Line(*gapped.reshape(-1, 2).T, colour=Ink.MUTED, width=1, opacity=0.16)
     else:
-        places = _trimmed(nodes(lifting.extent, SHEET_NODES), stage.anchor, stage.risen, stage)
+        places = nodes(lifting.extent, stage.fineness(SHEET_NODES))
+        places = _trimmed(places, stage.anchor, stage.risen, stage)
         g = lifting.g((places[1:, 1:] + places[:-1, :-1]) / 2)
         faces = quantised((1 + np.tanh(1.3 * g)) / 2)
         x, y, z = np.moveaxis(stage.risen(places), -1, 0)
@@ -135,7 +141,7 @@ def plane_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
     def on_plane(places: Array) -> Array:
         return np.insert(places, steep, -(places @ np.delete(w, steep) + b) / w[steep], axis=-1)
 
-    places = nodes(floor, PLANE_NODES)
+    places = nodes(floor, stage.fineness(PLANE_NODES))
     if (inside := stage.holds(on_plane(places))).any():
         corners = on_plane(_trimmed(places, places[inside].mean(axis=0), on_plane, stage))
         x, y, z = np.moveaxis(corners, -1, 0)

@@ -23,7 +23,7 @@ from explorer.plots.terrain import (
     terrain,
 )
 
-MESH_NODES = 27
+MESH_NODES, MESH_NODES_IN_MOTION = 27, 19
 SHADES = tuple((Ink.ACCENT, 0.2 + 0.55 * level / 31) for level in range(32))
 # Where contours need a lower power of J than this, walls would dwarf the valley. The height is then
 # logarithmic, from a knee at this share of J's range.
@@ -46,18 +46,19 @@ def draw(frame: Frame) -> Figure:
     if cut.across == cut.up:
         return draw_curve(frame, cut)
     ground = terrain(cut, extent(cut, FLOOR), frame.patience)
-    bowl = _bowl(ground)
+    rough = frame.patience < 1
+    bowl = _bowl(ground, MESH_NODES_IN_MOTION if rough else MESH_NODES)
     return Figure(
         [*bowl.marks, *way(*bowl.path, frame.index, ground.box, FLOOR)],
         *cut.axes(ground.box),
         bowl.z,
         notes=cut.notes(),
-        rough=ground.rough,
+        rough=rough or ground.rough,
     )
 
 
 @lru_cache(maxsize=2)
-def _bowl(ground: Terrain) -> Bowl:
+def _bowl(ground: Terrain, nodes: int) -> Bowl:
     cut, grid, (low, span, power) = ground.cut, ground.grid, ground.scale
     # A regression's bowl keeps its true shape: a logarithm would hide that it is convex.
     steep = power < STEEP and isinstance(cut.land.cost, TypedCost)
@@ -65,7 +66,7 @@ def _bowl(ground: Terrain) -> Bowl:
     def height(values: Array) -> Array:
         return np.log1p(np.maximum(values - low, 0) / (KNEE * span)) if steep else values
 
-    kept = np.linspace(0, len(grid.xs) - 1, MESH_NODES).round().astype(int)
+    kept = np.linspace(0, len(grid.xs) - 1, nodes).round().astype(int)
     values = ground.heights[np.ix_(kept, kept)]
     middles = (values[1:, 1:] + values[:-1, :-1] + values[1:, :-1] + values[:-1, 1:]) / 4
     faces = quantised(ground.depth(middles), len(SHADES))
