@@ -25,7 +25,7 @@ def compose(plot: Plot, frame: Frame) -> Figure:
     except ExplorerError as error:
         figure = Figure(notice=Notice(str(error), error.remedy) if str(error) else None)
     if (plot.explains or frame.explains) and (notice := _explanation(frame)):
-        if figure.notes and not figure.x:  # a banner would hide the text
+        if figure.notes and (figure.beside or not figure.x):  # where a banner would hide too much
             figure = replace(figure, notes=[*figure.notes, notice.text])
         else:
             figure = replace(figure, notice=figure.notice or notice)
