@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -10,7 +11,7 @@ from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import Remedy, SettingError
 from explorer.models.common import FOLDS, ITERATIONS, SCALING
-from explorer.models.fit import Fit, Progress, record
+from explorer.models.fit import Fit, Progress, pausing, record
 from explorer.models.kernel_settings import (
     KERNEL_SETTINGS,
     STANDARDISE,
@@ -129,12 +130,9 @@ def _low_rank_factor(setup: Setup, solver: str) -> Generator[Progress, None, Mat
             USE_SMO,
         )
     factoring = pivoted_cholesky(setup.kernel, setup.X, most_components(m))
-    try:
-        while True:
-            yield Progress("Factoring the Gram matrix", next(factoring) / most_components(m))
-    except StopIteration as end:
-        if end.value is not None:
-            return end.value
+    G = yield from pausing(factoring, partial(Progress, "Factoring the Gram matrix"))
+    if G is not None:
+        return G
     raise SettingError(
         f"The interior-point solver needs a Gram matrix of rank {most_components(m)} or less, and "
         "this one's is higher. Use the smo solver, or a smoother kernel.",

@@ -9,6 +9,7 @@ On the training points themselves that is √λ·v.
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -103,22 +104,12 @@ def _gram(kernel: Kernel, X: Matrix) -> Work[Gram | Factored]:
     m, n = X.shape
     most = int(min(RANK_PER_ROOT * m**0.5, KEPT_TILES * TILE**2 / m))
     if kernel.mercer and m >= MANY_POINTS and (n <= 2 or kernel.dimension(n) <= most):
+        factor = partial(pivoted_cholesky, kernel, tolerance=2 * ROUNDING)
         # A few of the points show cheaply whether all of them are worth trying.
-        trial = yield from _factor(
-            kernel, X[:: m // TRIAL_POINTS], min(most, TRIAL_POINTS) * 2 // 3
-        )
-        if trial is not None and (G := (yield from _factor(kernel, X, most))) is not None:
+        trial = yield from factor(X[:: m // TRIAL_POINTS], min(most, TRIAL_POINTS) * 2 // 3)
+        if trial is not None and (G := (yield from factor(X, most))) is not None:
             return Factored(G)
     return Gram(kernel, X)
-
-
-def _factor(kernel: Kernel, X: Matrix, most: int) -> Work[Matrix | None]:
-    factoring = pivoted_cholesky(kernel, X, most, 2 * ROUNDING)
-    try:
-        while True:
-            yield next(factoring) / most
-    except StopIteration as end:
-        return end.value
 
 
 def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:

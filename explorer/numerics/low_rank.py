@@ -10,8 +10,8 @@ from explorer.numerics.kernels import Kernel
 
 def pivoted_cholesky(
     kernel: Kernel, X: Matrix, most: int, tolerance: float = 1e-10
-) -> Generator[int, None, Matrix | None]:
-    """Yields the rank so far. Returns G, or None if that needs more than `most` columns.
+) -> Generator[float, None, Matrix | None]:
+    """Yields the share of `most` columns used so far. Returns G, or None if it needs more.
 
     Each column explains the point that is worst explained so far, until none is out by more than
     the share `tolerance` of the largest K(x, x). K must be positive semidefinite.
@@ -27,5 +27,5 @@ def pivoted_cholesky(
             column = kernel(X[[worst]], X)[0] - columns[:rank, worst] @ columns[:rank]
             columns[rank] = column / np.sqrt(unexplained[worst])
             unexplained = unexplained - columns[rank] ** 2
-            yield rank + 1
+            yield (rank + 1) / most
     return None

@@ -131,13 +131,11 @@ class Card(FigureView):
         # The axes' numbers and the legend decide the room that the figure should have been drawn
         # for. Once is enough: a figure that differs again would go on for ever.
         viewport = self.plot_viewport()
-        if self.drawn is None or viewport == self.drawn.frame.viewport:
-            self._retried = False
-        elif not self._retried or viewport[2:] != self.drawn.frame.viewport[2:]:
-            self._retried = viewport[2:] == self.drawn.frame.viewport[2:]
+        drawn_for = self.drawn.frame.viewport if self.drawn else viewport
+        resized = (viewport.page, viewport.ratio) != (drawn_for.page, drawn_for.ratio)
+        self._retried = viewport != drawn_for and not (resized or self._retried)
+        if resized or self._retried:
             self.outdated.emit(self)
-        else:
-            self._retried = False
 
     def _on_widget(self, box: QRectF) -> QRect:
         return self.transform().mapRect(box).toRect()
