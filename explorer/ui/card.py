@@ -63,7 +63,9 @@ class Card(FigureView):
         if drawn is self.drawn:
             return
         before, self.drawn, figure = self.drawn, drawn, drawn.figure
-        if figure.notice and figure.notice == self._dismissed:
+        if figure.notice != self._dismissed:
+            self._dismissed = None
+        elif figure.notice:
             figure = replace(figure, notice=None)
         if before and self.zoom and _subject(before) != _subject(drawn):
             self.zoom = None

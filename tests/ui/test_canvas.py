@@ -204,3 +204,11 @@ def test_one_stroke_erases_every_point_on_its_way_and_is_one_undo(drive):
     app.press(app.window.toolbar.tools["Erase"]).stroke((-1, 0), (1, 0), steps=21)
     assert columns(app)[1].tolist() == [1, -1]
     assert len(app.press(app.window.toolbar.undo).scene.table) == 5
+
+
+def test_a_dismissed_notice_is_shown_again_when_its_cause_comes_back(drive):
+    app = drive(drawn_scene([(-1, 0, 0), (1, 1, 0)], model="svm"))
+    app.drag(app.canvas.viewport(), [app.canvas.banner.closer.center().toPoint()])
+    assert app.rest().canvas.figure.notice is None
+    app.click(0, 0, RIGHT).press(app.window.toolbar.undo)
+    assert "another class" in app.canvas.figure.notice.text
