@@ -14,7 +14,7 @@ from explorer.models.settings import Settings
 from explorer.scene.file import dumps, load, loads, save
 from explorer.scene.scene import Box, Goal, Lesson, Pin, Scene, View
 
-FIXTURE = Path(__file__).parent / "version-1.mlscene"
+FIXTURE = Path(__file__).parent / "version-1/every-key.mlscene"
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
 texts = st.text(max_size=8)
