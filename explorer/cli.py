@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -72,6 +72,7 @@ def _fit(arguments: argparse.Namespace) -> int:
     scene = _scene(arguments)
     _check_unplotted(arguments, scene)
     fit = fit_table(scene.table, scene.fit_settings)
+    _print_notes(fit.data.notes)
     _print(summarise(fit))
     return _status(fit)
 
@@ -89,6 +90,7 @@ def _export(arguments: argparse.Namespace) -> int:
     elif output.suffix.lower() in TEXTS:
         _check_unplotted(arguments, scene)
     fit = export_scene(scene, output, plot, arguments.size)
+    _print_notes(fit.data.notes if fit else scene.table.notes)
     return _status(fit) if fit else 0
 
 
@@ -119,8 +121,12 @@ def _status(fit: Fit) -> int:
 def _note_idle(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str] = ()) -> None:
     """The race runs other optimisers than the scene's, so it has a use for their settings."""
     if "race" not in plots:
-        for note in idle_notes(_given(arguments), scene.settings):
-            print(f"ml-explorer: note: {note}", file=sys.stderr)
+        _print_notes(idle_notes(_given(arguments), scene.settings))
+
+
+def _print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"ml-explorer: note: {note}", file=sys.stderr)
 
 
 def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:

@@ -35,6 +35,7 @@ class Dataset:
     skipped: int = 0
     test: "Dataset | None" = None
     vocabulary: Vocabulary | None = None  # set where X holds the word counts of a text column
+    notes: tuple[str, ...] = ()  # a sentence for each thing that was left out or interpreted
 
     def __len__(self) -> int:
         return len(self.X)
@@ -93,7 +94,8 @@ def select(
     columns = [table.columns[index] for index in indices]
     target = None if target_index is None else table.columns[target_index]
     whole = np.ones(len(table), bool)
-    for column in [*columns, target] if target else columns:
+    used = [*columns, target] if target else columns
+    for column in used:
         if column.fault:
             raise DataError(column.fault)
         whole &= ~np.isnan(column.values)
@@ -102,7 +104,8 @@ def select(
     if table.test is not None:
         held |= table.test[rows]
     data = _features(columns, rows, held)
-    return split(replace(data, skipped=len(table) - len(rows)), target, task, held)
+    notes = (*table.notes, *(note for column in used for note in column.notes))
+    return split(replace(data, skipped=len(table) - len(rows), notes=notes), target, task, held)
 
 
 def _features(columns: list[Column], rows: Indices, held: Mask) -> Dataset:

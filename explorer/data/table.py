@@ -26,6 +26,7 @@ class Column:
     spare: tuple[float, ...] = ()  # numeric classes that stay on offer with no point in them
     counter: bool = False  # row numbers or earlier predictions: never a feature unless named
     fault: str = ""  # why it cannot be used, such as a typo among numbers; raised if it is chosen
+    notes: tuple[str, ...] = ()  # how its cells were interpreted; reported if it is chosen
 
     @classmethod
     def of_text(cls, name: str, cells: Sequence[str | None]) -> "Column":
@@ -66,6 +67,7 @@ class Table:
     target: int | None = -1  # the column that is y unless another is named
     drawn: bool = False  # a drawing: two coordinates in like units, and a class
     recipe: str = ""  # the generator that made it
+    notes: tuple[str, ...] = ()  # what was left out of its file, such as a title or a total
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

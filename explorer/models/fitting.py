@@ -116,6 +116,7 @@ def summarise(fit: Fit) -> dict[str, Any]:
             "status": fit.outcome.status.value,
             "steps": fit.steps[-1],
             "message": fit.outcome.message,
+            "notes": data.notes,
             **({"classes": data.classes} if model.task is Task.CLASSES else {}),
             **fit.results(),
             **fit.quality(),

@@ -78,6 +78,7 @@ RESULT_KEYS = {
     "rows": Key("How many training points there are."),
     "test_rows": Key("How many test points there are."),
     "skipped_rows": Key("How many rows were left out for an empty cell."),
+    "notes": Key("What was left out of the data or interpreted, in sentences.", Kind.LIST),
     "message": Key("How the run ended, in words.", Kind.WORD),
 }
 
