@@ -19,8 +19,10 @@ def assert_includes(found, expected):
     elif isinstance(expected, list):
         for item, value in zip(found, expected, strict=True):
             assert_includes(item, value)
-    else:
+    elif isinstance(expected, float):
         assert found == pytest.approx(expected, rel=1e-7, abs=1e-9)
+    else:
+        assert found == expected
 
 
 @pytest.mark.parametrize("saved_again", [False, True])
