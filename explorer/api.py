@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Array, Matrix
-from explorer.data.array_likes import as_column, as_matrix, as_texts, dataset_of, table_of
+from explorer.data.array_likes import (
+    as_column,
+    as_matrix,
+    as_texts,
+    check_aligned,
+    dataset_of,
+    table_of,
+)
 from explorer.data.dataset import NO_DATA, Task
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import (
@@ -78,6 +85,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     for setting in X_COLUMNS, Y_COLUMN, POINTS, NOISE:
         if setting in given:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
+    check_aligned(X, y)
     target = as_column(y)
     model = choose_model(("function",) if X is None else suited_to(target), given)
     in_force = given.updated({MODEL.name: model.name})
@@ -102,6 +110,7 @@ def show(X: Any = None, y: Any = None, **settings: object) -> None:
     from explorer.ui import launch
 
     given = parse_settings(_renamed(settings), SETTINGS)
+    check_aligned(X, y)
     scene = open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given)
     _warn_of_idle(given, scene.settings)
     launch(scene)

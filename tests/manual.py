@@ -12,6 +12,8 @@ MARK = "<!-- `python -m tests.manual` writes the rest of this page. -->\n"
 
 
 def default(setting):
+    if setting.by_data:
+        return "by the data"
     value = setting.default
     if isinstance(value, bool):
         return "`on`" if value else "`off`"

@@ -1,4 +1,7 @@
+import datetime
+
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QTimer
 from sklearn.linear_model import Ridge
@@ -143,3 +146,26 @@ def test_show_blocks_until_its_window_closes(qapp, tmp_path, monkeypatch):
     explorer.show(X[:, :2], Y > 0, model="logistic", degree=2)
     timer.stop()
     assert [list(terms) for terms in seen] == [["x1", "x2", "x1^2", "x1*x2", "x2^2"]]
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        np.array(["2024-02-10"], "datetime64[s]"),
+        np.array(["2024-02-10"], "datetime64[ns]"),
+        [datetime.date(2024, 2, 10)],
+        pd.Series(pd.to_datetime(["2024-02-10T02:00+02:00"])),
+    ],
+)
+def test_a_date_means_the_same_in_any_unit(day):
+    days = np.datetime64("2024-01-01") + np.arange(0, 40, 10)
+    assert explorer.fit(days, [100, 120, 140, 160]).predict(day) == pytest.approx([180])
+
+
+def test_pandas_rows_are_never_paired_against_their_index():
+    frame = pd.DataFrame({"x": [1, 2, 3, 4], "y": [5.5, 7.5, 9.5, 11.5]})
+    shuffled = frame["y"].iloc[[2, 0, 3, 1]]
+    with pytest.raises(explorer.DataError, match="different indexes"):
+        explorer.fit(frame[["x"]], shuffled)
+    theta = explorer.fit(frame[["x"]], shuffled.loc[frame.index]).summary()["theta"]
+    assert theta == pytest.approx([3.5, 2])

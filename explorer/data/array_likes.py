@@ -1,13 +1,18 @@
 """The array-likes of the Python API, as a dataset or as a table."""
 
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
 
 from explorer.arrays import Array, Matrix
-from explorer.data.dataset import Dataset, Task, hold_out, select, split
+from explorer.data.dataset import Dataset, Task, select, split, strata
+from explorer.data.holdout import hold_out
 from explorer.data.table import MOST_VALUES, Column, Table
 from explorer.errors import DataError
+
+EPOCH, DAY = np.datetime64("1970-01-01"), np.timedelta64(1, "D")
+TIMES = date, timedelta, np.datetime64, np.timedelta64
 
 
 def as_texts(X: Any) -> list[str] | None:
@@ -33,7 +38,7 @@ def as_matrix(X: Any) -> Matrix:
     try:
         if np.iscomplexobj(X):
             raise TypeError("they are complex")
-        matrix = np.asarray(_unmasked(X), float)
+        matrix = np.asarray(_in_days(_unmasked(X)), float)
     except (TypeError, ValueError) as error:
         raise DataError(f"X must be rows of numbers, all of one length: {error}.") from None
     if matrix.ndim not in (1, 2) or matrix.shape[1:] == (0,):
@@ -48,7 +53,7 @@ def as_column(y: Any) -> Column | None:
         return None
     name = getattr(y, "name", None)
     name = name if isinstance(name, str) else "y"
-    y = _unmasked(y)
+    y = _in_days(_unmasked(y))
     cells: Array = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, object)
     if cells.ndim == 2 and cells.shape[1] == 1:
         cells = cells[:, 0]
@@ -76,7 +81,8 @@ def dataset_of(X: Any, target: Column | None, task: Task, holdout: float, seed: 
             whole = np.isfinite(flat @ flat + (target.values.sum() if target else 0))
         if whole:
             data = Dataset(matrix, None, _names(X, matrix), np.arange(len(matrix)))
-            return split(data, target, task, hold_out(len(matrix), holdout, seed))
+            classes = strata(target if holdout else None, task, data.rows)
+            return split(data, target, task, hold_out(classes, holdout, seed))
     table = table_of(X, target)
     features = table.names[:-1] if target else table.names
     return select(table, task, features, table.names[-1] if target else "", holdout, seed)
@@ -96,6 +102,39 @@ def table_of(X: Any, target: Column | None) -> Table:
     if target.name in (column.name for column in columns):
         raise DataError(f"{target.name!r} is both a column of X and y.")
     return Table("Data", (*columns, target), target=len(columns))
+
+
+def check_aligned(X: Any, y: Any) -> None:
+    """pandas pairs rows by their index and a fit by their position, so the two must agree."""
+    indexes = [each.index for each in (X, y) if hasattr(each, "iloc")]
+    if len(indexes) == 2 and len(X) == len(y) and not indexes[0].equals(indexes[1]):
+        raise DataError(
+            "X and y have different indexes. To pair their rows by index, pass y.loc[X.index]; "
+            "to pair them by position, pass y.to_numpy()."
+        )
+
+
+def _in_days(values: Any) -> Any:
+    """Dates as days since 1970-01-01 and durations as days, whatever unit they are stored in."""
+    if hasattr(values, "dtype") or hasattr(values, "columns"):
+        cells = np.asarray(values)
+    else:
+        cells = np.asarray(values, object)
+    if cells.dtype.kind == "M":
+        return (cells - EPOCH) / DAY
+    if cells.dtype.kind == "m":
+        return cells / DAY
+    if cells.dtype.kind == "O" and any(issubclass(k, TIMES) for k in set(map(type, cells.flat))):
+        return np.frompyfunc(_cell_in_days, 1, 1)(cells)
+    return values
+
+
+def _cell_in_days(cell: Any) -> Any:
+    if isinstance(cell, datetime) and cell.tzinfo:
+        return cell.timestamp() / timedelta(days=1).total_seconds()
+    if isinstance(cell, date | np.datetime64):
+        return (np.datetime64(cell) - EPOCH) / DAY
+    return np.timedelta64(cell) / DAY if isinstance(cell, TIMES) else cell
 
 
 def _unmasked(values: Any) -> Any:

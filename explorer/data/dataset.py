@@ -7,6 +7,7 @@ from enum import Enum
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
+from explorer.data.holdout import hold_out
 from explorer.data.table import MOST_CLASSES, Column, Label, Table
 from explorer.data.words import Vocabulary
 from explorer.errors import DataError
@@ -100,9 +101,11 @@ def select(
             raise DataError(column.fault)
         whole &= ~np.isnan(column.values)
     rows = np.flatnonzero(whole)
-    held = hold_out(len(rows), holdout, seed)
-    if table.test is not None:
-        held |= table.test[rows]
+    held = table.marked[rows]
+    if table.split and table.split.applies(holdout, seed, target.name if target else ""):
+        held |= table.split.held[rows]
+    elif holdout:
+        held[~held] = hold_out(strata(target, task, rows[~held]), holdout, seed)
     data = _features(columns, rows, held)
     notes = (*table.notes, *(note for column in used for note in column.notes))
     return split(replace(data, skipped=len(table) - len(rows), notes=notes), target, task, held)
@@ -121,13 +124,11 @@ def _features(columns: list[Column], rows: Indices, held: Mask) -> Dataset:
     return Dataset(X, None, vocabulary.words, rows, vocabulary=vocabulary)
 
 
-def hold_out(m: int, share: float, seed: int) -> Mask:
-    """A seeded share of m rows. It depends on no value, and hardly changes when a row is added."""
-    held = np.zeros(m, bool)
-    if share:
-        lots = np.random.default_rng([seed, 1]).random(m)
-        held[np.argsort(lots)[: min(max(round(share * m), 1), m - 1)]] = True
-    return held
+def strata(target: Column | None, task: Task, rows: Indices) -> Vector:
+    """The class of each of these rows, for a stratified split. Without classes, all are 0."""
+    if target and (task is Task.CLASSES or target.holds_classes()):
+        return target.values[rows]
+    return np.zeros(len(rows))
 
 
 def split(data: Dataset, target: Column | None, task: Task, held: Mask) -> Dataset:

@@ -58,6 +58,19 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
+class Split:
+    """The rows held out at random, with the share, seed and y that they were drawn for."""
+
+    share: float
+    seed: int
+    target: str
+    held: Mask
+
+    def applies(self, share: float, seed: int, target: str) -> bool:
+        return (share, seed, target) == (self.share, self.seed, self.target)
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Columns of one length, with distinct names. Compared by identity, so it keys a cache."""
 
@@ -68,6 +81,7 @@ class Table:
     drawn: bool = False  # a drawing: two coordinates in like units, and a class
     recipe: str = ""  # the generator that made it
     notes: tuple[str, ...] = ()  # what was left out of its file, such as a title or a total
+    split: Split | None = None  # stored at the first edit, so that edits move no point across it
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -75,6 +89,11 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @property
+    def marked(self) -> Mask:
+        """`test`, also where no row is marked."""
+        return np.zeros(len(self), bool) if self.test is None else self.test
 
     def find(self, key: str) -> int:
         """The index of the column with this name, or with this number counted from 1."""

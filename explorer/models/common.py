@@ -94,3 +94,11 @@ FOLDS = Count(
     more=True,
     help="How many parts cross-validation splits the training rows into.",
 )
+CHOOSE_BY = Choice(
+    "choose_by",
+    label="auto goes by",
+    default="loss",
+    options={"loss": "Error and loss", "error": "Error alone"},
+    more=True,
+    help="Whether auto compares classifiers by their loss too, or only by their mistakes.",
+)

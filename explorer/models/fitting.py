@@ -34,12 +34,18 @@ def pose(table: Table, settings: Settings, aside: bool = False) -> Problem:
     One posed `aside`, such as a pin's, does not push the scene's own selection out of the cache.
     """
     model = MODELS[settings[MODEL]]
-    x, y = settings[X_COLUMNS], settings[Y_COLUMN]
-    if table.drawn and model.keeps_classes and not y and table.names[-1] not in x:
-        y = table.names[-1]
+    x, y = columns_named(table, settings)
     chooser = select if aside else _select
     data = chooser(table, model.task, x, y, settings[HOLDOUT], settings[SEED])
     return pose_data(data, settings, table.drawn)
+
+
+def columns_named(table: Table, settings: Settings) -> tuple[tuple[str, ...], str]:
+    """The names of x and y. An empty one stands for the usual columns."""
+    x, y = settings[X_COLUMNS], settings[Y_COLUMN]
+    if table.drawn and MODELS[settings[MODEL]].keeps_classes and not y and table.names[-1] not in x:
+        y = table.names[-1]
+    return x, y
 
 
 def pose_data(data: Dataset, settings: Settings, drawn: bool = False) -> Problem:
@@ -52,6 +58,13 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     """Progress and snapshots while the work lasts, and last of all the finished fit."""
     model = MODELS[problem.settings[MODEL]]
     _check_enough(problem.data, model.task)
+    settings = problem.settings
+    by_data = {
+        each.name: each.by_data(problem.data, settings)
+        for each in model.settings
+        if each.by_data and each.when(settings) and each not in settings
+    }
+    problem = replace(problem, settings=settings.updated(by_data))
     if not undecided(problem.settings):
         yield from model.solve(problem)
         return

@@ -96,7 +96,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         raise SettingError(
             "sigma cannot be auto for kernel PCA: cross-validation scores predictions of y, and "
             "kernel PCA makes none. Give σ as a number.",
-            Remedy("Use σ = 1", {SIGMA.name: None}),
+            Remedy("Use the usual σ", {SIGMA.name: None}),
         )
     check_rows(len(data))
     if len(data) < k:

@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Matrix
+from explorer.data.dataset import Dataset
 from explorer.errors import DataError, Remedy, SettingError
+from explorer.models.common import SCALING
 from explorer.models.settings import Choice, Count, Hint, Number, Setting, Settings
 from explorer.notation import number
 from explorer.numerics.kernels import KERNELS, Kernel
+from explorer.numerics.scaling import fit_scaling
 from explorer.numerics.typed_kernel import read_kernel
 
 MOST_ROWS = 100_000
@@ -30,6 +33,19 @@ def _checked(name: str, value: float) -> object:
     return PARAMETERS[name].parse(value)
 
 
+def _usual_sigma(data: Dataset, settings: Settings) -> float:
+    """1 for up to two features. For more, σ² is half the summed variance of the scaled features.
+
+    Distances grow with the number of features, so a fixed σ would leave each point on its own.
+    """
+    if len(data.features) <= 2 or len(data) < 2:
+        return 1.0
+    with np.errstate(all="ignore"):
+        scaled = fit_scaling(data.X, settings[SCALING])(data.X)
+        sigma = np.sqrt(scaled.var(axis=0, ddof=1).sum() / 2)
+    return float(np.clip(sigma, *SIGMA.limits)) if sigma > 0 else 1.0
+
+
 KERNEL = Choice(
     "kernel",
     label="kernel",
@@ -39,7 +55,7 @@ KERNEL = Choice(
     typed=lambda text: read_kernel(text, _checked),
     help="How alike two points are. Or type one, such as 0.5*gaussian(0.3) + linear or exp(-dist).",
 )
-SIGMA = Number(
+SIGMA: Number = Number(
     "sigma",
     symbol="σ",
     label="reach of a point",
@@ -49,6 +65,7 @@ SIGMA = Number(
     log=True,
     auto=True,
     when=_has("sigma"),
+    by_data=_usual_sigma,
     help="How far one point's influence reaches. A small σ gives a wiggly boundary.",
 )
 POWER = Count(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from explorer.data.dataset import Dataset, Task
+from explorer.models.common import CHOOSE_BY
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Model, Problem
 from explorer.models.regression import solve_regression
@@ -47,7 +48,7 @@ MODEL = Model(
     "logistic",
     "Logistic regression",
     Task.CLASSES,
-    (*IN_VIEW, LOSS, *FOLDED),
+    (*IN_VIEW, LOSS, *FOLDED, CHOOSE_BY),
     solve,
     formulas,
     ("canvas", "surface", "cost"),

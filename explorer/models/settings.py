@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from enum import Enum
 from typing import Any, Generic, TypeVar, cast
 
+from explorer.data.dataset import Dataset
 from explorer.errors import SettingError
 
 AUTO = "auto"
@@ -31,6 +32,8 @@ class Setting(Generic[T]):
     symbol: str = ""
     auto: bool = False  # whether `auto` is a value
     when: "Callable[[Settings], bool]" = lambda _: True  # whether it has any effect at present
+    # Gives the value where none is given. `default` then applies only while there is no data.
+    by_data: "Callable[[Dataset, Settings], object] | None" = None
     more: bool = False  # folded away until asked for
     effect: Effect = Effect.CONTINUE
     # It goes back to its default when the user changes one of these. New data changes `x`.

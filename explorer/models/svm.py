@@ -10,7 +10,7 @@ import numpy as np
 from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import Remedy, SettingError
-from explorer.models.common import FOLDS, ITERATIONS, SCALING
+from explorer.models.common import CHOOSE_BY, FOLDS, ITERATIONS, SCALING
 from explorer.models.fit import Fit, Progress, pausing, record
 from explorer.models.kernel_settings import (
     KERNEL_SETTINGS,
@@ -195,7 +195,7 @@ MODEL = Model(
     "svm",
     "Support vector machine",
     Task.CLASSES,
-    (*KERNEL_SETTINGS, PRICE, SOLVER, SCALING, ITERATIONS, FOLDS),
+    (*KERNEL_SETTINGS, PRICE, SOLVER, SCALING, ITERATIONS, FOLDS, CHOOSE_BY),
     solve,
     formulas,
     plots=("canvas", "cost", "margins"),

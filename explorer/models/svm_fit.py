@@ -127,14 +127,15 @@ class SvmFit(Fit):
         dual = number(sum(map(dual_objective, steps)), 5)
         if len(steps) > 1:
             return [*readings, ("Dual objectives, summed", dual)]
-        squared_norm = self._squared_norm(steps[0])
-        # Where the best w is 0, what is left of ‖w‖² is rounding.
-        wide = squared_norm <= 1e-9 * np.abs(steps[0].beta).sum()
+        linear = isinstance(self.setup.kernel, Linear)
         return [
             *readings,
             ("Dual objective", dual),
             ("b", number(round(self._biases(at)[0], 8))),
-            ("Margin width", "–" if wide else number(2 / np.sqrt(squared_norm))),
+            (
+                "Margin width" if linear else "Margin in feature space",
+                number(self._margin(steps[0])),
+            ),
         ]
 
     def results(self) -> dict[str, object]:
@@ -146,7 +147,18 @@ class SvmFit(Fit):
         }
         if isinstance(self.setup.kernel, Linear):
             results["w"] = [self._w(step) for step in steps]
+            results["margin"] = [self._margin(step) for step in steps]
         return {key: each if len(steps) > 1 else each[0] for key, each in results.items()}
+
+    def _margin(self, step: Step) -> float:
+        """2/‖w‖: in the data's units under the linear kernel, and otherwise in feature space."""
+        squared_norm = self._squared_norm(step)
+        # Where the best w is 0, what is left of ‖w‖² is rounding.
+        if squared_norm <= 1e-9 * np.abs(step.beta).sum():
+            return np.inf
+        if isinstance(self.setup.kernel, Linear):
+            return float(2 / np.hypot.reduce(self._w(step), initial=0))
+        return float(2 / np.sqrt(squared_norm))
 
     def _squared_norm(self, step: Step) -> float:
         """‖w‖², from w if it can be written out: under a huge C, βᵀKβ cancels to a few digits."""

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.arrays import Indices, Matrix
-from explorer.data.dataset import Dataset, hold_out
+from explorer.data.dataset import Dataset
+from explorer.data.holdout import hold_out
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit
@@ -44,7 +45,7 @@ def _view(data: Dataset, kernel: Kernel, scaling: str) -> KernelView:
 def sample(data: Dataset, most: int) -> Indices:
     """Every row, or `most` of them by lot: nearly the same ones after a point is added."""
     m = len(data)
-    return np.arange(m) if m <= most else np.flatnonzero(hold_out(m, most / m, seed=0))
+    return np.arange(m) if m <= most else np.flatnonzero(hold_out(np.zeros(m), most / m, seed=0))
 
 
 def sample_note(shown: int, data: Dataset) -> list[str]:

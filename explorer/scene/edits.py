@@ -5,33 +5,37 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Indices, Mask, Vector
+from explorer.arrays import Indices, Vector
 from explorer.data.table import DRAWN_CLASSES, Column
 from explorer.errors import DataError
 from explorer.scene.scene import Scene
+from explorer.scene.split import with_new_rows_placed, with_split_stored
 
 Cells = Mapping[int, Vector | float]
 
 
 def add_rows(scene: Scene, count: int, cells: Cells, test: bool = False) -> Scene:
     """Columns not given are left empty; in a drawing, where any may be read next, they get 0."""
-    table = scene.table
+    table = with_split_stored(scene)
     missing = 0.0 if table.drawn else np.nan
     columns = tuple(
         _with_values(column, np.r_[column.values, np.full(count, cells.get(index, missing))])
         for index, column in enumerate(table.columns)
     )
-    mask = np.r_[_test_mask(scene), np.full(count, test)]
-    return replace(scene, table=replace(table, columns=columns, test=mask if mask.any() else None))
+    mask = np.r_[table.marked, np.full(count, test)]
+    table = replace(table, columns=columns, test=mask if mask.any() else None)
+    return replace(scene, table=with_new_rows_placed(table, scene.model.task))
 
 
 def remove_rows(scene: Scene, rows: Indices) -> Scene:
     if not len(rows):
         return scene
-    table = scene.table
+    table = with_split_stored(scene)
     columns = tuple(_with_values(each, np.delete(each.values, rows)) for each in table.columns)
     mask = None if table.test is None else np.delete(table.test, rows)
-    return replace(scene, table=replace(table, columns=columns, test=mask)).with_view(picked=())
+    split = table.split and replace(table.split, held=np.delete(table.split.held, rows))
+    table = replace(table, columns=columns, test=mask, split=split)
+    return replace(scene, table=table).with_view(picked=())
 
 
 def clear(scene: Scene) -> Scene:
@@ -44,13 +48,18 @@ def set_cells(scene: Scene, rows: Indices | int, cells: Cells) -> Scene:
         values = columns[index].values.copy()
         values[rows] = value
         columns[index] = _with_values(columns[index], values)
-    return replace(scene, table=replace(scene.table, columns=tuple(columns)))
+    return replace(scene, table=replace(with_split_stored(scene), columns=tuple(columns)))
 
 
 def set_test(scene: Scene, rows: Indices | int, test: bool) -> Scene:
-    mask = _test_mask(scene).copy()
+    """Mark rows as test points, or as training points even if they were held out at random."""
+    table = with_split_stored(scene)
+    mask, split = table.marked.copy(), table.split
     mask[rows] = test
-    return replace(scene, table=replace(scene.table, test=mask if mask.any() else None))
+    if split:
+        split = replace(split, held=split.held.copy())
+        split.held[rows] = False
+    return replace(scene, table=replace(table, test=mask if mask.any() else None, split=split))
 
 
 def add_label(scene: Scene, index: int, label: str) -> tuple[Scene, float]:
@@ -91,7 +100,3 @@ def _with_values(column: Column, values: Vector) -> Column:
 def _with_column(scene: Scene, index: int, column: Column) -> Scene:
     columns = (*scene.table.columns[:index], column, *scene.table.columns[index + 1 :])
     return replace(scene, table=replace(scene.table, columns=columns))
-
-
-def _test_mask(scene: Scene) -> Mask:
-    return np.zeros(len(scene.table), bool) if scene.table.test is None else scene.table.test

@@ -2,25 +2,31 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from explorer.data import builtin
 from explorer.data.reading import MOST_BYTES, read_bytes
-from explorer.data.table import Table, blank
+from explorer.data.table import Split, Table, blank
 from explorer.errors import DataError, ExplorerError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, models_for
 from explorer.models.common import NOISE, POINTS, SEED
 from explorer.models.settings import Settings, parse_settings
 from explorer.scene.atomic import replacing
 from explorer.scene.json_text import Node, laid_out
+from explorer.scene.migrations import from_version_1
 from explorer.scene.scene import Box, Goal, Lesson, Pin, Scene, View
+from explorer.scene.table_json import _mask as row_mask
 from explorer.scene.table_json import table_from_json, table_to_json
 
 SUFFIX = ".mlscene"
 FORMAT = "mlscene"
-VERSION = 1
+VERSION = 2
+# The canvas must be able to take the differences of a box's edges, and to widen them.
+LARGEST_EDGE = 1e307
 
 
 def dumps(scene: Scene) -> str:
@@ -48,12 +54,20 @@ def _pieces(scene: Scene) -> Iterator[str]:
     if scene.pins:
         written["pins"] = [
             {"label": pin.label, "settings": dict(pin.settings.given)}
-            | ({} if pin.table is scene.table else {"data": table_to_json(pin.table)})
+            | ({} if pin.table is scene.table else _data(pin.table))
             for pin in scene.pins
         ]
-    written["data"] = table_to_json(scene.table)
+    written |= _data(scene.table)
     yield from laid_out(written)
     yield "\n"
+
+
+def _data(table: Table) -> dict[str, Any]:
+    written: dict[str, Any] = {}
+    if split := table.split:
+        drawn_for = {"holdout": split.share, "seed": split.seed, "y": split.target}
+        written["split"] = drawn_for | {"test": np.flatnonzero(split.held)}
+    return written | {"data": table_to_json(table)}
 
 
 def load(path: str | Path) -> Scene:
@@ -81,17 +95,18 @@ def loads(text: str | bytes, name: str = "The scene") -> Scene:
             f"{VERSION}). Update ML Explorer to open it."
         )
     try:
-        return _scene(root)
+        scene = _scene(root)
+        return from_version_1(scene) if version == 1 else scene
     except ExplorerError as error:
         raise DataError(f"{name} cannot be opened: {error}") from None
 
 
 def _scene(root: Node) -> Scene:
-    root.allow("format", "version", "settings", "view", "lesson", "pins", "data")
+    root.allow("format", "version", "settings", "view", "lesson", "pins", "split", "data")
     table, settings = _posed(root, blank())
     pins = []
     for node in root["pins"].items():
-        node.allow("label", "settings", "data")
+        node.allow("label", "settings", "split", "data")
         pins.append(Pin(node["label"].of(str), *_posed(node, table)))
     lesson = _lesson(root["lesson"]) if root["lesson"] else None
     return Scene(table, settings, _view(root["view"], len(table)), tuple(pins), lesson)
@@ -106,10 +121,20 @@ def _posed(node: Node, table: Table) -> tuple[Table, Settings]:
         table = builtin.load(name, settings[POINTS], settings[NOISE], settings[SEED])
     elif data:
         table = table_from_json(data)
+    if node["split"]:
+        table = replace(table, split=_split(node["split"], table))
     if MODEL not in settings:
         model = choose_model(models_for(table, settings), settings)
         settings = settings.updated({MODEL.name: model.name})
     return table, settings
+
+
+def _split(node: Node, table: Table) -> Split:
+    node.allow("holdout", "seed", "y", "test")
+    if (target := node["y"].of(str, "")) and target not in table.names:
+        raise node["y"].wrong("the name of a column")
+    held = row_mask(node["test"], len(table))
+    return Split(node["holdout"].number(), node["seed"].of(int), target, held)
 
 
 def _settings(node: Node) -> Settings:
@@ -135,6 +160,8 @@ def _view(node: Node, m: int) -> View:
     node.allow("plots", "box", "turn", "picked")
     plots = tuple(item.of(str) for item in node["plots"].items())
     box = Box(*node["box"].numbers(4)) if node["box"] else None
+    if box and max(map(abs, box)) > LARGEST_EDGE:
+        raise node["box"].wrong(f"within ±{LARGEST_EDGE:g}")
     if box and not (box.left < box.right and box.bottom < box.top):
         box = None
     azimuth, elevation = node["turn"].numbers(2) if node["turn"] else View().turn

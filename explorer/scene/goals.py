@@ -72,6 +72,7 @@ RESULT_KEYS = {
     "dual": Key("The SVM's dual objective.", per_class=True),
     "b": Key("The SVM's bias.", per_class=True),
     "w": Key("The SVM's weights, under the linear kernel.", Kind.LIST),
+    "margin": Key("The linear kernel's margin width, in the data's units.", per_class=True),
     "centroids": Key("k-means' centres. centroids[0][1] is the first one's x₂.", Kind.LIST),
     "sizes": Key("How many points each cluster has.", Kind.LIST),
     "eigenvalues": Key("Kernel PCA's eigenvalues, largest first.", Kind.LIST),

@@ -50,7 +50,7 @@ def _spread(column: Column, whole: Mask) -> Column:
 
 def tested(table: Table, fit: Fit | None, rows: Indices) -> Mask:
     """Which of the rows are test points, whether ticked or held out by lot."""
-    ticked = np.zeros(len(rows), bool) if table.test is None else table.test[rows]
+    ticked = table.marked[rows]
     if fit is None or not fit.data.test:
         return ticked
     held = fit.data.test.rows

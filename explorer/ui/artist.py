@@ -40,6 +40,7 @@ class Description:
     readings: Sequence[Reading] = ()
     hints: Mapping[str, Hint] = field(default_factory=dict)
     formulas: Sequence[str] = ()
+    notes: Sequence[str] = ()  # on what was left out of the data or interpreted
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,12 @@ def describe(frame: Frame) -> Description:
     if isinstance(fit, Fit):
         readings = [*fit.readings(frame.at), *fit.quality_readings(frame.at)]
         formulas = scene.model.formulas(fit.settings, fit.data)
-        return Description(readings, _fit_hints(fit) | hints, formulas)
+        return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes)
     with suppress(ExplorerError):
         settled = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
         data = pose(scene.table, scene.settings).data
-        return Description((), hints, scene.model.formulas(scene.settings.only(settled), data))
+        formulas = scene.model.formulas(scene.settings.only(settled), data)
+        return Description((), hints, formulas, data.notes)
     return Description((), hints)
 
 

@@ -56,6 +56,7 @@ class Panel(QFrame):
         self._document, self._origin = document, document.origin
         self.formulas = Formulas(style)
         self.more, self.data = Fold("More"), Fold("Data")
+        self.notes = plain_label(name="note")
         self.editors: dict[str, Editor] = {}
         self._followed: object = None
         self._made: dict[object, QWidget] = {}
@@ -93,6 +94,12 @@ class Panel(QFrame):
         elif len(opened) == 1:
             self._reveal(self._editors(each for each in opened[0].settings if not each.more))
 
+    def show_notes(self, notes: Sequence[str]) -> None:
+        """What was left out of the data or interpreted."""
+        if (text := "\n\n".join(notes)) != self.notes.text():
+            self.notes.setText(text)
+            self.refresh()
+
     def _follow(self) -> None:
         scene = self._document.scene
         if self._followed != (scene.settings, scene.lesson):
@@ -124,6 +131,8 @@ class Panel(QFrame):
             order[3:3] = [self._heading("For this lesson"), *editors]
         for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
             order += self._section(plot.title, plot.settings, more=False)
+        if self.notes.text():
+            order += [self._heading("Notes on the data"), self.notes]
         order.append(self.more)
         if self.more.isChecked():
             order += self._editors(each for each in model.settings if each.more)
@@ -138,7 +147,7 @@ class Panel(QFrame):
         bare = [
             first
             for first, second in pairwise(order)
-            if isinstance(first, QLabel) and isinstance(second, QLabel | Fold)
+            if _is_heading(first) and (_is_heading(second) or isinstance(second, Fold))
         ]
         self._arrange([widget for widget in order if widget not in bare])
 
@@ -194,6 +203,10 @@ class Panel(QFrame):
         ]
         for first, second in pairwise(stops):
             self.setTabOrder(first, second)
+
+
+def _is_heading(widget: QWidget) -> bool:
+    return widget.objectName() == "heading"
 
 
 class Readings(QFrame):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.data.choice import usual_choice
-from explorer.data.dataset import Task, hold_out, select
+from explorer.data.dataset import Task, select
+from explorer.data.holdout import hold_out
 from explorer.data.read import Reading, read_text
 from explorer.data.table import Column, drawing
 from explorer.data.words import Vocabulary, words_in
@@ -64,11 +65,16 @@ def test_a_class_with_only_test_points_is_not_trained_on():
     assert (data.classes, data.test.y.tolist(), data.test.rows.tolist()) == (("x", "y"), [-1], [0])
 
 
-@given(st.integers(1, 300), st.floats(0, 0.9), st.integers(0, 99))
-def test_the_share_held_out_hardly_changes_with_one_more_row(m, share, seed):
-    held = hold_out(m, share, seed)
-    assert held.sum() == min(max(round(share * m), share > 0), m - 1)
-    assert (held != hold_out(m + 1, share, seed)[:m]).sum() <= 1
+@given(
+    st.lists(st.integers(1, 40), min_size=1, max_size=5), st.floats(0.01, 0.9), st.integers(0, 99)
+)
+def test_each_class_gives_its_share_and_keeps_a_training_row(sizes, share, seed):
+    classes = np.random.default_rng(seed).permutation(np.repeat(np.arange(len(sizes)), sizes))
+    held, sizes = hold_out(classes, share, seed), np.array(sizes)
+    counts = np.bincount(classes[held], minlength=len(sizes))
+    assert (abs(counts - share * sizes) <= 1).all() and (counts < sizes).all()
+    if (np.floor(share * sizes) < sizes - 1).all():
+        assert held.sum() == max(round(share * len(classes)), 1)
 
 
 def test_word_counts_match_scikit_learn():

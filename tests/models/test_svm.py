@@ -5,8 +5,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn import datasets
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+import explorer
 from explorer.data.read import read_table
 from explorer.data.table import Column, Table, drawing
 from explorer.errors import SettingError
@@ -396,3 +401,25 @@ def test_a_drawing_is_left_unscaled():
     X, y = sample(30)
     fit = fit_table(drawing("points", *(5 * X.T), y), Settings({"model": "svm"}))
     assert_same_answer(fit, fitted(5 * X, y))
+
+
+@pytest.mark.parametrize("name", ["digits", "wine", "breast_cancer"])
+def test_the_default_is_as_good_as_scikit_learns_on_wide_tables(name):
+    X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    X, unseen, y, truth = train_test_split(X, y, test_size=0.3, random_state=0, stratify=y)
+    theirs = make_pipeline(StandardScaler(), SVC()).fit(X, y).score(unseen, truth)
+    assert np.mean(explorer.fit(X, y).predict(unseen) == truth) >= theirs - 0.02
+
+
+@pytest.mark.parametrize(
+    ("n", "scaling", "sigma"), [(2, "none", 1), (8, "standard", 2), (3, "none", 21**0.5)]
+)
+def test_the_default_sigma_follows_the_spread_of_the_scaled_features(n, scaling, sigma):
+    X = np.outer([-1, 0, 1], np.resize([1, 4, 5], n))  # the variances are 1, 16 and 25
+    summary = explorer.fit(X, ["a", "b", "a"], scaling=scaling).summary()
+    assert summary["settings"]["sigma"] == pytest.approx(sigma)
+
+
+def test_the_linear_margin_is_in_the_units_of_the_data():
+    summary = explorer.fit([0, 10, 40, 90], list("aabb"), kernel="linear", C=1e6).summary()
+    assert summary["margin"] == pytest.approx(30)

@@ -118,7 +118,7 @@ def test_a_handwritten_scene_may_leave_most_out():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "newer ML Explorer"),
+        ('"version": 1', '"version": 3', "newer ML Explorer"),
         ('"version": 1,', "", "not a scene"),
         ('"view"', '"veiw"', "unknown key, 'veiw'"),
         ('"lambda": 0.5', '"lambda": -1', "lambda must be"),
@@ -126,6 +126,7 @@ def test_a_handwritten_scene_may_leave_most_out():
         ("6.5]", "1e999]", "finite"),
         (", 6.5]", "]", "one length"),
         ('"test": [4]', '"test": [5]', "data.test must be"),
+        ('"box": [', '"box": [-1e308, 1e308, 0, 1], "turn": [', "view.box must be"),
         ('"target": -1', '"target": 2', "data.target must be"),
         ('"lesson": {', '"lesson": ', r"line \d+"),
     ],
