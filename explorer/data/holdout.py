@@ -36,7 +36,7 @@ def extended(held: Mask, classes: Vector, share: float) -> Mask:
     held = np.pad(held, (0, len(classes) - old))
     for value in np.unique(classes[old:]):
         members = classes == value
-        size, tests = np.count_nonzero(members[:old]), np.count_nonzero(held & members)
+        size, tests = int(members[:old].sum()), int(held[members].sum())
         for row in old + np.flatnonzero(members[old:]):
             size += 1
             held[row] = tests < min(round(share * size), size - 1)
