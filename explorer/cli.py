@@ -21,8 +21,9 @@ from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.plots.plot import Frame, Plot
 from explorer.scene.lessons import lesson_names
+from explorer.scene.overwriting import check_not_data, data_beside
 from explorer.scene.scene import Scene
-from explorer.scene.sources import is_scene_file, open_source
+from explorer.scene.sources import is_scene_file, open_source, source_file
 from explorer.ui import launch
 from explorer.ui.system import check_drawing
 
@@ -61,7 +62,7 @@ def _window(arguments: argparse.Namespace) -> int:
     _note_idle(arguments, scene, scene.plots)
     launch(
         scene,
-        path=Path(source) if source and is_scene_file(source) else None,
+        path=source_file(source),
         instant=arguments.speed == "instant",
         resume=source is None and not _given(arguments).given,
     )
@@ -81,6 +82,7 @@ def _export(arguments: argparse.Namespace) -> int:
     from explorer.render.export import TEXTS, export_scene, needs_qt
 
     output, plot, scene = arguments.output, PLOTS[arguments.plot or "canvas"], _scene(arguments)
+    check_not_data(output, _data_files(arguments.source, scene, output))
     if needs_qt(output):
         _note_idle(arguments, scene, [plot.name])
         _check_offered(_given(arguments), scene, plot)
@@ -92,6 +94,15 @@ def _export(arguments: argparse.Namespace) -> int:
     fit = export_scene(scene, output, plot, arguments.size)
     _print_notes(fit.data.notes if fit else scene.table.notes)
     return _status(fit) if fit else 0
+
+
+def _data_files(source: str | None, scene: Scene, output: Path) -> list[Path]:
+    """The files that an export must not replace. A scene may be saved over itself."""
+    if not (path := source_file(source)):
+        return []
+    if not is_scene_file(path):
+        return [path]
+    return data_beside(path, scene) + ([] if is_scene_file(output) else [path])
 
 
 def _list(_: argparse.Namespace) -> int:

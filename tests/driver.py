@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
 from explorer.data.table import drawing
 from explorer.models.fitting import summarise
@@ -61,8 +61,28 @@ class Driver:
         return self
 
     def close(self):
-        self.window.close()
+        self.window.quitting.force()
         self.window.deleteLater()
+
+    @property
+    def question(self):
+        """The message box that is open, if any."""
+        return next((box for box in self.window.findChildren(QMessageBox) if box.isVisible()), None)
+
+    def answer(self, label):
+        [button] = [each for each in self.question.buttons() if each.text() == label]
+        QTest.mouseClick(button, LEFT)
+        return self
+
+    def name_file(self, path):
+        """In the file dialog that is open, agreeing to any question of its own."""
+        [dialog] = [each for each in self.window.findChildren(QFileDialog) if each.isVisible()]
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.findChild(QListView, "listView").clearSelection()  # as typing would
+        box = dialog.findChild(QLineEdit, "fileNameEdit")
+        box.setText(str(path))  # typed keys would open the completer, which needs a real screen
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        return self
 
     def pixel(self, x, y, card=None):
         """Where a place in the data's coordinates is on a card."""

@@ -13,7 +13,14 @@ from time import sleep
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+)
 
 from explorer.data.builtin import DATASETS
 from explorer.models.fitting import fit_table, summarise
@@ -95,6 +102,8 @@ class Monkey:
                 dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.folder / "exported"))
                 dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
                 dialog.accept()
+            elif dialog.isVisible() and isinstance(dialog, QMessageBox):
+                QTest.mouseClick(self.random.choice(dialog.buttons()), LEFT)
             elif dialog.isVisible() and dialog.isModal():
                 dialog.accept()
 

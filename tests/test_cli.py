@@ -166,3 +166,29 @@ def test_fit_does_not_import_qt(line):
         "import sys, explorer.cli as c; c.main(sys.argv[1:]); sys.exit('PySide6' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, "fit", line], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["line.csv", "gone/../line.csv", "soft.png", "hard.mlscene"])
+@pytest.mark.parametrize("source", ["line.csv", "line.mlscene"])
+def test_an_export_never_replaces_the_data_file(run, line, monkeypatch, source, name):
+    monkeypatch.chdir(line.parent)
+    content = line.read_bytes()
+    Path("soft.png").symlink_to(line)
+    os.link(line, "hard.mlscene")
+    assert run("export", line, "-o", "line.mlscene")[0] == 0
+    status, _, error = run("export", source, "-o", name)
+    assert status == 1 and "Choose another name" in error and line.read_bytes() == content
+
+
+def test_a_scene_can_be_saved_over_itself(run, tmp_path):
+    scene = tmp_path / "a.mlscene"
+    run("export", "line", "-o", scene)
+    assert run("export", scene, "--degree", 2, "-o", scene)[0] == 0
+    assert run("fit", scene)[1]["settings"]["degree"] == 2
+
+
+def test_the_window_is_told_the_data_files_path(run, line, monkeypatch):
+    told = {}
+    monkeypatch.setattr("explorer.cli.launch", lambda scene, **keywords: told.update(keywords))
+    run(line)
+    assert told["path"] == line

@@ -14,6 +14,7 @@ from explorer.errors import DataError
 REASONS = {
     errno.ENOSPC: "the disk is full",
     errno.EDQUOT: "your share of the disk is full",
+    errno.EFBIG: "it is larger than this disk or account allows",
     errno.EROFS: "the disk is read-only",
     errno.EACCES: "it or its folder is read-only",
     errno.EPERM: "it or its folder is read-only",

@@ -29,11 +29,17 @@ def is_scene_file(path: str | Path) -> bool:
     return Path(path).suffix.lower() == file.SUFFIX
 
 
+def source_file(source: str | None) -> Path | None:
+    """The file that a source names, if it names one. It may be a pipe."""
+    path = Path(source or ".")
+    return path.absolute() if path.exists() and not path.is_dir() else None
+
+
 def open_source(
     source: str | None, settings: Settings = NO_SETTINGS, reading: Reading = WORKED_OUT
 ) -> Scene:
     """The settings override a scene's own. A file comes before a built-in name."""
-    is_file = source is not None and Path(source).exists() and not Path(source).is_dir()
+    is_file = source_file(source) is not None
     if source and is_file and not is_scene_file(source):
         from explorer.data.read import read_table
 

@@ -11,15 +11,28 @@ from explorer.models.catalogue import MODEL
 from explorer.models.settings import Effect
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene.changes import AXIS_SETTINGS, change
+from explorer.scene.overwriting import Stamp, stamp_of
 from explorer.scene.scene import Scene
+from explorer.scene.sources import is_scene_file
 
 MOST_UNDO = 200
 
 
 @dataclass(eq=False)
 class Origin:
-    path: Path | None
+    """Where a piece of work came from, and where it is saved."""
+
     saved: Scene | None  # as last opened or saved; None for work that never was
+    path: Path | None = None  # its scene file
+    stamp: Stamp | None = None  # of that file, as last opened or saved
+    data_file: Path | None = None  # the file that its table was read from
+
+    @classmethod
+    def of(cls, scene: Scene, path: Path | None) -> "Origin":
+        """For a scene that has just been read from a scene file, a data file or neither."""
+        if path and is_scene_file(path):
+            return cls(scene, path, stamp_of(path))
+        return cls(scene, data_file=path)
 
     def differs(self, scene: Scene) -> bool:
         """Looking at it differently does not count."""
@@ -41,7 +54,7 @@ class Document(QObject):
 
     def __init__(self, scene: Scene, path: Path | None, parent: QObject) -> None:
         super().__init__(parent)
-        self.scene, self.origin = scene, Origin(path, scene)
+        self.scene, self.origin = scene, Origin.of(scene, path)
         self.history = QUndoStack(self)
         self.history.setUndoLimit(MOST_UNDO)
         self.in_gesture = False
@@ -88,8 +101,8 @@ class Document(QObject):
         if was_in:
             self.changed.emit(Change(edit.effect if edit else Effect.CONTINUE, released=True))
 
-    def mark_saved(self, origin: Origin, scene: Scene, path: Path) -> None:
-        origin.path, origin.saved = path, scene
+    def mark_saved(self, origin: Origin, scene: Scene, path: Path, stamp: Stamp | None) -> None:
+        origin.saved, origin.path, origin.stamp = scene, path, stamp
         self.relabelled.emit()
 
     def _record(self, scene: Scene, name: str, effect: Effect, keeps_view: bool) -> None:

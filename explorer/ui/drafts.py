@@ -10,7 +10,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
+from explorer.errors import DataError
 from explorer.scene import file
+from explorer.scene.overwriting import stamp_of
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document, Origin
 from explorer.ui.worker import Report, Worker
@@ -35,6 +37,12 @@ class Draft:
     def paths(self) -> list[Path]:
         """While it is being worked on, and once the user has gone on to something else."""
         return [self.stem.with_suffix(ending + file.SUFFIX) for ending in ("", SHELVED)]
+
+    @property
+    def up_to_date(self) -> bool:
+        if self.path is None:
+            return self.on_disk == (None, None)
+        return self.on_disk == (self.path, self.scene) and stamp_of(self.path) is not None
 
 
 class Drafts(QObject):
@@ -69,15 +77,21 @@ class Drafts(QObject):
     def take_over(self, path: Path, scene: Scene) -> bool:
         """Go on with a draft that was left behind, unless another copy has just done so."""
         if lock := _locked(_stem(path)):
-            origin = Origin(None, None)
+            origin = Origin(None)
             self._drafts[origin] = Draft(_stem(path), lock, scene, path, (path, scene))
             self._document.open(scene, "bring back unsaved work", origin)
         return lock is not None
 
-    def stop(self) -> None:
+    def flush(self) -> list[Origin]:
+        """Write the drafts now, and return the work of which none could be written."""
         self._timer.stop()
+        self._complained = True  # it is for the caller to tell the user
         self._write()
         self._worker.finish()
+        return [each for each, draft in self._drafts.items() if draft.path and not draft.up_to_date]
+
+    def stop(self) -> None:
+        self.flush()
         self._worker.stop()
         for draft in self._drafts.values():
             if draft.lock:
@@ -123,20 +137,32 @@ def subject_of(path: Path) -> str:
 def _is_work(origin: Origin, scene: Scene) -> bool:
     """Sliders moved on a built-in scene are not worth keeping once it has been left."""
     saved = origin.saved
-    return (
-        bool(origin.path) or not saved or (saved.table, saved.lesson) != (scene.table, scene.lesson)
-    )
+    if origin.path or origin.data_file or not saved:
+        return True
+    return (saved.table, saved.pins, saved.lesson) != (scene.table, scene.pins, scene.lesson)
 
 
 def _bring_up_to_date(drafts: Sequence[Draft]) -> None:
+    """One that cannot be written does not hold up the others."""
+    errors = []
     for draft in drafts:
-        path, scene = draft.path, draft.scene
-        if draft.on_disk != (path, scene if path else None):
-            if path:
-                file.save(scene, path)
-            for other in set(draft.paths) - {path}:
-                other.unlink(missing_ok=True)
-            draft.on_disk = path, scene if path else None
+        try:
+            if not draft.up_to_date:
+                _store(draft)
+        except (DataError, OSError) as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+
+
+def _store(draft: Draft) -> None:
+    path, scene = draft.path, draft.scene
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file.save(scene, path)
+    for other in set(draft.paths) - {path}:
+        other.unlink(missing_ok=True)
+    draft.on_disk = path, scene if path else None
 
 
 def _stem(path: Path) -> Path:
@@ -144,9 +170,13 @@ def _stem(path: Path) -> Path:
 
 
 def _locked(stem: Path) -> QLockFile | None:
-    """None if a running copy holds it."""
+    """None if a running copy holds it. On a full disk, the lock is returned without its file."""
     with suppress(OSError):  # saving will say so
         stem.parent.mkdir(parents=True, exist_ok=True)
     lock = QLockFile(str(stem.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old
-    return lock if lock.tryLock(0) else None
+    # Qt cannot judge a lock file that is empty or names another computer. Removing it is safe:
+    # the operating system refuses that for as long as its owner runs.
+    if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)):
+        return lock
+    return None if lock.error() == QLockFile.LockError.LockFailedError else lock

@@ -74,6 +74,7 @@ class Editor(QWidget):
         box = TextBox()
         box.setAccessibleName(self.title)
         box.editingFinished.connect(self._commit_text)
+        box.returnPressed.connect(self._enter)
         self._box = box
         return box
 
@@ -102,6 +103,12 @@ class Editor(QWidget):
         if self._box.isModified():
             self._box.setModified(False)
             self.commit(self.typed(self._box.text().strip()) or None)
+
+    def _enter(self) -> None:
+        """Give the keys back to the window, unless the text was refused and needs correcting."""
+        self._commit_text()
+        if self.problem.isHidden():
+            self.setFocus()  # not the canvas, where a second Enter would add a point
 
     def _toggle_auto(self, on: bool) -> None:
         value = self._shown[0] if isinstance(self._shown, tuple) else None

@@ -24,6 +24,7 @@ from explorer.render.job import Job
 from explorer.render.picture import PICTURES
 from explorer.render.theme import DARK, LIGHT
 from explorer.ui.errand import Errand
+from explorer.ui.finished import TO_BE_FITTED, with_fit
 from explorer.ui.widgets import plain_label
 
 AS_SHOWN, OTHER = "As on the screen", "Another size"
@@ -167,19 +168,21 @@ class ExportDialog(QDialog):
             for side, length in zip((self.across, self.up), size, strict=True):
                 with QSignalBlocker(side):
                     side.setValue(length * kind.scale)
-        still = kind.moves and not (shot.plot.follows_step and isinstance(shot.frame.result, Fit))
+        has_run = isinstance(shot.frame.result, Fit) or shot.frame.result is TO_BE_FITTED
+        still = kind.moves and not (shot.plot.follows_step and has_run)
         self.note.setText("Nothing moves in this plot: one frame." if still else kind.note)
         room = self.proof.fitted(self.shot.page).size() * self.devicePixelRatioF()
         self._errand.start(self._preview(index, self.shot, _whole(room)))
 
     def _preview(self, index: int, shot: Shot, size: Size) -> Job:
+        shot = yield from with_fit(shot)
         shot = yield from studied(shot)
-        yield partial(self._keep_study, index, shot)
+        yield partial(self._keep_frame, index, shot)
         easel = self._errand.easel
         yield from easel.set_up(shot, size[0] / shot.page.width(), PREVIEW_PATIENCE)
         yield partial(self.proof.show_image, easel.image(size))
 
-    def _keep_study(self, index: int, shot: Shot) -> None:
+    def _keep_frame(self, index: int, shot: Shot) -> None:
         self._shots[index] = replace(self._shots[index], frame=shot.frame)
 
     def _advance(self, progress: Progress) -> None:

@@ -1,27 +1,26 @@
 """Exports from the window: asks what and where, then works behind it and shows the progress."""
 
 import re
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 from PySide6.QtCore import QCoreApplication, QObject, QStandardPaths, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QDialog, QProgressDialog, QWidget
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
-from explorer.models.fitting import pose, solve
-from explorer.numerics.run import Status
 from explorer.render.easel import Easel, Shot, Size
 from explorer.render.export import TEXTS, TextFormat
 from explorer.render.job import Encoding, Job, saving
 from explorer.render.picture import PICTURES, PictureFormat
 from explorer.scene.scene import Scene
+from explorer.ui.destination import Destination, Writing
 from explorer.ui.errand import Errand
 from explorer.ui.export_dialog import ExportDialog
+from explorer.ui.finished import fitted, surely_finished, to_be_fitted, with_fit
 from explorer.ui.importing import DIALOG_DELAY_MS
 from explorer.ui.widgets import plain_label
 
@@ -39,7 +38,9 @@ class Exporter(QObject):
     done = Signal(str)
     failed = Signal(str)
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, parent: QWidget | None = None, data_files: Callable[[], Iterable[Path]] = tuple
+    ) -> None:
         super().__init__(parent)
         self._window = parent
         self._folder = Path(
@@ -47,8 +48,9 @@ class Exporter(QObject):
         )
         self._previewing: Errand | None = None
         self._choices: tuple[int, ...] = ()
-        self._asked: tuple[str, Encoder] | None = None
-        self.dialog: QDialog | None = None  # the one that waits for an answer
+        self._picture_dialog: ExportDialog | None = None
+        self._destination = Destination(parent, data_files)
+        self._destination.refused.connect(self.failed)
         self.tasks: list[Task] = []
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
@@ -56,9 +58,12 @@ class Exporter(QObject):
     def export_picture(self, shots: Sequence[Shot]) -> None:
         """The first is offered first."""
         self._previewing = self._previewing or Errand(self)
-        dialog = ExportDialog(shots, self._previewing, self._window)
+        self._dismiss()
+        self._picture_dialog = dialog = ExportDialog(shots, self._previewing, self._window)
         dialog.choose(self._choices)
-        self._ask(dialog, self._take_picture)
+        dialog.accepted.connect(self._take_picture)
+        dialog.rejected.connect(self._dismiss)
+        dialog.open()
 
     def export_text(self, suffix: str, scene: Scene, fit: Fit | None = None) -> None:
         """`fit` saves fitting the scene again, so it must be of this very scene."""
@@ -75,9 +80,17 @@ class Exporter(QObject):
         self._start(partial(_copy, shot), "Copied the picture.")
 
     @property
+    def dialog(self) -> QDialog | None:
+        """The one that waits for an answer."""
+        return self._picture_dialog or self._destination.dialog
+
+    @property
+    def writing(self) -> bool:
+        return any(task.errand.busy for task in self.tasks)
+
+    @property
     def idle(self) -> bool:
-        errands = self._previewing, *(task.errand for task in self.tasks)
-        return not any(errand and errand.busy for errand in errands)
+        return not (self.writing or (self._previewing and self._previewing.busy))
 
     def stop(self) -> None:
         """Drop whatever is being exported. No file is left half written."""
@@ -91,45 +104,30 @@ class Exporter(QObject):
             self._previewing.deleteLater()
         self._previewing, self.tasks = None, []
 
-    def _ask(self, dialog: QDialog, answered: Callable[[], None]) -> None:
-        self._dismiss()
-        self.dialog = dialog
-        dialog.accepted.connect(answered)
-        dialog.rejected.connect(self._dismiss)
-        dialog.open()
-
     def _dismiss(self) -> None:
-        if dialog := self.dialog:
-            self.dialog = self._asked = None
+        self._destination.dismiss()
+        if dialog := self._picture_dialog:
+            self._picture_dialog = None
             dialog.hide()
             dialog.deleteLater()
 
     def _take_picture(self) -> None:
-        assert isinstance(self.dialog, ExportDialog)
-        shot, suffix, size = self.dialog.shot, self.dialog.suffix, self.dialog.pixels
-        self._choices = self.dialog.choices
+        dialog = self._picture_dialog
+        assert dialog
+        shot, suffix, size = dialog.shot, dialog.suffix, dialog.pixels
+        self._choices = dialog.choices
         kind, name = PICTURES[suffix], _file_name(shot.frame.scene, shot.plot.name)
         self._ask_where(kind.title, name, suffix, partial(_picture, kind, shot, size))
 
     def _ask_where(self, title: str, name: str, suffix: str, encoder: Encoder) -> None:
-        folder = self._folder if self._folder.is_dir() else Path.home()
-        dialog = QFileDialog(self._window, f"Save the {title}", str(folder), f"*{suffix}")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(name + suffix)
-        self._ask(dialog, self._take_path)
-        self._asked = suffix, encoder
-
-    def _take_path(self) -> None:
-        assert isinstance(self.dialog, QFileDialog) and self._asked
-        path, (suffix, encoder) = Path(self.dialog.selectedFiles()[0]), self._asked
-        self._folder = path.parent
         self._dismiss()
-        if path.suffix.lower() != suffix:  # as in "sigma 0.5"
-            name, path = path.name, path.with_name(path.name + suffix)
-            if path.exists():  # nobody has agreed to replace this one
-                return self._ask_where("file", name, suffix, encoder)
-        return self._start(lambda easel: saving(encoder(easel), path), f"Saved {path}")
+        folder = self._folder if self._folder.is_dir() else Path.home()
+        writing = Writing(title, suffix, partial(self._write, encoder))
+        self._destination.ask(writing, folder / (name + suffix))
+
+    def _write(self, encoder: Encoder, path: Path) -> None:
+        self._folder = path.parent
+        self._start(lambda easel: saving(encoder(easel), path), f"Saved {path}")
 
     def _start(self, job: Callable[[Easel], Job], success: str) -> None:
         task = next((each for each in self.tasks if not each.errand.busy), None)
@@ -190,25 +188,19 @@ class Task(QObject):
 def _picture(kind: PictureFormat, shot: Shot, size: Size, easel: Easel) -> Encoding:
     if kind.moves and isinstance(shot.frame.result, Fit):
         # The run on the screen may be only the way from the answer before the last edit.
-        fit = yield from _fitted(shot.frame.scene, watched=True)
-        shot = replace(shot, frame=replace(shot.frame, result=fit, at=-1))
+        shot = to_be_fitted(shot)
+    shot = yield from with_fit(shot)
     yield from kind.encode(easel, shot, size)
 
 
 def _text(kind: TextFormat, scene: Scene, fit: Fit | None) -> Encoding:
-    if fit is None or kind.from_start or fit.outcome.status is Status.RUNNING:
-        fit = yield from _fitted(scene, watched=False)
+    if fit is None or kind.from_start or not surely_finished(fit):
+        fit = yield from fitted(scene, watched=False)
     yield from kind.encode(scene, fit)
 
 
-def _fitted(scene: Scene, watched: bool) -> Generator[Progress, None, Fit]:
-    for news in solve(replace(pose(scene.table, scene.fit_settings), watched=watched)):
-        yield news if isinstance(news, Progress) else Progress("Fitting")
-    assert isinstance(news, Fit)
-    return news
-
-
 def _copy(shot: Shot, easel: Easel) -> Job:
+    shot = yield from with_fit(shot)
     page = shot.page.toSize() * COPY_SCALE
     yield from easel.set_up(shot, COPY_SCALE)
     image = easel.image((page.width(), page.height()))

@@ -1,6 +1,6 @@
 """Opening and saving: scenes, tables, built-in data and recovered work."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,8 +16,10 @@ from explorer.errors import ExplorerError
 from explorer.plots.catalogue import checked
 from explorer.scene import file
 from explorer.scene.changes import change_table
+from explorer.scene.overwriting import Stamp, data_beside, stamp_of
 from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file
+from explorer.ui.destination import Destination, Writing
 from explorer.ui.document import Document, Origin
 from explorer.ui.drafts import Drafts, subject_of
 from explorer.ui.widgets import menu_text
@@ -27,7 +29,6 @@ if TYPE_CHECKING:
     from explorer.ui.importing import Importer
 
 MOST_RECENT = 10
-SCENES = f"Scenes (*{file.SUFFIX})"
 OPENABLE = (
     f"Scenes and tables (*{file.SUFFIX} *.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.xlsb *.ods "
     "*.mat *.libsvm *.svm);;All files (*)"
@@ -42,12 +43,17 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._document, self._memory = window, document, memory
         self.drafts = Drafts(document, Path(memory.fileName()).parent / "unsaved")
+        self.destination = Destination(window, self.data_files)
         self._importing: Path | None = None
+        self._opened_data: set[Path] = set()
+        self._save_failed = False
         self._loader, self._saver = Worker(self), Worker(self)
         self._parts: list[Background] = [self._loader, self._saver]
         self._loader.reported.connect(self._loaded)
         self._saver.reported.connect(self._saved)
         self.drafts.failed.connect(self.failed)
+        self.destination.refused.connect(self.failed)
+        self._note_files(document.origin)
 
     @cached_property
     def importer(self) -> "Importer":
@@ -69,27 +75,36 @@ class Files(QObject):
             part.stop()
         self.drafts.stop()
 
+    def finish_saving(self) -> bool:
+        """Wait for a save that is under way. False if it fails."""
+        self._save_failed = False
+        self._saver.finish()
+        return not self._save_failed
+
+    def data_files(self) -> list[Path]:
+        """The files that must never be replaced. Recovered work knows its own only by name."""
+        name = self._document.scene.table.name
+        recent = [path for path in map(Path, self._recent()) if path.name == name]
+        return [*self._opened_data, *recent]
+
     def new(self) -> None:
         self.open_table(blank())
 
     def generate(self, name: str) -> None:
         self.open_table(builtin.load(name))
 
-    def open_table(
-        self, table: Table, columns: Mapping[str, object] | None = None, pasted: bool = False
-    ) -> None:
-        scene = change_table(self._document.scene, table, columns or {})
-        self.open_scene(scene, f"open {table.name}", unsaved=pasted)
+    def open_table(self, table: Table) -> None:
+        self.open_scene(change_table(self._document.scene, table, {}), f"open {table.name}")
 
-    def open_scene(
-        self, scene: Scene, name: str, path: Path | None = None, unsaved: bool = False
-    ) -> None:
+    def open_scene(self, scene: Scene, name: str, origin: Origin | None = None) -> None:
         if self._document.modified:
             self.said.emit("Undo brings back what you had before.")
-        self._document.open(scene, name, Origin(path, None if unsaved else scene))
+        self._document.open(scene, name, origin or Origin(scene))
+        self._note_files(self._document.origin)
 
     def ask_to_open(self) -> None:
-        dialog = self._dialog("Open", OPENABLE)
+        dialog = QFileDialog(self._window, "Open", str(self._folder()), OPENABLE)
+        dialog.finished.connect(dialog.deleteLater)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(self.open_path)
         dialog.open()
@@ -123,28 +138,23 @@ class Files(QObject):
     def recover(self, path: Path) -> None:
         self._loader.call(partial(_load, path), (path, True))
 
-    def save(self) -> None:
-        if path := self._document.origin.path:
-            self.save_to(path)
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        """`then` is called if the scene gets saved."""
+        self._saver.finish()  # which may yet give the scene its file, or a new stamp
+        origin = self._document.origin
+        if origin.path:
+            self.destination.write_again(self._writing(then), origin.path, origin.stamp)
         else:
-            self.ask_to_save()
+            self.ask_to_save(then)
 
-    def ask_to_save(self) -> None:
+    def ask_to_save(self, then: Callable[[], object] | None = None) -> None:
         document = self._document
-        dialog = self._dialog("Save the scene", SCENES)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(file.SUFFIX)
         name = Path(document.scene.table.name).stem + file.SUFFIX
-        dialog.selectFile(str(document.origin.path or name))
-        dialog.fileSelected.connect(self.save_to)
-        dialog.open()
+        self.destination.ask(self._writing(then), document.origin.path or self._folder() / name)
 
     def save_to(self, name: str | Path) -> None:
-        path, document = Path(name), self._document
-        path = path if is_scene_file(path) else path.with_name(path.name + file.SUFFIX)
-        self._saver.finish()  # a save is never dropped for a newer one
-        ticket = document.origin, document.scene, path
-        self._saver.call(partial(file.save, document.scene, path), ticket)
+        """As if the name had been chosen in the dialog."""
+        self.destination.take(self._writing(None), Path(name))
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -159,7 +169,7 @@ class Files(QObject):
         if len(menu.actions()) == 1:
             menu.addAction("Nothing yet").setEnabled(False)
 
-    def remember(self, path: Path) -> None:
+    def _remember(self, path: Path) -> None:
         names = dict.fromkeys([str(path.absolute()), *self._recent()])
         self._memory.setValue("recent", list(names)[:MOST_RECENT])
 
@@ -167,34 +177,50 @@ class Files(QObject):
         names = self._memory.value("recent", [], list)
         return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
 
-    def _dialog(self, title: str, kinds: str) -> QFileDialog:
-        folder = next((str(Path(name).parent) for name in self._recent()), "")
-        dialog = QFileDialog(self._window, title, folder, kinds)
-        dialog.finished.connect(dialog.deleteLater)
-        return dialog
+    def _note_files(self, origin: Origin) -> None:
+        if origin.data_file:
+            self._opened_data.add(origin.data_file)
+        if origin.path and origin.saved:
+            self._opened_data.update(data_beside(origin.path, origin.saved))
+        if path := origin.path or origin.data_file:
+            self._remember(path)
+
+    def _folder(self) -> Path:
+        return next((Path(name).parent for name in self._recent()), Path.cwd())
+
+    def _writing(self, then: Callable[[], object] | None) -> Writing:
+        origin, scene = self._document.origin, self._document.scene
+
+        def write(path: Path) -> None:
+            self._saver.finish()  # a save is never dropped for a newer one
+            self._saver.call(partial(_save, scene, path), (origin, scene, path, then))
+
+        return Writing("scene", file.SUFFIX, write)
 
     def _imported(self, table: Table, columns: Mapping[str, object]) -> None:
-        self.open_table(table, columns, pasted=self._importing is None)
-        if self._importing:
-            self.remember(self._importing)
+        scene, path = change_table(self._document.scene, table, columns), self._importing
+        origin = Origin(scene, data_file=path) if path else Origin(None)  # a paste has no file
+        self.open_scene(scene, f"open {table.name}", origin)
 
     def _loaded(self, report: Report) -> None:
         if not self._succeeded(report):
             return
-        path, is_draft = report.ticket
+        (path, is_draft), (scene, stamp) = report.ticket, report.value
         if not is_draft:
-            self.open_scene(report.value, f"open {path.name}", path)
-            self.remember(path)
-        elif self.drafts.take_over(path, report.value):
-            more = " File > Recent has older work." * bool(self.drafts.left_behind())
+            self.open_scene(scene, f"open {path.name}", Origin(scene, path, stamp))
+        elif self.drafts.take_over(path, scene):
+            more = " File > Recent has older work." if self.drafts.left_behind() else ""
             self.said.emit(f"Your unsaved work is back.{more}")
 
     def _saved(self, report: Report) -> None:
+        self._save_failed = report.error is not None
         if self._succeeded(report):
-            origin, scene, path = report.ticket
-            self._document.mark_saved(origin, scene, path)
-            self.remember(path)
+            origin, scene, path, then = report.ticket
+            self._document.mark_saved(origin, scene, path, report.value)
+            self._remember(path)
             self.said.emit(f"Saved {path.name}.")
+            if then:
+                then()
 
     def _succeeded(self, report: Report) -> bool:
         if isinstance(report.error, ExplorerError):
@@ -204,5 +230,11 @@ class Files(QObject):
         return report.finished and not report.error
 
 
-def _load(path: Path) -> Scene:
-    return checked(file.load(path))
+def _load(path: Path) -> tuple[Scene, Stamp | None]:
+    stamp = stamp_of(path)  # first, so that a change during the reading counts as a change
+    return checked(file.load(path)), stamp
+
+
+def _save(scene: Scene, path: Path) -> Stamp | None:
+    file.save(scene, path)
+    return stamp_of(path)

@@ -78,6 +78,7 @@ class Predictor(QWidget):
             form.addRow(plain_label(short, wrap=False), field)
             field.setAccessibleName(name)
             field.textChanged.connect(self._predict)
+            field.returnPressed.connect(self.setFocus)  # which gives the keys back to the window
         self._scroll.setWidget(page)
         share = min(1, FIELDS_IN_VIEW / max(len(names), 1))
         self._scroll.setFixedHeight(round(page.sizeHint().height() * share))

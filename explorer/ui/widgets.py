@@ -34,6 +34,8 @@ from PySide6.QtWidgets import (
 B = TypeVar("B", bound=QAbstractButton)
 
 WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_E
+# These scroll the panel and change no setting: a presenter's remote control sends them too.
+PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 HANDLE = 16  # a slider handle's width, as the style sheet has it
 
 
@@ -140,6 +142,12 @@ class Slider(QSlider):
         super().mouseReleaseEvent(event)
         self.let_go.emit()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in PAGE_KEYS:
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
     def hideEvent(self, _: QHideEvent) -> None:
         if self.isSliderDown():
             self.setSliderDown(False)
@@ -181,6 +189,12 @@ class Combo(QComboBox):
         self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
         self.setMaxVisibleItems(16)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in PAGE_KEYS:
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -4,10 +4,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QGridLayout,
+    QLineEdit,
     QMainWindow,
     QMessageBox,
     QWidget,
@@ -23,11 +24,13 @@ from explorer.ui.card import Card
 from explorer.ui.document import Document
 from explorer.ui.drafts import is_shelved
 from explorer.ui.files import Files
+from explorer.ui.finished import surely_finished, to_be_fitted
 from explorer.ui.gestures import Hand
 from explorer.ui.help import help_dialog
 from explorer.ui.playback import INSTANT, Playback
 from explorer.ui.plots_area import GAP, PlotsArea
 from explorer.ui.pointer import Pointer
+from explorer.ui.quitting import Quitting
 from explorer.ui.solver import Solver
 from explorer.ui.stage import Stage
 from explorer.ui.style import Style
@@ -64,6 +67,7 @@ class Window(QMainWindow):
         self._pointers = [Pointer(card, self.document, self.hand) for card in self.cards]
         self.stage = Stage(self.cards, self.document, self.solver, self.playback)
         self.files = Files(self, self.document, memory)
+        self.quitting = Quitting(self)
         self.panel = panel.Panel(self.document, self.looks)
         self.timeline = Timeline(self.playback, self.solver)
         self.toolbar, self.toast = Toolbar(self), Toast(self.cards[0])
@@ -82,8 +86,6 @@ class Window(QMainWindow):
         self._restyle()
         self.solver.restart()
         self.document.look()
-        if path:
-            self.files.remember(path)
 
     # These three are imported and made at first use, so that the window is up sooner.
 
@@ -91,8 +93,9 @@ class Window(QMainWindow):
     def exporter(self) -> "Exporter":
         from explorer.ui.exporting import Exporter
 
-        exporter = Exporter(self)
+        exporter = Exporter(self, self.files.data_files)
         exporter.done.connect(self.toast.say)
+        self.quitting.watch(exporter)
         exporter.failed.connect(self.complain)
         self._parts.append(exporter)
         return exporter
@@ -200,6 +203,15 @@ class Window(QMainWindow):
         self.playback.seek(self.playback.count - 1)  # it is the finished fit that is written
         self.exporter.export_text(suffix, self.document.scene, self.present_fit)
 
+    def event(self, event: QEvent) -> bool:
+        """In any text box, Ctrl+Backspace deletes a word and is not the shortcut for Clear."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            typing = isinstance(self.focusWidget(), QLineEdit)
+            if typing and event.key() == Qt.Key.Key_Backspace:
+                event.accept()
+                return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, which would take the key from a button that has the focus.
         if event.key() == Qt.Key.Key_Space:
@@ -215,7 +227,9 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._memory.setValue("geometry", self.saveGeometry())
-        self.hide()  # at once, though a solver may take a moment to reach its next step
+        if not self.quitting.may_close():
+            event.ignore()
+            return
         self.playback.seek(self.playback.index)
         for part in self._parts:
             part.stop()
@@ -278,8 +292,13 @@ class Window(QMainWindow):
     def _shots(self) -> list[Shot]:
         """The plots on show, the one with the keyboard's focus first."""
         cards = sorted(self.cards, key=lambda card: not card.hasFocus())
-        return [
+        shots = [
             Shot(card.plot, self.stage.still(card), card.page.size(), self.looks.theme)
             for card in cards
             if not card.isHidden()
         ]
+        fit, playback = self.present_fit, self.playback
+        step_chosen = not (playback.playing or playback.at_end)
+        if fit and (surely_finished(fit) or step_chosen):
+            return shots
+        return [to_be_fitted(shot) for shot in shots]

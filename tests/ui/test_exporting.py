@@ -84,15 +84,6 @@ def test_the_preview_and_the_file_follow_the_choices(qtbot, exporter, shots, tmp
     assert unlikeness(pixels(tmp_path / "alpha 0.5.png", (348, 280)), screen) < 30
 
 
-def test_an_added_ending_replaces_no_file_unasked(qtbot, exporter, shots, tmp_path):
-    (tmp_path / "a 0.5.csv").write_text("old")
-    exporter.export_text(".csv", shots[0].frame.scene, shots[0].frame.fit)
-    name_the_file(qtbot, exporter, tmp_path / "a 0.5")
-    rest(qtbot, exporter)
-    assert (tmp_path / "a 0.5.csv").read_text() == "old"
-    assert isinstance(exporter.dialog, QFileDialog) and exporter.dialog.isVisible()
-
-
 def test_copy_puts_the_plot_on_the_clipboard(qtbot, exporter, shots):
     with qtbot.waitSignal(exporter.done, timeout=WAIT):
         exporter.copy(shots[0])
