@@ -1,7 +1,4 @@
-"""Seeded k-fold cross-validation. It sees only the training rows.
-
-The error is the mean squared error, or the share of rows put in the wrong class.
-"""
+"""Seeded k-fold cross-validation. It sees only the training rows."""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,16 +11,15 @@ from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL
-from explorer.models.common import FOLDS, SEED
+from explorer.models.common import CHOOSE_BY, FOLDS, SEED
 from explorer.models.fit import pausing
+from explorer.models.measures import Measure, error_of, least
 from explorer.models.regression_sweep import LINEAR, LOGISTIC
 from explorer.models.settings import Setting, Settings
 from explorer.models.svm_sweep import SVM
 from explorer.models.sweep import Dial, Scores, Sweep
 
 SWEEPS = {"linear": LINEAR, "logistic": LOGISTIC, "svm": SVM}
-# Errors that differ by less than this share, of themselves or of y's spread, are a tie.
-TIE = 1e-9
 
 
 def essential(settings: Settings) -> Settings:
@@ -43,6 +39,12 @@ class Trial:
     @property
     def sweep(self) -> Sweep:
         return SWEEPS[self.settings[MODEL]]
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        """What `auto` chooses by: the first decides, and the next settles its ties."""
+        by_error = self.settings[CHOOSE_BY] == "error"
+        return (error_of(self.data),) if by_error else self.sweep.measures
 
     def updated(self, changes: Mapping[str, object]) -> "Trial":
         return Trial(self.data, essential(self.settings.updated(changes)))
@@ -69,11 +71,14 @@ class Trial:
         rows = lots[:, 1].argsort()
         return [(rows[fold[rows] != k], np.flatnonzero(fold == k)) for k in range(count)]
 
-    def errors(
-        self, train: Indices, test: Indices, values: Sequence[float]
+    def measured(
+        self, train: Indices, test: Indices, values: Sequence[float], measures: Sequence[Measure]
     ) -> Generator[None, None, Matrix]:
-        """The errors on `train` and on `test` of fits to `train`: a column for each value of the
-        last dial. It pauses wherever it may be cancelled."""
+        """Fit to `train` at each value of the last dial, and pause wherever it may be cancelled.
+
+        The result has a column for each value. Its first row is the first measure on `train`, and
+        the other rows are each measure on `test`.
+        """
         data, unseen = self.data.take(train), self.data.take(test)
         assert data.y is not None and unseen.y is not None
         if data.classes:
@@ -84,13 +89,16 @@ class Trial:
             unseen = replace(data, X=unseen.X, y=codes)
             if len(present) == 1:
                 yield
-                return np.outer([0, np.mean(codes != 0)], np.ones(len(values)))
+                certain = np.full((len(unseen), 1), -np.inf)  # scores that name the only class
+                column = [0, *(measure.of(unseen, certain) for measure in measures)]
+                return np.outer(column, np.ones(len(values)))
         found: list[list[float]] = []
         path = self.sweep.path(data, unseen.X, self.settings, values)
         while len(found) < len(values):
             with np.errstate(all="ignore"):
                 if isinstance(scores := next(path), Scores):
-                    found.append([error(data, scores.training), error(unseen, scores.unseen)])
+                    held_out = (measure.of(unseen, scores.unseen) for measure in measures)
+                    found.append([measures[0].of(data, scores.training), *held_out])
             yield
         return np.array(found).T
 
@@ -100,37 +108,25 @@ class Trial:
         return [self.settings[self.sweep.dials[-1].setting]]
 
 
-def error(data: Dataset, scores: Matrix) -> float:
-    """Infinite where a prediction is not a number."""
-    if data.classes:
-        winners = scores[:, 0] > 0 if scores.shape[1] == 1 else scores.argmax(axis=1)
-        return np.count_nonzero(winners != data.y) / len(data)
-    misses = scores[:, 0] - data.y
-    mean = float(misses @ misses) / len(data)
-    return mean if mean < np.inf else np.inf
-
-
-def lowest(errors: Array, data: Dataset) -> int:
-    """The first place, in flat order, of an error that ties with the least. NaN is passed over."""
-    assert data.y is not None
-    least = np.fmin.reduce(errors, axis=None)
-    return int(np.argmax(errors <= least * (1 + TIE) + (TIE * np.ptp(data.y)) ** 2))
-
-
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Errors, as means over the folds done so far, with an axis for each dial. NaN is not begun."""
+    """Means over the folds done so far, with an axis for each dial. NaN is not begun."""
 
     trial: Trial
     dials: tuple[Dial, ...]
     values: tuple[Sequence[float], ...]
-    training: Array
-    validation: Array
+    training: Array  # of the measure that decides
+    held_out: Array  # one such array for each of the trial's measures
     share: float  # of the work that is done
 
     @property
+    def validation(self) -> Array:
+        """The cross-validated values of the measure that decides."""
+        return self.held_out[0]
+
+    @property
     def best(self) -> tuple[int, ...]:
-        place = lowest(self.validation, self.trial.data)
+        place = least(self.held_out, self.trial.measures, self.trial.data)
         return tuple(int(index) for index in np.unravel_index(place, self.validation.shape))
 
     def settings_at(self, place: Sequence[int]) -> dict[str, float]:
@@ -149,18 +145,19 @@ def survey(
     names = [dial.setting.name for dial in dials[: len(dials) - along]]
     rows = [dict(zip(names, row, strict=True)) for row in product(*values[: len(names)])]
     path = values[-1] if along else trial.present
-    totals, done = np.zeros((2, len(rows), len(path))), np.zeros((len(rows), 1))
+    measures = trial.measures
+    totals, done = np.zeros((1 + len(measures), len(rows), len(path))), np.zeros((len(rows), 1))
 
     def work() -> Iterator[None]:
         for index, row in enumerate(rows):
             one = trial.updated(row | {trial.sweep.dials[-1].setting.name: path[0]})
             for train, test in folds:
-                totals[:, index] += yield from one.errors(np.sort(train), test, path)
+                totals[:, index] += yield from one.measured(np.sort(train), test, path, measures)
                 done[index] += 1
 
     for _ in paced(work()):
-        training, validation = (totals / np.where(done, done, np.nan)).reshape(2, *map(len, values))
-        yield Survey(trial, dials, values, training, validation, done.mean() / len(folds))
+        means = (totals / np.where(done, done, np.nan)).reshape(len(totals), *map(len, values))
+        yield Survey(trial, dials, values, means[0], means[1:], done.mean() / len(folds))
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,13 +173,13 @@ def learning_curve(trial: Trial, most_sizes: int = 14) -> Iterator[LearningCurve
     folds = trial.folds()
     most = min(len(train) for train, _ in folds)
     sizes = np.unique(np.geomspace(min(3, most), most, most_sizes).round().astype(int))
-    errors = np.full((2, len(sizes)), np.nan)
+    errors, measures = np.full((2, len(sizes)), np.nan), [error_of(trial.data)]
 
     def work() -> Iterator[None]:
         for index, size in enumerate(sizes):
             total = np.zeros((2, 1))
             for train, test in folds:
-                total += yield from trial.errors(train[:size], test, trial.present)
+                total += yield from trial.measured(train[:size], test, trial.present, measures)
             errors[:, [index]] = total / len(folds)
 
     for _ in paced(work()):

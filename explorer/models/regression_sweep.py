@@ -10,8 +10,9 @@ from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models import linear, logistic
-from explorer.models.common import SCALING
+from explorer.models.common import CHOOSE_BY, SCALING
 from explorer.models.fit import Fit
+from explorer.models.measures import LOG_LOSS, MISCLASSIFIED, SQUARED_ERROR
 from explorer.models.model import Model, Problem
 from explorer.models.regression_setup import (
     DEGREE,
@@ -135,6 +136,7 @@ def _extrapolated(values: Sequence[float], thetas: list[Matrix], value: float) -
 LINEAR = Sweep(
     (Dial(DEGREE, degrees), Dial(LAMBDA, lambda *given: [*strengths(*given), 0.0])),
     partial(path, linear.MODEL),
+    (SQUARED_ERROR,),
     fixed=(SCALING,),
     prunes=(DROP, droppable),
 )
@@ -142,6 +144,7 @@ LINEAR = Sweep(
 LOGISTIC = Sweep(
     (Dial(DEGREE, degrees), Dial(LAMBDA, strengths)),
     partial(path, logistic.MODEL),
-    fixed=(SCALING, logistic.LOSS),
+    (LOG_LOSS, MISCLASSIFIED),
+    fixed=(SCALING, logistic.LOSS, CHOOSE_BY),
     prunes=(DROP, droppable),
 )

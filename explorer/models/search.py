@@ -1,4 +1,4 @@
-"""`auto`, resolved: the values whose cross-validated error is least."""
+"""`auto`, resolved: the values that do best in cross-validation."""
 
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
@@ -7,10 +7,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from explorer.arrays import Vector
 from explorer.data.dataset import Dataset
 from explorer.models.catalogue import MODEL
-from explorer.models.cross_validation import SWEEPS, Survey, Trial, essential, lowest, survey
+from explorer.models.cross_validation import SWEEPS, Survey, Trial, essential, survey
 from explorer.models.fit import Progress
+from explorer.models.measures import error_of, least
 from explorer.models.settings import Setting, Settings
 from explorer.models.sweep import Dial
 
@@ -18,7 +20,7 @@ from explorer.models.sweep import Dial
 @dataclass(frozen=True)
 class Chosen:
     values: Mapping[str, object]
-    error: float
+    error: float  # cross-validated, whichever measure the choice was made by
 
 
 # A choice lasts as long as the rows that it was made on.
@@ -41,7 +43,7 @@ def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chose
 
 
 def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
-    """The dials together, with every term kept. Then the terms."""
+    """Search the hyperparameters jointly with all terms kept, then drop terms one at a time."""
     wanted = undecided(trial.settings)
     dials = tuple(dial for dial in trial.sweep.dials if dial.setting in wanted)
     values = tuple(dial.candidates(trial.data, trial.settings) for dial in dials)
@@ -49,32 +51,39 @@ def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
     message = f"Choosing {names} by cross-validation"
     trial = trial.without(*wanted)
     found = yield from _surveyed(trial, message, dials, values)
-    chosen = Chosen(found.settings_at(found.best), float(found.validation[found.best]))
+    chosen: dict[str, object] = {**found.settings_at(found.best)}
+    measured = found.held_out[(slice(None), *found.best)]
     if len(dials) < len(wanted):
-        chosen = yield from _pruned(trial.updated(chosen.values), chosen)
-    return chosen
+        dropping, measured = yield from _pruned(trial.updated(chosen), measured)
+        chosen |= dropping
+    return Chosen(chosen, float(measured[trial.measures.index(error_of(trial.data))]))
 
 
-def _pruned(trial: Trial, chosen: Chosen) -> Generator[Progress, None, Chosen]:
-    """Drop the term that is missed least, for as long as the error does not rise."""
+def _pruned(
+    trial: Trial, measured: Vector
+) -> Generator[Progress, None, tuple[Mapping[str, object], Vector]]:
+    """Drop the term that is missed least, for as long as the fit gets no worse.
+
+    `measured` holds the trial's measures with all terms kept. The result is the setting that drops
+    the terms, and the measures without them.
+    """
     assert trial.sweep.prunes
     setting, droppable = trial.sweep.prunes
-    terms, error = droppable(trial.data, trial.settings), chosen.error
+    terms = droppable(trial.data, trial.settings)
     kept = list(reversed(terms))  # so that a tie drops the highest power
     while len(kept) > 1:
-        errors = []
+        without = []
         for term in kept:
             dropped = tuple(each for each in terms if each == term or each not in kept)
             message = f"Choosing terms by cross-validation: {len(kept)} of {len(terms)} are left"
             found = yield from _surveyed(trial.updated({setting.name: dropped}), message)
-            errors.append(float(found.validation))
-        best = lowest(np.array([*errors, error]), trial.data)
+            without.append(found.held_out)
+        best = least(np.column_stack([*without, measured]), trial.measures, trial.data)
         if best == len(kept):
             break
-        error = errors[best]
+        measured = without[best]
         del kept[best]
-    dropped = tuple(term for term in terms if term not in kept)
-    return Chosen({**chosen.values, setting.name: dropped}, error)
+    return {setting.name: tuple(term for term in terms if term not in kept)}, measured
 
 
 def _surveyed(

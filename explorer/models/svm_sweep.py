@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
-from explorer.models.common import SCALING
+from explorer.models.common import CHOOSE_BY, SCALING
 from explorer.models.kernel_settings import (
     BETA0,
     BETA1,
@@ -17,6 +17,7 @@ from explorer.models.kernel_settings import (
     not_finite,
     trial_gram,
 )
+from explorer.models.measures import HINGE_LOSS, MISCLASSIFIED
 from explorer.models.settings import Settings
 from explorer.models.svm import PRICE, SMO_IS_QUICKER, set_up
 from explorer.models.sweep import Dial, Scores, Sweep, ladder
@@ -49,7 +50,7 @@ def widths(data: Dataset, settings: Settings) -> list[float]:
 
 def prices(data: Dataset, settings: Settings) -> list[float]:
     """A kernel ten times as large needs a tenth of the C. A Gaussian's size is 1 at any σ."""
-    setup = set_up(data, settings.updated({SIGMA.name: None, PRICE.name: None}))
+    setup = set_up(data, settings.updated({SIGMA.name: 1.0, PRICE.name: None}))
     size = float(np.median(np.abs(trial_gram(setup.kernel, setup.X).diagonal()))) or 1.0
     return ladder(PRICE, CHEAPEST / size, DEAREST / size)
 
@@ -57,7 +58,7 @@ def prices(data: Dataset, settings: Settings) -> list[float]:
 def path(
     data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
 ) -> Iterator[Scores | None]:
-    """Only each row's class counts, so a solve ends as soon as no class is in doubt."""
+    """A solve ends once no row's class is in doubt, which is precise enough for the hinge loss."""
     setup = set_up(data, settings)
     kernel, X, unseen = setup.kernel, setup.X, setup.frame(unseen)
     gram, across, gaps = gram_of(kernel, X), None, [0.0]
@@ -127,5 +128,8 @@ def _narrowest_win(scores: Matrix) -> float:
 
 
 SVM = Sweep(
-    (Dial(SIGMA, widths), Dial(PRICE, prices)), path, fixed=(KERNEL, POWER, BETA0, BETA1, SCALING)
+    (Dial(SIGMA, widths), Dial(PRICE, prices)),
+    path,
+    (MISCLASSIFIED, HINGE_LOSS),
+    fixed=(KERNEL, POWER, BETA0, BETA1, SCALING, CHOOSE_BY),
 )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
+from explorer.models.measures import Measure
 from explorer.models.settings import Names, Number, Setting, Settings
 
 # Data in wild units spans many decades. Past this many rungs, a ladder's are set further apart.
@@ -38,6 +39,7 @@ class Dial:
 class Sweep:
     dials: tuple[Dial, ...]  # a tie goes to the simplest value of the first, then of the next
     path: Path
+    measures: tuple[Measure, ...]  # the first decides, and the next settles its ties
     fixed: tuple[Setting[Any], ...]  # the other settings that the optimum depends on
     # The setting that leaves terms out, and the terms that it may name, simplest first.
     prunes: tuple[Names, Callable[[Dataset, Settings], Sequence[str]]] | None = None

@@ -12,6 +12,7 @@ from explorer.data.dataset import Dataset
 from explorer.models.catalogue import MODEL
 from explorer.models.cross_validation import SWEEPS, Survey, Trial, essential
 from explorer.models.fit import Fit
+from explorer.models.measures import MISCLASSIFIED, Measure, error_of, tied
 from explorer.models.settings import Count, Setting
 from explorer.notation import number
 from explorer.plots.figure import Axis, Ink, Line, Mark, Points, Rule, Text
@@ -36,15 +37,24 @@ def trial_of(frame: Frame) -> Trial | None:
     return None
 
 
-def error_text(error: float, data: Dataset) -> str:
-    return f"{error:.1%}" if data.classes else number(error, 3)
+def value_text(value: float, measure: Measure) -> str:
+    return f"{value:.1%}" if measure is MISCLASSIFIED else number(value, 3)
+
+
+def baseline(data: Dataset) -> float:
+    """The squared error, or for classes the log loss, of the best fit that ignores x."""
+    assert data.y is not None
+    if not data.classes:
+        return float(data.y.var()) or 1.0
+    shares = np.unique(data.y, return_counts=True)[1] / len(data)
+    return float(-shares @ np.log(shares)) or 1.0
 
 
 def error_curves(
-    x: Vector, training: Vector, validation: Vector, data: Dataset
+    x: Vector, training: Vector, validation: Vector, measure: Measure, data: Dataset
 ) -> tuple[list[Mark], Axis]:
     """The two curves and their axis. An error beyond it is a hollow dot at its edge."""
-    axis = _error_axis(training, validation, data)
+    axis = _error_axis(training, validation, measure, data)
     marks: list[Mark] = []
     for label, errors, colour in (
         ("training", training, Ink.ACCENT),
@@ -77,19 +87,18 @@ def height(errors: Array, axis: Axis) -> Array:
     return errors.clip(low * edge, high / edge)
 
 
-def _error_axis(training: Vector, validation: Vector, data: Dataset) -> Axis:
+def _error_axis(training: Vector, validation: Vector, measure: Measure, data: Dataset) -> Axis:
     errors = np.append(training, validation)
     errors = errors[np.isfinite(errors)]
-    if data.classes:
+    if measure is MISCLASSIFIED:
         top = max(100 * float(errors.max(initial=0)), 5)
         return Axis("misclassified, %", (-0.04 * top, 1.08 * top))
-    assert data.y is not None
-    flat = float(data.y.var()) or 1.0
+    flat = baseline(data)
     best = float(np.fmin.reduce(validation, initial=HIGHEST * flat))
     low = max(float(errors.min(initial=flat)), best / DEEPEST, flat * 1e-12)
     high = max(min(float(errors.max(initial=flat)), HIGHEST * flat), 2 * low)
     spare = (high / low) ** 0.06
-    return Axis("mean squared error", (low / spare, high * spare), log=True)
+    return Axis(measure.name, (low / spare, high * spare), log=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,14 +169,24 @@ def nearest(found: Survey, *place: float) -> tuple[int, ...]:
 
 
 def described(found: Survey, index: tuple[int, ...]) -> str:
-    """σ = 0.3, C = 10: error 4.4%"""
+    """σ = 0.3, C = 10: error 4.4%, hinge loss 0.12"""
     each = zip(rungs_of(found), index, strict=True)
     values = ", ".join(stated(rungs.setting, rungs.values[at]) for rungs, at in each)
-    error = found.validation[index]
-    return values if np.isnan(error) else f"{values}: error {error_text(error, found.trial.data)}"
+    if np.isnan(found.validation[index]):
+        return values
+    error = error_of(found.trial.data)
+    measured = (
+        f"{'error' if measure is error else measure.name} {value_text(held_out[index], measure)}"
+        for measure, held_out in zip(found.trial.measures, found.held_out, strict=True)
+    )
+    return f"{values}: {', '.join(measured)}"
 
 
 def verdict(found: Survey) -> str:
     if found.share < 1:
         return f"{WORKING} {found.share:.0%}"
-    return f"Best at {described(found, found.best)}."
+    best = f"Best at {described(found, found.best)}."
+    first, *others = found.trial.measures
+    if others and tied(found.validation, first, found.trial.data).sum() > 1:
+        return f"{best} The {others[0].name} settles the tie."
+    return best

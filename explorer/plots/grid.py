@@ -9,15 +9,17 @@ from explorer.arrays import Matrix
 from explorer.errors import ExplorerError, Remedy
 from explorer.models.cross_validation import Survey, Trial, survey
 from explorer.models.kernel_settings import KERNEL
-from explorer.notation import number
+from explorer.models.measures import MISCLASSIFIED, Measure
 from explorer.plots.error_marks import (
     MODELS,
     WORKING,
+    baseline,
     described,
     nearest,
     rungs_of,
     settings_at,
     trial_of,
+    value_text,
     verdict,
 )
 from explorer.plots.figure import Figure, Image, Ink, Line, Mark, Text
@@ -67,7 +69,7 @@ def draw(frame: Frame) -> Figure:
     x, y = across.place(settings[across.setting]), up.place(settings[up.setting])
     if width / columns >= LETTERED[0] and height / rows >= LETTERED[1]:
         marks += [
-            Text(column, row, f"{error:.1%}" if found.trial.data.classes else _brief(error))
+            Text(column, row, _brief(error, found.trial.measures[0]))
             for (row, column), error in np.ndenumerate(errors)
             if np.isfinite(error)
         ]
@@ -80,6 +82,7 @@ def draw(frame: Frame) -> Figure:
         marks,
         across.axis((min(box[0], x - 0.5), max(box[1], x + 0.5)), width + 20),
         up.axis((min(box[2], y - 0.5), max(box[3], y + 0.5)), 2 * height),
+        title=f"Cross-validated {found.trial.measures[0].name}",
         notes=[verdict(found)],
         readout=described(found, nearest(found, *frame.focus.at)) if frame.focus.at else "",
     )
@@ -88,16 +91,18 @@ def draw(frame: Frame) -> Figure:
 def _merit(errors: Matrix, found: Survey) -> Matrix:
     """1 for the least error. It falls with the ratio to that, and with the rank, which tells the
     far worse cells apart."""
-    data = found.trial.data
-    assert data.y is not None
-    lenient = errors + LENIENCE * (1 if data.classes else float(data.y.var()) or 1)
+    measure = found.trial.measures[0]
+    scale = 1 if measure is MISCLASSIFIED else baseline(found.trial.data)
+    lenient = errors + LENIENCE * scale
     known = np.sort(lenient[~np.isnan(lenient)])
     rank = np.searchsorted(known, lenient) / max(len(known), 1)
     return 0.05 + 0.6 * (known.min(initial=np.inf) / lenient) ** 2 + 0.35 * (1 - rank)
 
 
-def _brief(error: float) -> str:
-    return number(error, 3) if 0.01 <= error < 1e4 else f"{error:.0e}".replace("e+0", "e")
+def _brief(error: float, measure: Measure) -> str:
+    if measure is MISCLASSIFIED or 0.01 <= error < 1e4:
+        return value_text(error, measure)
+    return f"{error:.0e}".replace("e+0", "e")
 
 
 def _outline(x: float, y: float, reach: float, colour: Ink, label: str) -> Line:

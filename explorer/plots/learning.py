@@ -9,9 +9,10 @@ from explorer.models.catalogue import MODEL
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.cross_validation import LearningCurve, Trial, learning_curve
 from explorer.models.fitting import pose
+from explorer.models.measures import error_of
 from explorer.models.settings import Settings
 from explorer.notation import counted
-from explorer.plots.error_marks import MODELS, WORKING, error_curves, error_text, marker, trial_of
+from explorer.plots.error_marks import MODELS, WORKING, error_curves, marker, trial_of, value_text
 from explorer.plots.figure import Axis, Figure
 from explorer.plots.plot import Drag, Frame, Plot, Study
 from explorer.scene.changes import generate, is_as_generated
@@ -40,7 +41,7 @@ def draw(frame: Frame) -> Figure:
     if not curve:
         return Figure(notes=[WORKING])
     sizes, data = curve.sizes, curve.trial.data
-    marks, y = error_curves(sizes, curve.training, curve.validation, data)
+    marks, y = error_curves(sizes, curve.training, curve.validation, error_of(data), data)
     low, high = min(sizes[0], m) / 1.2, max(sizes[-1], m) * 1.2
     readout = ""
     if frame.focus.at:
@@ -57,7 +58,8 @@ def draw(frame: Frame) -> Figure:
 
 def _described(curve: LearningCurve, index: int) -> str:
     size, error = counted(int(curve.sizes[index]), "point"), curve.validation[index]
-    return size if np.isnan(error) else f"{size}: error {error_text(error, curve.trial.data)}"
+    text = value_text(error, error_of(curve.trial.data))
+    return size if np.isnan(error) else f"{size}: error {text}"
 
 
 def pick(frame: Frame, x: float, y: float) -> Drag | None:

@@ -9,11 +9,12 @@ import numpy as np
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.models.common import ITERATIONS
-from explorer.models.cross_validation import error, paced
+from explorer.models.cross_validation import paced
 from explorer.models.fit import Fit
+from explorer.models.measures import error_of
 from explorer.models.search import choose
 from explorer.numerics.run import Status
-from explorer.plots.error_marks import MODELS, error_text, trial_of
+from explorer.plots.error_marks import MODELS, trial_of, value_text
 from explorer.plots.figure import Figure, Ink, Tabulation
 from explorer.plots.pinned import colour_of, pin_fit
 from explorer.plots.plot import Frame, Plot, Study
@@ -53,7 +54,7 @@ def answer(question: tuple[Fit, tuple[Pin, ...]]) -> Iterator[dict[Pin | None, E
 def _errors(fit: Fit | None) -> Generator[object, None, Errors]:
     if fit is None:
         return Errors()
-    data, validation = fit.data, np.nan
+    data, error, validation = fit.data, error_of(fit.data).of, np.nan
     # Cross-validation fits to the optimum, which says nothing of a run that was cut short.
     if ITERATIONS not in fit.settings and fit.outcome.status is not Status.DIVERGED:
         with suppress(ExplorerError):
@@ -85,7 +86,7 @@ def _cells(errors: Errors | None) -> list[str]:
     if errors is None:
         return [PENDING] * 3
     data, *values = errors
-    return [error_text(each, data) if data and np.isfinite(each) else NONE for each in values]
+    return [value_text(each, error_of(data)) if data and np.isfinite(each) else NONE for each in values]
 
 
 def _least(errors: list[Errors | None], data: Dataset) -> list[tuple[int, int]]:

@@ -59,7 +59,8 @@ def draw(frame: Frame) -> Figure:
     if not (found := _shown(frame)):
         return Figure(notes=[WORKING])
     (rungs,) = rungs_of(found)
-    marks, y = error_curves(rungs.places, found.training, found.validation, found.trial.data)
+    measure, data = found.trial.measures[0], found.trial.data
+    marks, y = error_curves(rungs.places, found.training, found.validation, measure, data)
     now = rungs.place(settings[rungs.setting])
     left, right = min(now, 0) - 0.5, max(now, len(rungs.values) - 1) + 0.5
     marks = [*marker(now, y, now > (left + right) / 2), *marks]

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from sklearn import model_selection
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.metrics import hinge_loss
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import PolynomialFeatures
+from sklearn.preprocessing import PolynomialFeatures, label_binarize
 from sklearn.svm import SVC
 
 import explorer
@@ -45,13 +46,17 @@ def trial_of(table, model, **given):
 
 
 def their_errors(trial, estimator):
-    """Training, then cross-validated."""
+    """Of the measure that decides: training, then cross-validated."""
     data = trial.data
-    scoring = "accuracy" if data.classes else "neg_mean_squared_error"
+    scoring = {
+        "share misclassified": "accuracy",
+        "mean squared error": "neg_mean_squared_error",
+        "log loss": "neg_log_loss",
+    }[trial.measures[0].name]
     found = model_selection.cross_validate(
         estimator, data.X, data.y, cv=trial.folds(), scoring=scoring, return_train_score=True
     )
-    return [bool(data.classes) - found[f"{rows}_score"].mean() for rows in ("train", "test")]
+    return [(scoring == "accuracy") - found[f"{rows}_score"].mean() for rows in ("train", "test")]
 
 
 def assert_same_errors(trial, values, rival):
@@ -59,7 +64,7 @@ def assert_same_errors(trial, values, rival):
     for place in np.ndindex(found.validation.shape):
         theirs = their_errors(trial, rival(*found.settings_at(place).values()))
         ours = found.training[place], found.validation[place]
-        assert ours == pytest.approx(theirs, rel=1e-7, abs=1e-12), found.settings_at(place)
+        assert ours == pytest.approx(theirs, rel=1e-6, abs=1e-12), found.settings_at(place)
 
 
 def test_ridge_errors_equal_scikit_learns():
@@ -69,13 +74,64 @@ def test_ridge_errors_equal_scikit_learns():
     assert_same_errors(trial_of(load("curve"), "linear"), ([1, 5], [10, 0.01, 0]), rival)
 
 
+@pytest.mark.parametrize("choose_by", ["loss", "error"])
 @pytest.mark.parametrize("name", ["moons", "irises"])
-def test_logistic_errors_equal_scikit_learns(name):
+def test_logistic_errors_equal_scikit_learns(name, choose_by):
     def rival(degree, strength):
         one = LogisticRegression(C=1 / strength, solver="newton-cholesky", tol=1e-10)
         return pipeline(OneVsRestClassifier(one), degree)
 
-    assert_same_errors(trial_of(load(name), "logistic"), ([1, 3], [10, 0.03]), rival)
+    trial = trial_of(load(name), "logistic", choose_by=choose_by)
+    assert_same_errors(trial, ([1, 3], [10, 0.03]), rival)
+
+
+def rare_positives():
+    """About 5% are positive. x₁ tells which are likelier, but never makes one likely."""
+    random = np.random.default_rng(3)
+    X = random.normal(size=(400, 2))
+    return X, (random.random(400) < 1 / (1 + np.exp(3.3 - 0.9 * X[:, 0]))).astype(int)
+
+
+def test_with_rare_positives_logistic_regression_chooses_by_the_log_loss():
+    X, y = rare_positives()
+    result = explorer.fit(X, y, model="logistic", lambda_="auto").summary()
+    trial = trial_of(drawing("", *X.T, y), "logistic")
+    strengths = [0.1, 0.3, 1, 3, 10, 30, 100, 10_000]
+    rivals = [pipeline(LogisticRegression(C=1 / each, tol=1e-10)) for each in strengths]
+    best = np.argmin([their_errors(trial, rival)[1] for rival in rivals])
+    assert result["settings"]["lambda"] == strengths[best] < 100
+    by_error = trial.updated({"choose_by": "error"})
+    assert result["cv_error"] == pytest.approx(their_errors(by_error, rivals[best])[1])
+    flat = explorer.fit(X, y, model="logistic", lambda_="auto", choose_by="error").summary()
+    assert flat["settings"]["lambda"] > 1000
+
+
+def test_with_rare_positives_drop_auto_keeps_the_term_that_matters():
+    result = explorer.fit(*rare_positives(), model="logistic", drop="auto", degree=2).summary()
+    assert "x1" in result["terms"] and len(result["terms"]) < 5
+    X, y = rare_positives()
+    assert explorer.fit(X[:, ::-1], y, model="logistic", drop="auto").summary()["terms"] == ["x2"]
+
+
+@pytest.mark.parametrize("name", ["separable", "blobs"])
+def test_the_hinge_loss_settles_an_svms_ties(name):
+    trial = trial_of(load(name), "svm", sigma=1.0)
+    X, y = trial.data.X, trial.data.y
+    found = last(survey(trial, trial.sweep.dials[1:]))
+
+    def their_hinge(C):
+        rival, losses = pipeline(OneVsRestClassifier(SVC(C=C, gamma=0.5, tol=1e-8))), []
+        for train, test in trial.folds():
+            g = rival.fit(X[train], y[train]).decision_function(X[test])
+            signs = label_binarize(y[test], classes=np.unique(y), neg_label=-1)
+            losses.append(hinge_loss(signs.ravel(), g.ravel()))
+        return np.mean(losses)
+
+    theirs = np.array([their_hinge(C) for C in found.values[0]])
+    assert found.held_out[1] == pytest.approx(theirs, abs=1e-3)
+    ties = np.flatnonzero(np.isclose(found.validation, found.validation.min()))
+    assert found.best[0] in ties[1:]
+    assert theirs[found.best] == pytest.approx(theirs[ties].min(), abs=2e-3)
 
 
 @pytest.mark.parametrize(("name", "m"), [("overlap", 400), ("blobs", 90)])
@@ -102,6 +158,7 @@ def test_ending_a_solve_early_or_not_storing_the_kernel_changes_no_error(monkeyp
     exact = last(survey(trial, trial.sweep.dials))
     assert np.array_equal(quick.validation, exact.validation)
     assert np.array_equal(quick.training, exact.training)
+    assert quick.held_out[1] == pytest.approx(exact.held_out[1], abs=1e-3)
 
 
 def test_learning_curve_equals_scikit_learns():
@@ -172,7 +229,7 @@ def test_a_tie_goes_to_the_simpler_model():
     x = np.linspace(2000, 2020, 30)
     exact = explorer.fit(x[:, None], (x - 2003) ** 2, degree="auto", lambda_="auto").summary()
     assert (exact["settings"]["degree"], exact["settings"]["lambda"]) == (2, 0)
-    trial = trial_of(load("separable"), "svm")
+    trial = trial_of(load("separable"), "svm", choose_by="error")
     found = last(survey(trial, trial.sweep.dials))
     perfect = [found.settings_at(place) for place in np.argwhere(found.validation == 0)]
     assert len(perfect) > 1

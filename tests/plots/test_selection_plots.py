@@ -70,10 +70,32 @@ def test_a_click_on_the_best_sets_what_auto_would_choose(data, model, varied):
     chosen = changed(frame, **{varied: "auto"}).fit
     changes = click("validation", frame, *best)
     assert changes == {varied: chosen.settings.given[varied]}
-    assert best[1] == pytest.approx(chosen.cv_error * (100 if chosen.data.classes else 1))
+    if model != "logistic":
+        assert best[1] == pytest.approx(chosen.cv_error * (100 if chosen.data.classes else 1))
     after, ask = changed(frame, **changes), PLOTS["validation"].study.ask
     assert ask(after) == ask(frame)
     assert present(drawn("validation", after)) == pytest.approx(best[0])
+
+
+@pytest.mark.parametrize(
+    ("model", "choose_by", "axis", "title"),
+    [
+        ("logistic", "loss", "log loss", "log loss"),
+        ("logistic", "error", "misclassified, %", "share misclassified"),
+        ("svm", "loss", "misclassified, %", "share misclassified"),
+    ],
+)
+def test_the_plots_show_and_name_the_measure_that_auto_chooses_by(model, choose_by, axis, title):
+    frame = frame_of(load("moons", 40), model, choose_by=choose_by, **{"lambda": 1})
+    figure = drawn("validation", frame)
+    (best,) = labelled(figure, "best")
+    assert best[1] == pytest.approx(labelled(figure, "cross-validated")[:, 1].min())
+    assert figure.y.label == axis
+    assert drawn("grid", frame).title == f"Cross-validated {title}"
+
+
+def test_the_plot_says_what_settled_a_tie():
+    assert "hinge loss settles the tie" in drawn("validation", frame_of("separable")).notes[0]
 
 
 @pytest.mark.parametrize("C", [1e-6, 2.0, 1e7])

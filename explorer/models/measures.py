@@ -1,0 +1,96 @@
+"""The measures by which cross-validation compares fits. For each of them, less is better.
+
+Each takes rows and a fit's scores of them. A row whose y is −1 is of a class that the fit never
+saw. It is always misclassified, and it adds nothing to a loss, which would be infinite for every
+candidate alike.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix
+from explorer.data.dataset import Dataset
+
+# Values that differ by less than this share, of themselves or of y's spread, are a tie.
+TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    name: str
+    of: Callable[[Dataset, Matrix], float]
+    precision: float = 0.0  # values that are closer than this are a tie
+
+
+def _squared_error(data: Dataset, scores: Matrix) -> float:
+    misses = scores[:, 0] - data.y
+    return _mean(misses @ misses, data)
+
+
+def _misclassified(data: Dataset, scores: Matrix) -> float:
+    winners = scores[:, 0] > 0 if scores.shape[1] == 1 else scores.argmax(axis=1)
+    return np.count_nonzero(winners != data.y) / len(data)
+
+
+def _log_loss(data: Dataset, scores: Matrix) -> float:
+    """The mean of −log P(the right class). Beyond two classes, the h are scaled to sum to 1."""
+    assert data.y is not None
+    if scores.shape[1] == 1:
+        losses = _softplus(np.where(data.y == 1, -scores[:, 0], scores[:, 0]))
+    else:
+        log_h = -_softplus(-scores)
+        log_h -= log_h.max(axis=1, keepdims=True)
+        losses = np.log(np.exp(log_h).sum(axis=1)) - log_h[np.arange(len(data)), data.y]
+    return _mean(losses @ (data.y >= 0), data)
+
+
+def _hinge_loss(data: Dataset, scores: Matrix) -> float:
+    """The mean of max(0, 1 − y·g) with y = ±1, over the rows and the machines."""
+    assert data.y is not None
+    machines = scores.shape[1]
+    positive = data.y[:, None] == (np.arange(machines) if machines > 1 else 1)
+    losses = np.maximum(1 - np.where(positive, scores, -scores), 0)
+    return _mean(losses[data.y >= 0].sum() / machines, data)
+
+
+def _softplus(t: Array) -> Array:
+    """log(1 + eᵗ), without overflow. It is several times quicker than `np.logaddexp`."""
+    return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
+
+
+def _mean(total: float, data: Dataset) -> float:
+    """Infinite where a prediction is not a number."""
+    return float(total) / len(data) if total < np.inf else np.inf
+
+
+SQUARED_ERROR = Measure("mean squared error", _squared_error)
+MISCLASSIFIED = Measure("share misclassified", _misclassified)
+LOG_LOSS = Measure("log loss", _log_loss)
+# A sweep solves each SVM only until its g is right to about this precision.
+HINGE_LOSS = Measure("hinge loss", _hinge_loss, precision=1e-3)
+
+
+def error_of(data: Dataset) -> Measure:
+    """The measure that is reported as the error, since it means the same for every model."""
+    return MISCLASSIFIED if data.classes else SQUARED_ERROR
+
+
+def least(values: Array, measures: Sequence[Measure], data: Dataset) -> int:
+    """The place, in flat order, of the best candidate. `values` has a row for each measure.
+
+    Each measure settles the ties that those before it leave, and the first place wins after that.
+    NaN is passed over.
+    """
+    left = np.full(values.shape[1:], True)
+    for measure, row in zip(measures, values, strict=True):
+        left = tied(np.where(left, row, np.nan), measure, data)
+    return int(np.argmax(left))
+
+
+def tied(values: Array, measure: Measure, data: Dataset) -> Array:
+    """Which of the values tie for the least."""
+    assert data.y is not None
+    slack = measure.precision + (TIE * np.ptp(data.y)) ** 2
+    return values <= np.fmin.reduce(values, axis=None) * (1 + TIE) + slack
