@@ -117,6 +117,7 @@ class Plot:
     zooms: bool = False  # `draw` honours `frame.zoom`
     follows_focus: bool = False  # `draw` reads `frame.focus`
     follows_step: bool = True  # `draw` reads `frame.at`
+    inspects_step: bool = False  # while it is open, no edit moves a paused timeline off its step
 
     def suits(self, model: str) -> bool:
         return not self.models or model in self.models

@@ -47,7 +47,7 @@ class Working:
         cells[abs(cells) < ROUNDING * abs(cells).max(axis=1, keepdims=True)] = 0
         rows = [[names[i], *map(self.number, cells[:, i])] for i in range(shown)]
         strong = [(i, len(columns)) for i in range(shown) if answer]
-        rows += [["⋮"]] * (shown < count)
+        rows += [["⋮"]] if shown < count else []
         return Tabulation(rows, ["", *columns], title, strong=strong)
 
     def by_parameter(
@@ -76,7 +76,7 @@ def draw(frame: Frame) -> Figure:
         title, notes = OPTIMISERS[name].title, list(_normal_equation(work))
     else:
         notes = list(WORKINGS.get(name, _line_search)(work))
-    scaled = "X and θ are scaled. Textbook gives the plain numbers." * work.land.scaled
+    scaled = "X and θ are scaled. Textbook gives the plain numbers." if work.land.scaled else ""
     if remarks := f"{machine_words(fit, work.machine)} {scaled}".strip():
         notes.append(remarks)
     return Figure(title=title, notes=notes)
@@ -199,4 +199,5 @@ PLOT = Plot(
     "One step's arithmetic, with real numbers to check by hand.",
     draw,
     models=MINIMISERS,
+    inspects_step=True,
 )

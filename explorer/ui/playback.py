@@ -57,19 +57,10 @@ class Playback(QObject):
             self._timer.start()
         self.changed.emit()
 
-    def toggle(self) -> None:
-        if self.playing:
-            self.seek(self.index)
-        else:
-            self.play()
-
     def seek(self, index: int) -> None:
         self._timer.stop()
         self._show(index)
         self.changed.emit()
-
-    def step(self, by: int) -> None:
-        self.seek(self.index + by)
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed

@@ -1,5 +1,6 @@
 """Keeps a fit in step with the scene, and tells the timeline how to show each new one."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,6 +13,7 @@ from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import pose, solve
 from explorer.models.settings import Effect
 from explorer.numerics.run import Outcome, Status
+from explorer.plots.catalogue import PLOTS
 from explorer.scene.scene import Scene
 from explorer.ui.document import Change, Document
 from explorer.ui.playback import INSTANT, Playback
@@ -22,6 +24,8 @@ GRACE = 0.12
 # A fit quicker than this is shown only when finished. A slower one is shown as it goes.
 QUIET = 0.25
 PENDING = ExplorerError("")
+# As a share of any run, this rounds down to the step before the last.
+ALMOST_ALL = 1 - 1e-9
 
 
 @dataclass
@@ -31,6 +35,8 @@ class Request:
     first: bool  # there was nothing on show before it
     made: float = field(default_factory=perf_counter)
     followed: bool = False  # its snapshots have been on show
+    hurried: bool = False  # the solver may skip the steps that are only for show
+    share: float | None = None  # how far through its run the user has rewound to
 
 
 class Solver(QObject):
@@ -41,6 +47,10 @@ class Solver(QObject):
         self.result: Fit | ExplorerError = PENDING
         self.progress: Progress | None = None  # set while a fit is slow enough to mention
         self.has_news = False  # a result that has not been painted
+        # The fit's steps are not those of a whole run: it was hurried, or began at the last answer.
+        self.abridged = False
+        self._reading: int | None = None  # the number of the step that the user has stopped at
+        self._origin = document.origin
         self._held: Request | None = None
         self._document, self._playback = document, playback
         self._asked: Request | None = None
@@ -62,7 +72,34 @@ class Solver(QObject):
         return self._worker.idle and self._held is None
 
     def restart(self) -> None:
+        self._let_go()
         self._ask(Change(Effect.REPLAY))
+
+    def toggle(self) -> None:
+        """Play or pause."""
+        if self._playback.playing:
+            self._stop_at(self._playback.index)
+        elif self.abridged:
+            self.restart()
+        else:
+            self._let_go()
+            self._playback.play()
+
+    def step(self, by: int) -> None:
+        if self.abridged and by < 0:
+            self.scrub(ALMOST_ALL)
+        else:
+            self._stop_at(self._playback.index + by)
+
+    def scrub(self, share: float) -> None:
+        """Go so far through the run. An abridged run is first made again, from its true start."""
+        if not self.abridged:
+            self._stop_at(round(share * (self._playback.count - 1)))
+            return
+        if not (self.busy and self._asked and self._asked.share is not None):
+            self.restart()
+        assert self._asked
+        self._asked.share = share
 
     def mark_seen(self) -> None:
         """During a drag the next fit waits for this: fits that are never drawn only slow it."""
@@ -79,7 +116,7 @@ class Solver(QObject):
             message = f"Cancelled at step {self.fit.steps[-1]:,}. Restart runs it again."
             self.result = replace(self.fit, outcome=Outcome(Status.STOPPED, message, notable=True))
         else:
-            self.result = ExplorerError("Cancelled. Restart runs it again.")
+            self.result, self.abridged = ExplorerError("Cancelled. Restart runs it again."), False
             self._playback.load(1, 0)
         self._answered, self.progress = self._asked, None
         self.changed.emit()
@@ -87,19 +124,42 @@ class Solver(QObject):
     def stop(self) -> None:
         self._worker.stop()
 
+    def _stop_at(self, index: int) -> None:
+        fit, playback = self.fit, self._playback
+        playback.seek(index)
+        self._let_go()
+        if fit and not (playback.at_end or self.abridged):
+            self._reading = fit.steps[playback.index]
+
+    def _let_go(self) -> None:
+        """Forget the step that the user had stopped at, or had asked for."""
+        self._reading = None
+        if self._asked:
+            self._asked.share = None
+
+    def _keeps_step(self, change: Change) -> bool:
+        """Whether a user who has stopped at a step will want that step of the new run."""
+        if self._origin is not self._document.origin or change.effect is Effect.HOLD:
+            return False
+        inspecting = any(PLOTS[name].inspects_step for name in self._document.scene.plots)
+        return change.effect is Effect.REPLAY or inspecting
+
     def _follow(self, change: Change) -> None:
         scene, asked = self._document.scene, self._asked
         if asked is None or _problem(asked.scene) != _problem(scene):
             if asked and asked.scene.layout != scene.layout:
-                self.result = PENDING
+                self.result, self.abridged, self._reading = PENDING, False, None
                 self._playback.load(1, 0)
+            if not self._keeps_step(change):
+                self._let_go()
             self._ask(change)
         elif change.released and change.effect is not Effect.CONTINUE:
             # The hand has let go of α or of θ: now play the run.
             if self.busy:
                 asked.change = Change(Effect.REPLAY)
-            elif not self._playback.playing:
+            elif not self._playback.playing and self._reading is None:
                 self._playback.play()
+        self._origin = self._document.origin
 
     def _ask(self, change: Change) -> None:
         self._asked = self._held = Request(self._document.scene, change, first=self.fit is None)
@@ -109,10 +169,11 @@ class Solver(QObject):
     def _submit(self) -> None:
         request, self._held = self._held, None
         if request:
-            goes_on = request.change.effect is Effect.CONTINUE
-            hurried = goes_on and (request.change.dragging or self._playback.speed == INSTANT)
+            goes_on = request.change.effect is Effect.CONTINUE and self._reading is None
+            at_once = request.change.dragging or self._playback.speed == INSTANT
+            request.hurried = goes_on and at_once
             previous = self.fit if goes_on else None
-            self._worker.submit(partial(_fits, request.scene, previous, hurried), request)
+            self._worker.submit(partial(_fits, request.scene, previous, request.hurried), request)
 
     def _receive(self, report: Report) -> None:
         request, value = report.ticket, report.error or report.value
@@ -141,7 +202,15 @@ class Solver(QObject):
     def _show(self, request: Request) -> None:
         fit, change, playback = self.fit, request.change, self._playback
         count = len(fit.steps) if fit else 1
-        if fit and request.followed:
+        finished = request is self._answered
+        self.abridged = fit is not None and (fit.continued or (request.hurried and finished))
+        if fit and request.share is not None:
+            index = int(request.share * (count - 1))
+            playback.load(count, index)
+            self._reading = None if playback.at_end else fit.steps[index]
+        elif fit and self._reading is not None:
+            playback.load(count, bisect_right(fit.steps, self._reading) - 1)
+        elif fit and request.followed:
             playback.lengthen(count)
         elif change.effect is Effect.HOLD:
             playback.load(count, 0)

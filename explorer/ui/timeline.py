@@ -11,6 +11,8 @@ from explorer.ui.solver import Solver
 from explorer.ui.widgets import Slider, action, dressed, plain_label, tool_button, tooltip
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", INSTANT: "Instant"}
+# The places on the bar for an abridged run, where the length of the whole run is not yet known.
+PLACES = 1000
 
 
 class Timeline(QFrame):
@@ -22,15 +24,15 @@ class Timeline(QFrame):
             action(self, "Restart", solver.restart, "R", "Run from the start")
         )
         self.cancel = tool_button(action(self, "Cancel", solver.cancel, "Esc", "Stop the solver"))
-        self.back = tool_button(action(self, "‹", partial(playback.step, -1), ",", "Step back"))
-        self.forward = tool_button(action(self, "›", partial(playback.step, 1), ".", "Step on"))
+        self.back = tool_button(action(self, "‹", partial(solver.step, -1), ",", "Step back"))
+        self.forward = tool_button(action(self, "›", partial(solver.step, 1), ".", "Step on"))
         self.back.setAccessibleName("Step back")
         self.forward.setAccessibleName("Step on")
         self.play = dressed(QPushButton(), "primary")
         self.play.setToolTip("Play or pause  (Space)")
         self.play.clicked.connect(self.toggle)
         self.bar = Slider("Step")
-        self.bar.valueChanged.connect(playback.seek)
+        self.bar.valueChanged.connect(lambda value: solver.scrub(value / self.bar.maximum()))
         self.step, self.status = plain_label("", "reading", False), plain_label("", "note", False)
         self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.speed = dressed(QToolButton(), name="Speed")
@@ -57,20 +59,20 @@ class Timeline(QFrame):
         solver.changed.connect(self.refresh)
 
     def toggle(self) -> None:
-        if self._playback.at_end and (fit := self._solver.fit) and fit.continued:
-            self._solver.restart()  # what is recorded is only the way from the last answer
-        else:
-            self._playback.toggle()
+        self._solver.toggle()
 
     def refresh(self) -> None:
         playback, fit, progress = self._playback, self._solver.fit, self._solver.progress
         self.play.setText("Pause" if playback.playing else "Play")
         self.cancel.setVisible(bool(progress))
-        self.play.setEnabled(playback.count > 1 or bool(fit and fit.continued))
+        steps, index = playback.count - 1, playback.index
+        if self._solver.abridged:
+            steps, index = PLACES, round(PLACES * index / steps) if steps else PLACES
         with QSignalBlocker(self.bar):
-            self.bar.setMaximum(max(playback.count - 1, 1))
-            self.bar.setValue(playback.index)
-        self.bar.setEnabled(playback.count > 1)
+            self.bar.setMaximum(max(steps, 1))
+            self.bar.setValue(index)
+        self.play.setEnabled(steps > 0)
+        self.bar.setEnabled(steps > 0)
         self.speed.setText(SPEEDS[playback.speed])
         self._speeds.actions()[list(SPEEDS).index(playback.speed)].setChecked(True)
         step = status = ""

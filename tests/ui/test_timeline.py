@@ -3,6 +3,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from explorer.models.fitting import fit_table
+from explorer.ui.document import Origin
 from explorer.ui.worker import Worker
 from tests.driver import LEFT, wait_until
 
@@ -84,3 +86,54 @@ def test_a_press_on_the_track_goes_to_that_step(drive):
     bar, playback = app.window.timeline.bar, app.window.playback
     QTest.mouseClick(bar, LEFT, pos=QPoint(bar.width() // 2, bar.height() // 2))
     assert playback.index == pytest.approx(playback.count / 2, abs=1)
+
+
+def step_shown(app):
+    return int(app.rest().window.timeline.step.text().split()[1])
+
+
+@pytest.mark.parametrize("instant", [True, False])
+def test_a_new_alpha_keeps_the_step_being_read(drive, instant):
+    app = drive("line", optimizer="gd", scaling="none", alpha=0.04, iterations=2, instant=instant)
+    app.press(app.window.timeline.back)
+    assert step_shown(app.type("alpha", "0.1")) == 1
+    assert step_shown(app.slide("alpha", 0.3, 0.4)) == 1
+    assert step_shown(app.key(Qt.Key.Key_R)) == 2
+    assert step_shown(app.type("alpha", "0.05")) == 2
+
+
+def test_a_new_point_keeps_the_step_only_while_the_inspector_is_open(drive):
+    app = drive("line", optimizer="gd", iterations=5)
+    app.press(app.window.timeline.back)
+    assert step_shown(app.click(0.5, 3)) == 5
+    app.window.document.look(plots=("canvas", "step", "cost"))
+    app.press(app.window.timeline.back)
+    assert step_shown(app.click(-0.5, 3)) == 4
+
+
+def test_another_scene_does_not_keep_the_step(drive):
+    app = drive("line", optimizer="gd", iterations=5)
+    app.press(app.window.timeline.back)
+    other = app.scene.with_settings({"iterations": 7})
+    app.window.document.open(other, "open", Origin(None, other))
+    assert step_shown(app) == 7
+
+
+@pytest.mark.parametrize("kernel", ["gaussian", "sigmoid"])  # a warm start, and a hurried cold one
+@pytest.mark.parametrize("way", ["rewind", "step back", "play"])
+def test_looking_back_after_a_drag_shows_the_run_from_zero(drive, kernel, way):
+    app = drive("moons", model="svm", kernel=kernel, points=40)
+    timeline, playback = app.window.timeline, app.window.playback
+    app.slide("C", 0.4, 0.45).rest()
+    whole = fit_table(app.scene.table, app.scene.fit_settings, watched=True)
+    assert playback.count < len(whole.steps)
+    if way == "rewind":
+        bar = timeline.bar
+        app.drag(bar, [QPoint(x, bar.height() // 2) for x in (bar.width() - 8, 100, 0)])
+        assert step_shown(app) == 0
+        assert np.ptp(app.window.solver.fit.training_scores(playback.index)) == 0  # g = b at α = 0
+    elif way == "step back":
+        assert step_shown(app.press(timeline.back)) == whole.steps[-2]
+    else:
+        app.press(timeline.play)
+    assert app.window.solver.fit.steps == whole.steps
