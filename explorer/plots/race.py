@@ -20,6 +20,7 @@ from explorer.numerics.run import Status
 from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation
 from explorer.plots.marks import around
 from explorer.plots.plot import Frame, Plot, Study, Viewport
+from explorer.plots.surface import step_dots
 from explorer.plots.terrain import (
     MINIMISERS,
     Slice,
@@ -35,8 +36,6 @@ SHARES_OF_LIMIT = (0.02, 0.1, 0.4, 0.9, 1.1)
 MOST_RATES = 10  # the palette's colours
 # The curves show this many powers of ten of J's fall.
 DECADES = 10
-# The first few steps of each path are marked.
-DOTS = 8
 WIDEST = 1.4
 
 RACE_BY = Choice(
@@ -204,7 +203,8 @@ def _paths(lanes: list[Lane], cut: Slice, viewport: Viewport, patience: float) -
     for colour in np.argsort(lengths)[::-1].tolist():
         x, y = paths[colour]
         marks.append(Line(x, y, colour=colour, width=1.5, opacity=0.85))
-        marks.append(Points(x[1 : DOTS + 1], y[1 : DOTS + 1], colour=colour, size=7))
+        dotted, sizes = step_dots(x, y, box, viewport)
+        marks.append(Points(x[dotted], y[dotted], colour=colour, size=sizes))
     return Figure([*marks, ground.map[-1]], *cut.axes(box), rough=ground.rough)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.arrays import Vector
+from explorer.arrays import Indices, Vector
 from explorer.models.common import START
 from explorer.models.optimising import OptimisedFit
 from explorer.notation import number
@@ -24,8 +24,8 @@ from explorer.plots.terrain import (
 )
 from explorer.scene.scene import Box
 
-# Steps get a dot each while they are at least this many pixels apart.
-DOT_GAP = 7
+# A step's dot is as wide as this share of the step, between the two sizes in pixels.
+DOT_SHARE, DOT_SIZES = 0.7, (3, 7)
 CURVE_NODES = 150
 
 
@@ -55,14 +55,24 @@ def way(
     def part(steps: slice | Vector) -> tuple[Vector, Vector, Vector | None]:
         return x[steps], y[steps], None if z is None else z[steps]
 
-    across = np.diff(x[: now + 1]) * viewport.width / (box.right - box.left)
-    up = np.diff(y[: now + 1]) * viewport.height / (box.top - box.bottom)
-    spaced = np.hypot(across, up) >= DOT_GAP
-    spaced[:1] = True
+    dotted, sizes = step_dots(x[: now + 1], y[: now + 1], box, viewport)
     yield Line(*part(slice(now, None)), colour=Ink.MUTED, width=1.2, dashed=True)
     yield Line(*part(slice(now + 1)), colour=Ink.RUN, width=1.8)
-    yield Points(*part(np.flatnonzero(spaced)), colour=Ink.RUN, size=7, layer=Layer.FRONT)
+    yield Points(*part(dotted), colour=Ink.RUN, size=sizes, layer=Layer.FRONT)
     yield Points(*part(slice(now, now + 1)), colour=Ink.RUN, size=11, layer=Layer.FRONT)
+
+
+def step_dots(x: Vector, y: Vector, box: Box, viewport: Viewport) -> tuple[Indices, Vector]:
+    """Which steps of a path start with a dot, and each dot's size.
+
+    A dot shrinks with its step, so that short steps crowd but still show. Of the steps that start
+    within one pixel, only the last has a dot.
+    """
+    across = (x - box.left) * viewport.width / (box.right - box.left)
+    up = (y - box.bottom) * viewport.height / (box.top - box.bottom)
+    dotted = np.flatnonzero(np.hypot(np.diff(across.round()), np.diff(up.round())) > 0)
+    lengths = np.hypot(np.diff(across), np.diff(up))[dotted]
+    return dotted, (DOT_SHARE * lengths).clip(*DOT_SIZES)
 
 
 def draw_curve(frame: Frame, cut: Slice) -> Figure:

@@ -271,3 +271,12 @@ def test_the_line_itself_slides_only_by_hand():
     assert dragged("canvas", frame, (1, 1.5), (1, 2)).fit.theta()[0] == pytest.approx([1.5, 0.5])
     assert PLOTS["canvas"].pick(frame, 1, 3) is None
     assert PLOTS["canvas"].pick(frame_of("line", at=0, start="1, 0.5"), 1, 1.5) is None
+
+
+@pytest.mark.parametrize("name", ["surface", "surface3d"])
+def test_the_paths_dots_go_on_to_its_end_and_shrink_with_the_steps(name):
+    figure = drawn(name, frame_of("line", optimizer="gd", alpha=0.1))
+    dots, end = marks(figure, Points, colour=Ink.RUN)
+    gaps = np.hypot(np.diff(np.append(dots.x, end.x)), np.diff(np.append(dots.y, end.y)))
+    assert gaps[-1] < gaps[0] / 10
+    assert (np.diff(dots.size) <= 0).all() and dots.size[-1] < dots.size[0]
