@@ -16,6 +16,7 @@ from explorer.render.theme import TEXT_SIZE, font
 
 LINE = 20.0  # the height of a row of the legend or of a table
 KEY = 20.0  # the width of a legend's sample
+LONGEST_LABEL = 240.0  # in a legend; enough for a pin that is named by three settings
 CELL_GAP = 14.0
 NOTE_GAP = 7.0
 NOTE_SIZE = 12
@@ -62,7 +63,8 @@ def lay_out_legend(marks: Sequence[Mark], row: QRectF, taken: float) -> list[tup
     """Entries set right in the title's row, of which so much is `taken`, or else below it."""
     entries = {mark.label: mark for mark in marks if mark.label}
     rows: list[list[tuple[Mark, float]]] = [[]]
-    widths = [KEY + min(width_of(label, NOTE_SIZE), 150) + 12 for label in entries]
+    longest = min(LONGEST_LABEL, row.width() - KEY)
+    widths = [KEY + min(width_of(label, NOTE_SIZE), longest) + 12 for label in entries]
     if sum(widths) > row.width() - taken:
         rows.append([])
     for mark, width in zip(entries.values(), widths, strict=True):
@@ -95,7 +97,7 @@ def paint_legend(brush: Brush, placed: Sequence[tuple[Mark, QRectF]]) -> None:
             case _:
                 swatch = QRectF(x - 5, y - 5, 10, 10)
                 brush.painter.fillRect(swatch, brush.theme.colour(mark.colour, opacity))
-        text = elided(mark.label, 151, NOTE_SIZE)
+        text = elided(mark.label, box.width() - KEY + 1, NOTE_SIZE)
         write(brush, box.adjusted(KEY, 0, 0, 0), text, LEFT, Ink.MUTED, NOTE_SIZE)
 
 

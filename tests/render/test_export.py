@@ -30,6 +30,7 @@ from explorer.render.picture import PICTURES, spare_easel
 from explorer.render.svg_text import OTHER_TYPEFACES
 from explorer.render.theme import DARK
 from explorer.scene import file
+from explorer.scene.pins import pinned
 from explorer.scene.scene import Box
 from explorer.scene.sources import open_source
 from tests.pictures import on_screen, pixels, scene_from, unlikeness
@@ -274,3 +275,14 @@ def test_text_formats_do_not_import_qt(tmp_path):
         assert "PySide6" not in sys.modules"""
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     assert len(list(tmp_path.iterdir())) == 4
+
+
+@pytest.mark.parametrize("size", [(400, 1400), (1400, 400)])
+def test_a_narrow_picture_keeps_its_whole_legend(size, tmp_path):
+    scene = scene_from("moons", model="logistic", points=30)
+    for changes in {"degree": 2, "lambda": 0.003}, {"degree": 3, "lambda": 0.001}:
+        scene = scene.with_settings(changes)
+        scene = pinned(scene, fit_table(scene.table, scene.fit_settings))
+    export_scene(scene, tmp_path / "a.svg", CANVAS, size)
+    words = {"".join(each.itertext()) for each in ElementTree.parse(tmp_path / "a.svg").iter()}
+    assert {"boundary", *(pin.label for pin in scene.pins)} <= words

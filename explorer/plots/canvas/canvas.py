@@ -136,15 +136,10 @@ def draw(frame: Frame) -> Figure:
 
 
 def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
-    """At the side, the canvas has smaller markers, and a legend of its classes alone."""
+    """At the side, the canvas has smaller markers."""
     if viewport.roomy:
         return marks
-    return [
-        replace(mark, label=mark.label * (mark.rows is not None), size=mark.size * 0.65)
-        if isinstance(mark, Points)
-        else replace(mark, label="")
-        for mark in marks
-    ]
+    return [replace(m, size=m.size * 0.65) if isinstance(m, Points) else m for m in marks]
 
 
 def hints(frame: Frame) -> dict[str, Hint]:
