@@ -10,7 +10,7 @@ import numpy as np
 from explorer.arrays import Array, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.catalogue import MODEL
-from explorer.models.cross_validation import SWEEPS, Survey, Trial, essential
+from explorer.models.cross_validation import SWEEPS, LearningCurve, Survey, Trial, essential
 from explorer.models.fit import Fit
 from explorer.models.measures import MISCLASSIFIED, Measure, error_of, tied
 from explorer.models.settings import Count, Setting
@@ -28,6 +28,7 @@ HIGHEST, DEEPEST = 10, 100
 FAR = 1e-300, 1e300
 # Pixels from one tick's label to the next.
 TICK_GAP = 62
+DIAMOND = 3  # among the classes' markers
 
 
 def trial_of(frame: Frame) -> Trial | None:
@@ -51,14 +52,20 @@ def baseline(data: Dataset) -> float:
 
 
 def error_curves(
-    x: Vector, training: Vector, validation: Vector, measure: Measure, data: Dataset
+    x: Vector, found: Survey | LearningCurve, measure: Measure, fit: Fit, now: float
 ) -> tuple[list[Mark], Axis]:
-    """The two curves and their axis. An error beyond it is a hollow dot at its edge."""
-    axis = _error_axis(training, validation, measure, data)
+    """The two curves, the fit's own training error at `now`, and their axis.
+
+    The curves are of fits to folds, which have fewer rows than the fit and so may lie closer to
+    them. An error beyond the axis is a hollow dot at its edge.
+    """
+    with np.errstate(all="ignore"):
+        own = np.array([measure.of(fit.data, fit.training_scores())])
+    axis = _error_axis(np.append(found.training, own), found.validation, measure, found.trial.data)
     marks: list[Mark] = []
     for label, errors, colour in (
-        ("training", training, Ink.ACCENT),
-        ("cross-validated", validation, Ink.RUN),
+        ("training folds", found.training, Ink.ACCENT),
+        ("cross-validated", found.validation, Ink.RUN),
     ):
         y = height(errors, axis)
         beyond = (y != errors) & axis.log
@@ -67,6 +74,9 @@ def error_curves(
             Points(x[~beyond], y[~beyond], colour=colour, size=7),
             Points(x[beyond], y[beyond], colour=colour, size=6, fill=0.0),
         ]
+    y = height(own, axis)
+    fill = 0.0 if axis.log and y != own else 1.0
+    marks.append(Points(np.array([now]), y, size=9, shape=DIAMOND, fill=fill, label="this fit"))
     return marks, axis
 
 

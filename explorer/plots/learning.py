@@ -41,7 +41,7 @@ def draw(frame: Frame) -> Figure:
     if not curve:
         return Figure(notes=[WORKING])
     sizes, data = curve.sizes, curve.trial.data
-    marks, y = error_curves(sizes, curve.training, curve.validation, error_of(data), data)
+    marks, y = error_curves(sizes, curve, error_of(data), frame.fit, m)
     low, high = min(sizes[0], m) / 1.2, max(sizes[-1], m) * 1.2
     readout = ""
     if frame.focus.at:

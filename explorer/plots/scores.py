@@ -86,7 +86,9 @@ def _cells(errors: Errors | None) -> list[str]:
     if errors is None:
         return [PENDING] * 3
     data, *values = errors
-    return [value_text(each, error_of(data)) if data and np.isfinite(each) else NONE for each in values]
+    return [
+        value_text(each, error_of(data)) if data and np.isfinite(each) else NONE for each in values
+    ]
 
 
 def _least(errors: list[Errors | None], data: Dataset) -> list[tuple[int, int]]:

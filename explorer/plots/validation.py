@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from explorer.models.common import FOLDS
 from explorer.models.cross_validation import SWEEPS, Survey, Trial, survey
 from explorer.models.settings import Choice, Hint
 from explorer.models.sweep import Dial
@@ -59,9 +60,8 @@ def draw(frame: Frame) -> Figure:
     if not (found := _shown(frame)):
         return Figure(notes=[WORKING])
     (rungs,) = rungs_of(found)
-    measure, data = found.trial.measures[0], found.trial.data
-    marks, y = error_curves(rungs.places, found.training, found.validation, measure, data)
     now = rungs.place(settings[rungs.setting])
+    marks, y = error_curves(rungs.places, found, found.trial.measures[0], frame.fit, now)
     left, right = min(now, 0) - 0.5, max(now, len(rungs.values) - 1) + 0.5
     marks = [*marker(now, y, now > (left + right) / 2), *marks]
     best = list(found.best) if found.share == 1 else []
@@ -71,10 +71,17 @@ def draw(frame: Frame) -> Figure:
         marks,
         rungs.axis((left, right), frame.viewport.page[0] - 80),
         y,
-        notes=[verdict(found)],
+        notes=[f"{verdict(found)} {_fold_size(found.trial)}"],
         grid=True,
         readout=described(found, nearest(found, *frame.focus.at)) if frame.focus.at else "",
     )
+
+
+def _fold_size(trial: Trial) -> str:
+    m = len(trial.data)
+    folds = min(trial.settings[FOLDS], m)
+    about = "about " if m % folds else ""
+    return f"Each fold trains on {about}{round(m - m / folds):,} of the {m:,} points."
 
 
 def hints(frame: Frame) -> dict[str, Hint]:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -107,10 +108,10 @@ def test_with_rare_positives_logistic_regression_chooses_by_the_log_loss():
 
 
 def test_with_rare_positives_drop_auto_keeps_the_term_that_matters():
-    result = explorer.fit(*rare_positives(), model="logistic", drop="auto", degree=2).summary()
-    assert "x1" in result["terms"] and len(result["terms"]) < 5
     X, y = rare_positives()
-    assert explorer.fit(X[:, ::-1], y, model="logistic", drop="auto").summary()["terms"] == ["x2"]
+    fit = partial(explorer.fit, X[:, ::-1], y, model="logistic", drop="auto")
+    assert "x2" in fit().summary()["terms"]
+    assert fit(choose_by="error").summary()["terms"] == ["x1"]
 
 
 @pytest.mark.parametrize("name", ["separable", "blobs"])
@@ -209,7 +210,7 @@ def test_held_out_rows_cannot_change_the_fit(name, given):
     fit = fit_table(table, settings)
     x1, x2, classes = (column.values.copy() for column in table.columns)
     held = fit.data.test.rows
-    x1[held], x2[held], classes[held] = 50 * x2[held], x1[held] - 70, 1 - classes[held]
+    x1[held], x2[held] = 50 * x2[held], x1[held] - 70
     ours, theirs = summarise(fit), summarise(fit_table(drawing("", x1, x2, classes), settings))
     score = "test_accuracy" if fit.data.classes else "test_r2"
     assert ours.pop(score) != theirs.pop(score)

@@ -7,6 +7,7 @@ from explorer.data.builtin import load
 from explorer.data.generators import wave
 from explorer.data.table import drawing
 from explorer.errors import ExplorerError
+from explorer.models.common import SCALING
 from explorer.models.fitting import fit_table, last
 from explorer.plots import pinned as refits
 from explorer.plots.catalogue import PLOTS, SETTINGS
@@ -94,6 +95,24 @@ def test_the_plots_show_and_name_the_measure_that_auto_chooses_by(model, choose_
     assert drawn("grid", frame).title == f"Cross-validated {title}"
 
 
+@pytest.mark.parametrize("name", ["validation", "learning"])
+def test_the_fits_own_training_error_is_shown_beside_that_of_the_smaller_folds(name):
+    frame = frame_of(load("curve", 15), "linear", degree=7)
+    figure, data = drawn(name, frame), frame.fit.data
+    ((x, y),) = labelled(figure, "this fit")
+    residuals = np.polynomial.Polynomial.fit(data.X[:, 0], data.y, 7)(data.X[:, 0]) - data.y
+    assert (x, y) == pytest.approx((present(figure), np.mean(residuals**2)), rel=1e-5)
+    assert name == "learning" or "trains on 12 of the 15 points" in figure.notes[0]
+
+
+def test_fresh_samples_keep_the_fits_sigma_and_scaling():
+    frame = frame_of(load("moons", 30), sigma=1.0, scaling="standard", fresh_samples=True)
+    samples = studied("canvas", frame).study.samples
+    assert {(fit.setup.kernel, fit.settings[SCALING]) for fit in samples} == {
+        (frame.fit.setup.kernel, "standard")
+    }
+
+
 def test_the_plot_says_what_settled_a_tie():
     assert "hinge loss settles the tie" in drawn("validation", frame_of("separable")).notes[0]
 
@@ -130,7 +149,7 @@ def test_the_grid_says_when_there_is_no_sigma():
 def test_both_learning_curves_close_on_the_noise():
     frame = frame_of("line", "linear", holdout=0.2)
     figure = drawn("learning", frame)
-    for label in "training", "cross-validated":
+    for label in "training folds", "cross-validated":
         assert labelled(figure, label)[-1] == pytest.approx([1000, 0.45**2], rel=0.1)
     after = changed(frame, **click("learning", frame, 200, 1))
     assert len(after.fit.data) == present(drawn("learning", after)) == 200

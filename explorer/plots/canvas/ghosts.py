@@ -10,9 +10,10 @@ from explorer.arrays import Vector
 from explorer.data.builtin import DATASETS
 from explorer.data.dataset import Dataset
 from explorer.data.generators import Curve
-from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.cross_validation import paced
 from explorer.models.fit import Fit
+from explorer.models.kernel_settings import SIGMA
 from explorer.models.settings import Hint, Settings, Switch
 from explorer.plots.canvas.field import boundary, scores_on
 from explorer.plots.canvas.sheet import Overlay, Sheet, lay_out
@@ -62,7 +63,10 @@ def ask(frame: Frame) -> Question | None:
     scene, trial = frame.scene, trial_of(frame)
     if trial and frame.settings[FRESH_SAMPLES] and _can_resample(frame):
         drawn = scene.settings.only((X_COLUMNS, Y_COLUMN, HOLDOUT, POINTS, NOISE))
-        return Question(scene.pins, scene.table.recipe, trial.settings.updated(drawn.given))
+        # Left unset, these two would be worked out afresh for each sample.
+        posed = frame.fit.settings.only((SIGMA, SCALING))
+        settings = trial.settings.updated({**drawn.given, **posed.given})
+        return Question(scene.pins, scene.table.recipe, settings)
     return Question(scene.pins) if scene.pins else None
 
 
