@@ -32,6 +32,7 @@ from explorer.models.optimising import (
 from explorer.models.settings import Choice, Effect, Hint, Settings
 from explorer.notation import counted, number, subscript
 from explorer.numerics.expression_text import latex
+from explorer.numerics.local_minimum import lower_point
 from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning, backtracking_descent
 from explorer.numerics.run import Outcome, Run, Status, Trace, together
 from explorer.numerics.stopping import LOOSE_TOLERANCE, Ending, Reason, Rule, follow, local_error
@@ -149,7 +150,8 @@ def _minimum_near(cost: TypedCost, place: tuple[float, ...]) -> Vector | None:
     rule = _rule(cost, STEPS_TO_LOOK, start)
     *_, step = follow(OPTIMISERS["newton"], cost, start, Tuning(), rule)
     with np.errstate(all="ignore"):
-        return step.theta if rule.error(step) <= LOOSE_TOLERANCE else None
+        stationary = rule.error(step) <= LOOSE_TOLERANCE
+    return step.theta if stationary and lower_point(cost, step) is None else None
 
 
 def _is_defined(cost: TypedCost, theta: Vector) -> bool:
@@ -221,6 +223,14 @@ def _explain(
 ) -> Outcome:
     reason, step, steps = ending.reason, ending.step, counted(ending.number, "step")
     fixed_rate = ALPHA.when(settings) and not tuning.backtracks
+    stationary = reason is Reason.ARRIVED or not step.gradient.any()
+    if stationary and (lower := lower_point(cost, step)) is not None:
+        message = (
+            f"After {steps} the slope is zero, but this is no minimum: J is lower nearby. "
+            "It is a saddle, a peak or an inflection. Try another start."
+        )
+        remedy = Remedy("Start lower down", {START.name: tuple(lower.tolist())})
+        return Outcome(Status.STOPPED, message, remedy)
     if reason is Reason.ARRIVED:
         return converged(ending.number)
     if reason is Reason.ENOUGH or (reason is Reason.BLEW_UP and not fixed_rate):

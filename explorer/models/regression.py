@@ -35,6 +35,7 @@ from explorer.numerics.costs import LinearCost, LogisticCost, RegressionCost
 from explorer.numerics.least_squares import greatest_eigenvalue, least_norm, least_squares
 from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning
 from explorer.numerics.optimum import Kind, Optimum, find_optimum
+from explorer.numerics.outliers import balanced_rank, far_outlier
 from explorer.numerics.run import Outcome, Run, Trace, together
 from explorer.numerics.stopping import Rule, error_against, follow, local_error
 
@@ -83,12 +84,21 @@ def _optima(regression: Regression) -> Generator[float | None, None, tuple[Optim
     optima: list[Optimum] = []
     for cost in (costs := regression.centred.costs):
         optimum = yield from pausing(find_optimum(cost), lambda _: len(optima) / len(costs) or None)
-        if optimum.kind is Kind.SINGULAR:
+        if optimum.kind is Kind.SINGULAR and _hidden_by_outlier(regression, cost):
+            optimum = replace(optimum, kind=Kind.ELUSIVE)
+        elif optimum.kind is Kind.SINGULAR:
             optimum = _with_least_norm(regression, cost, optimum)
         optima.append(optimum)
         if len(optima) < len(costs):
             yield len(optima) / len(costs)
     return tuple(optima)
+
+
+def _hidden_by_outlier(regression: Regression, cost: RegressionCost) -> bool:
+    """Whether some terms look dependent only because one far row outweighs the others."""
+    if far_outlier(regression.data.X) is None:
+        return False
+    return balanced_rank(cost.X) > least_squares(cost.X.whole(), cost.y)[1]
 
 
 def _with_least_norm(regression: Regression, cost: RegressionCost, optimum: Optimum) -> Optimum:

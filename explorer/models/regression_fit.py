@@ -77,6 +77,9 @@ class RegressionFit(OptimisedFit):
         theta, scaled = self.theta(), self._own(-1)
         if self.basis is self.regression.centred.basis:
             scaled = self.regression.scaled_basis.from_units(theta)
+            if self.basis.centre is not None and self.settings[SCALING] in ("standard", "mean"):
+                # The terms average zero, so θ₀ is the mean score. From a far-off x's θ it cancels.
+                scaled[:, 0] = self.training_scores().mean(axis=0)
         return {
             "terms": self.terms.names,
             "theta": theta[which],
@@ -137,7 +140,7 @@ class RegressionFit(OptimisedFit):
         landscapes = []
         for index, (cost, optimum) in enumerate(zip(costs, self.optima, strict=True)):
             best = basis.convert(optimum.theta, self.regression.centred.basis)
-            way, minima = (paths[:, index], self.costs[:, index]), [best] * optimum.exists
+            way, minima = (paths[:, index], self.costs[:, index]), [best] if optimum.exists else []
             scaled = self.settings[SCALING] != "none"
             landscapes.append(Landscape(cost, *way, best, minima, symbols, scaled))
         return landscapes
@@ -173,4 +176,5 @@ class RegressionFit(OptimisedFit):
 
 
 def _listed(values: Vector) -> str:
-    return ",  ".join([*map(number, values[:LISTED]), *"…" * (len(values) > LISTED)])
+    shown = ",  ".join(map(number, values[:LISTED]))
+    return f"{shown},  …" if len(values) > LISTED else shown

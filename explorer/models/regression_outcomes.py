@@ -23,11 +23,15 @@ from explorer.notation import counted, number
 from explorer.numerics.costs import LinearCost
 from explorer.numerics.optimisers import OPTIMISERS, Tuning
 from explorer.numerics.optimum import Kind, Optimum
+from explorer.numerics.outliers import far_outlier
 from explorer.numerics.run import Outcome, Status
 from explorer.numerics.stopping import Ending, Reason
 
 # A bowl with a condition number above this is a valley that descent crawls along.
 NARROW = 100
+# At a safe α, descent needs about 30 steps for each unit of the condition number. Above this one,
+# its steps run out first.
+TOO_NARROW = 1_500
 # J has stalled, rather than all but arrived, if it is this many times the least known.
 STALLED = 1.01
 
@@ -44,6 +48,13 @@ def outcome_of_optimum(
         return converged(len(optimum.steps) - 1 if steps is None else steps)
     if optimum.kind is Kind.SINGULAR:
         return Outcome(Status.CONVERGED, _singular(regression), notable=True)
+    if optimum.kind is Kind.ELUSIVE and (outlier := far_outlier(data.X)):
+        lower = ", or lower the degree" if regression.terms.degree > 1 else ""
+        message = (
+            f"The point with {data.features[outlier[1]]} = {number(data.X[outlier])} is so far "
+            f"from the others that the minimum is lost in rounding. Correct or remove it{lower}."
+        )
+        return Outcome(Status.STOPPED, message)
     if optimum.kind is Kind.ELUSIVE:
         why = "The terms are so nearly dependent that the minimum is lost in rounding."
         remedy = Remedy("Standardise, with λ = 1", {**STANDARDISE.changes, **SOME_LAMBDA.changes})
@@ -100,19 +111,30 @@ def _overshot(regression: Regression, tuning: Tuning, ending: Ending) -> Outcome
     settings, cost = regression.settings, regression.scaled.costs[0]
     stochastic = BATCH.when(settings) and tuning.batch < len(cost.y)
     steepest = cost.steepest_of_batch(tuning.batch) if stochastic else cost.steepest
-    limit, remedy = alpha_limit(steepest, tuning), use_alpha(gentle_alpha(steepest))
+    limit = alpha_limit(steepest, tuning)
     if tuning.alpha < limit and ending.reason is not Reason.BLEW_UP:
         return None
     sharp = isinstance(cost, LinearCost) and not stochastic
+    advice, remedy = _better_rate(regression, steepest)
     facts = (
         f"α = {number(tuning.alpha)} is above this problem's {'' if sharp else 'safe '}limit of "
-        f"{number(limit, 3)}. {remedy.label}."
+        f"{number(limit, 3)}. {advice}"
     )
     if sharp or ending.reason is Reason.BLEW_UP:
         return Outcome(Status.DIVERGED, f"Descent diverged: {facts}", remedy)
     if ending.turns > ending.number // 10:
         return Outcome(Status.STOPPED, f"Descent oscillates: {facts}", remedy)
     return None
+
+
+def _better_rate(regression: Regression, steepest: float) -> tuple[str, Remedy]:
+    """What to do about an unsuitable α: use another, unless the features need scaling."""
+    cost = regression.scaled.costs[0]
+    condition = condition_number(cost.hessian(np.zeros(cost.X.width)))
+    if regression.settings[SCALING] != "standard" and condition > TOO_NARROW:
+        return "A safe α would barely move θ, so standardise the features.", STANDARDISE
+    remedy = use_alpha(gentle_alpha(steepest))
+    return f"{remedy.label}.", remedy
 
 
 def _stalled(regression: Regression, optimum: Optimum, ending: Ending) -> Outcome:
@@ -142,11 +164,10 @@ def _crawled(
     opening = f"Stopped short of the minimum after {counted(ending.number, 'step')}"
     stopped = Outcome(Status.STOPPED)
     if ALPHA.when(settings) and not settings.is_auto(ALPHA):
-        if tuning.alpha < (usual := gentle_alpha(cost.steepest)) / 10:
-            remedy = use_alpha(usual)
-            return replace(
-                stopped, message=f"{opening}: α is small. {remedy.label}.", remedy=remedy
-            )
+        steepest = cost.steepest_of_batch(tuning.batch) if BATCH.when(settings) else cost.steepest
+        if tuning.alpha < gentle_alpha(steepest) / 10:
+            advice, remedy = _better_rate(regression, steepest)
+            return replace(stopped, message=f"{opening}: α is small. {advice}", remedy=remedy)
         if BATCH.when(settings) and ending.turns > ending.number // 10:
             message = f"{opening}: at a constant α the noise never dies down. Let α decay."
             return replace(

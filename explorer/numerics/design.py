@@ -179,6 +179,10 @@ def scaling_of(basis: Basis, centred: Design, name: str) -> Scaling:
 
 
 def _glance(X: Matrix) -> tuple[Vector, Matrix]:
-    """The mean of some evenly spaced rows, which is exact for a constant column, and the rows."""
+    """The median of some evenly spaced rows, and the rows.
+
+    A mean would follow a far outlier, and subtracting it would cost every other row its digits.
+    """
     sample = X[:: max(len(X) // GLANCE, 1)]
-    return sample[0] + np.ones(len(sample)) @ (sample - sample[0]) / len(sample), sample
+    ordered = np.sort(sample, axis=0)
+    return ordered[(len(sample) - 1) // 2] / 2 + ordered[len(sample) // 2] / 2, sample

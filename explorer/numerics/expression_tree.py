@@ -68,6 +68,23 @@ class Expression:
         fresh = self.head in OPERATIONS and result.shape == shape
         return result if fresh else np.broadcast_to(result, shape).copy()
 
+    def rounding(self, values: Mapping[str, Array]) -> Array:
+        """A first-order bound on the rounding error of `evaluate`, for built-in operations only."""
+
+        def compute(node: Expression, args: list[tuple[Any, Any]]) -> tuple[Any, Any]:
+            if not args:
+                return values[node.head] if isinstance(node.head, str) else node.head, 0.0
+            operation, inputs = OPERATIONS[str(node.head)], [value for value, _ in args]
+            value = operation(*inputs)
+            error = np.spacing(abs(value))
+            for index, (arg, doubt) in enumerate(args):
+                moved = operation(*inputs[:index], arg + doubt, *inputs[index + 1 :])
+                error = error + np.fmax(abs(moved - value), 0)  # NaN outside the domain counts as 0
+            return value, error
+
+        with np.errstate(all="ignore"):
+            return np.asarray(self.fold(compute)[1])
+
     def derivative(self, variable: str) -> "Expression":
         """By the chain rule. At a kink of abs, min or max it is the mean of the two slopes."""
 

@@ -31,6 +31,7 @@ class Step(NamedTuple):
     rate: float = 0.0  # the α of the step that led here
     evaluations: float = 1.0  # of the cost, so far
     seconds: float = 0.0  # spent in the optimiser, since the start
+    number: int = 0  # of steps taken, which differs between machines once one has finished
 
 
 @dataclass(frozen=True)
@@ -138,11 +139,14 @@ def backtrack(cost: Cost, step: Step, direction: Vector, rate: float = 1.0) -> S
 def by_scipy(method: str, cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     """One of scipy's line-search methods, started afresh if it gives up while still gaining."""
     iterates, before = scipy_iterates(method, cost, theta), np.inf
-    yield (step := Step(*next(iterates)))
+    yield (first := (step := Step(*next(iterates))))
     while step.value < before:
         before = step.value
         for iterate in iterates:
             yield (step := Step(*iterate))
+        # scipy's CG can reject even its first line search, as on θ⁴ from θ = 1.
+        if step is first and (lower := backtrack(cost, step, step.gradient)):
+            yield (step := lower)
         next(iterates := scipy_iterates(method, cost, step.theta))
 
 

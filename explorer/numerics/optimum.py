@@ -20,6 +20,7 @@ from explorer.numerics.least_squares import (
     solve_symmetric,
 )
 from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning, backtrack, newton_direction
+from explorer.numerics.outliers import balanced_rank, has_heavy_row, rowwise_least_squares
 from explorer.numerics.stopping import TOLERANCE, Meter, Rule, follow, local_error
 
 # Sums of squares must leave this much room below overflow.
@@ -30,6 +31,8 @@ CANCELLED = 1e-5
 SEPARATED = 0.1
 # A fall in the total loss that is too small to matter.
 NEGLIGIBLE = 1e-9
+# Newton's last step moves no logit by more than this share. Its error is about the square of that.
+SETTLED = 1e-3
 # Past this condition number, H⁻¹∇J by elimination has too few digits to point downhill.
 SOLVABLE_CONDITION = 1e12
 # Rows a parameter from which the Hessian is known to about a tenth, and the fewest worth sampling.
@@ -134,9 +137,13 @@ def linear_optimum(cost: LinearCost) -> Optimum:
     else:
         theta, rank = least_squares(*cost.stacked)
         value = cost(theta)[0]
+        if rank == len(theta) and not cost.penalty.any() and has_heavy_row(cost.X):
+            theta = rowwise_least_squares(cost.X, cost.y)
+            value = cost.from_rows(theta)[0]
         if rank < len(theta):  # a penalty leaves just one minimum, but rounding may hide it
             kind = Kind.ELUSIVE if cost.penalty.any() else Kind.SINGULAR
-    return Optimum([start, Step(theta, float(value), zeros, 1, 2, perf_counter() - began)], kind)
+    answer = Step(theta, float(value), zeros, 1, 2, perf_counter() - began, 1)
+    return Optimum([start, answer], kind)
 
 
 def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None, Optimum]:
@@ -149,7 +156,7 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
     steps = [Step(start, *meter(start))]
 
     def take(step: Step) -> None:
-        steps.append(Step(*step[:4], meter.calls, perf_counter() - began))
+        steps.append(Step(*step[:4], meter.calls, perf_counter() - began, len(steps)))
 
     sample = _sample(cost)
     if sample is not cost:
@@ -166,7 +173,8 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
             return Optimum(steps, Kind.SEPARABLE)
         direction = curvature.direction(step)
         size, fall = curvature.size(direction, step.theta), step.gradient @ direction / 2
-        if size <= (TOLERANCE if curvature.is_fresh else TOLERANCE / 4):
+        short = size <= (TOLERANCE if curvature.is_fresh else TOLERANCE / 4)
+        if short and _moves_no_row(sample, direction, step.theta):
             # So short a step lands where the quadratic model says: J need not be evaluated.
             take(Step(step.theta - direction, step.value - fall, np.zeros_like(start), 1))
             sure = curvature.condition < SAFE_CONDITION or not free
@@ -251,10 +259,20 @@ def _sample(cost: LogisticCost) -> LogisticCost:
     )
 
 
+def _moves_no_row(cost: LogisticCost, change: Vector, theta: Vector) -> bool:
+    """Whether every logit has settled. An average over the rows sees only a far outlier's."""
+    return bool((abs(cost.X @ change) <= SETTLED * (1 + abs(cost.X @ theta))).all())
+
+
 def _helps_every_row(cost: LogisticCost, direction: Vector) -> bool:
     """Whether θ can go this way for ever, with some rows gaining and none losing."""
     gains = cost.margins(direction)
-    return bool(gains.min() >= -TOLERANCE * gains.max())
+    if gains.min() < -TOLERANCE * gains.max():
+        return False
+    # Beside a far outlier's gain, real losses look like zero too. The rows that gain nothing
+    # can all stay as they are only if they leave some direction of θ free.
+    level = np.flatnonzero(gains <= TOLERANCE * gains.max())
+    return not len(level) or balanced_rank(cost.X[level]) < balanced_rank(cost.X)
 
 
 def _kind_by_rank(cost: RegressionCost) -> Kind:

@@ -95,7 +95,7 @@ def follow(
                 arrived = False
                 if not rule.costly or number == rule.cap or (number >= due and _still(last, step)):
                     arrived, due = rule.error(step) <= TOLERANCE, number + number // 20
-            yield (last := Step(*step[:4], meter.calls or step.evaluations, seconds))
+            yield (last := Step(*step[:4], meter.calls or step.evaluations, seconds, number))
             if arrived:
                 return Ending(Reason.ARRIVED, last, number, turns)
             if step.value > ceiling and number >= STEPS_TO_SHOW:

@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from explorer.arrays import Matrix, Vector
+from explorer.arrays import Array, Matrix, Vector
 from explorer.errors import SettingError
 from explorer.numerics.expression import Expression, Language
 from explorer.numerics.grid import Grid
@@ -31,13 +31,25 @@ class TypedCost:
         at = dict(zip(self.names, theta, strict=True))
         return np.array([[bend.evaluate(at) for bend in row] for row in self._hessian], float)
 
-    def values(self, thetas: Matrix) -> Vector:
-        return self.tree.evaluate(dict(zip(self.names, thetas.T, strict=True)))
+    def values(self, thetas: Array) -> Array:
+        """J for each θ along the last axis."""
+        return self.tree.evaluate(self._named(thetas))
+
+    def gradients(self, thetas: Array) -> Array:
+        at = self._named(thetas)
+        return np.stack([slope.evaluate(at) for slope in self._gradient], axis=-1)
+
+    def rounding(self, thetas: Array) -> Array:
+        """The most that rounding can have changed each of `values`."""
+        return self.tree.rounding(self._named(thetas))
 
     def on_grid(self, grid: Grid) -> Matrix:
         at = dict(zip(self.names, grid.origin, strict=True))
         at |= {self.names[grid.across]: grid.xs, self.names[grid.up]: grid.ys[:, None]}
         return self.tree.evaluate(at)
+
+    def _named(self, thetas: Array) -> dict[str, Array]:
+        return dict(zip(self.names, np.moveaxis(thetas, -1, 0), strict=True))
 
     @cached_property
     def _gradient(self) -> list[Expression]:

@@ -226,3 +226,20 @@ def test_a_long_run_can_be_cancelled(optimizer, monkeypatch):
 def test_what_cannot_be_fitted_is_refused(columns, given, error, words):
     with pytest.raises(error, match=words):
         fit(columns, np.resize(Y, len(columns)), **given)
+
+
+@pytest.mark.parametrize("degree", [1, 3, 7, 11])
+@pytest.mark.parametrize("optimizer", ["gd", "momentum"])
+def test_the_remedy_for_divergence_gives_a_good_fit(optimizer, degree):
+    given = {"optimizer": optimizer, "scaling": "none", "degree": degree, "alpha": 3}
+    diverged = fit(X, Y, **given)
+    assert diverged.outcome.status is Status.DIVERGED
+    changes = diverged.outcome.remedy.changes
+    assert ("scaling" in changes) if degree > 3 else (degree > 1 or list(changes) == ["alpha"])
+    cured = {name: value for name, value in (given | changes).items() if value is not None}
+    assert fit(X, Y, **cured, iterations=3000).quality()["r2"] > fit(X, Y).quality()["r2"] - 0.01
+
+
+def test_the_scaled_intercept_of_a_far_off_x_is_the_mean_of_y():
+    run = fit(1.7e9 + np.arange(len(Y)), Y, degree=3)
+    assert summarise(run)["theta_scaled"][0] == pytest.approx(Y.mean())
