@@ -118,7 +118,8 @@ class Drafts(QObject):
         if len(self._drafts) > MOST_HELD:
             self._worker.finish()
             oldest = next(each for each in self._drafts if each is not self._document.origin)
-            del self._drafts[oldest]  # and with it, its lock
+            if self._drafts[oldest].up_to_date:
+                del self._drafts[oldest]  # and with it, its lock
 
     def _receive(self, report: Report) -> None:
         if report.error and not self._complained:

@@ -13,13 +13,13 @@ class Answer(NamedTuple):
     loses_work: bool = False
 
 
-def ask(parent: QWidget | None, text: str, *answers: Answer) -> QMessageBox:
-    """Cancel is added. Enter gives the first answer that loses no work, or else cancels."""
+def ask(parent: QWidget | None, text: str, *answers: Answer, cancel: str = "Cancel") -> QMessageBox:
+    """Enter gives the first answer that loses no work, or else cancels, as Esc does."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "ML Explorer", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     roles = QMessageBox.ButtonRole
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.setDefaultButton(box.addButton(cancel, roles.RejectRole))
     for answer in reversed(answers):
         role = roles.DestructiveRole if answer.loses_work else roles.AcceptRole
         button = box.addButton(answer.label, role)

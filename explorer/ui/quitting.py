@@ -16,7 +16,7 @@ EXPORTING = "An export is still being written. The window will close when it is 
 UNKEPT = "Your work is not saved, and a draft of it cannot be written. Save it before quitting?"
 UNKEPT_EARLIER = (
     "Work that you left for something else is not saved, and a draft of it cannot be written. "
-    "To keep it, cancel, go back to it with Undo, and save it."
+    "To keep it, go back to it with Undo and save it."
 )
 
 
@@ -46,7 +46,8 @@ class Quitting(QObject):
             if not files.finish_saving():
                 return False
             if self._exporter and self._exporter.writing:
-                self._ask(EXPORTING, Answer("Quit without it", self._drop_export, loses_work=True))
+                drop = Answer("Quit without it", self._drop_export, loses_work=True)
+                self._ask(EXPORTING, drop)
                 self._awaits_export = True
                 return False
         window.hide()  # at once, though a large draft or a solver's step may take a moment
@@ -61,7 +62,7 @@ class Quitting(QObject):
         return False
 
     def _ask(self, text: str, *answers: Answer) -> None:
-        self._question = ask(self._window, text, *answers)
+        self._question = ask(self._window, text, *answers, cancel="Keep working")
         self._question.finished.connect(self._forget)
 
     def _forget(self) -> None:

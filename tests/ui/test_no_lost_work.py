@@ -66,11 +66,12 @@ def test_save_never_replaces_the_data_file(drive, study):
 def test_the_name_with_its_ending_is_what_is_confirmed(drive, tmp_path, name, suffix):
     app, old = drive("moons"), tmp_path / (name + suffix)
     old.write_text("old")
-    for answer in "Cancel", "Replace":
+    for key in Qt.Key.Key_Escape, None:
         app.window.files.ask_to_save() if suffix == ".mlscene" else app.window.export_text(suffix)
         app.name_file(tmp_path / name).rest()
         assert old.read_text() == "old" and old.name in app.question.text()
-        app.answer(answer).rest()
+        QTest.keyClick(app.question, key) if key else app.answer("Replace")
+    assert app.rest().question is None
     assert old.read_text() != "old"
 
 
@@ -94,7 +95,7 @@ def no_drafts(tmp_path):
 
 
 @pytest.mark.usefixtures("no_drafts")
-@pytest.mark.parametrize("answer", ["Save…", "Quit without saving", "Cancel"])
+@pytest.mark.parametrize("answer", ["Save…", "Quit without saving", "Keep working"])
 def test_quitting_asks_when_no_draft_can_be_written(drive, tmp_path, answer):
     app = drive("moons").click(2, 2)
     wait_until(lambda: app.window.files.drafts.idle)
@@ -105,7 +106,7 @@ def test_quitting_asks_when_no_draft_can_be_written(drive, tmp_path, answer):
         app.name_file(tmp_path / "mine")
         wait_until(app.window.isHidden)
         assert len(file.load(tmp_path / "mine.mlscene").table) == 91
-    assert app.window.isVisible() == (answer == "Cancel")
+    assert app.window.isVisible() == (answer == "Keep working")
 
 
 @pytest.mark.usefixtures("no_drafts")
@@ -143,7 +144,7 @@ def test_a_draft_comes_back_whatever_its_old_lock_says(drive, tmp_path, lock):
     assert recovered(drive).result["rows"] == 91
 
 
-@pytest.mark.parametrize("ending", ["finishes", "fails", "Quit without it", "Cancel"])
+@pytest.mark.parametrize("ending", ["finishes", "fails", "Quit without it", "Keep working"])
 def test_closing_waits_for_an_export(drive, tmp_path, monkeypatch, ending):
     app, path, go_on = drive("line"), tmp_path / "fit.py", threading.Event()
 
@@ -158,12 +159,12 @@ def test_closing_waits_for_an_export(drive, tmp_path, monkeypatch, ending):
     app.window.export_text(".py")
     app.name_file(path).window.close()
     assert app.window.isVisible() and "export" in app.question.text()
-    if ending in ("Quit without it", "Cancel"):
+    if ending in ("Quit without it", "Keep working"):
         app.answer(ending)
     go_on.set()
     wait_until(lambda: app.window.exporter.idle)
-    assert path.exists() == (ending in ("finishes", "Cancel"))
-    assert app.window.isVisible() == (ending in ("fails", "Cancel"))
+    assert path.exists() == (ending in ("finishes", "Keep working"))
+    assert app.window.isVisible() == (ending in ("fails", "Keep working"))
 
 
 def press(key, modifier=Qt.KeyboardModifier.NoModifier):
