@@ -22,17 +22,17 @@ MOST_UNDO = 200
 class Origin:
     """Where a piece of work came from, and where it is saved."""
 
+    path: Path | None  # its scene file
     saved: Scene | None  # as last opened or saved; None for work that never was
-    path: Path | None = None  # its scene file
-    stamp: Stamp | None = None  # of that file, as last opened or saved
+    stamp: Stamp | None = None  # of the scene file, as last opened or saved
     data_file: Path | None = None  # the file that its table was read from
 
     @classmethod
     def of(cls, scene: Scene, path: Path | None) -> "Origin":
         """For a scene that has just been read from a scene file, a data file or neither."""
         if path and is_scene_file(path):
-            return cls(scene, path, stamp_of(path))
-        return cls(scene, data_file=path)
+            return cls(path, scene, stamp_of(path))
+        return cls(None, scene, data_file=path)
 
     def differs(self, scene: Scene) -> bool:
         """Looking at it differently does not count."""

@@ -77,7 +77,7 @@ class Drafts(QObject):
     def take_over(self, path: Path, scene: Scene) -> bool:
         """Go on with a draft that was left behind, unless another copy has just done so."""
         if lock := _locked(_stem(path)):
-            origin = Origin(None)
+            origin = Origin(None, None)
             self._drafts[origin] = Draft(_stem(path), lock, scene, path, (path, scene))
             self._document.open(scene, "bring back unsaved work", origin)
         return lock is not None

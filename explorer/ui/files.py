@@ -99,7 +99,7 @@ class Files(QObject):
     def open_scene(self, scene: Scene, name: str, origin: Origin | None = None) -> None:
         if self._document.modified:
             self.said.emit("Undo brings back what you had before.")
-        self._document.open(scene, name, origin or Origin(scene))
+        self._document.open(scene, name, origin or Origin(None, scene))
         self._note_files(self._document.origin)
 
     def ask_to_open(self) -> None:
@@ -199,7 +199,7 @@ class Files(QObject):
 
     def _imported(self, table: Table, columns: Mapping[str, object]) -> None:
         scene, path = change_table(self._document.scene, table, columns), self._importing
-        origin = Origin(scene, data_file=path) if path else Origin(None)  # a paste has no file
+        origin = Origin(None, scene if path else None, data_file=path)  # a paste is unsaved
         self.open_scene(scene, f"open {table.name}", origin)
 
     def _loaded(self, report: Report) -> None:
@@ -207,7 +207,7 @@ class Files(QObject):
             return
         (path, is_draft), (scene, stamp) = report.ticket, report.value
         if not is_draft:
-            self.open_scene(scene, f"open {path.name}", Origin(scene, path, stamp))
+            self.open_scene(scene, f"open {path.name}", Origin(path, scene, stamp))
         elif self.drafts.take_over(path, scene):
             more = " File > Recent has older work." if self.drafts.left_behind() else ""
             self.said.emit(f"Your unsaved work is back.{more}")
