@@ -226,7 +226,7 @@ def _explain(
     stationary = reason is Reason.ARRIVED or not step.gradient.any()
     if stationary and (lower := lower_point(cost, step)) is not None:
         message = (
-            f"After {steps} the slope is zero, but this is no minimum: J is lower nearby. "
+            "The slope is zero here, but this is no minimum: J is lower nearby. "
             "It is a saddle, a peak or an inflection. Try another start."
         )
         remedy = Remedy("Start lower down", {START.name: tuple(lower.tolist())})

@@ -1,13 +1,14 @@
-"""What the script of each model is made of, in any language: its parts and its constants."""
+"""The plan of each model's script."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.arrays import Vector
-from explorer.models.common import ITERATIONS, SCALING, START
+from explorer.models.common import SCALING, START
 from explorer.models.function import FunctionFit
 from explorer.models.kernel_pca import COMPONENTS, KernelPCAFit
 from explorer.models.kmeans import KMeansFit
@@ -22,15 +23,14 @@ from explorer.numerics.kernels import KERNELS, Kernel, Linear
 from explorer.numerics.optimisers import OPTIMISERS
 from explorer.numerics.run import Status
 from explorer.numerics.scaling import fit_scaling
-from explorer.numerics.terms import Terms
-from explorer.numerics.typed_cost import TypedCost
 from explorer.numerics.typed_kernel import LANGUAGE, Typed
+from explorer.scene.script_optimisers import optimiser_plan
+from explorer.scene.script_parts import Listing, Plan
 
-LIBRARY_METHODS = {"cg": "CG", "bfgs": "BFGS", "lbfgs": "L-BFGS-B"}
 # Past this condition number, a plain solver loses digits that are printed.
 ILL_CONDITIONED = 1e10
-# The app's Newton steps to a sure minimum take short cuts. So many plain ones arrive there too.
-NEWTON_STEPS = 30
+# A relative error that no printed digit shows.
+UNSEEN = 1e-9
 KERNEL_FORMULAS = {
     "gaussian": "exp(-dist^2 / (2 * ({})^2))",
     "linear": "dot",
@@ -45,25 +45,12 @@ SVC_OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Plan:
-    imports: list[str]
-    parts: list[str]  # the names of the template's parts, in order
-    constants: dict[str, Any]
-    words: Mapping[str, str] = field(default_factory=dict)  # that the parts ask for by name
-    remark: str = ""
-    terms: Terms | None = None
-    cost: TypedCost | None = None
-    kernel: Expression | None = None
-
-
-def regression(fit: RegressionFit) -> Plan:
+def regression(fit: RegressionFit, with_numpy: bool = True) -> Plan:
     settings, data, terms, many = fit.settings, fit.data, fit.terms, fit.machines > 1
     loss = settings[LOSS] if data.classes else "linear"
     start = starting_point(settings, len(terms) + 1, fit.machines)
-    optimiser = _optimiser(fit, loss, fit.kind.convex)
+    optimiser = optimiser_plan(fit, loss, with_numpy)
     constants = {"m": len(data), "lambda": settings[LAMBDA], **optimiser.constants}
-    constants |= {"start": start, "classes": fit.machines} if many else {"start": start[0]}
     (scaling, centre), remark = _coordinates(fit), ""
     if scaling != settings[SCALING]:
         remark = "The terms are standardised here, to keep their digits. "
@@ -73,44 +60,68 @@ def regression(fit: RegressionFit) -> Plan:
             constants["lambda"] = settings[LAMBDA] * np.append(0, ratios**2)
             remark += "Each has the λ that gives the same cost."
     if centre is not None:
-        constants["centre"] = centre
-        remark += "The powers of x would be all but parallel, so θ is for those of x − centre."
+        powers = [np.bincount(term, minlength=terms.features) for term in terms.products]
+        constants |= {"centre": centre, "powers": np.array([0 * powers[0], *powers])}
+        remark += "The powers of x would be all but parallel, so the fit uses those of x − centre."
+        start = 0 * start  # the minimum does not depend on it
+    constants |= {"start": start, "classes": fit.machines} if many else {"start": start[0]}
     parts = [
         "plain terms" if terms.degree == 1 and len(terms) == terms.features else "terms",
-        *(f"scaling {scaling}", "penalty", *["sigmoid"] * bool(data.classes), f"cost {loss}"),
-        *(*optimiser.parts, "regression", "many machines" if many else "one machine", "theta"),
+        *([] if centre is None else ["binomial"]),
+        *(f"scaling {scaling}", "penalty", *(["sigmoid"] if data.classes else []), f"cost {loss}"),
+        *(*optimiser.parts, "regression", "many machines" if many else "one machine", "units"),
+        *([] if centre is None else ["uncentred"]),
+        "theta",
         *_scoring(fit),
     ]
-    return Plan(optimiser.imports, parts, constants, optimiser.words, remark, terms=terms)
+    remark = f"{remark} {optimiser.remark}".strip()
+    return replace(optimiser, parts=parts, constants=constants, remark=remark, terms=terms)
 
 
-def function(fit: FunctionFit) -> Plan:
-    optimiser = _optimiser(fit, "typed", convex=False)
+def function(fit: FunctionFit, with_numpy: bool = True) -> Plan:
+    optimiser = optimiser_plan(fit, "typed", with_numpy)
     constants = {**optimiser.constants, "start": fit.thetas[0, 0]}
     parts = ["cost typed", *optimiser.parts, "function"]
-    return Plan(optimiser.imports, parts, constants, optimiser.words, cost=fit.cost)
+    return replace(optimiser, parts=parts, constants=constants, cost=fit.cost)
 
 
 def svm(fit: SvmFit) -> Plan:
     kernel, many = fit.setup.kernel, fit.machines > 1
+    if fit.outcome.status is not Status.CONVERGED or not kernel.mercer:
+        return _svm_from_its_alphas(fit)
     constants: dict[str, Any] = {"m": len(fit.data), "C": fit.setup.C}
     constants |= {"classes": fit.machines} if many else {}
     parts = [f"scaling {fit.settings[SCALING]}", "machine", "labelled", *_scaled(kernel)]
     parts += ["many svms" if many else "one svm", "w and b" if isinstance(kernel, Linear) else "b"]
     parts += _scoring(fit)
-    remark = "scikit-learn's solver takes other steps, and may end elsewhere."
-    remark *= fit.outcome.status is not Status.CONVERGED or not kernel.mercer
     if options := SVC_OPTIONS.get(_name(kernel)):
         constants |= {name: getattr(kernel, name) for name in kernel.parameters()}
-        return Plan(["svm"], parts, constants, {"options": options}, remark)
+        return Plan(["svm"], parts, constants, {"options": options})
     words, tree = {"options": "kernel=kernel"}, _written_out(kernel)
-    return Plan(["cdist", "svm"], ["kernel", *parts], constants, words, remark, kernel=tree)
+    return Plan(["cdist", "svm"], ["kernel", *parts], constants, words, kernel=tree)
+
+
+def _svm_from_its_alphas(fit: SvmFit) -> Plan:
+    """Where the answer depends on the solver's own steps, which scikit-learn would not repeat."""
+    kernel, weights = fit.setup.kernel, fit.weights()
+    support = np.flatnonzero(weights.any(axis=1)) if weights.any() else np.array([0])
+    parts = ["kernel", f"scaling {fit.settings[SCALING]}", "labelled", *_scaled(kernel)]
+    parts += ["given svms", "given w and b" if isinstance(kernel, Linear) else "given b"]
+    parts += [] if fit.machines > 1 else ["one score"]
+    return Plan(
+        ["cdist"],
+        [*parts, *_scoring(fit)],
+        {"m": len(fit.data), "b": [float(step.b) for step in fit.trace[-1]]},
+        remark="Another solver could end elsewhere, so the script holds the app's own α and b.",
+        kernel=_written_out(kernel),
+        listing=Listing("alphas", np.column_stack([support, weights[support]])),
+    )
 
 
 def kmeans(fit: KMeansFit) -> Plan:
     steps = fit.steps[-1]
     parts = [f"scaling {fit.settings[SCALING]}", "unlabelled", "scaled", "centroids"]
-    parts += [*["kmeans"] * bool(steps), "clusters"]
+    parts += ["kmeans", "clusters"] if steps else ["clusters"]
     return Plan(["cdist", "kmeans"], parts, {"steps": steps, "start": fit.centroids(0)})
 
 
@@ -129,30 +140,11 @@ PLANS: dict[str, Callable[[Any], Plan]] = {
     "kmeans": kmeans,
     "kernel-pca": kernel_pca,
 }
-
-
-def _optimiser(fit: RegressionFit | FunctionFit, loss: str, convex: bool) -> Plan:
-    name, tuning, steps = fit.settings[OPTIMIZER], fit.tuning, fit.steps[-1]
-    if name == "normal" and fit.settings[ITERATIONS] != 0:
-        return Plan([], ["optimiser normal"], {})
-    if name == "newton" and convex and fit.outcome.status is Status.CONVERGED:
-        steps = max(steps, NEWTON_STEPS)
-    if not steps:
-        return Plan([], ["optimiser none"], {})
-    constants: dict[str, Any] = {"steps": steps}
-    if method := LIBRARY_METHODS.get(name):
-        words = {"method": method, "tolerances": '"gtol": 0' + ', "ftol": 0' * (name == "lbfgs")}
-        return Plan(["scipy"], ["optimiser library"], constants, words)
-    if name == "newton":
-        part = "optimiser newton" if convex else "optimiser newton, not convex"
-        return Plan([], [f"hessian {loss}", part], constants)
-    constants |= {each: getattr(tuning, each) for each in OPTIMISERS[name].uses}
-    if "batch" in constants:
-        batch = min(tuning.batch, len(fit.data))
-        constants |= {"batch": batch, "decay": 1 / tuning.halved_after, "seed": tuning.seed}
-    if tuning.backtracks:
-        return Plan([], ["optimiser backtracking"], constants | {"momentum": tuning.momentum})
-    return Plan([], [f"optimiser {name}"], constants)
+OCTAVE_PLANS: dict[str, Callable[[Any], Plan]] = {
+    "linear": partial(regression, with_numpy=False),
+    "logistic": partial(regression, with_numpy=False),
+    "function": partial(function, with_numpy=False),
+}
 
 
 def _coordinates(fit: RegressionFit) -> tuple[str, Vector | None]:
@@ -169,20 +161,25 @@ def _coordinates(fit: RegressionFit) -> tuple[str, Vector | None]:
     # Newton's method works with XᵀX, which has the square of X's condition number.
     faintest = 1 / ILL_CONDITIONED ** (1 if name == "normal" else 0.5)
 
-    def rank(choice: tuple[str, Vector | None]) -> int:
-        scaling, centre = choice
-        _, design = scaled_design(
-            fit.data.X - (0 if centre is None else centre), fit.terms, scaling
-        )
-        return int(np.linalg.matrix_rank(design.whole(), rtol=faintest))
+    scores = fit.training_scores()
+    sizes = abs(scores) + np.median(abs(scores)) + np.finfo(float).tiny
 
-    return max([own, ("standard", None), ("standard", fit.basis.centre)], key=rank)
+    def miss(choice: tuple[str, Vector | None]) -> float:
+        """How far a plain solver in these coordinates is from holding the fit's scores."""
+        scaling, centre = choice
+        x = fit.data.X - (0 if centre is None else centre)
+        X = scaled_design(x, fit.terms, scaling)[1].whole()
+        errors = X @ np.linalg.lstsq(X, scores, rcond=faintest)[0] - scores
+        return max(float((abs(errors) / sizes).max()), UNSEEN)
+
+    return min([own, ("standard", None), ("standard", fit.basis.centre)], key=miss)
 
 
 def _scoring(fit: RegressionFit | SvmFit) -> list[str]:
     measure = "accuracy" if fit.data.classes else "r2"
-    deciding = ["many classes" if fit.machines > 1 else "two classes"] * bool(fit.data.classes)
-    return [*deciding, measure, *[f"test {measure}"] * bool(fit.data.test)]
+    deciding = "many classes" if fit.machines > 1 else "two classes"
+    parts = [deciding, measure] if fit.data.classes else [measure]
+    return [*parts, f"test {measure}"] if fit.data.test else parts
 
 
 def _scaled(kernel: Kernel) -> list[str]:

@@ -6,7 +6,7 @@ So nothing that was typed or read from a file can run.
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from string import Template
@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.arrays import Matrix
 from explorer.errors import SettingError
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.fit import Fit
@@ -21,7 +22,8 @@ from explorer.numerics.expression import Expression
 from explorer.numerics.expression_text import source
 from explorer.numerics.run import Status
 from explorer.scene.points_csv import BLOCK
-from explorer.scene.script_plans import PLANS, Plan
+from explorer.scene.script_parts import Plan
+from explorer.scene.script_plans import OCTAVE_PLANS, PLANS
 
 WIDTH = 100
 NAMED = 40  # columns in the table's legend; word counts have thousands
@@ -30,23 +32,27 @@ NAMED = 40  # columns in the table's legend; word counts have thousands
 @dataclass(frozen=True)
 class Dialect:
     template: str
-    models: tuple[str, ...]
+    plans: Mapping[str, Callable[[Any], Plan]]  # by model
     comment: str
     constant: Callable[[str, Any], str]  # the line that sets one
     words: Callable[[Plan], dict[str, str]]  # a plan's terms and expressions, as source
 
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(self.plans)
+
     def script(self, fit: Fit) -> Iterator[str]:
         """The code, and then the points a block at a time. The fit must not be warm-started."""
         model = MODELS[fit.settings[MODEL]]
-        plan = PLANS[model.name](fit)
+        plan = self.plans[model.name](fit)
         text = (files("explorer.resources") / "templates" / self.template).read_text("utf-8")
         _, *split = re.split(r"^@@ (.*)\n", text, flags=re.MULTILINE)
         parts = dict(zip(split[::2], split[1::2], strict=True))
         if unknown := [name for name in plan.parts if name not in parts]:
             raise SettingError(f"There is no script with the {unknown[0]}. Choose another.")
-        imports = [each for name in plan.imports if (each := f"import {name}") in parts]
+        imports = [each for name in _imports(plan) if (each := f"import {name}") in parts]
         ending = "" if fit.outcome.status is Status.CONVERGED else fit.outcome.message
-        remarks = self._commented(f"In the app: {ending}" * bool(ending), plan.remark)
+        remarks = self._commented(f"In the app: {ending}" if ending else "", plan.remark)
         constants = [self.constant(*each) for each in plan.constants.items()]
         words = {
             "title": model.title,
@@ -56,21 +62,31 @@ class Dialect:
             **plan.words,
             **self.words(plan),
         }
-        chosen = ["head", *imports, "constants", *plan.parts, *["table"] * (not plan.cost)]
+        chosen = ["head", *imports, "constants", *plan.parts, *([] if plan.cost else ["table"])]
         yield Template("".join(parts[name] for name in chosen)).substitute(words)
         if not plan.cost:
             yield from _rows(fit)
             yield parts["end of table"]
+            if plan.listing:
+                yield parts[plan.listing.part]
+                yield from _lines(plan.listing.rows)
+                yield parts["end of table"]
+            yield parts["run"]
 
     def _commented(self, *paragraphs: str) -> list[str]:
         lines = (line for each in paragraphs for line in textwrap.wrap(each, WIDTH - 2))
         return [f"{self.comment} {line}" for line in lines]
 
 
+def _imports(plan: Plan) -> list[str]:
+    return [*(["math"] if "binomial" in plan.parts else []), "numpy", *plan.imports]
+
+
 def _legend(fit: Fit) -> Iterator[str]:
     data = fit.data
     columns = [f"x{index} is {name!r}" for index, name in enumerate(data.features[:NAMED], 1)]
-    columns += ["…"] * (len(data.features) > NAMED) + [f"y is {data.target!r}"] * fit.supervised
+    columns += ["…"] if len(data.features) > NAMED else []
+    columns += [f"y is {data.target!r}"] if fit.supervised else []
     yield f"One row a point: {', '.join(columns)}."
     if fit.supervised and data.classes:
         yield f"In y, {', '.join(f'{code} is {name!r}' for code, name in enumerate(data.classes))}."
@@ -81,10 +97,13 @@ def _legend(fit: Fit) -> Iterator[str]:
 def _rows(fit: Fit) -> Iterator[str]:
     for data in (fit.data, fit.data.test) if fit.supervised else (fit.data,):
         if data is not None:
-            table = np.c_[data.X, data.y] if fit.supervised else data.X
-            for start in range(0, len(table), step := max(BLOCK // table.shape[1], 1)):
-                rows = table[start : start + step].tolist()
-                yield _whole("".join(" ".join(map(repr, row)) + "\n" for row in rows))
+            yield from _lines(np.c_[data.X, data.y] if fit.supervised else data.X)
+
+
+def _lines(table: Matrix) -> Iterator[str]:
+    for start in range(0, len(table), step := max(BLOCK // table.shape[1], 1)):
+        rows = table[start : start + step].tolist()
+        yield _whole("".join(" ".join(map(repr, row)) + "\n" for row in rows))
 
 
 def _whole(text: str) -> str:
@@ -106,12 +125,15 @@ def _python_constant(name: str, value: Any) -> str:
         written = f"np.zeros({value.shape if value.ndim > 1 else len(value)})"
     elif name == "lambda" and isinstance(value, np.ndarray):
         written = f"np.array({written})"
-    return f"{name.upper()} = " + written.replace("], [", "],\n         [")
+    return f"{name.upper()} = " + written.replace("], [", "],\n" + " " * (len(name) + 4) + "[")
 
 
 def _python_words(plan: Plan) -> dict[str, str]:
     words = {"arguments": "" if plan.cost else "X, y"}
-    words["less_centre"] = " - CENTRE" * ("centre" in plan.constants)
+    words["less_centre"] = " - CENTRE" if "centre" in plan.constants else ""
+    words["steps"] = ""
+    if "steps" in plan.constants:
+        words["steps"] = ", STEPS[k]" if "classes" in plan.constants else ", STEPS"
     if (terms := plan.terms) is not None:
         words["features"] = _unpacked([f"x{index + 1}" for index in range(terms.features)])
         products = [name.replace("*", " * ").replace("^", "**") for name in terms.names]
@@ -128,7 +150,7 @@ def _python_words(plan: Plan) -> dict[str, str]:
             name: ("X[:, [{}]]" if name[0] == "x" else "Z[:, {}]").format(int(name[1:]) - 1)
             for name in kernel.variables - {"dot", "dist"}
         }
-        words["kernel"] = source(kernel, columns) + " + 0 * dot" * (not kernel.variables)
+        words["kernel"] = source(kernel, columns) + ("" if kernel.variables else " + 0 * dot")
     return words
 
 
@@ -136,11 +158,17 @@ def _octave_constant(name: str, value: Any) -> str:
     written = _whole(repr(np.asarray(value).tolist()))
     if isinstance(value, np.ndarray) and not value.any():
         written = f"zeros{np.atleast_2d(value).shape}"
-    return f"s.{name} = " + written.replace("], [", "];\n           [") + ";"
+    elif name == "lengths":
+        rows = (_wrapped(list(map(repr, row)), ", ...\n" + " " * 13, 3) for row in value.tolist())
+        written = "[" + (";\n" + " " * 13).join(rows) + "]"
+    return f"s.{name} = " + written.replace("], [", "];\n" + " " * (len(name) + 6) + "[") + ";"
 
 
 def _octave_words(plan: Plan) -> dict[str, str]:
-    words = {"less_centre": " - s.centre" * ("centre" in plan.constants)}
+    words = {"less_centre": " - s.centre" if "centre" in plan.constants else "", "steps": ""}
+    for name, of_class in ("steps", "(k)"), ("lengths", "(k, :)"):
+        if name in plan.constants:
+            words["steps"] = f", s.{name}{of_class if 'classes' in plan.constants else ''}"
     if (terms := plan.terms) is not None:
         words["columns"] = " ".join(f"x{j} = x(:, {j});" for j in range(1, terms.features + 1))
         products = [name.replace("*", " .* ").replace("^", ".^") for name in terms.names]
@@ -165,7 +193,5 @@ def _octave(tree: Expression) -> str:
     return _whole(text.replace(" ** ", "^"))
 
 
-PYTHON = Dialect("python.txt", tuple(PLANS), "#", _python_constant, _python_words)
-OCTAVE = Dialect(
-    "octave.txt", ("linear", "logistic", "function"), "%", _octave_constant, _octave_words
-)
+PYTHON = Dialect("python.txt", PLANS, "#", _python_constant, _python_words)
+OCTAVE = Dialect("octave.txt", OCTAVE_PLANS, "%", _octave_constant, _octave_words)

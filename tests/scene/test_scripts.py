@@ -19,6 +19,10 @@ from explorer.scene.scripts import OCTAVE, PYTHON
 from explorer.scene.sources import open_source, scene_of
 
 YEARS = "year,y\n" + "".join(f"{2000 + i},{np.sin(i / 2):.3f}\n" for i in range(21))
+SECONDS = "t,y\n" + "".join(f"{1_700_000_000 + i},{np.sin(i / 7):.3f}\n" for i in range(40))
+PLACES = "a,b,y\n" + "".join(f"{9**8 + i % 5},{7**9 + i // 5},{np.sin(i):.3f}\n" for i in range(25))
+OUTLIER = "x,y\n1,0\n2,0\n3,1\n4,0\n5,1\n6,0\n7,1\n8,1\n99999999,"
+APART = "a,b,y\n" + "".join(f"{i},{i * i % 7},{int(i > 5)}\n" for i in range(12))
 FAR = "x,y\n" + "".join(f"{10**9 + i},{2.5 * i + i % 3}\n" for i in range(12))
 TWINS = "a,b,c,y\n" + "".join(f"{i / 2},{i / 2},0.1,{2.5 * i + i % 3}\n" for i in range(12))
 HOSTILE = (
@@ -28,6 +32,7 @@ HOSTILE = (
 )
 HIMMELBLAU = "(t1^2+t2-11)^2 + (t1+t2^2-7)^2"
 EVERY_OPERATION = "abs(t1-9) + max(t2, -7)^2 + min(t1, 9)^2 + 1.1^t2^2 - tanh(t1)/sqrt(2+cos(t2))"
+LINE_SEARCHES = ("cg", "bfgs", "lbfgs")
 LOGISTIC = {"model": "logistic", "lambda": 1}
 
 REGRESSIONS = [
@@ -38,6 +43,22 @@ REGRESSIONS = [
     ("line", {"drop": "x1"}),
     ("curve", {"degree": 9, "drop": "x1^2", "lambda": "auto", "holdout": 0.3}),
     (YEARS, {"degree": 9}),
+    (SECONDS, {"degree": 3}),
+    (SECONDS, {"degree": 2, "optimizer": "newton", "start": "1,2,3"}),
+    (PLACES, {"degree": 3}),
+    *((f"{OUTLIER}{label}\n", {"model": "logistic"}) for label in (0, 1)),
+    *((APART, {"model": "logistic", "optimizer": name}) for name in ("newton", "gd", "bfgs")),
+    ("irises", {"model": "logistic"}),
+    ("moons", {"model": "logistic", "degree": 5}),
+    ("line", {"optimizer": "sgd", "batch": 7, "iterations": 30, "seed": 4, "lambda": 2}),
+    ("irises", {**LOGISTIC, "optimizer": "sgd", "iterations": 200}),
+    *(("irises", {**LOGISTIC, "optimizer": name, "iterations": 13}) for name in LINE_SEARCHES),
+    *(
+        (None, {"cost": HIMMELBLAU, "optimizer": name, "start": "-1,-0.4"})
+        for name in LINE_SEARCHES
+    ),
+    (None, {"cost": "t1^4", "optimizer": "cg", "start": [1]}),
+    ("houses", {"optimizer": "cg", "scaling": "none"}),  # its step lengths alone go astray
     (FAR, {"scaling": "none", "lambda": 3}),
     (TWINS, {}),
     (TWINS, {"scaling": "none"}),
@@ -53,7 +74,10 @@ REGRESSIONS = [
     (None, {"cost": "(t1-3)^2 + 1", "start": [8]}),
 ]
 ONLY_PYTHON = [
-    ("line", {"optimizer": "sgd", "batch": 7, "iterations": 30, "seed": 4, "lambda": 2}),
+    ("moons", {"kernel": "sigmoid", "beta0": 2, "beta1": -1}),
+    ("moons", {"iterations": 5, "holdout": 0.2}),
+    ("moons", {"iterations": 0}),
+    ("penguins", {"kernel": "linear", "iterations": 9}),
     *((None, {"cost": HIMMELBLAU, "optimizer": name, "iterations": 3}) for name in ("cg", "lbfgs")),
     *(("moons", {"kernel": name, "C": 2}) for name in KERNELS if name != "sigmoid"),
     ("moons", {"kernel": "sigmoid", "beta0": 0.01, "beta1": -0.5}),
@@ -84,8 +108,8 @@ def check(output, fit, tolerance):
         assert np.abs(point) == pytest.approx(np.abs(fit.training_scores()[0]), abs=1e-4)
     scores = {"cost", "dual", "eigenvalues", "accuracy", "test_accuracy", "r2", "test_r2"}
     assert scores & set(result) <= set(printed)
-    if result["settings"].get("degree", 1) > 5 and not result["settings"]["lambda"]:
-        del printed["theta"]  # it is over the powers of x − centre, or is one of several
+    if "singular" in result["message"] and result["settings"]["degree"] > 5:
+        del printed["theta"]  # it is one of many that fit equally well
     for key, numbers in printed.items():
         assert numbers == pytest.approx(np.ravel(result[key]), rel=tolerance, abs=tolerance), key
 
@@ -106,6 +130,18 @@ def test_the_python_script_prints_the_apps_result(source, given):
 @pytest.mark.parametrize(("source", "given"), REGRESSIONS, ids=name)
 def test_the_octave_script_prints_the_apps_result(source, given, tmp_path):
     fit = fitted(source, given)
+    check(octave_output(fit, tmp_path), fit, 1e-5)
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
+def test_octave_shuffles_for_itself_when_the_order_is_too_long(tmp_path, monkeypatch):
+    monkeypatch.setattr("explorer.scene.script_optimisers.LONGEST_ORDER", 10)
+    fit = fitted("line", {"optimizer": "sgd", "batch": 3, "iterations": 2000})
+    check(octave_output(fit, tmp_path), fit, 0.05)
+    assert "too many to list" in (tmp_path / "fit.m").read_text("utf-8")
+
+
+def octave_output(fit, tmp_path):
     (tmp_path / "fit.m").write_text("".join(OCTAVE.script(fit)), "utf-8")
     run = subprocess.run(
         ["octave-cli", "--norc", "--no-history", "fit.m"],
@@ -114,7 +150,7 @@ def test_the_octave_script_prints_the_apps_result(source, given, tmp_path):
         text=True,
     )
     assert run.returncode == 0 and "warning" not in run.stderr, run.stderr
-    check(run.stdout, fit, 0.05 if given.get("optimizer") == "sgd" else 1e-4)
+    return run.stdout
 
 
 def test_a_script_stands_alone_and_keeps_names_in_comments(tmp_path):
