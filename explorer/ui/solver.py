@@ -11,7 +11,9 @@ from PySide6.QtCore import QObject, Signal
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import pose, solve
+from explorer.models.optimising import OPTIMIZER
 from explorer.models.settings import Effect
+from explorer.models.svm import SOLVER
 from explorer.numerics.run import Outcome, Status
 from explorer.plots.catalogue import PLOTS
 from explorer.scene.scene import Scene
@@ -26,6 +28,8 @@ QUIET = 0.25
 PENDING = ExplorerError("")
 # As a share of any run, this rounds down to the step before the last.
 ALMOST_ALL = 1 - 1e-9
+# The steps of one algorithm do not correspond to those of another.
+ALGORITHMS = OPTIMIZER, SOLVER
 
 
 @dataclass
@@ -139,9 +143,12 @@ class Solver(QObject):
 
     def _keeps_step(self, change: Change) -> bool:
         """Whether a user who has stopped at a step will want that step of the new run."""
-        if self._origin is not self._document.origin or change.effect is Effect.HOLD:
+        scene, asked = self._document.scene, self._asked
+        if not asked or self._origin is not self._document.origin or change.effect is Effect.HOLD:
             return False
-        inspecting = any(PLOTS[name].inspects_step for name in self._document.scene.plots)
+        if asked.scene.settings.only(ALGORITHMS) != scene.settings.only(ALGORITHMS):
+            return False
+        inspecting = any(PLOTS[name].inspects_step for name in scene.plots)
         return change.effect is Effect.REPLAY or inspecting
 
     def _follow(self, change: Change) -> None:

@@ -111,6 +111,12 @@ def test_a_new_point_keeps_the_step_only_while_the_inspector_is_open(drive):
     assert step_shown(app.click(-0.5, 3)) == 4
 
 
+def test_another_optimiser_does_not_keep_the_step(drive):
+    app = drive("line", optimizer="gd", iterations=1)
+    assert step_shown(app.press(app.window.timeline.back)) == 0
+    assert step_shown(app.choose("optimizer", "normal")) == 1
+
+
 def test_another_scene_does_not_keep_the_step(drive):
     app = drive("line", optimizer="gd", iterations=5)
     app.press(app.window.timeline.back)
