@@ -25,7 +25,7 @@ from explorer.plots.terrain import (
 from explorer.scene.scene import Box
 
 # A step's dot is as wide as this share of the step, between the two sizes in pixels.
-DOT_SHARE, DOT_SIZES = 0.7, (3, 7)
+DOT_SHARE, DOT_SIZES = 0.8, (4.5, 7.5)
 CURVE_NODES = 150
 
 
@@ -57,7 +57,7 @@ def way(
 
     dotted, sizes = step_dots(x[: now + 1], y[: now + 1], box, viewport)
     yield Line(*part(slice(now, None)), colour=Ink.MUTED, width=1.2, dashed=True)
-    yield Line(*part(slice(now + 1)), colour=Ink.RUN, width=1.8)
+    yield Line(*part(slice(now + 1)), colour=Ink.RUN, width=1.1)
     yield Points(*part(dotted), colour=Ink.RUN, size=sizes, layer=Layer.FRONT)
     yield Points(*part(slice(now, now + 1)), colour=Ink.RUN, size=11, layer=Layer.FRONT)
 

@@ -67,11 +67,14 @@ def draw(frame: Frame) -> Figure:
     best = list(found.best) if found.share == 1 else []
     top = height(found.validation[best], y)
     marks.append(Points(rungs.places[best], top, size=17, fill=None, width=1.8, label="best"))
+    note = verdict(found)
+    if frame.viewport.roomy:
+        note += f" {_fold_size(found.trial)}"
     return Figure(
         marks,
         rungs.axis((left, right), frame.viewport.page[0] - 80),
         y,
-        notes=[f"{verdict(found)} {_fold_size(found.trial)}"],
+        notes=[note],
         grid=True,
         readout=described(found, nearest(found, *frame.focus.at)) if frame.focus.at else "",
     )

@@ -60,17 +60,27 @@ def write(
 
 
 def lay_out_legend(marks: Sequence[Mark], row: QRectF, taken: float) -> list[tuple[Mark, QRectF]]:
-    """Entries set right in the title's row, of which so much is `taken`, or else below it."""
-    entries = {mark.label: mark for mark in marks if mark.label}
-    rows: list[list[tuple[Mark, float]]] = [[]]
+    """Entries set right in the title's row, of which so much is `taken`, and in rows below it.
+
+    A legend that wraps starts below the title, unless starting beside it saves a row.
+    """
     longest = min(LONGEST_LABEL, row.width() - KEY)
-    widths = [KEY + min(width_of(label, NOTE_SIZE), longest) + 12 for label in entries]
-    if sum(widths) > row.width() - taken:
-        rows.append([])
-    for mark, width in zip(entries.values(), widths, strict=True):
-        if sum(each for _, each in rows[-1]) + width > row.width() + 12:
-            rows.append([])
-        rows[-1].append((mark, width))
+    entries = [
+        (mark, KEY + min(width_of(label, NOTE_SIZE), longest) + 12)
+        for label, mark in {mark.label: mark for mark in marks if mark.label}.items()
+    ]
+
+    def wrapped(room: float) -> list[list[tuple[Mark, float]]]:
+        rows: list[list[tuple[Mark, float]]] = [[]]
+        for mark, width in entries:
+            if width > room:
+                rows.append([])
+                room = row.width() + 12
+            rows[-1].append((mark, width))
+            room -= width
+        return rows
+
+    rows = min(wrapped(0), wrapped(row.width() - taken), key=len)
     placed = []
     for index, members in enumerate(rows):
         left = row.right() + 12 - sum(width for _, width in members)
