@@ -72,12 +72,17 @@ class Trial:
         return [(rows[fold[rows] != k], np.flatnonzero(fold == k)) for k in range(count)]
 
     def measured(
-        self, train: Indices, test: Indices, values: Sequence[float], measures: Sequence[Measure]
+        self,
+        train: Indices,
+        test: Indices,
+        values: Sequence[float],
+        measures: Sequence[Measure],
+        training: bool = True,
     ) -> Generator[None, None, Matrix]:
         """Fit to `train` at each value of the last dial, and pause wherever it may be cancelled.
 
         The result has a column for each value. Its first row is the first measure on `train`, and
-        the other rows are each measure on `test`.
+        the other rows are each measure on `test`. Without `training`, the first row is NaN.
         """
         data, unseen = self.data.take(train), self.data.take(test)
         assert data.y is not None and unseen.y is not None
@@ -90,7 +95,10 @@ class Trial:
             if len(present) == 1:
                 yield
                 certain = np.full((len(unseen), 1), -np.inf)  # scores that name the only class
-                column = [0, *(measure.of(unseen, certain) for measure in measures)]
+                column = [
+                    0 if training else np.nan,
+                    *(measure.of(unseen, certain) for measure in measures),
+                ]
                 return np.outer(column, np.ones(len(values)))
         found: list[list[float]] = []
         path = self.sweep.path(data, unseen.X, self.settings, values)
@@ -98,7 +106,8 @@ class Trial:
             with np.errstate(all="ignore"):
                 if isinstance(scores := next(path), Scores):
                     held_out = (measure.of(unseen, scores.unseen) for measure in measures)
-                    found.append([measures[0].of(data, scores.training), *held_out])
+                    own = measures[0].of(data, scores.training) if training else np.nan
+                    found.append([own, *held_out])
             yield
         return np.array(found).T
 
@@ -135,10 +144,16 @@ class Survey:
 
 
 def survey(
-    trial: Trial, dials: tuple[Dial, ...] = (), values: tuple[Sequence[float], ...] = ()
+    trial: Trial,
+    dials: tuple[Dial, ...] = (),
+    values: tuple[Sequence[float], ...] = (),
+    training: bool = True,
 ) -> Iterator[Survey]:
     """Every combination of the dials' values, by default their candidates. Dials keep the sweep's
-    order. It yields now and then while it lasts, and last of all the whole."""
+    order. It yields now and then while it lasts, and last of all the whole.
+
+    Most rows of a fold are training rows, so it saves time to leave out `training`.
+    """
     folds = trial.folds()
     values = values or tuple(dial.candidates(trial.data, trial.settings) for dial in dials)
     along = bool(dials) and dials[-1] is trial.sweep.dials[-1]
@@ -152,7 +167,9 @@ def survey(
         for index, row in enumerate(rows):
             one = trial.updated(row | {trial.sweep.dials[-1].setting.name: path[0]})
             for train, test in folds:
-                totals[:, index] += yield from one.measured(np.sort(train), test, path, measures)
+                totals[:, index] += yield from one.measured(
+                    np.sort(train), test, path, measures, training
+                )
                 done[index] += 1
 
     for _ in paced(work()):

@@ -89,6 +89,6 @@ def _pruned(
 def _surveyed(
     trial: Trial, message: str, dials: tuple[Dial, ...] = (), values: tuple[Any, ...] = ()
 ) -> Generator[Progress, None, Survey]:
-    for found in survey(trial, dials, values):
+    for found in survey(trial, dials, values, training=False):
         yield Progress(message, found.share if dials else None)
     return found

@@ -40,7 +40,7 @@ def ask(frame: Frame) -> Trial | None:
 
 
 def answer(trial: Trial) -> Iterator[Survey]:
-    return survey(trial, trial.sweep.dials)
+    return survey(trial, trial.sweep.dials, training=False)
 
 
 def _shown(frame: Frame) -> Survey | None:

@@ -292,7 +292,12 @@ def test_one_point_is_too_few():
 
 def test_an_unrelated_setting_does_not_repeat_the_search(monkeypatch):
     surveys = []
-    monkeypatch.setattr(search, "survey", lambda *given: surveys.append(given) or survey(*given))
+
+    def counted(*given, **named):
+        surveys.append(given)
+        return survey(*given, **named)
+
+    monkeypatch.setattr(search, "survey", counted)
     table, settings = load("curve"), Settings({"model": "linear", "degree": "auto"})
     for changes in {}, {"optimizer": "gd", "alpha": 0.01, "iterations": 5}, {"lambda": 0.0}:
         fit_table(table, settings.updated(changes))
