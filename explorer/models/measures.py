@@ -43,7 +43,7 @@ def _log_loss(data: Dataset, scores: Matrix) -> float:
         log_h = -_softplus(-scores)
         log_h -= log_h.max(axis=1, keepdims=True)
         losses = np.log(np.exp(log_h).sum(axis=1)) - log_h[np.arange(len(data)), data.y]
-    return _mean(losses @ (data.y >= 0), data)
+    return _mean(losses[data.y >= 0].sum(), data)
 
 
 def _hinge_loss(data: Dataset, scores: Matrix) -> float:

@@ -52,7 +52,7 @@ def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
     trial = trial.without(*wanted)
     found = yield from _surveyed(trial, message, dials, values)
     chosen: dict[str, object] = {**found.settings_at(found.best)}
-    measured = found.held_out[(slice(None), *found.best)]
+    measured = np.array([each[found.best] for each in found.held_out])
     if len(dials) < len(wanted):
         dropping, measured = yield from _pruned(trial.updated(chosen), measured)
         chosen |= dropping
