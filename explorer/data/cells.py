@@ -12,6 +12,9 @@ GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NU
 # Among numbers these are gaps too, but among text they may be labels.
 NUMBER_GAPS = frozenset({gap.casefold() for gap in GAPS} | {"none", "<na>", "-", "–", "—", "."})
 
+# Put after a workbook's own numbers, which then read the same with either decimal mark.
+EXACT = "e-0000"
+
 # A spreadsheet runs a cell that starts so as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 

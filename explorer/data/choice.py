@@ -19,6 +19,10 @@ class Choice:
     x: tuple[int, ...]
     y: int | None
 
+    @property
+    def _chosen(self) -> tuple[int, ...]:
+        return self.x if self.y is None else (*self.x, self.y)
+
     def with_y(self, y: int | None) -> "Choice":
         """Features that the user picked stay; the usual ones give way to those usual for this y."""
         if self.x == _usual_x(self.table, self.y):
@@ -28,16 +32,20 @@ class Choice:
     def gaps(self) -> Mask:
         """The rows in which a chosen column is empty."""
         empty = np.zeros(len(self.table), bool)
-        for index in self.x if self.y is None else (*self.x, self.y):
+        for index in self._chosen:
             empty |= np.isnan(self.table.columns[index].values)
         return empty
+
+    def notes(self) -> list[str]:
+        """What was left out of the file, and how the chosen columns were interpreted."""
+        columns = (self.table.columns[index] for index in self._chosen)
+        return [*self.table.notes, *(note for column in columns for note in column.notes)]
 
     def problem(self) -> str:
         """Why these columns cannot be used, if they cannot."""
         if not self.x:
             return "Tick at least one column as x."
-        chosen = self.x if self.y is None else (*self.x, self.y)
-        columns = [self.table.columns[index] for index in chosen]
+        columns = [self.table.columns[index] for index in self._chosen]
         trial = Table("", tuple(replace(each, values=each.values[:TRIAL]) for each in columns))
         y = "" if self.y is None else trial.names[-1]
         try:

@@ -32,7 +32,12 @@ def as_fitted(table: Table) -> Table:
                 drawn = drawing(table.name, fitted[0].values, fitted[1].values, classes)
                 return replace(drawn, test=test)
             rest = (replace(each, counter=True) for each in table.columns[place:])
-            return Table(table.name, (*fitted, *rest), test, names.index(y) if y in names else None)
+            note = (
+                f"The file is read as an export of a fit, so {column.name!r:.60} and the columns "
+                "after it are used only if you name them."
+            )
+            target = names.index(y) if y in names else None
+            return Table(table.name, (*fitted, *rest), test, target, notes=(*table.notes, note))
     return table
 
 

@@ -1,4 +1,4 @@
-"""Where a table lies among the rows of a file: below its titles and header, above its total."""
+"""Where a table lies among the rows of a file: below its titles, header and units."""
 
 import re
 from collections import Counter
@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from statistics import median_high, mode
 from typing import NamedTuple
 
-from explorer.data.cells import is_gap, spelling
+from explorer.data.cells import EXACT, is_gap, spelling
+from explorer.data.notes import left_out
 from explorer.data.reading import Doubt, check_shape
+from explorer.data.units import is_unit
 from explorer.errors import DataError
 from explorer.notation import counted
 
@@ -18,11 +20,10 @@ COLUMNS_STUDIED = 200
 # More rows of text than this, among few numbers, are data and not titles.
 MOST_TITLES = 5
 
-TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|somme):?")
-# These can be labels too, so they close a table only where they stand among numbers.
-SUMMARY = re.compile(r"(?i)(total\b.*|mean|average|avg|median|min|max|count|std|sd):?")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-MISTYPED_NUMBER = re.compile(rf"[-+]?[\d.,]+.?[\d.,]*|{SPREADSHEET_ERROR.pattern}")
+MISTYPED_NUMBER = re.compile(rf"([<>≤≥]=? ?)?[-+]?[\d.,]+.?[\d.,]*|{SPREADSHEET_ERROR.pattern}")
+# What a laboratory writes in place of a value that was too small to measure.
+UNDETECTED = re.compile(r"(?i)n\.?d\.?|b\.?d\.?l\.?|< ?[a-z]{2,3}")
 YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -33,6 +34,12 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return [cell.strip() for cell in self.cells if cell.strip()]
+
+    @property
+    def quoted(self) -> str:
+        """Its number and the start of its text, for a message."""
+        text = ", ".join(self.filled).replace(EXACT, "")
+        return f"{self.line} ({text if len(text) <= 60 else text[:59] + '…'!r})"
 
     @property
     def named(self) -> bool:
@@ -66,6 +73,7 @@ class Layout:
     headings: tuple[str, ...] | None = None
     row_names: bool = False  # whether the first column stands outside the header
     doubt: Doubt | None = None
+    notes: tuple[str, ...] = ()  # on the rows above the data
 
     def numbers(self, row: Row) -> int:
         return sum(_is_number(cell, self.units) for cell in self._measured(row))
@@ -89,12 +97,6 @@ class Layout:
         if not first.startswith("#") or SPREADSHEET_ERROR.fullmatch(first):
             return False
         return 0 in self.numeric or first[1:2] in ("", " ") or not self.fits(row)
-
-    def is_total(self, row: Row) -> bool:
-        label = row.filled[0]
-        if TOTAL.fullmatch(label):
-            return label not in self.labels
-        return bool(SUMMARY.fullmatch(label)) and label in self.words(row)
 
     def is_remark(self, row: Row) -> bool:
         """Whether it is text alone that cannot be a point, such as a title or a source."""
@@ -123,24 +125,77 @@ def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
     start = _start_of_data(head, layout)
     if start == len(head):
         raise DataError("There are no rows of data in the file.")
-    layout = replace(layout, start=start)
     if named := _header_among(head[:start], head[start:], layout):
         place = head.index(named)
         if header is False:
-            return layout if layout.is_comment(named) else replace(layout, start=place)
-        if layout.has_text and _names_in(head[place + 1]) == _names_in(named):
-            layout = replace(layout, start=place + 1)  # no row of units, but a mistyped point
-        return _with_header(layout, named, head[start:])
+            start = start if layout.is_comment(named) else place
+            return _below(layout, head[:start])
+        # Between the header and the first sound row, whatever is not explained is a faulty point.
+        points = (at for at in range(place + 1, start) if _is_point(head[at], named, layout))
+        start = next(points, start)
+        return _with_header(_below(layout, head[:start], named), named, head[start:])
     first, doubt = head[start], None
     if header is None:
         header, sure = _looks_like_header(first, head[start + 1 :], layout)
-        shown = ", ".join(first.filled)
+        shown = ", ".join(first.filled).replace(EXACT, "")
         question = f"Is {form.place} {first.line} ({shown:.60}) a header or a point?"
         doubt = None if sure else Doubt("header", question)
     layout = replace(layout, doubt=doubt)
     if header:
-        return _with_header(replace(layout, start=start + 1), first, head[start + 1 :])
-    return layout
+        return _with_header(_below(layout, head[: start + 1], first), first, head[start + 1 :])
+    return _below(layout, head[:start])
+
+
+def _below(layout: Layout, above: Sequence[Row], header: Row | None = None) -> Layout:
+    """The layout whose data starts below these rows, with a note on each but the header."""
+    place = layout.form.place
+    titles, comments, units = [], [], []
+    for row in above:
+        if row is header or _is_rule(row):
+            continue
+        if layout.is_comment(row):
+            comments.append(row.quoted)
+        elif header and row.line > header.line and _gives_units(row, header):
+            units.append(row.quoted)
+        elif _is_faulty_point(row, layout):
+            raise DataError(
+                f"On {place} {row.quoted} there are numbers, but the table seems to start below "
+                f"the text on {place} {above[-1].line}. Correct or remove one of those rows."
+            )
+        else:
+            titles.append(row.quoted)
+    notes = (
+        *left_out(place, titles, "a title", "titles"),
+        *left_out(place, comments, "a comment", "comments"),
+        *left_out(place, units, "a row of units", "rows of units"),
+    )
+    return replace(layout, start=len(above), notes=notes)
+
+
+def _is_point(row: Row, header: Row, layout: Layout) -> bool:
+    """Whether a row of text below the header is meant as data."""
+    explained = layout.is_comment(row) or layout.is_remark(row) or _is_rule(row)
+    return not (explained or _gives_units(row, header))
+
+
+def _is_faulty_point(row: Row, layout: Layout) -> bool:
+    """Whether it has numbers as a point does, and not as `Rows:,6` or `2024 results` does."""
+    if not (layout.fits(row) and layout.numbers(row)) or layout.form.separator == " ":
+        return False
+    return not row.named or (0 not in layout.numeric and row.reach == layout.width)
+
+
+def _is_rule(row: Row) -> bool:
+    return not "".join(row.filled).strip("-=:+")
+
+
+def _gives_units(row: Row, header: Row) -> bool:
+    """Whether most of its cells are units. A heading that is merged down repeats itself there."""
+    names = set(header.filled)
+    cells = [cell for cell in row.filled if cell not in names and not is_gap(cell)]
+    if not cells:
+        return row.filled == header.filled
+    return 2 * sum(map(is_unit, cells)) > len(cells)
 
 
 def _shape(head: Sequence[Row], form: Form) -> Layout:
@@ -223,7 +278,15 @@ def _header_among(above: Sequence[Row], data: Sequence[Row], layout: Layout) -> 
     adjacent = candidates and candidates[0].line == data[0].line - 1
     if adjacent and not fitting and layout.form.separator != " ":
         raise layout.malformed(data[0], candidates[0].reach)
+    while len(fitting) > 1 and _is_below_header(fitting[0], fitting[1]):
+        del fitting[0]
     return max(reversed(fitting) if layout.has_text else fitting, key=_names_in, default=None)
+
+
+def _is_below_header(row: Row, upper: Row) -> bool:
+    """Whether it holds units or unreadable measurements, so that the row above it has the names."""
+    unmeasured = all(UNDETECTED.fullmatch(cell) or spelling(cell) for cell in row.filled)
+    return _names_in(upper) >= _names_in(row) and (unmeasured or _gives_units(row, upper))
 
 
 def _names_in(row: Row) -> int:
@@ -257,6 +320,12 @@ def _with_header(layout: Layout, row: Row, data: Sequence[Row]) -> Layout:
     if headings is None:
         raise layout.malformed(row, layout.width)
     row_names = len(_uncommented(row, layout).cells) < len(headings)
+    if row_names:
+        note = (
+            f"The header on {layout.form.place} {row.quoted} is one name short, so the first "
+            "column is read as the names of the rows, and the header as naming the others."
+        )
+        layout = replace(layout, notes=(*layout.notes, note))
     return replace(layout, headings=headings, width=len(headings), row_names=row_names)
 
 

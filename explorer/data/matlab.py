@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Array
+from explorer.data.notes import listing
 from explorer.data.reading import Doubt, Reading, Report, Understood, check_shape, choose_sheet
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
@@ -46,7 +47,10 @@ def read_matlab(name: str, data: bytes, reading: Reading, report: Report) -> Und
     loaded = loadmat(io.BytesIO(data), variable_names=[x, y] if y else [x], spmatrix=False)
     table = _table(name, x, _dense(loaded[x]), _target(y, _dense(loaded[y])) if y else None)
     offered = tuple(key for key in matrices if key[0] not in "yY" or key == x)
-    return Understood(table, Reading(sheet=x), offered, doubts=doubts)
+    read = Understood(table, Reading(sheet=x), offered, doubts=doubts)
+    if reading.sheet is None and (unread := [key for key in matrices if key not in (x, y)]):
+        return read.noting(f"The points are read from {x!r:.60}, and not {listing(unread, 'or')}.")
+    return read
 
 
 def _dense(value: Any) -> Array:

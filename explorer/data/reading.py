@@ -1,7 +1,7 @@
 """What every reader takes and gives, and the limits that they share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -52,15 +52,19 @@ class Understood:
     table: Table
     reading: Reading = WORKED_OUT  # None here is a choice that the format does not have
     sheets: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()  # what was left out or converted, and why
     doubts: tuple[Doubt, ...] = ()
 
     @property
     def clean(self) -> bool:
         """Whether it can be opened with no questions."""
         columns = self.table.columns
-        plain = not (self.notes or self.doubts or any(column.fault for column in columns))
+        remarked = self.table.notes or any(column.fault or column.notes for column in columns)
+        plain = not (remarked or self.doubts)
         return plain and len(self.sheets) < 2 and len(columns) in (2, 3)
+
+    def noting(self, *notes: str) -> "Understood":
+        """With these notes before the table's own."""
+        return replace(self, table=replace(self.table, notes=(*notes, *self.table.notes)))
 
     def settled(self) -> Table:
         if self.doubts:

@@ -1,6 +1,5 @@
 """From rows of text cells to a table. Delimited text and workbooks both come this way."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, islice
@@ -8,17 +7,18 @@ from itertools import chain, count, islice
 import numpy as np
 
 from explorer.arrays import Indices
-from explorer.data.cells import spelling
-from explorer.data.columns import JOINT, Cells, counts_rows, tidy
+from explorer.data.cells import EXACT, spelling
+from explorer.data.columns import Cells, counts_rows
 from explorer.data.exported import as_fitted
+from explorer.data.foot import Numbers, judge_foot, may_close
+from explorer.data.labels import tidy
 from explorer.data.layout import HEAD, Form, Layout, Row, find_layout
+from explorer.data.notes import left_out
 from explorer.data.reading import Doubt, Mark, Reading, Report, Understood, check_shape
 from explorer.data.table import Column, Table
+from explorer.data.written import BLOCK, JOINT
 from explorer.errors import DataError
-from explorer.notation import counted
 
-# No one call handles more cells than this, so other threads never wait long for their turn.
-BLOCK = 12_000
 # A wide table takes at least this many rows at a time, or its columns would be in crumbs.
 FEWEST_ROWS = 50
 # How many of the last rows may be totals and remarks.
@@ -45,20 +45,27 @@ def read_rows(
     layout = find_layout(head, form, reading.header)
     check_shape(expected - layout.start, layout.width)
     body = _Body(layout)
-    above = sum(not layout.is_comment(row) for row in head[: layout.start])
-    body.left_out["a title or remark above the table"] = max(0, above - bool(layout.headings))
-    body.gather(
+    foot = body.gather(
         chain(head[layout.start :], rows),
         lambda line: report(SPLITTING * min(1, line / max(expected, 1))),
     )
+    if not body.lines:  # with nothing above them, none of them is a total
+        body.add([row for row in foot if not layout.is_remark(row)])
+        foot = [row for row in foot if layout.is_remark(row)]
     if not body.lines:
         raise DataError(f"{name} has no rows of data.")
-    understood = _convert(name, body, reading.decimal, report)
-    notes = [f"{counted(n, 'row')} left out: {why}." for why, n in body.left_out.items() if n]
+    understood, numbers = _convert(name, body, reading.decimal, report)
+    points, closing = judge_foot(foot, numbers, layout)
+    if points:
+        del understood, numbers
+        body.add(points)
+        understood, _ = _convert(name, body, reading.decimal, lambda _: report(1))
+    comments = left_out(form.place, body.comments, "a comment", "comments")
     doubts = (layout.doubt,) if layout.doubt else ()
-    return replace(
-        understood, notes=(*notes, *understood.notes), doubts=(*doubts, *understood.doubts)
+    understood = replace(
+        understood, table=as_fitted(understood.table), doubts=(*doubts, *understood.doubts)
     )
+    return understood.noting(*layout.notes, *comments, *closing)
 
 
 @dataclass
@@ -68,26 +75,23 @@ class _Body:
     layout: Layout
     lines: list[Indices] = field(default_factory=list)
     pieces: list[list[str]] = field(default_factory=list)  # for each batch of rows, each column's
-    left_out: Counter[str] = field(default_factory=Counter)
+    joined: list[list[str]] = field(default_factory=list)  # for each column, its blocks
+    comments: list[str] = field(default_factory=list)
 
-    def gather(self, rows: Iterator[Line], reached: Callable[[int], object]) -> None:
+    def gather(self, rows: Iterator[Line], reached: Callable[[int], object]) -> list[Row]:
+        """Adds the rows, except for the last ones that may be totals or remarks. Returns those."""
         size = max(FEWEST_ROWS, BLOCK // self.layout.width)
         waiting: list[Line] = []  # held back until it is known not to be the foot
         while batch := list(islice(rows, size)):
             reached(batch[-1][0])
             waiting += self._without_blanks(batch)
-            self._add(waiting[:-FOOT])
+            self.add(waiting[:-FOOT])
             del waiting[:-FOOT]
-        while waiting:
-            last = Row(*waiting[-1])
-            if self.layout.is_total(last):
-                self.left_out["a total or summary"] += 1
-            elif self.layout.is_remark(last):
-                self.left_out["a remark below the table"] += 1
-            else:
-                break
-            waiting.pop()
-        self._add(waiting)
+        foot: list[Row] = []
+        while waiting and may_close(Row(*waiting[-1]), self.layout):
+            foot.insert(0, Row(*waiting.pop()))
+        self.add(waiting)
+        return foot
 
     def _without_blanks(self, batch: list[Line]) -> list[Line]:
         return [
@@ -100,11 +104,11 @@ class _Body:
         if not "".join(row.cells).strip():
             return False
         if self.layout.is_comment(row):
-            self.left_out["a comment"] += 1
+            self.comments.append(row.quoted)
             return False
         return True
 
-    def _add(self, batch: list[Line]) -> None:
+    def add(self, batch: Sequence[Line]) -> None:
         if not batch:
             return
         width = self.layout.width
@@ -116,46 +120,59 @@ class _Body:
         self.lines.append(np.array([line for line, _ in batch]))
         self.pieces.append([JOINT.join(c) for c in islice(zip(*rows, strict=False), width)])
 
-    def blocks(self, column: int) -> list[str]:
+    def blocks(self) -> list[list[str]]:
+        """For each column, the cells of all the rows added so far."""
         step = max(1, BLOCK // len(self.lines[0]))
-        pieces = [batch[column] for batch in self.pieces]
-        return [JOINT.join(pieces[at : at + step]) for at in range(0, len(pieces), step)]
+        self.joined = self.joined or [[] for _ in range(self.layout.width)]
+        while batches := self.pieces[:step]:
+            del self.pieces[:step]
+            for blocks, pieces in zip(self.joined, zip(*batches, strict=True), strict=True):
+                blocks.append(JOINT.join(pieces))
+        return self.joined
 
 
-def _convert(name: str, body: _Body, given: Mark | None, report: Report) -> Understood:
+def _convert(
+    name: str, body: _Body, given: Mark | None, report: Report
+) -> tuple[Understood, dict[int, Numbers]]:
+    """The table, and its columns of numbers by their place in the file."""
     layout, lines = body.layout, np.concatenate(body.lines)
     columns: list[Column] = []
+    judged = 0
 
     def tick() -> None:
-        report(SPLITTING + (1 - SPLITTING) * len(columns) / layout.width)
+        report(SPLITTING + (1 - SPLITTING) * (judged + len(columns)) / (2 * layout.width))
 
-    headings = [tidy(text) for text in layout.headings or [""] * layout.width]
-    written = [Cells(heading, body.blocks(j), tick) for j, heading in enumerate(headings)]
-    body.pieces.clear()
-    written = [cells for cells in written if cells.name or any(map(str.strip, cells))]
-    names = _names([cells.name for cells in written], layout.headings is not None)
-    heading = written[0].name
-    written = [replace(cells, name=name) for cells, name in zip(written, names, strict=True)]
-    mark, doubts = (given, ()) if given else _find_mark(written, lines, layout.form)
+    headings = [tidy(text.replace(EXACT, "")) for text in layout.headings or [""] * layout.width]
+    blocks = body.blocks()
+    places = [
+        j
+        for j, heading in enumerate(headings)
+        if heading or any(block.replace(JOINT, "").strip() for block in blocks[j])
+    ]
+    names = _names([headings[j] for j in places], layout.headings is not None)
+    written = [Cells(name, blocks[j], tick) for j, name in zip(places, names, strict=True)]
+    numeric = []
     for cells in written:
+        numeric += [cells] if cells.numeric else []
+        judged += 1
+    mark, doubts = (given, ()) if given else _find_mark(numeric, lines, layout.form)
+    numbers = {}
+    for j, cells in zip(places, written, strict=True):
         if cells.numeric:
-            columns.append(cells.numbers(given or cells.marks[0] or mark, lines, layout.form.place))
+            own = given or cells.marks[0] or mark
+            columns.append(cells.numbers(own, lines, layout.form.place))
+            numbers[j] = Numbers(columns[-1].values, own)
         else:
             columns.append(cells.labels())
-    first = columns[0]
+    first, heading, notes = columns[0], headings[places[0]], []
     numbered = layout.headings is not None and counts_rows(heading, first.values)
     if (numbered or layout.row_names) and not first.labels:
         title = "row" if not heading and "row" not in names else first.name
         columns[0] = replace(first, name=title, counter=True)
-    notes = [_unit_note(cells) for cells in written if cells.numeric and cells.unit]
+        notes.append(f"The column {title!r:.60} numbers the rows, so it is x only if you name it.")
     reading = Reading(header=layout.headings is not None, decimal=mark)
-    table = as_fitted(Table(name, tuple(columns)))
-    return Understood(table, reading, notes=tuple(notes), doubts=doubts)
-
-
-def _unit_note(cells: Cells) -> str:
-    how = "as shares of 1" if cells.unit == "%" else f"without their {cells.unit}"
-    return f"The numbers in {cells.name!r} are read {how}."
+    table = Table(name, tuple(columns), notes=tuple(notes))
+    return Understood(table, reading, doubts=doubts), numbers
 
 
 def _names(headings: list[str], headed: bool) -> list[str]:
@@ -182,9 +199,8 @@ def distinct(names: Sequence[str]) -> list[str]:
     return kept
 
 
-def _find_mark(written: list[Cells], lines: Indices, form: Form) -> tuple[Mark, tuple[Doubt, ...]]:
+def _find_mark(numeric: list[Cells], lines: Indices, form: Form) -> tuple[Mark, tuple[Doubt, ...]]:
     """The decimal mark for those columns that do not show their own."""
-    numeric = [cells for cells in written if cells.numeric]
     shown = {cells.marks[0] for cells in numeric if cells.marks[0]}
     if len(shown) == 1:
         return shown.pop(), ()
@@ -194,7 +210,7 @@ def _find_mark(written: list[Cells], lines: Indices, form: Form) -> tuple[Mark, 
         cell = cells.cell(row)
         # A point is taken as decimal, except in the forms that spreadsheets write where it
         # groups thousands: with semicolons, or pasted with small numbers that have no point.
-        pasted = form.separator == "\t" and any(s and not s.doubtful for s in cells.sample)
+        pasted = form.separator == "\t" and any(s and not s.doubtful for _, s in cells.sample)
         if "," in cell or shown or form.separator == ";" or pasted:
             found = spelling(cell)
             assert found and found.point and found.comma

@@ -1,12 +1,14 @@
 """A table as the user has it: named columns of numbers or text, before any are chosen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Mask, Vector
+from explorer.arrays import Indices, Mask, Vector
+from explorer.data.written import EDITED, Written
 from explorer.errors import DataError
 
 MOST_VALUES = 50_000_000
@@ -27,6 +29,7 @@ class Column:
     counter: bool = False  # row numbers or earlier predictions: never a feature unless named
     fault: str = ""  # why it cannot be used, such as a typo among numbers; raised if it is chosen
     notes: tuple[str, ...] = ()  # how its cells were interpreted; reported if it is chosen
+    written: Written | None = None  # its cells as its file had them
 
     @classmethod
     def of_text(cls, name: str, cells: Sequence[str | None]) -> "Column":
@@ -55,6 +58,39 @@ class Column:
         if self.labels:
             return self.labels[int(value)]
         return int(value) if float(value).is_integer() and abs(value) < 2**53 else float(value)
+
+    def plain_texts(self, rows: Indices) -> list[str]:
+        """The values in these rows, each in its shortest exact spelling."""
+        values = self.values[rows].tolist()
+        if self.labels:
+            return ["" if math.isnan(code) else self.labels[int(code)] for code in values]
+        return ["" if text == "nan" else text.removesuffix(".0") for text in map(repr, values)]
+
+    def written_texts(self, rows: Indices) -> list[str]:
+        """The file's own text in these rows, such as 01234. It is empty where there is none."""
+        return self._written.cells(rows) if self._written else [""] * len(rows)
+
+    def with_rows_added(self, values: Vector) -> "Column":
+        added = np.full(len(values), EDITED)
+        return self._edited(np.r_[self.values, values], lambda places: np.r_[places, added])
+
+    def without_rows(self, rows: Indices) -> "Column":
+        return self._edited(np.delete(self.values, rows), lambda places: np.delete(places, rows))
+
+    def with_cells(self, rows: Indices | int, value: Vector | float) -> "Column":
+        values, changed = self.values.copy(), np.zeros(len(self.values), bool)
+        values[rows], changed[rows] = value, True
+        return self._edited(values, lambda places: np.where(changed, EDITED, places))
+
+    @property
+    def _written(self) -> Written | None:
+        """None if the values were replaced without it, so that stale text is never exported."""
+        return self.written if self.written and self.written.values is self.values else None
+
+    def _edited(self, values: Vector, move: Callable[[Indices], Indices]) -> "Column":
+        if written := self._written:
+            written = replace(written, values=values, places=move(written.row_places()))
+        return replace(self, values=values, written=written)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +122,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 

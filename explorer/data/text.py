@@ -1,6 +1,7 @@
 """A file's bytes as lines of text, decoded a little at a time."""
 
 import io
+import locale
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,8 +25,12 @@ class Text:
     @classmethod
     def of(cls, name: str, data: bytes) -> "Text":
         import chardet
+        from chardet.registry import lookup_encoding
 
-        found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+        # Excel writes plain CSV in the system's own code page. chardet refuses names it lacks.
+        own = lookup_encoding(locale.getencoding())
+        encodings = (*ENCODINGS, own) if own else ENCODINGS
+        found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
         if not found["encoding"]:
             raise DataError(
                 f"{name} is not a table. Use delimited text, a workbook or a .mat file."

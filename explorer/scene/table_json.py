@@ -10,18 +10,21 @@ from explorer.arrays import Mask, Vector
 from explorer.data.builtin import DATASETS
 from explorer.data.reading import check_shape
 from explorer.data.table import Column, Table
+from explorer.data.written import BLOCK, JOINT, Written
 from explorer.scene.json_text import Node
 
 
 def table_to_json(table: Table) -> dict[str, Any]:
     written: dict[str, Any] = {"name": table.name, "target": table.target}
-    written |= _given(drawn=table.drawn, recipe=table.recipe)
+    written |= _given(drawn=table.drawn, recipe=table.recipe, notes=table.notes)
     if table.test is not None:
         written["test"] = np.flatnonzero(table.test)
     written["columns"] = [
         {"name": each.name}
         | _given(labels=each.labels, spare=each.spare, counter=each.counter, fault=each.fault)
+        | _given(notes=each.notes)
         | {"values": _Values(each)}
+        | _given(written=_Texts(each))
         for each in table.columns
     ]
     return written
@@ -54,8 +57,30 @@ class _Values:
         return self[:]
 
 
+@dataclass(frozen=True)
+class _Texts:
+    """Like `_Values`, each cell's text in its file. It is empty where the value gives that text."""
+
+    column: Column
+
+    def __len__(self) -> int:
+        return len(self.column.values)
+
+    def __bool__(self) -> bool:
+        blocks = (self[start : start + BLOCK] for start in range(0, len(self), BLOCK))
+        return self.column.written is not None and any(map(any, blocks))
+
+    def __getitem__(self, part: int | slice) -> list[str]:
+        rows = np.atleast_1d(range(len(self))[part]).astype(int)
+        pairs = zip(self.column.written_texts(rows), self.column.plain_texts(rows), strict=True)
+        return ["" if written == plain else written for written, plain in pairs]
+
+    def tolist(self) -> list[str]:
+        return self[:]
+
+
 def table_from_json(node: Node) -> Table:
-    node.allow("name", "target", "drawn", "recipe", "test", "columns")
+    node.allow("name", "target", "drawn", "recipe", "notes", "test", "columns")
     written = node["columns"].items()
     lengths = {len(each["values"].of(list)) for each in written}
     if len(lengths) != 1:
@@ -77,7 +102,12 @@ def table_from_json(node: Node) -> Table:
     if recipe and not (recipe in DATASETS and DATASETS[recipe].points):
         raise node["recipe"].wrong("the name of a generated data set")
     test = _mask(node["test"], m) if node["test"] else None
-    return Table(node["name"].of(str, "Points"), columns, test, target, drawn, recipe)
+    name = node["name"].of(str, "Points")
+    return Table(name, columns, test, target, drawn, recipe, notes=_notes(node))
+
+
+def _notes(node: Node) -> tuple[str, ...]:
+    return tuple(item.of(str) for item in node["notes"].items())
 
 
 def _mask(node: Node, m: int) -> Mask:
@@ -90,20 +120,30 @@ def _mask(node: Node, m: int) -> Mask:
 
 
 def _column(node: Node) -> Column:
-    node.allow("name", "labels", "spare", "counter", "fault", "values")
+    node.allow("name", "labels", "spare", "counter", "fault", "notes", "values", "written")
     cells = node["values"].of(list)
     kinds = set(map(type, cells)) - {type(None)}
     labels = tuple(item.of(str) for item in node["labels"].items())
     if not labels and kinds == {str}:
         labels = tuple(sorted(set(cells) - {None}))
+    values = _codes(node, labels, kinds) if labels else _numbers(node["values"], kinds)
     return Column(
         node["name"].of(str),
-        _codes(node, labels, kinds) if labels else _numbers(node["values"], kinds),
+        values,
         labels,
         tuple(item.number() for item in node["spare"].items()),
         node["counter"].of(bool, False),
         node["fault"].of(str, ""),
+        _notes(node),
+        _written(node["written"], values) if node["written"] else None,
     )
+
+
+def _written(node: Node, values: Vector) -> Written:
+    cells = node.of(list)
+    if len(cells) != len(values) or not all(type(c) is str and JOINT not in c for c in cells):
+        raise node.wrong("a list of texts, one for each value")
+    return Written.of(values, cells)
 
 
 def _codes(node: Node, labels: tuple[str, ...], kinds: set[type]) -> Vector:

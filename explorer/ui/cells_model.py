@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
@@ -55,6 +56,8 @@ class CellsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         column = self.columns[index.column()]
         if role == Role.DisplayRole:
+            if column.fault and math.isnan(column.values[index.row()]):  # perhaps a typo
+                return column.written_texts(np.array([index.row()]))[0]
             return cell_text(column, index.row(), self.digits)
         if role == Role.TextAlignmentRole:
             return LEFT if column.labels else RIGHT

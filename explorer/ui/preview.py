@@ -26,7 +26,7 @@ from explorer.ui.widgets import plain_label
 # Enough rows to recognise a file by, and enough columns to fill the dialog.
 ROWS_SHOWN = 100
 COLUMNS_MEASURED = 12
-NOTES_SHOWN = 5
+NOTES_SHOWN = 6
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -164,7 +164,10 @@ class Preview(QDialog):
         lines = [f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'feature')}."]
         if gaps:
             lines.append(f"{counted(gaps, 'row')} left out: a chosen column has no value there.")
-        self.summary.setText(" ".join([*lines, *understood.notes[:NOTES_SHOWN]]))
+        notes = choice.notes()
+        if len(notes) > NOTES_SHOWN:
+            notes[NOTES_SHOWN - 1 :] = [f"There are {len(notes) - NOTES_SHOWN + 1:,} more notes."]
+        self.summary.setText("\n".join([" ".join(lines), *notes]))
         self._say(understood.doubts[0].question if understood.doubts else choice.problem())
 
     def _say(self, problem: str) -> None:

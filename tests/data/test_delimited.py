@@ -101,7 +101,7 @@ def test_the_table_is_found_among_what_surrounds_it(text):
         (["0,125", "2,500", "1,5e3"], [0.125, 2.5, 1500]),
         (["−1.5", "(2.5)", "3-"], [-1.5, -2.5, -3]),
         (["$1.50", "-$2", "$-3"], [1.5, -2, -3]),
-        (["1,5 €", "2 €", "3"], [1.5, 2, 3]),
+        (["1,5 €", "2 €", "3€"], [1.5, 2, 3]),
         (["7%", "12.5%", "100%"], [0.07, 0.125, 1]),
         (["5 kg", "6.5 kg", "7kg"], [5, 6.5, 7]),
         (["1.5", "n/a", " - "], [1.5, NAN, NAN]),
@@ -216,9 +216,9 @@ def test_a_table_of_text_alone_has_its_header_found():
 
 def test_what_was_left_out_is_told():
     understood = understand_text("Title\n\na,b\n1,2\n3,4\nTotal,6")
-    assert understood.notes == (
-        "1 row left out: a title or remark above the table.",
-        "1 row left out: a total or summary.",
+    assert understood.table.notes == (
+        "Line 1 ('Title') is left out as a title.",
+        "Line 6 ('Total, 6') is left out as the total of the rows above it.",
     )
     assert understood.reading == Reading(header=True, decimal="point")
     assert not understood.clean

@@ -79,6 +79,41 @@ def test_dates_and_truths_are_text_and_errors_are_faults():
     assert x.fault.startswith("On row 5, '#DIV/0!'")
 
 
+@pytest.mark.parametrize("corner", [(1, 1), (4, 3)])
+def test_a_cell_merged_down_holds_for_each_of_its_rows(corner):
+    rows = [["Trial"], ["kind", "x"], [None, "mm"], ["a", 1], [None, 2], [None, 3], ["b", 4]]
+    rows += [[None, 5], [None, 6]]
+    book, (top, left) = openpyxl.Workbook(), corner
+    for i, row in enumerate(rows):
+        for j, cell in enumerate(row):
+            book.active.cell(top + i, left + j, cell)
+    book.active.merge_cells(None, top, left, top, left + 1)
+    for first, last in (1, 2), (3, 5), (6, 7):
+        book.active.merge_cells(None, top + first, left, top + last, left)
+    book.save(data := io.BytesIO())
+    table = here(read_workbook, data.getvalue()).settled()
+    assert table.names == ("kind", "x")
+    assert table.columns[0].plain_texts(np.arange(len(table))) == [*"aaabb", ""]
+    assert "merged down" in table.notes[0]
+
+
+def test_a_sheets_numbers_are_quoted_and_kept_as_it_shows_them():
+    rows = [["x", 0.5], [1.5, "a"], [2.25, "b"], ["3,5", "c"], [4, 2.5], ["Total", 7.25]]
+    table = here(read_workbook, workbook(a=rows), header=True).table
+    assert (table.names, table.columns[1].labels) == (("x", "0.5"), ("2.5", "7.25", *"abc"))
+    assert table.columns[0].written_texts(np.arange(4)) == ["1.5", "2.25", "3.5", "4"]
+    assert "('Total, 7.25')" in table.notes[0]
+
+
+def test_sheets_and_matrices_that_were_passed_over_are_named():
+    book = workbook(notes=[["Collected in", 2020]], points=POINTS, empty=[])
+    assert here(read_workbook, book).table.notes == (
+        "The points are read from the sheet 'points', and not 'notes'.",
+    )
+    assert not here(read_workbook, book, sheet="points").table.notes
+    assert "'Xval'" in here(read_matlab, mat(X=X, y=Y, Xval=X)).table.notes[0]
+
+
 def test_opendocument_is_read(tmp_path):
     cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
     rows = "".join(

@@ -10,7 +10,9 @@ from explorer.data.read import read_text
 from explorer.data.table import Column, Table
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
+from explorer.scene.file import dumps, loads
 from explorer.scene.points_csv import csv_pieces
+from explorer.scene.scene import Scene
 
 
 def exported(table, **settings):
@@ -18,7 +20,8 @@ def exported(table, **settings):
 
 
 def columns(text):
-    return {name: cells for name, *cells in zip(*csv.reader(io.StringIO(text)), strict=True)}
+    rows = csv.reader(io.StringIO(text.encode().decode("utf-8-sig")))
+    return {name: cells for name, *cells in zip(*rows, strict=True)}
 
 
 def test_every_row_with_its_features_is_predicted():
@@ -77,3 +80,45 @@ def test_clusters_and_components_are_written():
     rival = PCA().fit_transform(np.c_[table.columns[0].values, table.columns[1].values])
     found = np.array([written["predicted PC1"], written["predicted PC2"]], float).T
     assert abs(found) == pytest.approx(abs(rival))
+
+
+SURVEY = """Field trial
+id,zip,code,Größe,price,ok,sum,y
+01,01234,12345678901234567890,5 kg,$10.50,Yes,=1+1,2.10
+02,00501,12345678901234567891,6 kg,-$12.00,yes,-,4.20
+03,02139,12345678901234567892,8 kg,1O.5,NA,-1.50,5.90
+04,NA,12345678901234567893,9 kg,,no,2,8.10
+"""
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_columns_that_the_fit_does_not_use_keep_their_text(saved):
+    table = read_text(SURVEY)
+    if saved:
+        original, table = table, loads(dumps(Scene(table, Settings({"model": "linear"})))).table
+        assert table.notes == original.notes != ()
+        assert table.columns[3].notes == original.columns[3].notes != ()
+    text = exported(table, model="linear", x=("Größe",))
+    assert text.startswith("\ufeffid,") and text.count("\ufeff") == 1
+    written, source = columns(text), columns(SURVEY.partition("\n")[2])
+    for name in "id", "zip", "code", "price", "ok":
+        assert written[name] == source[name]
+    assert written["sum"] == ["'=1+1", "-", "-1.50", "2"]
+    assert written["Größe"] == ["5", "6", "8", "9"]
+    again = columns(exported(read_text(text), model="linear"))
+    assert again["sum"] == written["sum"] and again["code"] == source["code"]
+
+
+def test_an_export_of_decimal_commas_reads_back_with_the_same_numbers():
+    table = read_text("x;rest;y\n1,125;1.000,50;2\n2,375;0,50;3\n3,625;-;5")
+    text = exported(table, model="linear", x=("x",))
+    assert columns(text)["rest"] == ["1,000.50", "0.50", "-"]
+    back = read_text(text)
+    assert back.columns[0].values.tolist() == [1.125, 2.375, 3.625]
+    assert back.columns[-1].values[:2].tolist() == [1000.5, 0.5]
+
+
+def test_a_scene_holds_no_text_that_its_values_give():
+    settings = Settings({"model": "linear"})
+    assert '"written"' not in dumps(Scene(read_text("x,y\n1.5,a\n,b\n-3,"), settings))
+    assert '"written": ["", "2.50"]' in dumps(Scene(read_text("x,y\n1.5,1\n2.50,2"), settings))

@@ -50,7 +50,7 @@ def test_the_preview_says_what_was_left_out_and_takes_other_columns(qtbot, impor
     importer.open_text(WIDE)
     preview = settle(qtbot, importer)
     assert preview.isVisible() and not importer.seen
-    for words in "3 points, 3 features", "1 row left out: a chosen", "1 row left out: a total":
+    for words in "3 points, 3 features", "1 row left out: a chosen", "left out as the total":
         assert words in preview.summary.text()
     qtbot.keyClick(preview.y_box, Qt.Key.Key_Up)
     preview.x_list.setCurrentRow(2)
