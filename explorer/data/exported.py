@@ -30,14 +30,10 @@ def as_fitted(table: Table) -> Table:
             if y == "class" and place == len(table.columns) - 1 and _is_drawing(fitted):
                 classes = _codes(fitted[2], tuple(DRAWN_CLASSES))
                 drawn = drawing(table.name, fitted[0].values, fitted[1].values, classes)
-                return replace(drawn, test=test)
+                return replace(drawn, test=test, notes=table.notes)
             rest = (replace(each, counter=True) for each in table.columns[place:])
-            note = (
-                f"The file is read as an export of a fit, so {column.name!r:.60} and the columns "
-                "after it are used only if you name them."
-            )
             target = names.index(y) if y in names else None
-            return Table(table.name, (*fitted, *rest), test, target, notes=(*table.notes, note))
+            return replace(table, columns=(*fitted, *rest), test=test, target=target)
     return table
 
 

@@ -54,7 +54,7 @@ def _usual_spellings(counts: dict[str, int], labels: Sequence[str]) -> dict[str,
     groups: dict[str, list[str]] = {}
     for label in labels:
         groups.setdefault(label.casefold(), []).append(label)
-    usual = {}
+    usual: dict[str, str] = {}
     for group in groups.values():
         if len(group) > 1 and not _case_matters(group):
             most = max(group, key=counts.__getitem__)

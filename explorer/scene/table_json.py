@@ -71,7 +71,7 @@ class _Texts:
         return self.column.written is not None and any(map(any, blocks))
 
     def __getitem__(self, part: int | slice) -> list[str]:
-        rows = np.atleast_1d(range(len(self))[part]).astype(int)
+        rows = np.arange(*part.indices(len(self))) if isinstance(part, slice) else np.array([part])
         pairs = zip(self.column.written_texts(rows), self.column.plain_texts(rows), strict=True)
         return ["" if written == plain else written for written, plain in pairs]
 
