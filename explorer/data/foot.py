@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Vector
+from explorer.arrays import Indices, Vector
 from explorer.data.cells import spelling
 from explorer.data.layout import Layout, Row
 from explorer.data.notes import left_out
 from explorer.data.reading import Mark
+from explorer.data.table import Table
 from explorer.data.totals import TOTAL, agreeing, claim
 from explorer.errors import DataError
 
@@ -22,7 +23,32 @@ class Numbers(NamedTuple):
 
 
 def may_close(row: Row, layout: Layout) -> bool:
-    return bool(claim(row.filled[0])) or layout.is_remark(row)
+    return bool(claim(row.filled[0])) or layout.is_remark(row) or _is_unlabelled(row, layout)
+
+
+def _is_unlabelled(row: Row, layout: Layout) -> bool:
+    """Whether it has numbers alone where the other rows begin with a name, as a total may."""
+    nameless = layout.has_text and 0 not in layout.numeric and not row.cells[0].strip()
+    return nameless and layout.numbers(row) == len(row.filled)
+
+
+def check_subtotals(table: Table, lines: Indices, place: str) -> None:
+    """Refuses a table with totals among its rows, which is known by the first of them."""
+    names = next((column for column in table.columns if column.labels), None)
+    if names is None:
+        return
+    codes = [at for at, text in enumerate(names.labels) if "total" in text.lower()]
+    rows = np.flatnonzero(np.isin(names.values, codes))
+    if not len(rows) or (row := rows[0]) < 2:
+        return
+    columns = {j: each.values for j, each in enumerate(table.columns) if not each.labels}
+    stated = {j: values[row] for j, values in columns.items() if not np.isnan(values[row])}
+    above = {j: values[:row] for j, values in columns.items()}
+    if any(stated.values()) and agreeing(TOTAL, stated, above) == stated.keys():
+        raise DataError(
+            f"On {place} {lines[row]}, {names.label(names.values[row])!r:.60} is the total of the "
+            "rows above it, and more rows follow. Remove every subtotal from the table."
+        )
 
 
 def judge_foot(
@@ -34,18 +60,25 @@ def judge_foot(
     points, remarks, notes = [], [], []
     for row in foot:
         kind, stated = claim(row.filled[0]), _stated(row, columns)
-        if not kind or (not stated and layout.is_remark(row)):
+        if not kind and _is_unlabelled(row, layout):
+            several = all(len(values) > 1 for values in above.values())
+            if stated and several and agreeing(TOTAL, stated, above) == stated.keys():
+                notes += left_out(place, [row.quoted], "the total of the rows above it")
+            else:
+                points.append(row)
+        elif not kind or (not stated and layout.is_remark(row)):
             remarks.append(row.quoted)
         elif _is_summary(row, kind, stated, above, layout):
-            notes += left_out(place, [row.quoted], f"the {kind} of the rows above it", "")
+            notes += left_out(place, [row.quoted], f"the {kind} of the rows above it")
         else:
             points.append(row)
-            above = {j: np.append(values, stated.get(j, np.nan)) for j, values in above.items()}
             if row.filled[0] not in layout.labels:
                 notes.append(
                     f"{place.capitalize()} {row.quoted} is read as a point, since it is not the "
                     f"{kind} of the rows above it."
                 )
+        if row in points:
+            above = {j: np.append(values, stated.get(j, np.nan)) for j, values in above.items()}
     return points, notes + left_out(place, remarks, "a remark", "remarks")
 
 
@@ -65,17 +98,12 @@ def _is_summary(
     agreed = agreeing(kind, stated, above)
     if len(agreed) == len(stated) or kind != TOTAL:
         return len(agreed) == len(stated)
-    where = f"On {layout.form.place} {row.quoted}"
-    doubled = {j: 2 * number for j, number in stated.items()}
-    subtotals = any(claim(label) == TOTAL for label in layout.labels)
-    if subtotals and len(agreeing(TOTAL, doubled, above)) == len(stated):
-        raise DataError(f"{where} is a total, with subtotals above it. Remove all those rows.")
     if is_class or not any(stated[j] for j in agreed):
         return False
     # A row of totals often gives the mean of a column that it makes no sense to add up.
     if len(agreed | agreeing("mean", stated, above)) == len(stated):
         return True
     raise DataError(
-        f"{where} only some of the numbers are the totals of their columns. "
-        "Remove that row, or give it another label if it is a point."
+        f"On {layout.form.place} {row.quoted} only some of the numbers are the totals "
+        "of their columns. Remove that row, or give it another label if it is a point."
     )

@@ -133,6 +133,8 @@ def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
         # Between the header and the first sound row, whatever is not explained is a faulty point.
         points = (at for at in range(place + 1, start) if _is_point(head[at], named, layout))
         start = next(points, start)
+        if start == place + 1 and start + 1 < len(head) and _is_dashes(head[start]):
+            start += 1
         return _with_header(_below(layout, head[:start], named), named, head[start:])
     first, doubt = head[start], None
     if header is None:
@@ -151,7 +153,7 @@ def _below(layout: Layout, above: Sequence[Row], header: Row | None = None) -> L
     place = layout.form.place
     titles, comments, units = [], [], []
     for row in above:
-        if row is header or _is_rule(row):
+        if row is header or (_is_rule(row) and not _is_dashes(row)):
             continue
         if layout.is_comment(row):
             comments.append(row.quoted)
@@ -185,6 +187,11 @@ def _is_faulty_point(row: Row, layout: Layout) -> bool:
     return not row.named or (0 not in layout.numeric and row.reach == layout.width)
 
 
+def _is_dashes(row: Row) -> bool:
+    """Below a header, a dash says that a column has no unit."""
+    return set(row.filled) <= {"-", "–", "—"}
+
+
 def _is_rule(row: Row) -> bool:
     return not "".join(row.filled).strip("-=:+")
 
@@ -194,7 +201,7 @@ def _gives_units(row: Row, header: Row) -> bool:
     names = set(header.filled)
     cells = [cell for cell in row.filled if cell not in names and not is_gap(cell)]
     if not cells:
-        return row.filled == header.filled
+        return row.filled == header.filled or _is_dashes(row)
     return 2 * sum(map(is_unit, cells)) > len(cells)
 
 

@@ -14,7 +14,7 @@ def listing(texts: Sequence[str], word: str = "and", quote: bool = True) -> str:
     return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if len(shown) > 1 else shown[0]
 
 
-def left_out(place: str, rows: Sequence[str], one: str, several: str) -> list[str]:
+def left_out(place: str, rows: Sequence[str], one: str, several: str = "") -> list[str]:
     """A note on these rows, if there are any. Each is given as its number and its text."""
     if len(rows) > 1:
         return [f"{place.capitalize()}s {listing(rows, quote=False)} are left out as {several}."]

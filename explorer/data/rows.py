@@ -10,7 +10,7 @@ from explorer.arrays import Indices
 from explorer.data.cells import EXACT, spelling
 from explorer.data.columns import Cells, counts_rows
 from explorer.data.exported import as_fitted
-from explorer.data.foot import Numbers, judge_foot, may_close
+from explorer.data.foot import Numbers, check_subtotals, judge_foot, may_close
 from explorer.data.labels import tidy
 from explorer.data.layout import HEAD, Form, Layout, Row, find_layout
 from explorer.data.notes import left_out
@@ -55,6 +55,7 @@ def read_rows(
     if not body.lines:
         raise DataError(f"{name} has no rows of data.")
     understood, numbers = _convert(name, body, reading.decimal, report)
+    check_subtotals(understood.table, np.concatenate(body.lines), form.place)
     points, closing = judge_foot(foot, numbers, layout)
     if points:
         del understood, numbers

@@ -24,7 +24,8 @@ def numbers(text):
 
 
 @pytest.mark.parametrize(
-    "units", ["mm,kN", "m/s²,°C", "%,years", "[-],(furlong)", ",kg", "s,", "-,mg/L", "1/s,N·m"]
+    "units",
+    ["mm,kN", "m/s²,°C", "%,years", "[-],(furlong)", ",kg", "s,", "-,mg/L", "1/s,N·m", "-,-"],
 )
 @pytest.mark.parametrize("named", [False, True])
 def test_a_row_of_units_is_neither_the_header_nor_a_point(units, named):
@@ -59,7 +60,8 @@ def test_every_row_left_out_is_quoted():
 
 @pytest.mark.parametrize(
     "foot",
-    ["Total,7,18", "Grand total:,,18", "Total,7,6", "Mean,2.33,6", "Median,2,5", "Count,3,3",
+    ["Total,7,18", "Grand total:,,18", "Total,7,6", ",7,18",
+     "Mean,2.33,6", "Median,2,5", "Count,3,3",
      "Min,1,3\nMax,4,10", "SD,1.53,3.61", "Total,7,18\nAverage,2.3,6\nSource: a survey"],
 )  # fmt: skip
 def test_a_closing_row_that_is_what_it_says_is_left_out(foot):
@@ -67,7 +69,9 @@ def test_a_closing_row_that_is_what_it_says_is_left_out(foot):
     assert (len(data), data.skipped, len(data.notes)) == (3, 0, foot.count("\n") + 1)
 
 
-@pytest.mark.parametrize("foot", ["Total,5,11", "Max,4,7", "Mean,9,9", "Total,5,11\nTotal,12,29"])
+@pytest.mark.parametrize(
+    "foot", ["Total,5,11", "Max,4,7", "Mean,9,9", ",7,19", "Total,5,11\nTotal,12,29"]
+)
 def test_a_closing_row_that_is_not_what_it_says_is_a_point(foot):
     data = numbers(COMPANIES + foot)
     assert (len(data), data.y[-1]) == (4, float(foot.split("\n")[0].split(",")[2]))
@@ -78,7 +82,8 @@ def test_a_closing_row_that_is_not_what_it_says_is_a_point(foot):
     [
         (COMPANIES + "Total,7,19", 5),
         ("x,y\n1,2\n3,4\nTotal,7", 4),
-        ("n,y\na,1\nb,2\nSubtotal,3\nc,4\nd,5\nSubtotal,9\nTotal,12", 8),
+        ("n,y\na,1\nb,2\nSubtotal,3\nc,4\nd,5\nSubtotal,9\nTotal,12", 4),
+        ("n,y\na,1\nb,2\nSpring total,3\nc,4", 4),
     ],
 )
 def test_a_doubtful_total_is_refused_by_line(text, line):
