@@ -19,7 +19,7 @@ def add_rows(scene: Scene, count: int, cells: Cells, test: bool = False) -> Scen
     table = with_split_stored(scene)
     missing = 0.0 if table.drawn else np.nan
     columns = tuple(
-        _with_values(column, np.r_[column.values, np.full(count, cells.get(index, missing))])
+        _keeping_classes(column).with_rows_added(np.full(count, cells.get(index, missing)))
         for index, column in enumerate(table.columns)
     )
     mask = np.r_[table.marked, np.full(count, test)]
@@ -31,7 +31,7 @@ def remove_rows(scene: Scene, rows: Indices) -> Scene:
     if not len(rows):
         return scene
     table = with_split_stored(scene)
-    columns = tuple(_with_values(each, np.delete(each.values, rows)) for each in table.columns)
+    columns = tuple(_keeping_classes(each).without_rows(rows) for each in table.columns)
     mask = None if table.test is None else np.delete(table.test, rows)
     split = table.split and replace(table.split, held=np.delete(table.split.held, rows))
     table = replace(table, columns=columns, test=mask, split=split)
@@ -45,9 +45,7 @@ def clear(scene: Scene) -> Scene:
 def set_cells(scene: Scene, rows: Indices | int, cells: Cells) -> Scene:
     columns = list(scene.table.columns)
     for index, value in cells.items():
-        values = columns[index].values.copy()
-        values[rows] = value
-        columns[index] = _with_values(columns[index], values)
+        columns[index] = _keeping_classes(columns[index]).with_cells(rows, value)
     return replace(scene, table=replace(with_split_stored(scene), columns=tuple(columns)))
 
 
@@ -87,14 +85,14 @@ def pick_row(scene: Scene, row: int) -> Scene:
     return scene.with_view(picked=(*earlier[-1:], row))
 
 
-def _with_values(column: Column, values: Vector) -> Column:
+def _keeping_classes(column: Column) -> Column:
     """A numeric class keeps its place, and so its colour, after its last point has gone."""
     head = column.values[:1000]  # enough to rule most columns out without sorting them
     if not column.labels and (np.isnan(head) | (head == np.round(head))).all():
         few = len(column.levels) <= len(DRAWN_CLASSES)
         if few and (column.spare or column.holds_classes()):
-            return replace(column, values=values, spare=tuple(column.levels.tolist()))
-    return replace(column, values=values)
+            return replace(column, spare=tuple(column.levels.tolist()))
+    return column
 
 
 def _with_column(scene: Scene, index: int, column: Column) -> Scene:

@@ -19,8 +19,7 @@ from explorer.scene.atomic import replacing
 from explorer.scene.json_text import Node, laid_out
 from explorer.scene.migrations import from_version_1
 from explorer.scene.scene import Box, Goal, Lesson, Pin, Scene, View
-from explorer.scene.table_json import _mask as row_mask
-from explorer.scene.table_json import table_from_json, table_to_json
+from explorer.scene.table_json import row_mask, table_from_json, table_to_json
 
 SUFFIX = ".mlscene"
 FORMAT = "mlscene"

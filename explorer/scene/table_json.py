@@ -101,7 +101,7 @@ def table_from_json(node: Node) -> Table:
     recipe = node["recipe"].of(str, "")
     if recipe and not (recipe in DATASETS and DATASETS[recipe].points):
         raise node["recipe"].wrong("the name of a generated data set")
-    test = _mask(node["test"], m) if node["test"] else None
+    test = row_mask(node["test"], m) if node["test"] else None
     name = node["name"].of(str, "Points")
     return Table(name, columns, test, target, drawn, recipe, notes=_notes(node))
 
@@ -110,7 +110,7 @@ def _notes(node: Node) -> tuple[str, ...]:
     return tuple(item.of(str) for item in node["notes"].items())
 
 
-def _mask(node: Node, m: int) -> Mask:
+def row_mask(node: Node, m: int) -> Mask:
     rows = node.of(list)
     if not all(type(row) is int and 0 <= row < m for row in rows):
         raise node.wrong("a list of rows, counted from 0")

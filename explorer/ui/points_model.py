@@ -129,9 +129,6 @@ class PointsModel(CellsModel):
 
     def _tick(self, row: int, test: bool) -> None:
         assert self.scene
-        ticked = self.scene.table.test
-        if not test and (ticked is None or not ticked[row]):
-            raise DataError("This point is held out by lot. Lower the share held out to use it.")
         name = "Make a test point" if test else "Make a training point"
         self.edited.emit(edits.set_test(self.scene, row, test), name)
 

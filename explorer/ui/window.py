@@ -279,6 +279,7 @@ class Window(QMainWindow):
         description = self.stage.description
         plots = [card.plot for card in self.cards if not card.isHidden()]
         self.panel.show_hints(plots, self.stage.hints)
+        self.panel.show_notes(description.notes)
         self.panel.readings.show_readings(description.readings)
         self._show_formulas()
         if self.toolbar.table.isChecked():

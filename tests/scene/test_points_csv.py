@@ -10,6 +10,7 @@ from explorer.data.read import read_text
 from explorer.data.table import Column, Table
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
+from explorer.scene import edits
 from explorer.scene.file import dumps, loads
 from explorer.scene.points_csv import csv_pieces
 from explorer.scene.scene import Scene
@@ -107,6 +108,15 @@ def test_columns_that_the_fit_does_not_use_keep_their_text(saved):
     assert written["Größe"] == ["5", "6", "8", "9"]
     again = columns(exported(read_text(text), model="linear"))
     assert again["sum"] == written["sum"] and again["code"] == source["code"]
+
+
+def test_the_text_stays_with_its_row_through_edits():
+    scene = Scene(read_text(SURVEY), Settings({"model": "linear", "x": ("Größe",)}))
+    scene = edits.set_cells(edits.remove_rows(scene, np.array([0])), 1, {1: 777.0})
+    scene = loads(dumps(edits.add_rows(scene, 1, {3: 7.0, 7: 5.0})))
+    written = columns(exported(scene.table, model="linear", x=("Größe",)))
+    assert written["zip"] == ["00501", "777", "NA", ""]
+    assert written["price"] == ["-$12.00", "1O.5", "", ""]
 
 
 def test_an_export_of_decimal_commas_reads_back_with_the_same_numbers():

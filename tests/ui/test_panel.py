@@ -155,3 +155,12 @@ def test_without_the_canvas_the_centre_plot_explains_a_failure(drive):
     app = drive(model="function").type("cost", "log(t1) + t2")
     assert "not finite" in app.canvas.figure.notice.text or app.canvas.remedy.isVisible()
     assert not any(card.figure.notice for card in app.window.cards[1:])
+
+
+def test_the_panel_says_what_was_interpreted_in_a_file(drive, tmp_path):
+    (path := tmp_path / "answers.csv").write_text("x,ok\n1,no\n2,No\n3,yes\n4,yes\n")
+    app = drive(str(path))
+    notes = app.window.panel.notes
+    assert notes.isVisible() and "'No'" in notes.text()
+    app.window.files.generate("moons")
+    assert not app.rest().window.panel.notes.isVisible()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from explorer.data import builtin
 from explorer.data.read import read_text
-from explorer.models.fitting import fit_table
+from explorer.models.fitting import fit_table, pose
 from explorer.models.settings import Settings
 from explorer.scene.scene import Scene
 from explorer.ui.points import PointsTable
@@ -111,14 +111,14 @@ def test_a_tick_makes_a_test_point(qtbot, opened):
     assert points.scene.table.test is None
 
 
-def test_a_point_held_out_by_lot_is_ticked_and_says_why_it_stays_so(qtbot, opened):
+def test_a_point_held_out_at_random_is_ticked_and_can_be_unticked(qtbot, opened):
     points = opened(read_text(LINE), model="linear", holdout=0.25)
     ticks = [
         points.view.model().index(row, 3).data(Qt.ItemDataRole.CheckStateRole) for row in range(4)
     ]
     [row] = [row for row, tick in enumerate(ticks) if Qt.CheckState(tick) == Qt.CheckState.Checked]
     click(qtbot, points, row, 3)
-    assert "held out" in points.problem.text() and not points.history[1:]
+    assert pose(points.scene.table, points.scene.settings).data.test is None
 
 
 def test_an_added_row_is_predicted_before_it_has_a_y(qtbot, opened):
