@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from explorer.data.builtin import DATASETS
-from explorer.data.reading import Reading
+from explorer.data.readers.options import Reading
 from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS, idle_notes
 from explorer.models.fit import Fit
@@ -20,8 +20,8 @@ from explorer.models.settings import Hint, Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.plots.plot import Frame, Plot
-from explorer.scene.lessons import lesson_names
-from explorer.scene.overwriting import check_not_data, data_beside
+from explorer.scene.formats.overwriting import check_not_data, data_beside
+from explorer.scene.lessons.course import lesson_names
 from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file, open_source, source_file
 from explorer.ui import launch
@@ -79,7 +79,7 @@ def _fit(arguments: argparse.Namespace) -> int:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from explorer.render.export import TEXTS, export_scene, needs_qt
+    from explorer.render.export.formats import TEXTS, export_scene, needs_qt
 
     output, plot, scene = arguments.output, PLOTS[arguments.plot or "canvas"], _scene(arguments)
     check_not_data(output, _data_files(arguments.source, scene, output))

@@ -2,8 +2,12 @@
 
 import sys
 
-if sys.argv[1:] == ["-P", "-m", "explorer.data.apart"]:  # the bundle stands in for Python here
-    from explorer.data.apart import main
+if sys.argv[1:] == [
+    "-P",
+    "-m",
+    "explorer.data.readers.isolated",
+]:  # the bundle stands in for Python here
+    from explorer.data.readers.isolated import main
 else:
     from explorer.cli import main
 

@@ -26,10 +26,10 @@ from explorer.data.builtin import DATASETS
 from explorer.models.fitting import fit_table, summarise
 from explorer.plots.catalogue import PLOTS
 from explorer.render.theme import DARK, LIGHT
-from explorer.scene.lessons import lesson_names, load_lesson
+from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.sources import opening
-from explorer.ui import editors
-from explorer.ui.playback import INSTANT
+from explorer.ui.engine.playback import INSTANT
+from explorer.ui.panel import setting_controls
 from tests.driver import LEFT, MIDDLE, RIGHT, Driver, wait_until
 
 TYPED = "0", "1", "3", "0.001", "1e6", "-2", "auto", "", "1, 2", "x1", "exp(-dist)", "t1^2+t2^4"
@@ -143,12 +143,12 @@ class Monkey:
             text = self.random.choice(TYPED[:3] if editor.setting.name == "points" else TYPED)
             QTest.keyClicks(editor.box, text)
             QTest.keyClick(editor.box, Qt.Key.Key_Return)
-        elif isinstance(editor, editors.ChoiceEditor):
+        elif isinstance(editor, setting_controls.ChoiceEditor):
             QTest.keyClick(editor.combo, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
-        elif isinstance(editor, editors.NamesEditor):
+        elif isinstance(editor, setting_controls.NamesEditor):
             editor.list.setCurrentRow(self.random.randrange(editor.list.count()))
             QTest.keyClick(editor.list, Qt.Key.Key_Space)
-        elif sliders := editor.findChildren(editors.Slider):
+        elif sliders := editor.findChildren(setting_controls.Slider):
             slider = self.random.choice(sliders)
             self.app.drag(slider, [self.place(slider) for _ in range(4)])
 

@@ -59,7 +59,7 @@ def load(name: str, points: int | None = None, noise: float | None = None, seed:
 
 @cache
 def _shipped(name: str) -> Table:
-    from explorer.data.read import understand_text
+    from explorer.data.readers.formats import understand_text
 
     text = (files("explorer.resources") / "datasets" / f"{name}.csv").read_text("utf-8")
     return understand_text(text, name=DATASETS[name].title).settled()

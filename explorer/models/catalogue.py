@@ -6,10 +6,12 @@ from typing import Any
 from explorer.data.dataset import Task
 from explorer.data.table import Column, Table
 from explorer.errors import SettingError
-from explorer.models import function, kernel_pca, kmeans, linear, logistic, svm
+from explorer.models import function, kernel_pca, kmeans
 from explorer.models.common import DATA_SETTINGS, SEED, Y_COLUMN
 from explorer.models.model import Model
+from explorer.models.regression import linear, logistic
 from explorer.models.settings import Choice, Effect, Setting, Settings
+from explorer.models.svm import classifier as svm
 
 MODELS = {
     module.MODEL.name: module.MODEL

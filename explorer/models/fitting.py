@@ -19,7 +19,7 @@ from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Problem
-from explorer.models.search import choose, undecided
+from explorer.models.selection.search import choose, undecided
 from explorer.models.settings import Settings
 
 T = TypeVar("T")

@@ -31,12 +31,19 @@ from explorer.models.optimising import (
 )
 from explorer.models.settings import Choice, Effect, Hint, Settings
 from explorer.notation import counted, number, subscript
-from explorer.numerics.expression_text import latex
-from explorer.numerics.local_minimum import lower_point
-from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning, backtracking_descent
+from explorer.numerics.expressions.text import latex
+from explorer.numerics.optimise.local_minimum import lower_point
+from explorer.numerics.optimise.optimisers import OPTIMISERS, Step, Tuning, backtracking_descent
+from explorer.numerics.optimise.stopping import (
+    LOOSE_TOLERANCE,
+    Ending,
+    Reason,
+    Rule,
+    follow,
+    local_error,
+)
+from explorer.numerics.optimise.typed_cost import TypedCost, typed_cost
 from explorer.numerics.run import Outcome, Run, Status, Trace, together
-from explorer.numerics.stopping import LOOSE_TOLERANCE, Ending, Reason, Rule, follow, local_error
-from explorer.numerics.typed_cost import TypedCost, typed_cost
 
 USUAL_OPTIMISER = "bfgs"
 BOWL = "(t1-5)^2 + (t2-5)^2"

@@ -25,9 +25,9 @@ from explorer.models.model import Model, Problem
 from explorer.models.settings import Count, Hint
 from explorer.notation import counted, number, percent, subscript
 from explorer.numerics.grid import Grid
-from explorer.numerics.kernel_pca import MOST_PASSES, Components, kernel_pca
-from explorer.numerics.kernel_sum import KernelSum
-from explorer.numerics.kernels import Kernel, Linear
+from explorer.numerics.kernels.kernel import Kernel, Linear
+from explorer.numerics.kernels.kernel_pca import MOST_PASSES, Components, kernel_pca
+from explorer.numerics.kernels.kernel_sum import KernelSum
 from explorer.numerics.run import Outcome, Status
 from explorer.numerics.scaling import Scaling, fit_scaling
 

@@ -11,9 +11,9 @@ from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
 from explorer.models.settings import Choice, Count, Hint, Number, Setting, Settings
 from explorer.notation import number
-from explorer.numerics.kernels import KERNELS, Kernel
+from explorer.numerics.kernels.kernel import KERNELS, Kernel
+from explorer.numerics.kernels.typed_kernel import read_kernel
 from explorer.numerics.scaling import fit_scaling
-from explorer.numerics.typed_kernel import read_kernel
 
 MOST_ROWS = 100_000
 # How many rows a kernel is tried on before a fit, in every pair.

@@ -13,8 +13,8 @@ from explorer.models.common import ITERATIONS, SEED, START
 from explorer.models.fit import Fit
 from explorer.models.settings import Choice, Count, Effect, Hint, Number, Settings
 from explorer.notation import counted, number
-from explorer.numerics.costs import Surface
-from explorer.numerics.optimisers import OPTIMISERS, Step, Tuning
+from explorer.numerics.optimise.costs import Surface
+from explorer.numerics.optimise.optimisers import OPTIMISERS, Step, Tuning
 from explorer.numerics.run import Outcome, Status
 
 # Every step up to twice this many is kept for the timeline, and fewer after that.

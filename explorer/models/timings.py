@@ -12,8 +12,8 @@ from explorer.data.builtin import load
 from explorer.models.fitting import pose, solve
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
-from explorer.models.svm_fit import SvmFit
-from explorer.numerics.kernels import Polynomial
+from explorer.models.svm.fit import SvmFit
+from explorer.numerics.kernels.kernel import Polynomial
 
 # A race ends before one job takes much more than this many seconds.
 PATIENCE = 1.5

@@ -6,27 +6,11 @@ from typing import Any
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS
 from explorer.models.settings import Setting, parse_settings
-from explorer.plots import (
-    cost,
-    gram,
-    grid,
-    learning,
-    lift,
-    margins,
-    plane,
-    predicted,
-    projection,
-    race,
-    scores,
-    step,
-    surface,
-    surface3d,
-    theta,
-    timing,
-    trick,
-    validation,
-)
+from explorer.plots import predicted, timing
 from explorer.plots.canvas import canvas
+from explorer.plots.descent import cost, plane, race, step, surface, surface3d, theta
+from explorer.plots.kernels import gram, lift, margins, projection, trick
+from explorer.plots.selection import grid, learning, scores, validation
 from explorer.scene.scene import Scene
 
 PLOTS = {

@@ -11,7 +11,7 @@ from explorer.plots.figure import Figure
 from explorer.scene.scene import Box, Scene
 
 if TYPE_CHECKING:
-    from explorer.plots.canvas.sheet import Sheet
+    from explorer.plots.canvas.slice import Sheet
 
 ROOMY = 420  # pixels each way
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QBrush, QPainter
 from explorer.arrays import Array, Matrix
 from explorer.plots.compose import shares
 from explorer.plots.figure import Figure, Ink, Layer, Mesh, Points, Shade
-from explorer.render.brush import Brush, polygon
 from explorer.render.marks import paint_anchored, paint_mark
+from explorer.render.painter import Brush, polygon
 from explorer.render.theme import Theme, font
 from explorer.render.ticks import ticks
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from explorer.arrays import Array
 from explorer.plots.figure import Area, Bars, Image, Ink, Line, Mark, Points, Rule, Segments, Text
-from explorer.render.brush import Brush, polygon
+from explorer.render.painter import Brush, polygon
 from explorer.render.theme import font
 
 Projection: TypeAlias = Callable[[Array, Array, Array | None], tuple[Array, Array]]

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.plots.figure import Figure, Ink, Mark
 from explorer.plots.plot import Viewport
-from explorer.render import lettering
-from explorer.render.brush import Brush
-from explorer.render.panel import Panel
+from explorer.render import text as lettering
+from explorer.render.axes import Panel
+from explorer.render.painter import Brush
 from explorer.render.theme import LIGHT, Theme
 from explorer.scene.scene import View
 

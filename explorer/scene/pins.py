@@ -8,11 +8,11 @@ from typing import Any
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import used_by
 from explorer.models.common import POINTS
-from explorer.models.cross_validation import SWEEPS
 from explorer.models.fit import Fit
 from explorer.models.kernel_settings import KERNEL, POWER, SIGMA
-from explorer.models.regression_setup import DEGREE
-from explorer.models.search import undecided
+from explorer.models.regression.setup import DEGREE
+from explorer.models.selection.cross_validation import SWEEPS
+from explorer.models.selection.search import undecided
 from explorer.models.settings import Setting, Settings
 from explorer.notation import number, pretty
 from explorer.scene.scene import Pin, Scene

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from explorer.data import builtin
 from explorer.data.dataset import Task
-from explorer.data.reading import WORKED_OUT, Reading
+from explorer.data.readers.options import WORKED_OUT, Reading
 from explorer.data.table import Table, blank
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, choose_model, models_for
 from explorer.models.common import NOISE, POINTS
 from explorer.models.function import COST
 from explorer.models.settings import Settings
-from explorer.scene import file
 from explorer.scene.changes import change, generate, with_telling_axes
-from explorer.scene.lessons import lesson_names, load_lesson
+from explorer.scene.formats import scene_file
+from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.scene import Scene
 
 NO_SETTINGS = Settings()
@@ -26,7 +26,7 @@ def opening() -> Scene:
 
 
 def is_scene_file(path: str | Path) -> bool:
-    return Path(path).suffix.lower() == file.SUFFIX
+    return Path(path).suffix.lower() == scene_file.SUFFIX
 
 
 def source_file(source: str | None) -> Path | None:
@@ -41,13 +41,13 @@ def open_source(
     """The settings override a scene's own. A file comes before a built-in name."""
     is_file = source_file(source) is not None
     if source and is_file and not is_scene_file(source):
-        from explorer.data.read import read_table
+        from explorer.data.readers.formats import read_table
 
         return scene_of(read_table(source, reading), settings)
     if source is None:
         scene = _without_source(settings)
     elif is_file:
-        scene = _overridden(file.load(source), settings)
+        scene = _overridden(scene_file.load(source), settings)
     elif source in builtin.DATASETS:
         scene = scene_of(generate(source, settings), settings)
     elif source in lesson_names():

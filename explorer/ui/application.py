@@ -26,8 +26,8 @@ from explorer.data import builtin
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
 from explorer.scene.scene import Scene
+from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.window import Window
-from explorer.ui.worker import Report, Worker
 
 SIZE = 1400, 860
 # Seconds that a busy worker keeps Python to itself while the GUI waits. The usual is 0.005.

@@ -11,7 +11,7 @@ from explorer.models.catalogue import MODEL
 from explorer.models.settings import Effect
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene.changes import AXIS_SETTINGS, change
-from explorer.scene.overwriting import Stamp, stamp_of
+from explorer.scene.formats.overwriting import Stamp, stamp_of
 from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file
 

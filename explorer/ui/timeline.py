@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QToolButton
 
-from explorer.ui.playback import INSTANT, Playback
-from explorer.ui.solver import Solver
+from explorer.ui.engine.playback import INSTANT, Playback
+from explorer.ui.engine.solver import Solver
 from explorer.ui.widgets import Slider, action, dressed, plain_label, tool_button, tooltip
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", INSTANT: "Instant"}

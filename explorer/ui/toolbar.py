@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.data.builtin import DATASETS
 from explorer.scene import pins
-from explorer.ui.class_picker import ClassPicker
-from explorer.ui.gestures import TOOLS, Tool
+from explorer.ui.canvas.class_picker import ClassPicker
+from explorer.ui.canvas.gestures import TOOLS, Tool
 from explorer.ui.style import THEMES
 from explorer.ui.widgets import action, forget_hover, menu_text
 
@@ -162,7 +162,7 @@ class Toolbar(QToolBar):
         )
 
     def _offer_texts(self) -> None:
-        from explorer.render.export import TEXTS
+        from explorer.render.export.formats import TEXTS
 
         model = self._window.document.scene.model.name
         for suffix, entry in self._texts.items():

@@ -16,33 +16,33 @@ from PySide6.QtWidgets import (
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
-from explorer.render.easel import Shot
+from explorer.render.export.offscreen import Shot
 from explorer.scene import edits, pins
 from explorer.scene.scene import Scene
-from explorer.ui import panel
-from explorer.ui.card import Card
+from explorer.ui.canvas.card import Card
+from explorer.ui.canvas.gestures import Hand
+from explorer.ui.canvas.plots_area import GAP, PlotsArea
+from explorer.ui.canvas.pointer import Pointer
 from explorer.ui.document import Document
-from explorer.ui.drafts import is_shelved
-from explorer.ui.files import Files
-from explorer.ui.finished import surely_finished, to_be_fitted
-from explorer.ui.gestures import Hand
+from explorer.ui.engine.playback import INSTANT, Playback
+from explorer.ui.engine.redraw_scheduler import Stage
+from explorer.ui.engine.solver import Solver
+from explorer.ui.engine.worker import Background
+from explorer.ui.export.finished import surely_finished, to_be_fitted
+from explorer.ui.files.autosave import is_shelved
+from explorer.ui.files.files import Files
+from explorer.ui.files.quitting import Quitting
 from explorer.ui.help import help_dialog
-from explorer.ui.playback import INSTANT, Playback
-from explorer.ui.plots_area import GAP, PlotsArea
-from explorer.ui.pointer import Pointer
-from explorer.ui.quitting import Quitting
-from explorer.ui.solver import Solver
-from explorer.ui.stage import Stage
+from explorer.ui.panel import panel
 from explorer.ui.style import Style
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
-from explorer.ui.worker import Background
 
 if TYPE_CHECKING:
-    from explorer.ui.exporting import Exporter
-    from explorer.ui.lessons import Lessons
-    from explorer.ui.points import PointsTable
+    from explorer.ui.export.exporter import Exporter
+    from explorer.ui.lessons.lessons import Lessons
+    from explorer.ui.table.points import PointsTable
 
 WELCOME = (
     "Click to add a point, drag to move one. With a classifier, right-click for the next class."
@@ -91,7 +91,7 @@ class Window(QMainWindow):
 
     @cached_property
     def exporter(self) -> "Exporter":
-        from explorer.ui.exporting import Exporter
+        from explorer.ui.export.exporter import Exporter
 
         exporter = Exporter(self, self.files.data_files)
         exporter.done.connect(self.toast.say)
@@ -102,7 +102,7 @@ class Window(QMainWindow):
 
     @cached_property
     def lessons(self) -> "Lessons":
-        from explorer.ui.lessons import Lessons
+        from explorer.ui.lessons.lessons import Lessons
 
         lessons = Lessons(self.document, self.solver, self.looks, self._memory)
         lessons.opening.connect(self.files.open_scene)
@@ -114,7 +114,7 @@ class Window(QMainWindow):
 
     @cached_property
     def table(self) -> "PointsTable":
-        from explorer.ui.points import PointsTable
+        from explorer.ui.table.points import PointsTable
 
         table = PointsTable()
         table.edited.connect(self.document.edit)

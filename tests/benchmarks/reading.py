@@ -7,7 +7,7 @@ from time import perf_counter, sleep
 
 import numpy as np
 
-from explorer.data.read import read_table
+from explorer.data.readers.formats import read_table
 from tests.benchmarks.measure import Row, seconds
 
 THREE_FRAMES = 0.05

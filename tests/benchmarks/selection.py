@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from explorer.data.builtin import load
-from explorer.models.cross_validation import Trial, essential, survey
 from explorer.models.fitting import last, pose
+from explorer.models.selection.cross_validation import Trial, essential, survey
 from explorer.models.settings import Settings
 from tests.benchmarks.measure import Row, seconds
 

@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
-from explorer.data.read import read_table
+from explorer.data.readers.formats import read_table
 from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table, summarise
 from explorer.models.kernel_settings import KERNEL
@@ -21,10 +21,10 @@ from explorer.plots.canvas import strokes
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import compose
 from explorer.plots.plot import Frame
-from explorer.render.export import export_scene
+from explorer.render.export.formats import export_scene
 from explorer.render.view import FigureView
-from explorer.scene import file
 from explorer.scene.edits import remove_rows
+from explorer.scene.formats import scene_file
 from explorer.scene.sources import open_source
 
 SIZES = 20, 200, 2000, 20_000
@@ -70,7 +70,7 @@ def survey(model, m, view, folder):
                 lambda path=path: export_scene(scene, path, PLOTS["canvas"], None),
             )
         timed(times, "read .csv", lambda: read_table(folder / "out.csv"))
-        timed(times, "read .mlscene", lambda: file.load(folder / "out.mlscene"))
+        timed(times, "read .mlscene", lambda: scene_file.load(folder / "out.mlscene"))
     return times
 
 

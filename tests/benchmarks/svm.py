@@ -17,7 +17,7 @@ from explorer.models.kernel_settings import kernel_of
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.numerics.grid import Grid
-from explorer.numerics.kernels import KERNELS
+from explorer.numerics.kernels.kernel import KERNELS
 from tests.benchmarks.measure import Row, seconds
 
 # LIBSVM is stopped after this many pairs times points. Its time is then only a floor.

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from explorer.data.choice import usual_choice
+from explorer.data.column_choice import usual_choice
 from explorer.data.dataset import Task, select
 from explorer.data.holdout import hold_out
-from explorer.data.read import Reading, read_text
+from explorer.data.readers.formats import Reading, read_text
 from explorer.data.table import Column, drawing
 from explorer.data.words import Vocabulary, words_in
 from explorer.errors import DataError

@@ -10,8 +10,8 @@ from explorer.errors import DataError, SettingError
 from explorer.models.fit import Progress
 from explorer.models.fitting import pose, solve
 from explorer.models.settings import Settings
-from explorer.numerics import kernel_pca as numerics
 from explorer.numerics.grid import Grid
+from explorer.numerics.kernels import kernel_pca as numerics
 from tests.unlabelled import fit_points, table_of
 
 RINGS, RING = make_circles(400, noise=0.04, factor=0.3, random_state=0)

@@ -11,7 +11,7 @@ from explorer.models.kernel_settings import (
     kernel_of,
 )
 from explorer.models.settings import Settings
-from explorer.numerics.kernels import Gaussian, Linear, Polynomial, Sigmoid
+from explorer.numerics.kernels.kernel import Gaussian, Linear, Polynomial, Sigmoid
 
 X = np.random.default_rng(0).normal(size=(30, 2))
 

@@ -6,7 +6,7 @@ import pytest
 
 from explorer.models import timings
 from explorer.models.timings import Lap
-from explorer.numerics.kernels import Polynomial
+from explorer.numerics.kernels.kernel import Polynomial
 from explorer.plots.compose import compose
 from explorer.plots.timing import PLOT, RACES, Laps, answer, ask
 from tests.drawn import frame_of, labelled

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import explorer
 from explorer.models.fitting import pose
 from explorer.models.settings import Settings
-from explorer.scene import edits, file
+from explorer.scene import edits
+from explorer.scene.formats import scene_file
 from explorer.scene.sources import open_source
 
 
@@ -25,7 +26,7 @@ EDITS = {
     "move": lambda scene, row: edits.set_cells(scene, row, {1: 5.0}),
     "relabel": lambda scene, row: edits.set_cells(scene, row, {2: 1.0}),
     "add": lambda scene, row: edits.add_rows(scene, 1, {0: 10.0 + len(scene.table) + row / 99}),
-    "save": lambda scene, _: file.loads(file.dumps(scene)),
+    "save": lambda scene, _: scene_file.loads(scene_file.dumps(scene)),
 }
 
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.models.common import ITERATIONS, START
-from explorer.models.regression_fit import RegressionFit
-from explorer.numerics.costs import sigmoid
-from explorer.numerics.least_squares import least_squares
-from explorer.plots.canvas.sheet import Sheet, machine
+from explorer.models.regression.fit import RegressionFit
+from explorer.numerics.optimise.costs import sigmoid
+from explorer.numerics.optimise.least_squares import least_squares
+from explorer.plots.canvas.slice import Sheet, machine
 from explorer.plots.figure import Ink, Layer, Mark, Points
 from explorer.plots.marks import contours
 from explorer.plots.plot import Drag, Frame

@@ -8,9 +8,8 @@ import numpy as np
 from explorer.data.dataset import Task
 from explorer.errors import ExplorerError
 from explorer.models.settings import Hint
-from explorer.plots import projection, surface, trick
-from explorer.plots.canvas import field, ghosts, kernel_pca, kmeans, regression, svm
-from explorer.plots.canvas.sheet import (
+from explorer.plots.canvas import field, kernel_pca, kmeans, reference_curves, regression, svm
+from explorer.plots.canvas.slice import (
     ACROSS,
     MACHINE,
     SLICE,
@@ -21,7 +20,9 @@ from explorer.plots.canvas.sheet import (
     lay_out,
     sheet_hints,
 )
+from explorer.plots.descent import surface
 from explorer.plots.figure import Figure, Image, Ink, Mark, Points, Text
+from explorer.plots.kernels import projection, trick
 from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
@@ -119,7 +120,7 @@ def draw(frame: Frame) -> Figure:
         marks += look.background(frame, sheet)
         if look.overlay.shades(frame, sheet):
             marks = [mark for mark in marks if not isinstance(mark, Image)]
-        marks += ghosts.OVERLAY.draw(frame, sheet)
+        marks += reference_curves.OVERLAY.draw(frame, sheet)
         marks += look.overlay.draw(frame, sheet)
         if frame.focus.at:
             x, y = np.array(frame.focus.at)[:, None]
@@ -147,7 +148,7 @@ def hints(frame: Frame) -> dict[str, Hint]:
     if sheet := lay_out(frame):
         found |= sheet_hints(frame, sheet)
         if not isinstance(frame.result, ExplorerError):
-            for overlay in LOOKS[frame.scene.model.name].overlay, ghosts.OVERLAY:
+            for overlay in LOOKS[frame.scene.model.name].overlay, reference_curves.OVERLAY:
                 found |= {setting.name: Hint() for setting in overlay.settings}
                 found |= overlay.hints(frame)
     return found
@@ -167,10 +168,10 @@ PLOT = Plot(
     "Canvas",
     "The points, and what the model makes of them.",
     draw,
-    settings=(ACROSS, UP, SLICE, MACHINE, *OVERLAY_SETTINGS, *ghosts.OVERLAY.settings),
+    settings=(ACROSS, UP, SLICE, MACHINE, *OVERLAY_SETTINGS, *reference_curves.OVERLAY.settings),
     hints=hints,
     pick=pick,
-    study=ghosts.STUDY,
+    study=reference_curves.STUDY,
     sheet=lay_out,
     explains=True,
     follows_focus=True,

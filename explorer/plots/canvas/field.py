@@ -8,7 +8,7 @@ import numpy as np
 from explorer.arrays import Array
 from explorer.models.fit import Fit
 from explorer.numerics.grid import Grid
-from explorer.plots.canvas.sheet import Sheet, machine
+from explorer.plots.canvas.slice import Sheet, machine
 from explorer.plots.figure import Colour, Image, Ink, Line, Mark, Shade
 from explorer.plots.marks import around, coarse, contours, shaded
 from explorer.plots.plot import Frame

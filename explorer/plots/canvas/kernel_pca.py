@@ -7,7 +7,7 @@ import numpy as np
 from explorer.models.kernel_pca import COMPONENTS
 from explorer.models.settings import Hint, Name
 from explorer.notation import subscript
-from explorer.plots.canvas.sheet import Overlay, Sheet
+from explorer.plots.canvas.slice import Overlay, Sheet
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours, two_sided
 from explorer.plots.plot import Frame

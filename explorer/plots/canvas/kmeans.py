@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Array, Vector
 from explorer.models.common import START
 from explorer.models.kmeans import KMeansFit
-from explorer.plots.canvas.sheet import Overlay, Sheet
+from explorer.plots.canvas.slice import Overlay, Sheet
 from explorer.plots.figure import Ink, Layer, Line, Mark, Points
 from explorer.plots.plot import Drag, Frame
 

@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.arrays import Vector
-from explorer.models.regression_fit import RegressionFit
-from explorer.numerics.costs import sigmoid
+from explorer.models.regression.fit import RegressionFit
+from explorer.numerics.optimise.costs import sigmoid
 from explorer.numerics.run import Status
 from explorer.plots.canvas import by_hand
-from explorer.plots.canvas.sheet import Overlay, Sheet, machine
+from explorer.plots.canvas.slice import Overlay, Sheet, machine
 from explorer.plots.figure import Ink, Layer, Line, Mark, Rule, Segments
 from explorer.plots.marks import contours
 from explorer.plots.plot import Frame

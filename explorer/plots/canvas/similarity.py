@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.arrays import Vector
-from explorer.models.svm_fit import SvmFit
+from explorer.models.svm.fit import SvmFit
 from explorer.notation import number
-from explorer.plots.canvas.sheet import Sheet
+from explorer.plots.canvas.slice import Sheet
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments, Text
 from explorer.plots.marks import contours, two_sided
 from explorer.plots.plot import Frame

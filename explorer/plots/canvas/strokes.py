@@ -8,7 +8,7 @@ from explorer.arrays import Indices, Vector
 from explorer.data.dataset import Dataset, Task, choose_columns
 from explorer.errors import ExplorerError
 from explorer.models.common import X_COLUMNS, Y_COLUMN
-from explorer.plots.canvas.sheet import Sheet
+from explorer.plots.canvas.slice import Sheet
 from explorer.plots.plot import Frame
 from explorer.scene import edits
 from explorer.scene.scene import Scene

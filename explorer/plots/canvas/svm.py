@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.models.settings import Switch
-from explorer.models.svm_fit import SvmFit
+from explorer.models.svm.fit import SvmFit
 from explorer.plots.canvas import similarity
 from explorer.plots.canvas.field import scores_on
-from explorer.plots.canvas.sheet import CROWD, Overlay, Sheet, machine
+from explorer.plots.canvas.slice import CROWD, Overlay, Sheet, machine
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments
 from explorer.plots.marks import contours, point_size
 from explorer.plots.plot import Frame

@@ -1,0 +1,93 @@
+"""Text with one row a line, and cells set apart by commas, semicolons, tabs, bars or spaces."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from explorer.data.readers.options import Reading, Report, Understood
+from explorer.data.readers.parsing.layout import Form
+from explorer.data.readers.parsing.rows import Line, read_rows
+from explorer.data.readers.text import Text
+from explorer.errors import DataError
+
+QUOTED = re.compile(r'"[^"]*"')
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+NUMBER = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?")
+
+
+def read_delimited(name: str, text: Text, reading: Reading, report: Report) -> Understood:
+    sample = text.opening()
+    if "# name: " in sample and text.data.count(b"# name: ") > 1:
+        raise DataError(f"{name} is Octave's text, with several variables. Use `save -v7`.")
+    lines = [line for line in sample.splitlines() if line.strip()]
+    lines = [line for line in lines if not line.lstrip().startswith(("#", "sep="))] or lines
+    separator, quote = _dialect(lines)
+    form = Form("line", separator, quoted=all(line.startswith('"') for line in lines))
+    rows = _rows(text, separator, quote)
+    return read_rows(name, rows, text.count_lines(report), form, reading, report)
+
+
+def _dialect(lines: list[str]) -> tuple[str, str | None]:
+    """The separator and the quotation mark."""
+    from clevercsv import Detector
+
+    sample = "\n".join(lines)
+    candidates = _candidates(QUOTED.sub('""', sample).split("\n"))
+    found = Detector().detect(sample, delimiters=candidates)
+    separator = found.delimiter if found and found.delimiter in candidates else candidates[0]
+    if found and found.quotechar == "'" and '"' not in sample:
+        return separator, "'"
+    # Tabs need no quoting, so there a quotation mark can be part of a sentence.
+    bare = separator == "\t" and found and not found.quotechar and '"' in sample
+    return separator, None if bare else '"'
+
+
+def _candidates(lines: list[str]) -> list[str]:
+    """What most lines have. A comma may be decimal and a space may be padding, so they yield."""
+
+    def usual(tests: Iterator[object]) -> bool:
+        return 2 * sum(map(bool, tests)) >= len(lines)
+
+    lines = [line for line in lines if re.search(r"\d", line)] or lines
+    strong = [mark for mark in "\t;|" if usual(mark in line.strip(" ") for line in lines)]
+    if strong:
+        commas = usual("," in DECIMAL_COMMA.sub("", line) for line in lines)
+        return [*strong, ","] if commas else strong
+    if usual(map(_spaced_numbers, lines)):
+        return [" "]
+    if usual("," in line for line in lines):
+        return [","]
+    return [" "] if usual(" " in line.strip() for line in lines) else [","]
+
+
+def _spaced_numbers(line: str) -> bool:
+    """Whether spaces set its numbers apart, and every comma is a decimal mark."""
+    words = line.split()
+    others = [word for word in words if not NUMBER.fullmatch(word)]
+    return len(words) - len(others) > 1 and "," not in "".join(others)
+
+
+def _rows(text: Text, separator: str, quote: str | None) -> Iterator[Line]:
+    lines: Iterator[str] = chain.from_iterable(text.batches())
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quotechar=quote,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,  # or a quotation mark left open would swallow the rows after it
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if line > 1 or not (cells and cells[0].startswith("sep=")):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise DataError(
+            f"On line {line} a quotation mark is out of place, or a cell is far too long. "
+            "Correct or remove that row."
+        ) from None

@@ -1,0 +1,85 @@
+"""Runs a reader in a process of its own.
+
+The compiled readers of workbooks and .mat files can crash on a damaged file, or ask for all the
+memory there is, and they cannot be interrupted. Apart, none of that touches the user's work.
+"""
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import IO, Any
+
+from explorer.data.readers.options import Reading, Report, Understood
+from explorer.errors import DataError
+
+Reader = Callable[[str, bytes, Reading, Report], Understood]
+
+# Seconds between chances to cancel.
+PATIENCE = 0.03
+# Enough for a sheet at the limit of values, and too little for a damaged one to exhaust a computer.
+MOST_MEMORY = 4_000_000_000
+
+
+def read_apart(
+    reader: Reader, name: str, data: bytes, reading: Reading, report: Report
+) -> Understood:
+    share = [0.0]
+    # -P keeps the working folder, which may hold anyone's files, off the path of imports.
+    command = [sys.executable, "-P", "-m", __name__]
+    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+    with (
+        suppress(BrokenPipeError),
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet) as child,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        job = reader, name, data, reading
+        answer = pool.submit(_converse, child.stdin, child.stdout, job, share)
+        try:
+            while not wait([answer], PATIENCE).done:
+                report(share[0])
+        finally:
+            child.kill()
+    outcome = answer.result()
+    if isinstance(outcome, Understood):
+        return outcome
+    raise DataError(
+        outcome or f"{name} cannot be read: it is damaged, locked or too large. Save it as CSV."
+    )
+
+
+def _converse(ask: Any, hear: Any, job: object, share: list[float]) -> Understood | str | None:
+    """The table, or why it was refused, or None if the reader died."""
+    try:
+        _send(job, ask)
+        while isinstance(message := pickle.load(hear), float):
+            share[0] = message
+    except (OSError, EOFError, pickle.UnpicklingError):
+        return None
+    return message
+
+
+def _send(message: object, stream: IO[bytes]) -> None:
+    pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
+    stream.flush()
+
+
+def main() -> None:
+    out = sys.stdout.buffer
+    reader, name, data, reading = pickle.load(sys.stdin.buffer)
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # a lower limit is in force already
+            resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+    try:
+        _send(reader(name, data, reading, lambda share: _send(float(share), out)), out)
+    except DataError as error:
+        _send(str(error), out)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,232 @@
+"""From the cells of a column to numbers or labels, judged on the column as a whole."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, filterfalse, islice
+from operator import indexOf
+
+import numpy as np
+
+from explorer.arrays import Indices, Vector
+from explorer.data.readers.options import Mark
+from explorer.data.readers.parsing.cells import EXACT, GAPS, NUMBER_GAPS, Spelling, is_gap, spelling
+from explorer.data.readers.parsing.labels import labelled, tidy
+from explorer.data.readers.parsing.units import is_unit
+from explorer.data.table import Column
+from explorer.data.written import JOINT, Written
+
+# Enough cells to tell numbers from text, if they are spread over the whole column.
+SAMPLE = 100
+# So many numbers with one decimal mark settle it, whatever typos come later.
+MAJORITY = 15
+# These make 850k a number, where other letters may make a label, as in 1st and 2B.
+MULTIPLES = ("k", "K", "M", "bn")
+# What an instrument writes for a value beyond its range: <0.1.
+BOUND = re.compile(r"[<>≤≥]=? ?[-+]?[\d.,]+")
+
+# A cell with a point or a comma and no exponent; and one of those that is not like 1.234.
+_MARKED = r"([^\0.,]*[.,](?!\d*[eE][-+]?\d)[^\0]*)"
+MARKED = re.compile(rf"\0{_MARKED}")
+TELLING = re.compile(rf"\0(?!-?[1-9]\d{{0,2}}[.,]\d{{3}}\0){_MARKED}")
+
+_AS_NAN = dict.fromkeys(GAPS | NUMBER_GAPS, "nan")
+_EXPONENT = re.compile(r"\d[eE][-+−]?\d")
+_OTHER_MARK = str.maketrans(",.", ".,")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column as it was written."""
+
+    name: str
+    blocks: list[str]
+    tick: Callable[[], object]  # called between blocks, so that the work can be cancelled
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(block.split(JOINT) for block in self._blocks())
+
+    def _blocks(self) -> Iterator[str]:
+        for block in self.blocks:
+            self.tick()
+            yield block
+
+    @cached_property
+    def _plain(self) -> Vector | None:
+        """The values, if every cell is a gap or a bare number and there is at most one mark."""
+        if self._has(",") and self._has("."):
+            return None
+        parts = []
+        for block in self._blocks():
+            if (values := _floats(block.replace(",", "."))) is None:
+                return None
+            parts.append(values)
+        return np.concatenate(parts)
+
+    def _has(self, text: str) -> bool:
+        return any(text in block for block in self.blocks)
+
+    @cached_property
+    def sample(self) -> list[tuple[str, Spelling | None]]:
+        """Cells that are not gaps, from the whole column, each with the number that it spells."""
+        filled = sum(1 for _ in filterfalse(_AS_NAN.__contains__, self))
+        spread = islice(filterfalse(_AS_NAN.__contains__, self), 0, None, filled // SAMPLE | 1)
+        return [(cell.strip(), spelling(cell)) for cell in spread if not is_gap(cell)]
+
+    @cached_property
+    def _units(self) -> Counter[str]:
+        """How many of the sampled numbers have each unit, or none."""
+        return Counter(found.unit for _, found in self.sample if found)
+
+    @cached_property
+    def unit(self) -> str:
+        """What is written beside most of the numbers. It is a fault if any number lacks it."""
+        if self._plain is not None or not self._units:
+            return ""
+        return self._units.most_common(1)[0][0]
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether half of its cells are meant as numbers, even if they cannot be read as such."""
+        if self._plain is not None:
+            return True
+        units, size = self._units, len(self.sample)
+        repeats = 2 * len({cell for cell, _ in self.sample}) <= size
+        if repeats and len(units) > 1 and all(map(str.isalpha, units)):
+            return False  # classes, such as 6 months and 1 year
+        numbers = sum(
+            count
+            for unit, count in units.items()
+            if not unit.isalpha() or unit in MULTIPLES or 2 * count > size
+        )
+        if units[""]:
+            numbers += sum(bool(BOUND.fullmatch(cell)) for cell, _ in self.sample)
+        return 2 * numbers >= size
+
+    @cached_property
+    def marks(self) -> tuple[Mark | None, int | None]:
+        """The decimal mark that its numbers show; failing that, the first row that needs one."""
+        votes: Counter[Mark] = Counter()
+        for cell in self._matching(TELLING):
+            if (found := spelling(cell)) and found.mark:
+                votes[found.mark] += 1
+                if votes[found.mark] == MAJORITY or self._plain is not None:
+                    break
+        if votes:
+            return votes.most_common(1)[0][0], None
+        doubtful = (c for c in self._matching(MARKED) if (found := spelling(c)) and found.doubtful)
+        first = next(doubtful, None)
+        return None, None if first is None else indexOf(self, first)
+
+    def _matching(self, pattern: re.Pattern[str]) -> Iterator[str]:
+        for block in self._blocks():
+            if "." in block or "," in block:
+                yield from (match[1] for match in pattern.finditer(f"{JOINT}{block}{JOINT}"))
+
+    def cell(self, row: int) -> str:
+        return next(islice(self, row, None)).strip()
+
+    def numbers(self, mark: Mark, lines: Indices, place: str) -> Column:
+        values = self._plain
+        if values is None or self._has("," if mark == "point" else "."):
+            values = np.concatenate([self._block(block, mark) for block in self._blocks()])
+        fault = ""
+        if not np.isfinite(values).all():
+            wrong = np.isinf(values)
+            values = np.where(wrong, np.nan, values)
+            if wrong.any():
+                row = int(wrong.argmax())
+                fault = f"On {place} {lines[row]}, {self._fault(self.cell(row), mark)}"
+            elif np.isnan(values).all():
+                fault = f"The column {self.name!r:.60} is empty. Use other columns."
+        notes = (self._unit_note(),) if self.unit and not fault else ()
+        blocks = self.blocks if mark == "point" else map(_with_points, self._blocks())
+        return Column(self.name, values, fault=fault, notes=notes, written=_written(values, blocks))
+
+    def _fault(self, cell: str, mark: Mark) -> str:
+        found = spelling(cell)
+        where = f"{cell.replace(EXACT, '')!r:.60} in the column {self.name!r:.60}"
+        typo = found and not self.unit and not (is_unit(found.unit) or found.unit in MULTIPLES)
+        if found and found.unit != self.unit and found.value(mark) is not None and not typo:
+            has, usual = (repr(unit) if unit else "no unit" for unit in (found.unit, self.unit))
+            return (
+                f"{where} has {has}, where other numbers have {usual}. "
+                "Write them all in one unit, or use other columns."
+            )
+        kind = f" with a decimal {mark}" if found and found.value(mark) is None else ""
+        return f"{where} is not a number{kind}. Correct it, or use other columns."
+
+    def _unit_note(self) -> str:
+        how = (
+            "as shares of 1, so 5% is 0.05" if self.unit == "%" else f"without their {self.unit!r}"
+        )
+        return f"The numbers in {self.name!r:.60} are read {how}."
+
+    def _block(self, block: str, mark: Mark) -> Vector:
+        """Infinite where a cell is no number, or is not in the column's unit."""
+        # With a decimal comma, `float` would misread 1.000.
+        if not self.unit and (mark == "point" or "." not in block):
+            values = _floats(block if mark == "point" else block.replace(",", "."))
+            if values is not None:
+                return values
+        return np.array([self._number(cell, mark) for cell in block.split(JOINT)])
+
+    def _number(self, cell: str, mark: Mark) -> float:
+        if is_gap(cell):
+            return np.nan
+        found = spelling(cell)
+        value = found.value(mark) if found and found.unit == self.unit else None
+        return np.inf if value is None else value
+
+    def labels(self) -> Column:
+        codes: dict[str, int] = {}
+        parts = []
+        for block in self._blocks():
+            cells = block.replace(EXACT, "").split(JOINT)
+            code = {cell: codes.setdefault(tidy(cell), len(codes)) for cell in dict.fromkeys(cells)}
+            parts.append(np.fromiter(map(code.__getitem__, cells), int, len(cells)))
+        column = labelled(self.name, list(codes), np.concatenate(parts))
+        if len(column.labels) == len(codes) - ("" in codes):  # the labels are the text
+            return column
+        return replace(column, written=_written(column.values, self.blocks))
+
+
+def _floats(block: str) -> Vector | None:
+    """The quick way to read a block, which works if `float` can read each cell but the gaps."""
+    if "_" in block:  # `float` would take 1_000
+        return None
+    cells = block.split(JOINT)
+    try:
+        return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float, len(cells))
+    except ValueError:
+        return None
+
+
+def _written(values: Vector, blocks: Iterable[str]) -> Written:
+    return Written(values, [block.replace(EXACT, "") for block in blocks])
+
+
+def _with_points(block: str) -> str:
+    """Decimal commas as points, since an export with both marks could not be read back."""
+    if "." not in block and _floats(pointed := block.replace(",", ".")) is not None:
+        return pointed
+    return JOINT.join(map(_with_point, block.split(JOINT)))
+
+
+def _with_point(cell: str) -> str:
+    found = spelling(cell)
+    if not found or found.comma is None:
+        return cell
+    return cell.replace(",", ".") if _EXPONENT.search(cell) else cell.translate(_OTHER_MARK)
+
+
+def counts_rows(heading: str, values: Vector) -> bool:
+    """Whether these are row numbers, from 0 or 1, under a heading that says so or says nothing."""
+    words = "id|idx|index|row|rows|rownames|no|nr|num|number|obs|case|#|№|unnamed: 0|\\.\\.\\.1"
+    if not re.fullmatch(
+        rf"|(?i:({words})\.?|row.?(no|num|number)|.*[ _.]id)|.*[a-z]I[dD]", heading
+    ):
+        return False
+    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

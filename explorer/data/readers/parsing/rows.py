@@ -1,0 +1,221 @@
+"""From rows of text cells to a table. Delimited text and workbooks both come this way."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, islice
+
+import numpy as np
+
+from explorer.arrays import Indices
+from explorer.data.readers.options import Doubt, Mark, Reading, Report, Understood, check_shape
+from explorer.data.readers.parsing.cells import EXACT, spelling
+from explorer.data.readers.parsing.columns import Cells, counts_rows
+from explorer.data.readers.parsing.exported import as_fitted
+from explorer.data.readers.parsing.foot import Numbers, check_subtotals, judge_foot, may_close
+from explorer.data.readers.parsing.labels import tidy
+from explorer.data.readers.parsing.layout import HEAD, Form, Layout, Row, find_layout
+from explorer.data.readers.parsing.notes import left_out
+from explorer.data.table import Column, Table
+from explorer.data.written import BLOCK, JOINT
+from explorer.errors import DataError
+
+# A wide table takes at least this many rows at a time, or its columns would be in crumbs.
+FEWEST_ROWS = 50
+# How many of the last rows may be totals and remarks.
+FOOT = 12
+# Splitting the rows is about this share of the work, and converting the cells is the rest.
+SPLITTING = 0.6
+
+# A `Row` before it is named, which costs too much to do for every one.
+Line = tuple[int, Sequence[str]]
+
+
+def read_rows(
+    name: str,
+    rows: Iterator[Line],
+    expected: int,
+    form: Form,
+    reading: Reading,
+    report: Report,
+) -> Understood:
+    """`expected` is about how many rows there are, for the limits and for the progress."""
+    head = list(islice((row for row in map(Row._make, rows) if row.filled), HEAD))
+    if not head:
+        raise DataError(f"{name} is empty.")
+    layout = find_layout(head, form, reading.header)
+    check_shape(expected - layout.start, layout.width)
+    body = _Body(layout)
+    foot = body.gather(
+        chain(head[layout.start :], rows),
+        lambda line: report(SPLITTING * min(1, line / max(expected, 1))),
+    )
+    if not body.lines:  # with nothing above them, none of them is a total
+        body.add([row for row in foot if not layout.is_remark(row)])
+        foot = [row for row in foot if layout.is_remark(row)]
+    if not body.lines:
+        raise DataError(f"{name} has no rows of data.")
+    understood, numbers = _convert(name, body, reading.decimal, report)
+    check_subtotals(understood.table, np.concatenate(body.lines), form.place)
+    points, closing = judge_foot(foot, numbers, layout)
+    if points:
+        del understood, numbers
+        body.add(points)
+        understood, _ = _convert(name, body, reading.decimal, lambda _: report(1))
+    comments = left_out(form.place, body.comments, "a comment", "comments")
+    doubts = (layout.doubt,) if layout.doubt else ()
+    understood = replace(
+        understood, table=as_fitted(understood.table), doubts=(*doubts, *understood.doubts)
+    )
+    return understood.noting(*layout.notes, *comments, *closing)
+
+
+@dataclass
+class _Body:
+    """The rows of data, gathered by column."""
+
+    layout: Layout
+    lines: list[Indices] = field(default_factory=list)
+    pieces: list[list[str]] = field(default_factory=list)  # for each batch of rows, each column's
+    joined: list[list[str]] = field(default_factory=list)  # for each column, its blocks
+    comments: list[str] = field(default_factory=list)
+
+    def gather(self, rows: Iterator[Line], reached: Callable[[int], object]) -> list[Row]:
+        """Adds the rows, except for the last ones that may be totals or remarks. Returns those."""
+        size = max(FEWEST_ROWS, BLOCK // self.layout.width)
+        waiting: list[Line] = []  # held back until it is known not to be the foot
+        while batch := list(islice(rows, size)):
+            reached(batch[-1][0])
+            waiting += self._without_blanks(batch)
+            self.add(waiting[:-FOOT])
+            del waiting[:-FOOT]
+        foot: list[Row] = []
+        while waiting and may_close(Row(*waiting[-1]), self.layout):
+            foot.insert(0, Row(*waiting.pop()))
+        self.add(waiting)
+        return foot
+
+    def _without_blanks(self, batch: list[Line]) -> list[Line]:
+        return [
+            row
+            for row in batch
+            if (row[1] and row[1][0].lstrip()[:1] not in "#") or self._has_data(Row(*row))
+        ]
+
+    def _has_data(self, row: Row) -> bool:
+        if not "".join(row.cells).strip():
+            return False
+        if self.layout.is_comment(row):
+            self.comments.append(row.quoted)
+            return False
+        return True
+
+    def add(self, batch: Sequence[Line]) -> None:
+        if not batch:
+            return
+        width = self.layout.width
+        rows = [cells for _, cells in batch]
+        if set(map(len, rows)) != {width}:
+            for line, cells in batch:
+                if len(cells) < width or "".join(cells[width:]).strip():
+                    raise self.layout.malformed(Row(line, cells), width)
+        self.lines.append(np.array([line for line, _ in batch]))
+        self.pieces.append([JOINT.join(c) for c in islice(zip(*rows, strict=False), width)])
+
+    def blocks(self) -> list[list[str]]:
+        """For each column, the cells of all the rows added so far."""
+        step = max(1, BLOCK // len(self.lines[0]))
+        self.joined = self.joined or [[] for _ in range(self.layout.width)]
+        while batches := self.pieces[:step]:
+            del self.pieces[:step]
+            for blocks, pieces in zip(self.joined, zip(*batches, strict=True), strict=True):
+                blocks.append(JOINT.join(pieces))
+        return self.joined
+
+
+def _convert(
+    name: str, body: _Body, given: Mark | None, report: Report
+) -> tuple[Understood, dict[int, Numbers]]:
+    """The table, and its columns of numbers by their place in the file."""
+    layout, lines = body.layout, np.concatenate(body.lines)
+    columns: list[Column] = []
+    judged = 0
+
+    def tick() -> None:
+        report(SPLITTING + (1 - SPLITTING) * (judged + len(columns)) / (2 * layout.width))
+
+    headings = [tidy(text.replace(EXACT, "")) for text in layout.headings or [""] * layout.width]
+    blocks = body.blocks()
+    places = [
+        j
+        for j, heading in enumerate(headings)
+        if heading or any(block.replace(JOINT, "").strip() for block in blocks[j])
+    ]
+    names = _names([headings[j] for j in places], layout.headings is not None)
+    written = [Cells(name, blocks[j], tick) for j, name in zip(places, names, strict=True)]
+    numeric = []
+    for cells in written:
+        numeric += [cells] if cells.numeric else []
+        judged += 1
+    mark, doubts = (given, ()) if given else _find_mark(numeric, lines, layout.form)
+    numbers = {}
+    for j, cells in zip(places, written, strict=True):
+        if cells.numeric:
+            own = given or cells.marks[0] or mark
+            columns.append(cells.numbers(own, lines, layout.form.place))
+            numbers[j] = Numbers(columns[-1].values, own)
+        else:
+            columns.append(cells.labels())
+    first, heading, notes = columns[0], headings[places[0]], []
+    numbered = layout.headings is not None and counts_rows(heading, first.values)
+    if (numbered or layout.row_names) and not first.labels:
+        title = "row" if not heading and "row" not in names else first.name
+        columns[0] = replace(first, name=title, counter=True)
+        notes.append(f"The column {title!r:.60} numbers the rows, so it is x only if you name it.")
+    reading = Reading(header=layout.headings is not None, decimal=mark)
+    table = Table(name, tuple(columns), notes=tuple(notes))
+    return Understood(table, reading, doubts=doubts), numbers
+
+
+def _names(headings: list[str], headed: bool) -> list[str]:
+    """Distinct names. With no header they are x1, x2, … and y."""
+    if not headed:
+        names = [f"x{place}" for place in range(1, len(headings) + 1)]
+        return [*names[:-1], "y"] if len(names) > 1 else names
+    return distinct(
+        [" ".join(heading.split()) or f"column {j}" for j, heading in enumerate(headings, 1)]
+    )
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Each repeat is numbered: a, a (2)."""
+    taken, kept = set(names), []
+    repeats: dict[str, Iterator[int]] = {}
+    for name in names:
+        if name in repeats:
+            name = next(new for n in repeats[name] if (new := f"{name} ({n})") not in taken)
+            taken.add(name)
+        else:
+            repeats[name] = count(2)
+        kept.append(name)
+    return kept
+
+
+def _find_mark(numeric: list[Cells], lines: Indices, form: Form) -> tuple[Mark, tuple[Doubt, ...]]:
+    """The decimal mark for those columns that do not show their own."""
+    shown = {cells.marks[0] for cells in numeric if cells.marks[0]}
+    if len(shown) == 1:
+        return shown.pop(), ()
+    for cells in numeric:
+        if (row := cells.marks[1]) is None:
+            continue
+        cell = cells.cell(row)
+        # A point is taken as decimal, except in the forms that spreadsheets write where it
+        # groups thousands: with semicolons, or pasted with small numbers that have no point.
+        pasted = form.separator == "\t" and any(s and not s.doubtful for _, s in cells.sample)
+        if "," in cell or shown or form.separator == ";" or pasted:
+            found = spelling(cell)
+            assert found and found.point and found.comma
+            small, large = sorted((found.point, found.comma), key=abs)
+            question = f"On {form.place} {lines[row]}, does {cell!r} mean {small:g} or {large:g}?"
+            return "comma" if form.separator == ";" else "point", (Doubt("decimal", question),)
+    return "point", ()

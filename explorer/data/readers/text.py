@@ -1,0 +1,61 @@
+"""A file's bytes as lines of text, decoded a little at a time."""
+
+import io
+import locale
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from explorer.data.readers.options import Report
+from explorer.errors import DataError
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# Characters: enough to tell the format by, and few enough to take at one go.
+OPENING = 20_000
+# Room for the most columns allowed, at full precision.
+LONGEST_LINE = 2_000_000
+# Bytes that can be searched in a few milliseconds.
+STRIDE = 4_000_000
+
+
+@dataclass(frozen=True)
+class Text:
+    data: bytes
+    encoding: str
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> "Text":
+        import chardet
+        from chardet.registry import lookup_encoding
+
+        # Excel writes plain CSV in the system's own code page. chardet refuses names it lacks.
+        own = lookup_encoding(locale.getencoding())
+        encodings = (*ENCODINGS, own) if own else ENCODINGS
+        found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
+        if not found["encoding"]:
+            raise DataError(
+                f"{name} is not a table. Use delimited text, a workbook or a .mat file."
+            )
+        return cls(data, found["encoding"])
+
+    def batches(self) -> Iterator[list[str]]:
+        """The lines, a few hundred at a time, without the NULs that pad some exports."""
+        stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+        try:
+            while batch := stream.read(OPENING):
+                rest = stream.readline(LONGEST_LINE)
+                if len(rest) == LONGEST_LINE:
+                    raise DataError(f"A line is past the limit of {LONGEST_LINE:,} characters.")
+                yield io.StringIO((batch + rest).replace("\0", "")).readlines()
+        except UnicodeError:
+            raise DataError("The file's text is damaged. Save it again as UTF-8.") from None
+
+    def opening(self) -> str:
+        return "".join(next(self.batches(), []))[:OPENING]
+
+    def count_lines(self, report: Report) -> int:
+        feeds = returns = 0
+        for start in range(0, len(self.data), STRIDE):
+            report(0)
+            feeds += self.data.count(b"\n", start, start + STRIDE)
+            returns += 0 if feeds else self.data.count(b"\r", start, start + STRIDE)
+        return feeds or returns

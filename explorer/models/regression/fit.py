@@ -1,0 +1,180 @@
+"""A fitted regression."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.models.common import SCALING, START
+from explorer.models.fit import Reading
+from explorer.models.optimising import ALPHA, BATCH, Landscape, OptimisedFit, alpha_limit
+from explorer.models.regression.setup import DEGREE, DROP, Posed, Regression
+from explorer.models.settings import Hint
+from explorer.notation import number, percent, pretty, subscript
+from explorer.numerics.grid import Grid
+from explorer.numerics.optimise.costs import LinearCost, RegressionCost, sigmoid
+from explorer.numerics.optimise.design import Basis
+from explorer.numerics.optimise.optimum import Optimum
+from explorer.numerics.optimise.terms import Terms, polynomial_terms
+
+# The panel has room for a polynomial of so many terms on a line, and for so many lines of θ.
+SHORT = 2
+LISTED = 6
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionFit(OptimisedFit):
+    """`scores` is θᵀx: h itself for linear regression, and the logit for logistic."""
+
+    regression: Regression
+    basis: Basis  # the coordinates of `history`
+    optima: tuple[Optimum, ...]  # in `regression.centred`'s coordinates
+
+    @property
+    def kind(self) -> type[RegressionCost]:
+        return self.regression.kind
+
+    @property
+    def terms(self) -> Terms:
+        return self.basis.terms
+
+    def theta(self, at: int = -1) -> Matrix:
+        """In the data's units, one row a machine."""
+        return self.basis.to_units(self._own(at))
+
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        return self.basis.evaluate(self._own(at), X)
+
+    def training_scores(self, at: int = -1) -> Matrix:
+        return self._posed.costs[0].X @ self._own(at).T
+
+    @cached_property
+    def best(self) -> "RegressionFit | None":
+        """The fit at the minimum, where there is one, wherever the run itself ended."""
+        if not all(optimum.exists for optimum in self.optima):
+            return None
+        answer = tuple(optimum.steps[-1] for optimum in self.optima)
+        return replace(self, steps=(0,), history=(answer,), basis=self.regression.centred.basis)
+
+    def field(self, grid: Grid, at: int = -1) -> Array:
+        return self.basis.on_grid(self._own(at), grid)
+
+    def finest_field(self) -> float:
+        return 2_000_000 / self.machines
+
+    def describe(self, x: Vector, at: int = -1) -> str:
+        prediction = super().describe(x, at)
+        if not self.data.classes:
+            return prediction
+        chances = sigmoid(self.scores(x[None], at)[0])
+        about = prediction if self.machines > 1 else self.data.classes[1]
+        return f"{prediction}   P({about}) = {percent(min(chances.max(), 0.999))}"
+
+    def results(self) -> dict[str, object]:
+        which = slice(None) if self.machines > 1 else 0
+        theta, scaled = self.theta(), self._own(-1)
+        if self.basis is self.regression.centred.basis:
+            scaled = self.regression.scaled_basis.from_units(theta)
+            if self.basis.centre is not None and self.settings[SCALING] in ("standard", "mean"):
+                # The terms average zero, so θ₀ is the mean score. From a far-off x's θ it cancels.
+                scaled[:, 0] = self.training_scores().mean(axis=0)
+        return {
+            "terms": self.terms.names,
+            "theta": theta[which],
+            "theta_scaled": scaled[which],
+            "cost": self.costs[-1, which],
+        }
+
+    def quality(self, at: int = -1) -> dict[str, float]:
+        if self.data.classes or self.data.test or not self._variance:
+            return super().quality(at)
+        # R² follows from J, with no pass over the rows.
+        step, cost = self.history[at][0], self._posed.costs[0]
+        squared_error = 2 * step.value - cost.penalty @ step.theta**2 / len(self.data)
+        return {"r2": float(1 - max(squared_error, 0) / self._variance)}
+
+    def readings(self, at: int = -1) -> list[Reading]:
+        costs, theta = self.costs[at], self.theta(at)
+        if self.machines > 1:
+            return [("Cost J, by class", _listed(costs))]
+        if len(self.terms) <= SHORT:
+            line = "θᵀx" if self.data.classes else "h(x)", self._written_out(theta[0])
+        else:
+            line = "θ", _listed(theta[0])
+        return [line, ("Cost J", number(costs[0]))]
+
+    def curves(self) -> Mapping[str, Vector]:
+        return {"J(θ)" if self.machines == 1 else "mean J(θ)": self.costs.mean(axis=1)}
+
+    def hints(self) -> Mapping[str, Hint]:
+        offered = polynomial_terms(self.terms.features, self.settings[DEGREE]).names
+        hints = {
+            DROP.name: Hint(options={name: self.title(name) for name in offered}),
+            START.name: Hint(value=tuple(self.theta(0).ravel().tolist())),
+        }
+        if ALPHA.when(self.settings):
+            sharp = self.kind is LinearCost and not BATCH.when(self.settings)
+            note = f"{'diverges above' if sharp else 'safe below'} {number(self.alpha_limit, 3)}"
+            hints[ALPHA.name] = Hint(note, self.alpha_limit, self.tuning.alpha)
+        return {**super().hints(), **hints}
+
+    def title(self, term: str) -> str:
+        """A term as it is shown: x₁x₂, or x² where there is one feature."""
+        return pretty(term).replace("₁", "") if self.terms.features == 1 else pretty(term)
+
+    def landscape(self, machine: int = 0) -> Landscape:
+        return self._landscapes[machine]
+
+    def start_at(self, theta: Vector, machine: int = 0) -> tuple[float, ...]:
+        starts = np.resize(self.settings[START] or 0.0, self.thetas[0].shape)
+        starts[machine] = self.regression.scaled.basis.to_units(theta)
+        return tuple(starts.ravel().tolist())
+
+    @cached_property
+    def _landscapes(self) -> list[Landscape]:
+        basis, costs = self.regression.scaled
+        paths = basis.convert(self.thetas, self.basis)
+        symbols = tuple(f"θ{subscript(j)}" for j in range(len(self.terms) + 1))
+        landscapes = []
+        for index, (cost, optimum) in enumerate(zip(costs, self.optima, strict=True)):
+            best = basis.convert(optimum.theta, self.regression.centred.basis)
+            way, minima = (paths[:, index], self.costs[:, index]), [best] if optimum.exists else []
+            scaled = self.settings[SCALING] != "none"
+            landscapes.append(Landscape(cost, *way, best, minima, symbols, scaled))
+        return landscapes
+
+    @property
+    def _posed(self) -> Posed:
+        regression = self.regression
+        return regression.centred if self.basis is regression.centred.basis else regression.scaled
+
+    @cached_property
+    def _variance(self) -> float:
+        """Of y, taken about its first value so that a constant has exactly none."""
+        y = self._posed.costs[0].y
+        deviations = y - y[0]
+        return float(deviations @ deviations / len(y) - deviations.mean() ** 2)
+
+    def _own(self, at: int) -> Matrix:
+        return np.array([step.theta for step in self.history[at]])
+
+    def _written_out(self, theta: Vector) -> str:
+        text = number(theta[0])
+        for weight, term in zip(theta[1:], self.terms.names, strict=True):
+            text += f" {'−' if weight < 0 else '+'} {number(abs(weight))} {self.title(term)}"
+        return text
+
+    @cached_property
+    def alpha_limit(self) -> float:
+        cost, tuning = self.regression.scaled.costs[0], self.tuning
+        steepest = (
+            cost.steepest_of_batch(tuning.batch) if BATCH.when(self.settings) else cost.steepest
+        )
+        return alpha_limit(steepest, tuning)
+
+
+def _listed(values: Vector) -> str:
+    shown = ",  ".join(map(number, values[:LISTED]))
+    return f"{shown},  …" if len(values) > LISTED else shown

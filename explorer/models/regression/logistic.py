@@ -1,0 +1,56 @@
+"""Logistic regression: h = g(θᵀx) is the chance of the positive class. One θ a class beyond two."""
+
+from collections.abc import Iterator
+
+from explorer.data.dataset import Dataset, Task
+from explorer.models.common import CHOOSE_BY
+from explorer.models.fit import Fit, Progress
+from explorer.models.model import Model, Problem
+from explorer.models.regression.shared import FOLDED, IN_VIEW, PRESETS, penalty_and_step, polynomial
+from explorer.models.regression.solve import solve_regression
+from explorer.models.settings import Choice, Effect, Settings
+from explorer.numerics.optimise.costs import LogisticCost, RegressionCost, SquaredLogisticCost
+
+USUAL_OPTIMISER = "newton"
+COSTS: dict[str, type[RegressionCost]] = {"log": LogisticCost, "squared": SquaredLogisticCost}
+
+LOSS = Choice(
+    "loss",
+    label="loss",
+    default="log",
+    options={"log": "Log loss", "squared": "Squared error"},
+    more=True,
+    effect=Effect.REPLAY,
+    help="What a wrong answer costs. The log loss is convex; the squared error is not.",
+)
+
+
+def solve(problem: Problem) -> Iterator[Fit | Progress]:
+    return solve_regression(problem, COSTS[problem.settings[LOSS]], USUAL_OPTIMISER)
+
+
+def formulas(settings: Settings, data: Dataset) -> list[str]:
+    cost = [
+        r"J(\theta) = \textstyle -\frac{1}{m} \sum_i [\, y \log h",
+        r"\qquad + (1 - y) \log (1 - h) \,]",
+    ]
+    if settings[LOSS] == "squared":
+        cost = [r"J(\theta) = \textstyle\frac{1}{2m} \sum_i (h_\theta(x^{(i)}) - y^{(i)})^2"]
+    return [
+        rf"h_\theta(x) = g({polynomial(settings, data)})",
+        r"g(z) = 1 / (1 + e^{-z})",
+        *cost,
+        *penalty_and_step(settings, USUAL_OPTIMISER),
+    ]
+
+
+MODEL = Model(
+    "logistic",
+    "Logistic regression",
+    Task.CLASSES,
+    (*IN_VIEW, LOSS, *FOLDED, CHOOSE_BY),
+    solve,
+    formulas,
+    ("canvas", "surface", "cost"),
+    PRESETS,
+)

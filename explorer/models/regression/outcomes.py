@@ -1,0 +1,185 @@
+"""How a regression's run ended, in words, and what to try."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.errors import Remedy
+from explorer.models.common import ITERATIONS, SCALING, START
+from explorer.models.optimising import (
+    ALPHA,
+    BATCH,
+    FROM_ZERO,
+    OPTIMIZER,
+    alpha_limit,
+    condition_number,
+    converged,
+    gentle_alpha,
+    out_of_iterations,
+    use_alpha,
+)
+from explorer.models.regression.setup import LAMBDA, Regression
+from explorer.notation import counted, number
+from explorer.numerics.optimise.costs import LinearCost
+from explorer.numerics.optimise.optimisers import OPTIMISERS, Tuning
+from explorer.numerics.optimise.optimum import Kind, Optimum
+from explorer.numerics.optimise.outliers import far_outlier
+from explorer.numerics.optimise.stopping import Ending, Reason
+from explorer.numerics.run import Outcome, Status
+
+# A bowl with a condition number above this is a valley that descent crawls along.
+NARROW = 100
+# At a safe α, descent needs about 30 steps for each unit of the condition number. Above this one,
+# its steps run out first.
+TOO_NARROW = 1_500
+# J has stalled, rather than all but arrived, if it is this many times the least known.
+STALLED = 1.01
+
+SOME_LAMBDA = Remedy("Use λ = 1", {LAMBDA.name: 1.0})
+STANDARDISE = Remedy("Standardise", {SCALING.name: "standard", ALPHA.name: None})
+
+
+def outcome_of_optimum(
+    regression: Regression, machine: int, optimum: Optimum, steps: int | None = None
+) -> Outcome:
+    """What there is to say of a run that got as far as any can."""
+    data = regression.data
+    if optimum.kind is Kind.UNIQUE:
+        return converged(len(optimum.steps) - 1 if steps is None else steps)
+    if optimum.kind is Kind.SINGULAR:
+        return Outcome(Status.CONVERGED, _singular(regression), notable=True)
+    if optimum.kind is Kind.ELUSIVE and (outlier := far_outlier(data.X)):
+        lower = ", or lower the degree" if regression.terms.degree > 1 else ""
+        message = (
+            f"The point with {data.features[outlier[1]]} = {number(data.X[outlier])} is so far "
+            f"from the others that the minimum is lost in rounding. Correct or remove it{lower}."
+        )
+        return Outcome(Status.STOPPED, message)
+    if optimum.kind is Kind.ELUSIVE:
+        why = "The terms are so nearly dependent that the minimum is lost in rounding."
+        remedy = Remedy("Standardise, with λ = 1", {**STANDARDISE.changes, **SOME_LAMBDA.changes})
+        return Outcome(Status.STOPPED, f"{why} {remedy.label}, or lower the degree.", remedy)
+    who = f"class {data.classes[machine]} from the rest" if len(data.classes) > 2 else "the classes"
+    but = "" if optimum.kind is Kind.SEPARABLE else ", but for points that lie on it"
+    message = (
+        f"A boundary separates {who}{but}, so θ grows without bound and J has no minimum. "
+        "Any λ above 0 gives it one."
+    )
+    return Outcome(Status.STOPPED, message, SOME_LAMBDA)
+
+
+def _singular(regression: Regression) -> str:
+    m, parameters = len(regression.data), len(regression.terms) + 1
+    settings = regression.settings
+    direct = regression.kind is LinearCost and OPTIMISERS[settings[OPTIMIZER]].exact
+    shortest = direct or START not in settings
+    which = "This is the θ of least norm." if shortest else "This one depends on the start."
+    if m == 1:
+        return f"With one point XᵀX is singular, and many lines fit. {which} Add another point."
+    if m < parameters:
+        cause = f"{counted(m, 'point')} cannot fix {parameters:,} parameters"
+    else:
+        cause = "some term is constant or, to rounding, a combination of the others"
+    return f"XᵀX is singular: {cause}, so many θ fit equally well. {which}"
+
+
+def explain(
+    regression: Regression, machine: int, optimum: Optimum, tuning: Tuning, ending: Ending
+) -> Outcome:
+    settings, reason = regression.settings, ending.reason
+    if settings[ITERATIONS] == 0 and reason is not Reason.ARRIVED:
+        return out_of_iterations(0)
+    rated = ALPHA.when(settings) and not settings.is_auto(ALPHA)
+    unsettled = rated and reason not in (Reason.ARRIVED, Reason.ENOUGH)
+    if unsettled and (outcome := _overshot(regression, tuning, ending)):
+        return outcome
+    cut_short = reason is Reason.OUT_OF_STEPS and ITERATIONS in settings
+    above = ending.step.value > STALLED * optimum.value + 1e-6
+    if not regression.kind.convex and above and not cut_short and reason is not Reason.ENOUGH:
+        return _stalled(regression, optimum, ending)
+    if reason is Reason.ARRIVED or not optimum.exists:
+        return outcome_of_optimum(regression, machine, optimum, ending.number)
+    if cut_short:
+        return out_of_iterations(ending.number)
+    if BATCH.when(settings) and not above:
+        return _hovering(optimum, ending)
+    return _crawled(regression, machine, optimum, tuning, ending)
+
+
+def _overshot(regression: Regression, tuning: Tuning, ending: Ending) -> Outcome | None:
+    """The outcome, if α is to blame."""
+    settings, cost = regression.settings, regression.scaled.costs[0]
+    stochastic = BATCH.when(settings) and tuning.batch < len(cost.y)
+    steepest = cost.steepest_of_batch(tuning.batch) if stochastic else cost.steepest
+    limit = alpha_limit(steepest, tuning)
+    if tuning.alpha < limit and ending.reason is not Reason.BLEW_UP:
+        return None
+    sharp = isinstance(cost, LinearCost) and not stochastic
+    advice, remedy = _better_rate(regression, steepest)
+    facts = (
+        f"α = {number(tuning.alpha)} is above this problem's {'' if sharp else 'safe '}limit of "
+        f"{number(limit, 3)}. {advice}"
+    )
+    if sharp or ending.reason is Reason.BLEW_UP:
+        return Outcome(Status.DIVERGED, f"Descent diverged: {facts}", remedy)
+    if ending.turns > ending.number // 10:
+        return Outcome(Status.STOPPED, f"Descent oscillates: {facts}", remedy)
+    return None
+
+
+def _better_rate(regression: Regression, steepest: float) -> tuple[str, Remedy]:
+    """What to do about an unsuitable α: use another, unless the features need scaling."""
+    cost = regression.scaled.costs[0]
+    condition = condition_number(cost.hessian(np.zeros(cost.X.width)))
+    if regression.settings[SCALING] != "standard" and condition > TOO_NARROW:
+        return "A safe α would barely move θ, so standardise the features.", STANDARDISE
+    remedy = use_alpha(gentle_alpha(steepest))
+    return f"{remedy.label}.", remedy
+
+
+def _stalled(regression: Regression, optimum: Optimum, ending: Ending) -> Outcome:
+    remedy = FROM_ZERO if START in regression.settings else Remedy("Use log loss", {"loss": "log"})
+    message = (
+        f"The run stalled at J = {number(ending.step.value)}, though J can be as low as "
+        f"{number(optimum.value)}. The squared loss is not convex: it levels off where h is sure "
+        "and wrong. Start elsewhere, or use the log loss."
+    )
+    return Outcome(Status.STOPPED, message, remedy)
+
+
+def _hovering(optimum: Optimum, ending: Ending) -> Outcome:
+    excess = max(ending.step.value / optimum.value - 1, 0) if optimum.value > 0 else 0
+    message = (
+        f"Stochastic descent hovers about the minimum and never settles: J is within "
+        f"{max(excess, 1e-4):.2%} of its least. Gradient descent gets θ exactly."
+    )
+    return Outcome(Status.STOPPED, message, Remedy("Use gradient descent", {OPTIMIZER.name: "gd"}))
+
+
+def _crawled(
+    regression: Regression, machine: int, optimum: Optimum, tuning: Tuning, ending: Ending
+) -> Outcome:
+    settings, (basis, costs) = regression.settings, regression.scaled
+    cost, best = costs[machine], basis.convert(optimum.theta, regression.centred.basis)
+    opening = f"Stopped short of the minimum after {counted(ending.number, 'step')}"
+    stopped = Outcome(Status.STOPPED)
+    if ALPHA.when(settings) and not settings.is_auto(ALPHA):
+        steepest = cost.steepest_of_batch(tuning.batch) if BATCH.when(settings) else cost.steepest
+        if tuning.alpha < gentle_alpha(steepest) / 10:
+            advice, remedy = _better_rate(regression, steepest)
+            return replace(stopped, message=f"{opening}: α is small. {advice}", remedy=remedy)
+        if BATCH.when(settings) and ending.turns > ending.number // 10:
+            message = f"{opening}: at a constant α the noise never dies down. Let α decay."
+            return replace(
+                stopped, message=message, remedy=Remedy("Use auto α", {ALPHA.name: None})
+            )
+    condition = condition_number(cost.hessian(best))
+    if condition > NARROW:
+        size = number(float(f"{condition:.2g}")) if np.isfinite(condition) else "above 10¹⁵"
+        opening += f": J is a long narrow valley (condition number {size})"
+        if settings[SCALING] != "standard":
+            message = f"{opening}. Scaling the features rounds it out."
+            return replace(stopped, message=message, remedy=STANDARDISE)
+    exact = "the normal equation" if regression.kind is LinearCost else "Newton's method"
+    remedy = Remedy(f"Use {exact}", {OPTIMIZER.name: None if cost.convex else "newton"})
+    return replace(stopped, message=f"{opening}. {remedy.label}, or add some λ.", remedy=remedy)

@@ -1,0 +1,175 @@
+"""A regression as its settings pose it: the terms, the design matrices and the costs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.data.dataset import Dataset
+from explorer.data.table import MOST_VALUES
+from explorer.errors import DataError, Remedy, SettingError
+from explorer.models.common import SCALING
+from explorer.models.settings import Count, Names, Number, Settings
+from explorer.numerics.optimise.costs import RegressionCost
+from explorer.numerics.optimise.design import (
+    GLANCE,
+    Basis,
+    Design,
+    centred_design,
+    scaled_design,
+    scaling_of,
+)
+from explorer.numerics.optimise.terms import Term, Terms, count_terms, parse_term, polynomial_terms
+from explorer.numerics.scaling import LARGEST_VALUE
+
+MOST_TERMS = 5_000
+
+DEGREE = Count(
+    "degree",
+    label="degree",
+    default=1,
+    auto=True,
+    span=(1, 15),
+    help="Use every product of the features up to this total degree.",
+)
+DROP = Names(
+    "drop",
+    label="terms",
+    default=(),
+    auto=True,
+    inverted=True,
+    outdated_by=("x", "y"),
+    more=True,
+    help="The terms to leave out, such as x1^2 or x1*x2.",
+)
+LAMBDA = Number(
+    "lambda",
+    symbol="λ",
+    label="regularisation",
+    default=0.0,
+    auto=True,
+    span=(1e-4, 1000),
+    bounds=(0, 1e12),
+    log=True,
+    help="How hard every θ but θ₀ is pulled towards zero.",
+)
+
+
+class Posed(NamedTuple):
+    """The costs, one a machine, and the coordinates of their θ."""
+
+    basis: Basis
+    costs: tuple[RegressionCost, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    data: Dataset
+    settings: Settings
+    kind: type[RegressionCost]
+    terms: Terms
+
+    @cached_property
+    def scaled(self) -> Posed:
+        """Over the scaled terms: what descent works on, and what is shown."""
+        basis, design = scaled_design(self.data.X, self.terms, self.settings[SCALING])
+        return Posed(basis, self._costs(design, np.ones(len(self.terms))))
+
+    @cached_property
+    def centred(self) -> Posed:
+        """The same problem in coordinates that keep their digits, for the exact solvers."""
+        free = not self.settings[LAMBDA]
+        basis, design = centred_design(self.data.X, self.terms, move=free)
+        scaling = basis.scaling if free else scaling_of(basis, design, self.settings[SCALING])
+        return Posed(basis, self._costs(design, scaling.spread))
+
+    @property
+    def scaled_basis(self) -> Basis:
+        """The basis of `scaled`, without making its design matrix where that can be helped."""
+        basis, (cost, *_) = self.centred
+        if basis.centre is not None:
+            return self.scaled.basis
+        return Basis(self.terms, scaling_of(basis, cost.X, self.settings[SCALING]))
+
+    def _costs(self, design: Design, spread: Vector) -> tuple[RegressionCost, ...]:
+        penalty = penalties(self.settings[LAMBDA], spread)
+        return tuple(self.kind(design, y, penalty) for y in self._targets)
+
+    @cached_property
+    def _targets(self) -> list[Vector]:
+        return targets(self.data)
+
+
+def targets(data: Dataset) -> list[Vector]:
+    """y for each machine: the numbers, or +1 for its class and −1 for the rest."""
+    assert data.y is not None
+    if not data.classes:
+        return [data.y]
+    positives = range(len(data.classes)) if len(data.classes) > 2 else [1]
+    return [2.0 * (data.y == positive) - 1 for positive in positives]
+
+
+def penalties(strength: float, spread: Vector) -> Vector:
+    """λⱼ for columns that have not been divided by their spread, so that λ acts as if they had."""
+    penalty = np.zeros(len(spread) + 1)
+    penalty[1:] = strength * spread**2
+    return penalty
+
+
+def choose_terms(data: Dataset, settings: Settings) -> Terms:
+    """The terms that `degree` and `drop` ask for, if they are within the limits."""
+    (m, n), degree = data.X.shape, settings[DEGREE]
+    count = count_terms(n, degree)
+    if count > MOST_TERMS or m * count > MOST_VALUES:
+        raise _too_many(m, n, degree)
+    _check_magnitudes(data.X, degree)
+    return polynomial_terms(n, degree, frozenset(_term(name, data) for name in settings[DROP]))
+
+
+def _check_magnitudes(X: Matrix, degree: int) -> None:
+    """Every term must survive being squared. At degree 1 the solver sees an overflow itself."""
+    largest = LARGEST_VALUE ** (1 / degree)
+    what = "x" if degree == 1 else f"x to the power {degree}"
+    if degree > 1 and abs(X).max() > largest:
+        raise too_large(what)
+    # The first row clears most tables, and a few more rows clear most columns of the others.
+    if abs(X[0]).min() >= 1 / largest:
+        return
+    suspects = abs(X[:: len(X) // GLANCE + 1]).max(axis=0) < 1 / largest
+    peaks = abs(X[:, suspects]).max(axis=0)
+    if ((peaks > 0) & (peaks < 1 / largest)).any():
+        raise DataError(f"{what} is too small to compute with. Measure the data in smaller units.")
+
+
+def too_large(what: str) -> DataError:
+    return DataError(f"{what} is too large to compute with. Measure the data in larger units.")
+
+
+def _too_many(m: int, n: int, degree: int) -> DataError:
+    count = count_terms(n, degree)
+    message = f"Degree {degree} in {n:,} features makes {count:,} terms"
+    if count > MOST_TERMS:
+        message += f", and the limit is {MOST_TERMS:,}."
+    else:
+        message += f": {m * count:,} values, and the limit is {MOST_VALUES // 10**6} million."
+    most = min(MOST_TERMS, MOST_VALUES // m)
+    if highest := sum(count_terms(n, lower) <= most for lower in range(1, degree)):
+        remedy = Remedy(f"Use degree {highest}", {DEGREE.name: highest})
+        return DataError(f"{message} Use degree {highest} or less.", remedy)
+    return DataError(f"{message} Choose fewer columns as x.")
+
+
+def _term(name: str, data: Dataset) -> Term:
+    """A term above the present degree is accepted, as it is left out already."""
+    n, term = len(data.features), parse_term(name)
+    if term and term[-1] < n:
+        return term
+    if name in data.features:
+        return (data.features.index(name),)
+    features = "x1" if n == 1 else f"x1 to x{n}"
+    raise SettingError(
+        f"There is no term {name!r:.60} to drop. Terms are products of {features}, such as x1^2.",
+        Remedy("Keep every term", {DROP.name: None}),
+    )

@@ -1,0 +1,43 @@
+"""What linear and logistic regression offer alike: settings, presets and formulas."""
+
+from explorer.data.dataset import Dataset
+from explorer.errors import Remedy
+from explorer.models.common import FOLDS, ITERATIONS, SCALING, START
+from explorer.models.optimising import ALPHA, BATCH, MOMENTUM, OPTIMIZER
+from explorer.models.regression.setup import DEGREE, DROP, LAMBDA
+from explorer.models.settings import Settings
+from explorer.numerics.optimise.optimisers import OPTIMISERS
+
+IN_VIEW = (OPTIMIZER, ALPHA, MOMENTUM, BATCH, LAMBDA, DEGREE)
+FOLDED = (SCALING, ITERATIONS, START, DROP, FOLDS)
+
+PRESETS = (
+    Remedy(
+        "Textbook",
+        {SCALING.name: "none", OPTIMIZER.name: "gd", START.name: None, ITERATIONS.name: None},
+    ),
+    Remedy("Fit by hand", {ITERATIONS.name: 0}),
+)
+
+
+def polynomial(settings: Settings, data: Dataset) -> str:
+    """θᵀx in LaTeX, written out where that is short."""
+    n, degree = len(data.features), settings[DEGREE]
+    if settings[DROP] or settings.is_auto(DEGREE):
+        return r"\theta^T x"
+    if n <= 1:
+        last = {1: "", 2: r" + \theta_2 x^2"}.get(
+            degree, rf" + \dots + \theta_{{{degree}}} x^{{{degree}}}"
+        )
+        return r"\theta_0 + \theta_1 x" + last
+    return r"\theta_0 + \theta_1 x_1 + \theta_2 x_2" if (n, degree) == (2, 1) else r"\theta^T x"
+
+
+def penalty_and_step(settings: Settings, usual_optimiser: str) -> list[str]:
+    """The lines that follow the cost."""
+    name = usual_optimiser if settings.is_auto(OPTIMIZER) else settings[OPTIMIZER]
+    step = OPTIMISERS[name].formula
+    if not settings[LAMBDA]:
+        return [step]
+    penalty = r"\qquad + \textstyle\frac{\lambda}{2m} \sum_{j \geq 1} \theta_j^2"
+    return [penalty, step.replace("X^T X", r"X^T X + \lambda L")]

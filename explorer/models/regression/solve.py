@@ -1,0 +1,246 @@
+"""The run of a regression, linear or logistic.
+
+The exact minimum is found first. It is the answer of the normal equation and of Newton's method.
+Any other optimiser is measured against it, so that `converged` is never a guess.
+"""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.errors import SettingError
+from explorer.models.common import ITERATIONS, START
+from explorer.models.fit import Fit, Progress, pausing, record
+from explorer.models.model import Problem
+from explorer.models.optimising import (
+    ALPHA,
+    BATCH,
+    FROM_ZERO,
+    OPTIMIZER,
+    TRACE_DENSITY,
+    alpha_limit,
+    choose_optimiser,
+    gentle_alpha,
+    starting_point,
+    step_cap,
+    tuning_of,
+)
+from explorer.models.regression.fit import RegressionFit
+from explorer.models.regression.outcomes import explain, outcome_of_optimum
+from explorer.models.regression.setup import Posed, Regression, choose_terms, too_large
+from explorer.numerics.optimise.costs import LinearCost, LogisticCost, RegressionCost
+from explorer.numerics.optimise.least_squares import greatest_eigenvalue, least_norm, least_squares
+from explorer.numerics.optimise.optimisers import OPTIMISERS, Step, Tuning
+from explorer.numerics.optimise.optimum import Kind, Optimum, find_optimum
+from explorer.numerics.optimise.outliers import balanced_rank, far_outlier
+from explorer.numerics.optimise.stopping import Rule, error_against, follow, local_error
+from explorer.numerics.run import Outcome, Run, Trace, together
+
+# A run that cannot converge is shown for this many steps: it oscillates, or θ grows for ever.
+STEPS_TO_WATCH = 200
+# Descent gets this long to separate classes that can be separated.
+STEPS_TO_SEPARATE = 5_000
+# Stochastic descent never settles. It has done its work once J is within this share of the least.
+NEAR_ENOUGH = 1e-4
+# Its automatic rate has halved after at most this many steps, so that the noise dies down in time.
+SLOWEST_DECAY = 1_000
+
+
+def solve_regression(
+    problem: Problem, kind: type[RegressionCost], usual_optimiser: str
+) -> Iterator[Fit | Progress]:
+    optimiser = choose_optimiser(problem.settings, kind, usual_optimiser)
+    settings = problem.settings.updated({OPTIMIZER.name: optimiser})
+    regression = Regression(problem.data, settings, kind, choose_terms(problem.data, settings))
+    try:
+        optima = yield from pausing(_optima(regression), partial(Progress, "Finding the minimum"))
+    except OverflowError:
+        raise too_large("A value of x or y") from None
+    exact = OPTIMISERS[optimiser].exact and kind.convex
+    posed = regression.centred if exact else regression.scaled
+    tuning = _tuning(regression, optima)
+    if ALPHA.when(settings):
+        settings = settings.updated({ALPHA.name: tuning.alpha})
+
+    machines = [_Machine(regression, posed, *each, tuning) for each in enumerate(optima)]
+    starts = _warm_start(problem, machines)
+    continued = starts is not None
+    if not continued and (START in settings or ITERATIONS in settings or not exact):
+        starts = _cold_start(regression, posed)
+    runs = [each.replay() if starts is None else each.run(starts[each.index]) for each in machines]
+
+    def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> RegressionFit:
+        run = problem.data, settings, outcome, tuple(trace.numbers), tuple(trace.steps), tuning
+        return RegressionFit(*run, regression, posed.basis, optima, continued=continued)
+
+    yield from record(together(runs), TRACE_DENSITY if problem.watched else 0, make)
+
+
+def _optima(regression: Regression) -> Generator[float | None, None, tuple[Optimum, ...]]:
+    """Each machine's minimum, in centred coordinates. It yields the share of them found."""
+    optima: list[Optimum] = []
+    for cost in (costs := regression.centred.costs):
+        optimum = yield from pausing(find_optimum(cost), lambda _: len(optima) / len(costs) or None)
+        if optimum.kind is Kind.SINGULAR and _hidden_by_outlier(regression, cost):
+            optimum = replace(optimum, kind=Kind.ELUSIVE)
+        elif optimum.kind is Kind.SINGULAR:
+            optimum = _with_least_norm(regression, cost, optimum)
+        optima.append(optimum)
+        if len(optima) < len(costs):
+            yield len(optima) / len(costs)
+    return tuple(optima)
+
+
+def _hidden_by_outlier(regression: Regression, cost: RegressionCost) -> bool:
+    """Whether some terms look dependent only because one far row outweighs the others."""
+    if far_outlier(regression.data.X) is None:
+        return False
+    return balanced_rank(cost.X) > least_squares(cost.X.whole(), cost.y)[1]
+
+
+def _with_least_norm(regression: Regression, cost: RegressionCost, optimum: Optimum) -> Optimum:
+    """Of all the θ that predict alike, the shortest over the scaled terms."""
+    centred, scaled = regression.centred.basis, regression.scaled
+    predictions = cost.X @ optimum.theta
+    theta = centred.convert(least_norm(scaled.costs[0].X.whole(), predictions)[0], scaled.basis)
+    tolerance = 1e-9 * abs(predictions).max()
+    if abs(missed := predictions - cost.X @ theta).max() > tolerance:
+        theta += least_squares(cost.X.whole(), missed)[0]  # the scaled terms lost digits
+        if abs(predictions - cost.X @ theta).max() > tolerance:
+            return optimum
+    return Optimum([*optimum.steps[:-1], optimum.steps[-1]._replace(theta=theta)], optimum.kind)
+
+
+def _tuning(regression: Regression, optima: tuple[Optimum, ...]) -> Tuning:
+    settings = regression.settings
+    if not ALPHA.when(settings):
+        return Tuning()
+    if not settings.is_auto(ALPHA):
+        return tuning_of(settings, settings[ALPHA])
+    basis, (cost, *_) = regression.scaled
+    if not BATCH.when(settings):
+        return tuning_of(settings, gentle_alpha(cost.steepest))
+    alpha = gentle_alpha(cost.steepest_of_batch(settings[BATCH]))
+    # A rate that decays as c/t converges at full speed if c is at least 1/λmin.
+    best = basis.convert(optima[0].theta, regression.centred.basis)
+    flattest = np.linalg.eigvalsh(cost.hessian(best))[0]
+    halved_after = 2 / max(alpha * flattest, 2 / SLOWEST_DECAY)
+    return replace(tuning_of(settings, alpha), halved_after=halved_after)
+
+
+def _cold_start(regression: Regression, posed: Posed) -> Matrix:
+    given = starting_point(regression.settings, len(regression.terms) + 1, len(posed.costs))
+    with np.errstate(all="ignore"):
+        starts = posed.basis.from_units(given)
+        for cost, theta in zip(posed.costs, starts, strict=True):
+            if theta.any() and not np.isfinite(cost(theta)[0] + theta @ theta):
+                raise SettingError("J overflows at this start. Start nearer to zero.", FROM_ZERO)
+    return starts
+
+
+def _warm_start(problem: Problem, machines: "list[_Machine]") -> Matrix | None:
+    """The last answer, where going on from it must lead to the same place as starting again."""
+    previous, (first, *_) = problem.previous, machines
+    regression, basis = first.regression, first.posed.basis
+    if not (
+        isinstance(previous, RegressionFit)
+        and ITERATIONS not in problem.settings
+        and problem.settings[START] == previous.settings[START]
+        and previous.kind is regression.kind
+        and previous.data.classes == problem.data.classes
+        and previous.data.features == problem.data.features
+        and all(machine.is_sure_to_arrive() for machine in machines)
+    ):
+        return None
+    known = dict(zip(((), *previous.terms.products), previous.theta().T, strict=True))
+    carried = [
+        known.get(term, np.zeros(len(machines))) for term in ((), *regression.terms.products)
+    ]
+    with np.errstate(all="ignore"):
+        warm, cold = basis.from_units(np.array(carried).T), _cold_start(regression, first.posed)
+        gains = [
+            each.cost(cold[each.index])[0] - each.cost(warm[each.index])[0] for each in machines
+        ]
+    return warm if sum(gains) > 0 else None
+
+
+@dataclass(frozen=True, eq=False)
+class _Machine:
+    """The search for one θ."""
+
+    regression: Regression
+    posed: Posed
+    index: int
+    optimum: Optimum
+    tuning: Tuning
+
+    @property
+    def cost(self) -> RegressionCost:
+        return self.posed.costs[self.index]
+
+    @property
+    def best(self) -> Vector:
+        return self.posed.basis.convert(self.optimum.theta, self.regression.centred.basis)
+
+    def is_sure_to_arrive(self) -> bool:
+        settings = self.regression.settings
+        if not self.cost.convex or self.optimum.kind is not Kind.UNIQUE or BATCH.when(settings):
+            return False
+        rated = ALPHA.when(settings)
+        return not rated or self.tuning.alpha < alpha_limit(self.cost.steepest, self.tuning)
+
+    def replay(self) -> Run[Step]:
+        yield from self.optimum.steps
+        return outcome_of_optimum(self.regression, self.index, self.optimum)
+
+    def run(self, start: Vector) -> Run[Step]:
+        settings, cost = self.regression.settings, self.cost
+        optimiser = OPTIMISERS[settings[OPTIMIZER]]
+        if optimiser.exact and isinstance(cost, LinearCost) and step_cap(settings):
+            with np.errstate(all="ignore"):
+                steps = [Step(start, *cost.from_rows(start)), self.optimum.steps[-1]]
+            return (yield from replace(self, optimum=Optimum(steps, self.optimum.kind)).replay())
+        ending = yield from follow(optimiser, cost, start, self.tuning, self._rule())
+        return explain(self.regression, self.index, self.optimum, self.tuning, ending)
+
+    def _rule(self) -> Rule:
+        settings, cost, least = self.regression.settings, self.cost, self.optimum.value
+        open_ended, rated = ITERATIONS not in settings, ALPHA.when(settings)
+        linear, m = isinstance(cost, LinearCost), len(cost.y)
+        if not self.optimum.exists:
+            rule = Rule(step_cap(settings), lambda _: np.inf)
+        elif not cost.convex:
+            rule = Rule(step_cap(settings), lambda step: local_error(cost, step), costly=True)
+        else:
+            scale = float(cost.y.var() if np.ptp(cost.y) else cost.y[0] ** 2) or 1.0
+            error = error_against(self.best, least, scale, self.posed.basis.to_units)
+            rule = Rule(step_cap(settings), error)
+
+        # The logistic losses have bounded slopes: only the penalty can throw θ ever further out.
+        steepest = np.inf if linear else cost.penalty.max() / m
+        if rated and self.tuning.alpha * steepest > alpha_limit(1, self.tuning):
+            rule = replace(rule, usual=float(cost.y @ cost.y) / m)
+        elif open_ended and rated and self._must_oscillate():
+            rule = replace(rule, cap=STEPS_TO_WATCH)
+        if open_ended and self.optimum.kind in (Kind.SEPARABLE, Kind.PARTLY_SEPARABLE):
+            cap = min(rule.cap, STEPS_TO_SEPARATE)
+            return replace(rule, cap=cap, enough=self._has_separated)
+        if open_ended and BATCH.when(settings) and settings[BATCH] < m:
+            return replace(rule, enough=lambda step, _: step.value <= least * (1 + NEAR_ENOUGH))
+        return rule
+
+    def _must_oscillate(self) -> bool:
+        """Whether α is too large even for the curvature at the minimum itself."""
+        if not self.optimum.exists or self.regression.settings.is_auto(ALPHA):
+            return False
+        steepest = greatest_eigenvalue(self.cost.hessian(self.best))
+        return bool(self.tuning.alpha * steepest > alpha_limit(1, self.tuning))
+
+    def _has_separated(self, step: Step, number: int) -> bool:
+        assert isinstance(self.cost, LogisticCost)
+        if step.value <= self.optimum.value * (1 + NEAR_ENOUGH):
+            return True
+        return number >= STEPS_TO_WATCH and self.cost.margins(step.theta).min() > 0

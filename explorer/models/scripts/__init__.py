@@ -1,0 +1,1 @@
+"""What the scripts that repeat a fit are made of, in any language."""

@@ -1,0 +1,30 @@
+"""What a script is made of, in any language: parts of a template, and the values to fill in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from explorer.arrays import Matrix
+from explorer.numerics.expressions.language import Expression
+from explorer.numerics.optimise.terms import Terms
+from explorer.numerics.optimise.typed_cost import TypedCost
+
+
+class Listing(NamedTuple):
+    """Numbers too many for the top of the script. They follow the points."""
+
+    part: str
+    rows: Matrix
+
+
+@dataclass(frozen=True)
+class Plan:
+    imports: list[str]
+    parts: list[str]  # the names of the template's parts, in order
+    constants: dict[str, Any]
+    words: Mapping[str, str] = field(default_factory=dict)  # that the parts ask for by name
+    remark: str = ""
+    terms: Terms | None = None
+    cost: TypedCost | None = None
+    kernel: Expression | None = None
+    listing: Listing | None = None

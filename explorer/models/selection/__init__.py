@@ -1,0 +1,1 @@
+"""Cross-validation, and the search that chooses the settings left on `auto`."""

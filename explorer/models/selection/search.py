@@ -1,0 +1,94 @@
+"""`auto`, resolved: the values that do best in cross-validation."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from explorer.arrays import Vector
+from explorer.data.dataset import Dataset
+from explorer.models.catalogue import MODEL
+from explorer.models.fit import Progress
+from explorer.models.selection.cross_validation import SWEEPS, Survey, Trial, essential, survey
+from explorer.models.selection.measures import error_of, least
+from explorer.models.selection.sweep import Dial
+from explorer.models.settings import Setting, Settings
+
+
+@dataclass(frozen=True)
+class Chosen:
+    values: Mapping[str, object]
+    error: float  # cross-validated, whichever measure the choice was made by
+
+
+# A choice lasts as long as the rows that it was made on.
+_made: WeakKeyDictionary[Dataset, dict[Settings, Chosen]] = WeakKeyDictionary()
+
+
+def undecided(settings: Settings) -> tuple[Setting[Any], ...]:
+    """The settings that are left to cross-validation."""
+    sweep = SWEEPS.get(settings[MODEL])
+    tunable = sweep.tunable if sweep else ()
+    return tuple(each for each in tunable if settings.is_auto(each) and each.when(settings))
+
+
+def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chosen]:
+    """With nothing left to `auto`, it gives the error of the settings as they are."""
+    trial, made = Trial(data, essential(settings)), _made.setdefault(data, {})
+    if trial.settings not in made:
+        made[trial.settings] = yield from _search(trial)
+    return made[trial.settings]
+
+
+def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
+    """Search the hyperparameters jointly with all terms kept, then drop terms one at a time."""
+    wanted = undecided(trial.settings)
+    dials = tuple(dial for dial in trial.sweep.dials if dial.setting in wanted)
+    values = tuple(dial.candidates(trial.data, trial.settings) for dial in dials)
+    names = " and ".join(each.symbol or each.label for each in wanted)
+    message = f"Choosing {names} by cross-validation"
+    trial = trial.without(*wanted)
+    found = yield from _surveyed(trial, message, dials, values)
+    chosen: dict[str, object] = {**found.settings_at(found.best)}
+    measured = np.array([each[found.best] for each in found.held_out])
+    if len(dials) < len(wanted):
+        dropping, measured = yield from _pruned(trial.updated(chosen), measured)
+        chosen |= dropping
+    return Chosen(chosen, float(measured[trial.measures.index(error_of(trial.data))]))
+
+
+def _pruned(
+    trial: Trial, measured: Vector
+) -> Generator[Progress, None, tuple[Mapping[str, object], Vector]]:
+    """Drop the term that is missed least, for as long as the fit gets no worse.
+
+    `measured` holds the trial's measures with all terms kept. The result is the setting that drops
+    the terms, and the measures without them.
+    """
+    assert trial.sweep.prunes
+    setting, droppable = trial.sweep.prunes
+    terms = droppable(trial.data, trial.settings)
+    kept = list(reversed(terms))  # so that a tie drops the highest power
+    while len(kept) > 1:
+        without = []
+        for term in kept:
+            dropped = tuple(each for each in terms if each == term or each not in kept)
+            message = f"Choosing terms by cross-validation: {len(kept)} of {len(terms)} are left"
+            found = yield from _surveyed(trial.updated({setting.name: dropped}), message)
+            without.append(found.held_out)
+        best = least(np.column_stack([*without, measured]), trial.measures, trial.data)
+        if best == len(kept):
+            break
+        measured = without[best]
+        del kept[best]
+    return {setting.name: tuple(term for term in terms if term not in kept)}, measured
+
+
+def _surveyed(
+    trial: Trial, message: str, dials: tuple[Dial, ...] = (), values: tuple[Any, ...] = ()
+) -> Generator[Progress, None, Survey]:
+    for found in survey(trial, dials, values, training=False):
+        yield Progress(message, found.share if dials else None)
+    return found

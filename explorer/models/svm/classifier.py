@@ -1,0 +1,203 @@
+"""The soft-margin support vector machine."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import count
+
+import numpy as np
+
+from explorer.arrays import Matrix
+from explorer.data.dataset import Dataset, Task
+from explorer.errors import Remedy, SettingError
+from explorer.models.common import CHOOSE_BY, FOLDS, ITERATIONS, SCALING
+from explorer.models.fit import Fit, Progress, pausing, record
+from explorer.models.kernel_settings import (
+    KERNEL_SETTINGS,
+    STANDARDISE,
+    check_kernel,
+    check_rows,
+    kernel_formula,
+    kernel_of,
+    not_finite,
+    trial_gram,
+)
+from explorer.models.model import Model, Problem
+from explorer.models.settings import Choice, Effect, Number, Settings
+from explorer.models.svm.fit import Setup, Steps, SvmFit
+from explorer.models.svm.warm_start import warm_starts
+from explorer.notation import counted
+from explorer.numerics.kernels.gram import most_components
+from explorer.numerics.kernels.kernel import Linear
+from explorer.numerics.kernels.low_rank import pivoted_cholesky
+from explorer.numerics.run import Outcome, Run, Status, Trace, together
+from explorer.numerics.scaling import Scaling, fit_scaling
+from explorer.numerics.svm.dual import Dual, Step
+from explorer.numerics.svm.interior_point import interior_point
+from explorer.numerics.svm.smo import is_only_optimum, smo
+from explorer.numerics.svm.working_set import WORKING
+
+PRICE = Number(
+    "C",
+    symbol="C",
+    label="price of a mistake",
+    default=1.0,
+    span=(0.01, 10_000),
+    bounds=(1e-9, 1e12),
+    log=True,
+    auto=True,
+    help="What each unit of slack costs. A large C bends the boundary to get every point right.",
+)
+SOLVER = Choice(
+    "solver",
+    label="solver",
+    default="auto",
+    options={"auto": "Automatic", "smo": "SMO", "interior-point": "Interior point"},
+    more=True,
+    effect=Effect.REPLAY,
+    help="SMO suits any kernel. The interior point is quicker where the Gram matrix has low rank.",
+)
+USE_SMO = Remedy("Use SMO", {SOLVER.name: "smo"})
+
+# Up to about this many points SMO beats the interior point even where the rank is low.
+SMO_IS_QUICKER = 700
+# A step holds two numbers a point a machine, and a trace about ten steps for each unit of density.
+TRACE_VALUES = 1_000_000
+MOST_DENSITY = 300
+
+NOT_MERCER = (
+    "This kernel fails Mercer's condition here: its Gram matrix has a negative eigenvalue, so it "
+    "is no dot product in any feature space. The dual is not concave, and this answer may be only "
+    "a local optimum."
+)
+
+
+def solve(problem: Problem) -> Iterator[Fit | Progress]:
+    data, settings = problem.data, problem.settings
+    setup = set_up(data, settings)
+    G = yield from _low_rank_factor(setup, settings[SOLVER])
+    limit = settings[ITERATIONS]
+    pairwise = (problem.watched and not problem.hurried) or limit is not None
+    run, continued = _from_zero(setup, G, pairwise, limit), False
+    if limit is None and setup.kernel.mercer and settings[SOLVER] != "interior-point":
+        starts = yield from warm_starts(problem.previous, data, setup)
+        # The interior point takes no longer over a large change than over a small one.
+        if starts and (G is None or all(dual.violators(step) <= WORKING for dual, step in starts)):
+            run, continued = _going_on(starts, pairwise, otherwise=run), True
+    in_force = settings.updated({SOLVER.name: "smo" if G is None else "interior-point"})
+
+    def make(trace: Trace[Steps], outcome: Outcome) -> SvmFit:
+        if outcome.status is not Status.RUNNING and _fails_mercer(setup):
+            message = f"{outcome.message} {NOT_MERCER}".strip()
+            outcome = replace(outcome, message=message, notable=True)
+        if outcome.status is Status.STOPPED and limit is None and settings[SCALING] == "none":
+            outcome = replace(outcome, remedy=STANDARDISE)
+        numbers, steps = tuple(trace.numbers), tuple(trace.steps)
+        return SvmFit(data, in_force, outcome, numbers, setup, steps, continued=continued)
+
+    density = min(MOST_DENSITY, TRACE_VALUES // setup.Y.size) if problem.watched else 0
+    try:
+        yield from record(run, density, make)
+    except FloatingPointError:
+        raise not_finite(setup.kernel) from None
+
+
+def set_up(data: Dataset, settings: Settings) -> Setup:
+    check_rows(len(data))
+    kernel = kernel_of(settings)
+    frame = scaling = fit_scaling(data.X, settings[SCALING])
+    if isinstance(kernel, Linear):
+        frame = Scaling(data.X.mean(axis=0), scaling.spread)
+    X = frame(data.X)
+    check_kernel(kernel, X)
+    positive = np.arange(len(data.classes)) if len(data.classes) > 2 else np.array([1])
+    Y = np.where(data.y == positive[:, None], 1.0, -1.0)
+    return Setup(kernel, settings[PRICE], scaling, frame, X, Y)
+
+
+def _low_rank_factor(setup: Setup, solver: str) -> Generator[Progress, None, Matrix | None]:
+    """G with K = GGᵀ if the interior point is to be used, and otherwise None."""
+    m = len(setup.X)
+    wanted = solver == "interior-point" or (solver == "auto" and m > SMO_IS_QUICKER)
+    if wanted and setup.factored:
+        return setup.factored.G
+    if solver != "interior-point":
+        return None
+    if _fails_mercer(setup):
+        raise SettingError(
+            "The interior-point solver needs a kernel that meets Mercer's condition, and this one "
+            "fails it on these points. Use the smo solver.",
+            USE_SMO,
+        )
+    factoring = pivoted_cholesky(setup.kernel, setup.X, most_components(m))
+    G = yield from pausing(factoring, partial(Progress, "Factoring the Gram matrix"))
+    if G is not None:
+        return G
+    raise SettingError(
+        f"The interior-point solver needs a Gram matrix of rank {most_components(m)} or less, and "
+        "this one's is higher. Use the smo solver, or a smoother kernel.",
+        USE_SMO,
+    )
+
+
+def _fails_mercer(setup: Setup) -> bool:
+    if setup.kernel.mercer:
+        return False
+    K = trial_gram(setup.kernel, setup.X)
+    try:
+        np.linalg.cholesky(K + (1e-10 * np.linalg.norm(K) or 1) * np.eye(len(K)))
+    except np.linalg.LinAlgError:
+        return True
+    return False
+
+
+def _from_zero(setup: Setup, G: Matrix | None, pairwise: bool, limit: int | None) -> Run[Steps]:
+    duals = setup.duals()
+    runs = [smo(dual, None, pairwise) if G is None else interior_point(dual, G) for dual in duals]
+    return (yield from together([_limited(run, limit) for run in runs]))
+
+
+def _going_on(starts: list[tuple[Dual, Step]], pairwise: bool, otherwise: Run[Steps]) -> Run[Steps]:
+    """An answer reached from the last one stands only if a run from zero must reach it too."""
+    run = together([smo(dual, step, pairwise) for dual, step in starts])
+    try:
+        while True:
+            yield (steps := next(run))
+    except StopIteration as end:
+        only = (is_only_optimum(dual, step) for (dual, _), step in zip(starts, steps, strict=True))
+        if end.value.status is Status.CONVERGED and all(only):
+            return end.value
+    starts.clear()  # frees the kernel values that they remember
+    return (yield from otherwise)
+
+
+def _limited(run: Run[Step], limit: int | None) -> Run[Step]:
+    for taken in count():
+        try:
+            step = next(run)
+        except StopIteration as end:
+            return end.value
+        if limit is not None and taken > limit:
+            break
+        yield step
+    return Outcome(
+        Status.STOPPED,
+        f"Stopped after {counted(taken - 1, 'step')}, short of the optimum. Allow more steps.",
+        Remedy("Run to the end", {ITERATIONS.name: None}),
+    )
+
+
+def formulas(settings: Settings, data: Dataset) -> list[str]:
+    return [r"g(x) = \sum_i \alpha_i y_i K(x_i, x) + b", kernel_formula(settings)]
+
+
+MODEL = Model(
+    "svm",
+    "Support vector machine",
+    Task.CLASSES,
+    (*KERNEL_SETTINGS, PRICE, SOLVER, SCALING, ITERATIONS, FOLDS, CHOOSE_BY),
+    solve,
+    formulas,
+    plots=("canvas", "cost", "margins"),
+    geometric=True,
+)

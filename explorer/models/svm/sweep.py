@@ -1,0 +1,135 @@
+"""How cross-validation sweeps an SVM: one Gram matrix serves every C, from the last α."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from explorer.arrays import Matrix
+from explorer.data.dataset import Dataset
+from explorer.models.common import CHOOSE_BY, SCALING
+from explorer.models.kernel_settings import (
+    BETA0,
+    BETA1,
+    KERNEL,
+    POWER,
+    SIGMA,
+    TRIAL_ROWS,
+    not_finite,
+    trial_gram,
+)
+from explorer.models.selection.measures import HINGE_LOSS, MISCLASSIFIED
+from explorer.models.selection.sweep import Dial, Scores, Sweep, ladder
+from explorer.models.settings import Settings
+from explorer.models.svm.classifier import PRICE, SMO_IS_QUICKER, set_up
+from explorer.numerics.kernels.gram import Factored, Stored, gram_of
+from explorer.numerics.kernels.kernel import distances
+from explorer.numerics.scaling import fit_scaling
+from explorer.numerics.svm.dual import Dual, Step
+from explorer.numerics.svm.interior_point import interior_point
+from explorer.numerics.svm.smo import smo
+
+# σ, as shares of the median distance between points: from islands to an all but straight boundary.
+NARROWEST, WIDEST = 1 / 30, 4
+# C, for a kernel whose K(x, x) is 1: from a margin that holds every point to an all but hard one.
+CHEAPEST, DEAREST = 0.03, 1000
+# The whole Gram matrix of so many rows takes 32 MB, and a few hundredths of a second.
+MOST_STORED = 2000
+# The KKT gaps at which a solve may end early. g is then out by about the gap, and is trusted to
+# within DOUBT times that.
+ROUGH_GAPS, DOUBT = (1e-3, 1e-4, 1e-5), 5
+# Where pairs need more moves than this, they are crawling, and the full solver is quicker.
+PAIRS_A_ROW = 6
+
+
+def widths(data: Dataset, settings: Settings) -> list[float]:
+    some = fit_scaling(data.X, settings[SCALING])(data.X[:: 1 + len(data) // TRIAL_ROWS])
+    apart = distances(some, some)
+    typical = float(np.median(apart[apart > 0])) if apart.any() else 1.0
+    return ladder(SIGMA, NARROWEST * typical, WIDEST * typical, per_decade=4)[::-1]
+
+
+def prices(data: Dataset, settings: Settings) -> list[float]:
+    """A kernel ten times as large needs a tenth of the C. A Gaussian's size is 1 at any σ."""
+    setup = set_up(data, settings.updated({SIGMA.name: 1.0, PRICE.name: None}))
+    size = float(np.median(np.abs(trial_gram(setup.kernel, setup.X).diagonal()))) or 1.0
+    return ladder(PRICE, CHEAPEST / size, DEAREST / size)
+
+
+def path(
+    data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
+) -> Iterator[Scores | None]:
+    """A solve ends once no row's class is in doubt, which is precise enough for the hinge loss."""
+    setup = set_up(data, settings)
+    kernel, X, unseen = setup.kernel, setup.X, setup.frame(unseen)
+    gram, across, gaps = gram_of(kernel, X), None, [0.0]
+    # Without Mercer's condition, where a run ends depends on its start and on its road.
+    if kernel.mercer and len(X) <= MOST_STORED and not isinstance(gram, Factored):
+        gram, across, gaps = Stored(kernel(X, X)), kernel(unseen, X), [*ROUGH_GAPS, 0.0]
+        yield None
+
+    def scores_of(steps: list[Step]) -> Scores:
+        weights, b = np.array([step.beta for step in steps]).T, [step.b for step in steps]
+        used = weights.any(axis=1)
+        sums = kernel.sums(X[used], weights[used], unseen) if across is None else across @ weights
+        return Scores(np.array([step.sums for step in steps]).T + b, sums + b)
+
+    steps: list[Step] = []
+    for last, C in zip([0.0, *values], values, strict=False):
+        duals = [Dual(gram, y, C) for y in setup.Y]
+        if steps and kernel.mercer and last < C:
+            steps = [_raised(step, last, dual) for step, dual in zip(steps, duals, strict=True)]
+        else:
+            steps = [dual.zero() for dual in duals]
+        for gap in gaps:
+            for machine, dual in enumerate(duals):
+                try:
+                    for step in _run(dual, steps[machine], gap):
+                        steps[machine] = step
+                        yield None
+                except FloatingPointError:
+                    raise not_finite(kernel) from None
+            scores = scores_of(steps)
+            if min(map(_narrowest_win, scores)) > DOUBT * gap:
+                break
+        yield scores
+
+
+def _raised(step: Step, C: float, dual: Dual) -> Step:
+    """An answer for a smaller C, as a start. If C held any α back, all grow in proportion."""
+    held, growth = np.abs(step.beta) == C, dual.C / C
+    if not held.any():
+        return step
+    beta = np.where(held, dual.y * dual.C, growth * step.beta).clip(dual.low, dual.high)
+    return dual.step(beta, growth * step.sums)
+
+
+def _run(dual: Dual, start: Step, gap: float) -> Iterator[Step]:
+    """Until the KKT conditions are missed by no more than `gap`, or to the optimum."""
+    from explorer.numerics.svm.smo_loops import move_pairs
+
+    gram, m = dual.gram, len(dual.y)
+    if gap and isinstance(gram, Stored):
+        beta, r, most = start.beta.copy(), dual.y - start.sums, PAIRS_A_ROW * m
+        moved, *_ = move_pairs(gram.K, beta, r, dual.low, dual.high, gap, most)
+        yield (start := dual.step(beta, dual.y - r))
+        if moved < most:
+            return
+    if isinstance(gram, Factored) and m > SMO_IS_QUICKER:
+        yield from interior_point(dual, gram.G)
+    else:
+        yield from smo(dual, start)
+
+
+def _narrowest_win(scores: Matrix) -> float:
+    """The least change in a score that could put some row in another class."""
+    if scores.shape[1] == 1:
+        return float(np.abs(scores).min())
+    return float(np.diff(np.sort(scores)[:, -2:]).min()) / 2
+
+
+SVM = Sweep(
+    (Dial(SIGMA, widths), Dial(PRICE, prices)),
+    path,
+    (MISCLASSIFIED, HINGE_LOSS),
+    fixed=(KERNEL, POWER, BETA0, BETA1, SCALING, CHOOSE_BY),
+)

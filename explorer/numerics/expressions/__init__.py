@@ -1,0 +1,1 @@
+"""Typed expressions: parsing, evaluating, differentiating and printing them."""

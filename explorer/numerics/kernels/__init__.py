@@ -1,0 +1,1 @@
+"""Kernels, their Gram matrices and feature maps, and kernel PCA."""

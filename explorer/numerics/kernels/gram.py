@@ -1,0 +1,128 @@
+"""The Gram matrix Kᵢⱼ = K(xᵢ, xⱼ) as a solver sees it: a block, or a few rows, at a time."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from explorer.arrays import Indices, Mask, Matrix, Vector
+from explorer.numerics.kernels.kernel import Gaussian, Kernel, tiles
+
+# φ is written out if it has no more components than this, nor more values over all the rows.
+MOST_COMPONENTS = 500
+MOST_FACTOR_VALUES = 25_000_000
+# The most kernel values remembered: 320 MB.
+MOST_REMEMBERED = 40_000_000
+# In so few features, a Gaussian is quicker to compute again than to write to fresh memory.
+FEW_FEATURES = 3
+
+
+class Gram(Protocol):
+    @property
+    def diagonal(self) -> Vector: ...
+
+    def block(self, rows: Indices) -> Matrix:
+        """K[rows][:, rows], for rows in ascending order. It is not to be written to."""
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        """weights @ K[rows]. `again` marks the rows that are likely to be asked for again."""
+
+
+def gram_of(kernel: Kernel, X: Matrix) -> Gram:
+    return factored(kernel, X) or Computed(kernel, X)
+
+
+def factored(kernel: Kernel, X: Matrix) -> "Factored | None":
+    """Through φ written out, if that has few components."""
+    m, n = X.shape
+    few = kernel.dimension(n) <= min(most_components(m), max(n, m / 4))
+    return Factored(kernel.features(X)) if few else None
+
+
+def most_components(m: int) -> int:
+    return min(MOST_COMPONENTS, MOST_FACTOR_VALUES // m)
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """The whole matrix, for many fits to the same few points."""
+
+    K: Matrix
+
+    @property
+    def diagonal(self) -> Vector:
+        return self.K.diagonal()
+
+    def block(self, rows: Indices) -> Matrix:
+        return self.K.take(rows, axis=0).take(rows, axis=1)
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        return weights @ self.K[rows]
+
+
+class Factored:
+    """K = GGᵀ, where G has few columns."""
+
+    def __init__(self, G: Matrix) -> None:
+        self.G = np.asfortranarray(G)  # products with few long columns are the quicker
+        self.diagonal = np.einsum("ij,ij->i", G, G)
+
+    def block(self, rows: Indices) -> Matrix:
+        part = self.G[rows]
+        return part @ part.T.copy()  # without the copy numpy mirrors a triangle, which is slower
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        return self.G @ (weights @ self.G[rows])
+
+
+class Computed:
+    """From the kernel, as needed. Rows that will come up again are kept while there is room."""
+
+    def __init__(self, kernel: Kernel, X: Matrix) -> None:
+        m = len(X)
+        kernel = _CompiledGaussian(kernel.sigma) if isinstance(kernel, Gaussian) else kernel
+        self._kernel, self._X = kernel, X
+        self.diagonal, self._values = kernel.diagonal(X), kernel.blocks(X, X)
+        cheap = isinstance(kernel, Gaussian) and X.shape[1] <= FEW_FEATURES
+        self._memory = np.empty((0 if cheap else min(m, MOST_REMEMBERED // m), m))
+        self._filled = 0
+        self._place = np.full(m, -1)
+
+    def block(self, rows: Indices) -> Matrix:
+        """The whole matrix, once asked for, becomes the memory: it serves every later round."""
+        if len(rows) < len(self._place):
+            return self._values(rows, rows)
+        if not np.array_equal(self._place, rows):
+            self._memory = self._values(rows, rows)
+            self._place, self._filled = rows.copy(), len(rows)
+        return self._memory
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        from explorer.numerics.svm.smo_loops import weighted_rows
+
+        if again is None:
+            return self._kernel.sums(self._X[rows], weights, self._X)
+        self._remember(rows[again & (self._place[rows] < 0)])
+        known = self._place[rows] >= 0
+        total = weighted_rows(self._memory, self._place[rows[known]], weights[known])
+        rows, weights = rows[~known], weights[~known]
+        for some, columns in tiles(len(rows), len(total)):
+            total[columns] += weights[some] @ self._values(rows[some], columns)
+        return total
+
+    def _remember(self, rows: Indices) -> None:
+        memory = self._memory[self._filled :]
+        rows = rows[: len(memory)]
+        for some, columns in tiles(len(rows), len(self._place)):
+            memory[some, columns] = self._values(rows[some], columns)
+        self._place[rows] = self._filled + np.arange(len(rows))
+        self._filled += len(rows)
+
+
+class _CompiledGaussian(Gaussian):
+    """Quicker, but only for a solver that has paid for importing numba anyway."""
+
+    def _exp(self, exponent: Matrix, may_underflow: bool) -> Matrix:
+        from explorer.numerics.svm.smo_loops import exponentiate
+
+        return exponentiate(exponent.ravel()).reshape(exponent.shape)

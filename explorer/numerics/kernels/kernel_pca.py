@@ -1,0 +1,172 @@
+"""Kernel PCA: the leading eigenvectors of the centred Gram matrix HKH, where H = I − 11ᵀ/m.
+
+With HKH·v = λv and ‖v‖ = 1, the component of a point x is
+
+    z(x) = Σᵢ aᵢ K(xᵢ, x) − mean over the training points of the same sum,  where a = v/√λ.
+
+On the training points themselves that is √λ·v.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from explorer.arrays import Mask, Matrix, Vector
+from explorer.numerics.kernels.kernel import Kernel
+from explorer.numerics.kernels.low_rank import pivoted_cholesky
+from explorer.numerics.scaling import LARGEST_VALUE
+
+T = TypeVar("T")
+# Work that can be dropped at any yield. It yields how far it has come, from 0 to 1.
+Work: TypeAlias = Generator[float, None, T]
+
+TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
+KEPT_TILES = 1000  # 525 MB; the rest are computed again at each pass
+FEW_POINTS = 120  # up to here, finding every eigenvalue is quicker than iterating
+TRIAL_POINTS = 1000
+MANY_POINTS = 3000  # from here, factoring K is quicker than passing over it
+RANK_PER_ROOT = 6  # up to a rank of this many times √m
+SPARE_VECTORS = 4  # carried beyond those wanted, so that close eigenvalues do not slow the search
+BLOCKS_HELD = 12  # the search space is cut back to its best third once it has this many blocks
+MOST_PASSES = 300
+TOLERANCE = 1e-7  # of ‖HKH·v − λv‖/λ; λ itself is then right to about twice as many digits
+ROUNDING = 2e-15  # the error in an eigenvalue, as a share of m·max|K|
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    eigenvalues: Vector  # largest first; 0 where rounding could account for all of it
+    weights: Matrix  # a, with shape (m, k); zeros for an eigenvalue that is not positive
+    offsets: Vector
+    total: float  # the sum of all m eigenvalues
+    converged: Mask  # one for each component
+
+    @property
+    def projected(self) -> Matrix:
+        """The training points' components."""
+        return self.weights * self.eigenvalues
+
+
+class Gram:
+    """K as square tiles on and above its diagonal, so that it need never be held whole."""
+
+    def __init__(self, kernel: Kernel, X: Matrix) -> None:
+        self._kernel, self._X = kernel, X
+        self._kept: dict[tuple[int, int], Matrix] = {}
+        across = -(-len(X) // TILE)
+        # One large allocation is much quicker to fill than many small ones.
+        self._room = np.empty((min(across * (across + 1) // 2, KEPT_TILES), TILE**2))
+        self.share = 0.0  # what `times` yields
+
+    def __len__(self) -> int:
+        return len(self._X)
+
+    def times(self, V: Matrix) -> Work[Matrix]:
+        product = np.zeros(V.shape)
+        for i in range(0, len(V), TILE):
+            for j in range(i, len(V), TILE):
+                tile = self._tile(i, j)
+                product[i : i + TILE] += tile @ V[j : j + TILE]
+                if j > i:
+                    product[j : j + TILE] += tile.T @ V[i : i + TILE]
+                yield self.share
+        return product
+
+    def _tile(self, i: int, j: int) -> Matrix:
+        if (tile := self._kept.get((i, j))) is None:
+            tile = self._kernel(self._X[i : i + TILE], self._X[j : j + TILE])
+            if len(self._kept) < len(self._room):
+                place = self._room[len(self._kept), : tile.size].reshape(tile.shape)
+                place[:] = tile
+                self._kept[i, j] = place
+        return tile
+
+
+class Factored:
+    """K = GGᵀ, where G has few columns."""
+
+    def __init__(self, G: Matrix) -> None:
+        self._G, self.share = G, 0.0
+
+    def __len__(self) -> int:
+        return len(self._G)
+
+    def times(self, V: Matrix) -> Work[Matrix]:
+        yield self.share
+        return self._G @ (self._G.T @ V)
+
+
+def _gram(kernel: Kernel, X: Matrix) -> Work[Gram | Factored]:
+    """On few features a smooth kernel's K has low rank, to rounding: then no pass need cost m²."""
+    m, n = X.shape
+    most = int(min(RANK_PER_ROOT * m**0.5, KEPT_TILES * TILE**2 / m))
+    if kernel.mercer and m >= MANY_POINTS and (n <= 2 or kernel.dimension(n) <= most):
+        factor = partial(pivoted_cholesky, kernel, tolerance=2 * ROUNDING)
+        # A few of the points show cheaply whether all of them are worth trying.
+        trial = yield from factor(X[:: m // TRIAL_POINTS], min(most, TRIAL_POINTS) * 2 // 3)
+        if trial is not None and (G := (yield from factor(X, most))) is not None:
+            return Factored(G)
+    return Gram(kernel, X)
+
+
+def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
+    """The k leading components, or all m if there are fewer. OverflowError if K is not finite."""
+    m, k, diagonal = len(X), min(k, len(X)), kernel.diagonal(X)
+    if not np.abs(diagonal).max() < LARGEST_VALUE:
+        raise OverflowError
+    gram = yield from _gram(kernel, X)
+    means = (yield from gram.times(np.full((m, 1), 1 / m)))[:, 0]
+    size = np.abs([diagonal, means]).max()
+    if not size < LARGEST_VALUE:
+        raise OverflowError
+    noise = ROUNDING * m * size
+    if m <= max(FEW_POINTS, (BLOCKS_HELD + 2) * (k + SPARE_VECTORS)):
+        values, vectors = np.linalg.eigh(kernel(X, X) - means - means[:, None] + means.mean())
+        values, vectors, converged = values[::-1][:k], vectors[:, ::-1][:, :k], np.ones(k, bool)
+    else:
+        values, vectors, converged = yield from _leading(gram, k, noise)
+    values = np.where(np.abs(values) > noise, values, 0.0)
+    # An eigenvector's sign is arbitrary: make its largest entry positive.
+    vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(k)])
+    weights = _centred(vectors) / np.sqrt(np.where(values > 0, values, np.inf))
+    return Components(values, weights, means @ weights, diagonal.sum() - means.sum(), converged)
+
+
+def _leading(gram: Gram | Factored, k: int, noise: float) -> Work[tuple[Vector, Matrix, Mask]]:
+    """Block Lanczos: take the best vectors that a small space holds, then add their residuals."""
+    width = k + SPARE_VECTORS
+    basis = images = np.empty((len(gram), 0))  # orthonormal columns Q, and HKH·Q
+    residuals = np.random.default_rng(0).standard_normal((len(gram), width))
+    for _ in range(MOST_PASSES):
+        block = _orthonormal(residuals, basis)
+        image = _centred((yield from gram.times(block)))
+        basis, images = np.hstack([basis, block]), np.hstack([images, image])
+        values, mixes = np.linalg.eigh(basis.T @ images)
+        values, mixes = values[::-1], mixes[:, ::-1]
+        vectors = basis @ mixes[:, :width]
+        residuals = images @ mixes[:, :width] - vectors * values[:width]
+        allowed = TOLERANCE * np.abs(values[:k]) + noise
+        errors = np.linalg.norm(residuals[:, :k], axis=0)
+        if (errors <= allowed).all():
+            break
+        excess = np.max(errors / np.maximum(allowed, np.finfo(float).tiny))
+        gram.share = max(gram.share, 1 + np.log(excess) / np.log(TOLERANCE))
+        if len(values) >= BLOCKS_HELD * width:
+            best = mixes[:, : len(values) // 3]
+            basis, images = basis @ best, images @ best
+    return values[:k], vectors[:, :k], errors <= allowed
+
+
+def _orthonormal(block: Matrix, basis: Matrix) -> Matrix:
+    """At right angles to the basis, to 1 and to each other. Once is not enough after rounding."""
+    for _ in range(2):
+        block = np.linalg.qr(_centred(block - basis @ (basis.T @ block))).Q
+    return block
+
+
+def _centred(V: Matrix) -> Matrix:
+    """H·V"""
+    return V - V.mean(axis=0)

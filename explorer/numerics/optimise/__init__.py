@@ -1,0 +1,1 @@
+"""The costs of regression, the optimisers that minimise them, and when a run ends."""

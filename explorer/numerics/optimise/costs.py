@@ -1,0 +1,211 @@
+"""The costs of regression. Each gives J(θ) and its gradient from one call.
+
+With X of shape (m, n + 1), and one penalty λⱼ a parameter (λ₀ = 0):
+
+    J(θ) = 1/m · Σᵢ loss(θᵀxᵢ, yᵢ) + 1/2m · Σⱼ λⱼθⱼ²
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import ClassVar, Protocol, Self
+
+import numpy as np
+
+from explorer.arrays import Array, Indices, Matrix, Vector
+from explorer.numerics.grid import Grid
+from explorer.numerics.optimise.design import Design
+from explorer.numerics.optimise.least_squares import greatest_eigenvalue, triangle
+
+# Past this logit the sigmoid is 1 to the last digit, and the log loss is a straight line.
+SATURATED = 40.0
+
+
+class Cost(Protocol):
+    def __call__(self, theta: Vector) -> tuple[float, Vector]:
+        """J and ∇J."""
+
+    def hessian(self, theta: Vector) -> Matrix: ...
+
+
+class Surface(Cost, Protocol):
+    """A cost that can be drawn."""
+
+    @property
+    def effort(self) -> int:
+        """How many rows it goes through for each node of a grid."""
+
+    def on_grid(self, grid: Grid) -> Matrix:
+        """J over a slice through the θs."""
+
+
+def sigmoid(z: Array) -> Array:
+    odds = np.exp(np.minimum(z, SATURATED))
+    return odds / (1 + odds)
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionCost(ABC):
+    X: Design
+    y: Vector
+    penalty: Vector
+
+    convex: ClassVar[bool] = True
+    sharpest: ClassVar[float]  # the most that the loss's second derivative can be
+
+    @staticmethod
+    @abstractmethod
+    def loss(z: Array, y: Array) -> tuple[Array, Array]:
+        """Each row's loss, and its derivative by z = θᵀx."""
+
+    @abstractmethod
+    def hessian(self, theta: Vector) -> Matrix: ...
+
+    @property
+    def effort(self) -> int:
+        return len(self.y)
+
+    def __call__(self, theta: Vector) -> tuple[float, Vector]:
+        gradient = self.penalty * theta
+        total = gradient @ theta / 2
+        for X, y in self._blocks:
+            losses, errors = self.loss(X @ theta, y)
+            total += losses.sum()
+            gradient += X.transposed_times(errors)
+        return float(total) / len(self.y), gradient / len(self.y)
+
+    def on_grid(self, grid: Grid) -> Matrix:
+        rest, across, up = _slice_axes(grid)
+        totals = np.add.outer(up @ self.penalty * grid.ys**2, across @ self.penalty * grid.xs**2)
+        totals = (totals + rest**2 @ self.penalty) / 2
+        for X, y in self._blocks:
+            # Single precision is enough for a picture, and several times quicker.
+            along = (X @ rest + np.outer(grid.xs, X @ across)).astype(np.float32)
+            rises, signs = np.outer(grid.ys, X @ up).astype(np.float32), y.astype(np.float32)
+            for total, rise in zip(totals, rises, strict=True):
+                total += self.loss(along + rise, signs)[0].sum(axis=1)
+        return totals / len(self.y)
+
+    def sample(self, rows: slice | Indices) -> Self:
+        """The cost of some rows, with their share of the penalty: an estimate of this one."""
+        y = self.y[rows]
+        X = Design(np.ascontiguousarray(self.X.columns[rows]))
+        return type(self)(X, y, self.penalty * (len(y) / len(self.y)))
+
+    @cached_property
+    def steepest(self) -> float:
+        """λmax: no eigenvalue of the Hessian is greater, at any θ."""
+        return greatest_eigenvalue(self._with_penalty(self.sharpest * self.X.gram))
+
+    def steepest_of_batch(self, size: int) -> float:
+        """The same for any batch of so many rows."""
+        if size >= len(self.y):
+            return self.steepest
+        lengths = 1 + np.einsum("ij,ij->i", self.X.columns, self.X.columns)
+        longest = np.partition(lengths, -size)[-size:].mean()
+        bound = self.sharpest * longest + self.penalty.max() / len(self.y)
+        return float(min(bound, self.steepest * len(self.y) / size))
+
+    def _with_penalty(self, G: Matrix) -> Matrix:
+        H = G / len(self.y)
+        H.flat[:: len(H) + 1] += self.penalty / len(self.y)
+        return H
+
+    @cached_property
+    def _blocks(self) -> list[tuple[Design, Vector]]:
+        return [(self.X[rows], self.y[rows]) for rows in self.X.blocks]
+
+
+def _slice_axes(grid: Grid) -> tuple[Vector, Vector, Vector]:
+    """θ at a node is rest + x·across + y·up."""
+    across, up = (1.0 * (np.arange(len(grid.origin)) == axis) for axis in (grid.across, grid.up))
+    return grid.origin * (1 - across - up), across, up
+
+
+class LinearCost(RegressionCost):
+    """loss = ½(h − y)², with h = θᵀx. After the first call, a call costs nothing in m."""
+
+    sharpest = 1.0
+
+    @staticmethod
+    def loss(z: Array, y: Array) -> tuple[Array, Array]:
+        errors = z - y
+        return errors**2 / 2, errors
+
+    def __call__(self, theta: Vector) -> tuple[float, Vector]:
+        A, b = self.stacked
+        errors = A @ theta - b
+        return float(errors @ errors) / 2, errors @ A
+
+    def from_rows(self, theta: Vector) -> tuple[float, Vector]:
+        """The same by one pass over the rows, which is quicker if it is asked only once."""
+        return super().__call__(theta)
+
+    @property
+    def effort(self) -> int:
+        return 1
+
+    def on_grid(self, grid: Grid) -> Matrix:
+        (A, b), (rest, across, up) = self.stacked, _slice_axes(grid)
+        R = np.linalg.qr(np.column_stack([A @ across, A @ up, A @ rest - b]), mode="r")
+        errors = (x * grid.xs + y * grid.ys[:, None] + one for x, y, one in np.asarray(R))
+        return reduce(np.add, (each**2 for each in errors)) / 2
+
+    def hessian(self, theta: Vector) -> Matrix:
+        return self._with_penalty(self.X.gram)
+
+    @cached_property
+    def stacked(self) -> tuple[Matrix, Vector]:
+        """A and b such that J = ½‖Aθ − b‖², with about as many rows as θ has components."""
+        R = triangle(self.X, self.y)
+        if self.penalty.any():
+            R = np.vstack([R, np.diag(np.sqrt(np.append(self.penalty, 0)))[1:-1]])
+        R = R / np.sqrt(len(self.y))
+        return np.ascontiguousarray(R[:, :-1]), R[:, -1].copy()
+
+
+class LogisticCost(RegressionCost):
+    """loss = −log h for the positive class and −log(1 − h) for the other, with h = g(θᵀx).
+
+    Here y is ±1, so that both are log(1 + eᵗ) with t = −y·θᵀx, and |h − y| is g(t).
+    """
+
+    sharpest = 0.25
+
+    @staticmethod
+    def loss(z: Array, y: Array) -> tuple[Array, Array]:
+        against = -y
+        t = against * z
+        odds = np.exp(np.minimum(t, SATURATED))
+        return np.maximum(np.log1p(odds), t), against * odds / (1 + odds)
+
+    @staticmethod
+    def bend(z: Vector, y: Vector) -> Vector:
+        """The loss's second derivative: h(1 − h)."""
+        odds = np.exp(-abs(z))
+        return odds / (1 + odds) ** 2
+
+    def hessian(self, theta: Vector) -> Matrix:
+        parts = (X.weighted_gram(self.bend(X @ theta, y)) for X, y in self._blocks)
+        return self._with_penalty(reduce(np.add, parts))
+
+    def margins(self, theta: Vector) -> Vector:
+        """Positive for each row on its own side of the boundary."""
+        return self.y * (self.X @ theta)
+
+
+class SquaredLogisticCost(LogisticCost):
+    """loss = ½(h − y)² with h = g(θᵀx). It levels off where h is sure and wrong: not convex."""
+
+    convex = False
+    sharpest = 0.0771  # the greatest value of `bend`, at |h − y| = (15 − √33)/24
+
+    @staticmethod
+    def loss(z: Array, y: Array) -> tuple[Array, Array]:
+        miss = sigmoid(-y * z)
+        return miss**2 / 2, -y * miss**2 * (1 - miss)
+
+    @staticmethod
+    def bend(z: Vector, y: Vector) -> Vector:
+        miss = sigmoid(-y * z)
+        return miss**2 * (1 - miss) * (2 - 3 * miss)

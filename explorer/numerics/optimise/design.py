@@ -1,0 +1,188 @@
+"""The design matrix, and the coordinates that θ is written in."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Array, Indices, Matrix, Vector
+from explorer.numerics.grid import Grid
+from explorer.numerics.optimise.terms import Terms
+from explorer.numerics.scaling import Scaling, fit_scaling
+
+# A block of rows stays in the processor's cache while several operations pass over it.
+BLOCK_VALUES = 2**17
+BLOCK_ROWS = (1024, 2**14)
+# Rows enough to tell roughly where a column lies.
+GLANCE = 256
+# Columns within so many standard deviations of zero lose no digit that matters by staying put.
+NEAR_ZERO = 10
+# Up to this width, XᵀX is the quickest way even to its own diagonal.
+NARROW = 32
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    size = min(max(BLOCK_VALUES // max(width, 1), BLOCK_ROWS[0]), BLOCK_ROWS[1])
+    return [slice(first, first + size) for first in range(0, max(rows, 1), size)]
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """X = [1 | columns]. The ones are implied, so that a large table is never copied for them."""
+
+    columns: Matrix
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __getitem__(self, rows: slice | Indices) -> "Design":
+        return Design(self.columns[rows])
+
+    def __matmul__(self, theta: Array) -> Array:
+        product = self.columns @ theta[1:]
+        product += theta[0]
+        return product
+
+    @property
+    def width(self) -> int:
+        return self.columns.shape[1] + 1
+
+    @property
+    def blocks(self) -> list[slice]:
+        return row_blocks(len(self), self.width)
+
+    def whole(self) -> Matrix:
+        return np.column_stack([np.ones(len(self)), self.columns])
+
+    def transposed_times(self, v: Vector) -> Vector:
+        product = np.empty(self.width)
+        product[0], product[1:] = v.sum(), v @ self.columns
+        return product
+
+    @cached_property
+    def sums(self) -> Vector:
+        return self.transposed_times(np.ones(len(self)))
+
+    @cached_property
+    def gram(self) -> Matrix:
+        """XᵀX."""
+        return _bordered(self.columns.T @ self.columns, self.sums)
+
+    def weighted_gram(self, weights: Vector) -> Matrix:
+        """Xᵀ diag(weights) X."""
+        border = self.transposed_times(weights)
+        if weights.min() < 0:
+            return _bordered(self.columns.T * weights @ self.columns, border)
+        rooted = self.columns.T * np.sqrt(weights)  # a matrix times its transpose is half the work
+        return _bordered(rooted @ rooted.T, border)
+
+    @cached_property
+    def moments(self) -> tuple[Vector, Vector]:
+        """Each column's mean and variance, from sums: accurate for those that lie about zero."""
+        if self.width <= NARROW:
+            squares = self.gram.diagonal()[1:]
+        else:
+            squares = np.einsum("ij,ij->j", self.columns, self.columns)
+        m, means = len(self), self.sums[1:] / len(self)
+        return means, (squares - m * means**2) / max(m - 1, 1)
+
+
+def _bordered(inner: Matrix, border: Vector) -> Matrix:
+    G = np.empty((len(border), len(border)))
+    G[0] = G[:, 0] = border
+    G[1:, 1:] = inner
+    return G
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The functions that θ weighs: 1, and each term of x − centre, scaled.
+
+    Methods that convert θ do so along the last axis.
+    """
+
+    terms: Terms
+    scaling: Scaling
+    centre: Vector | None = None
+
+    def design(self, X: Matrix) -> Design:
+        T = self.terms.expand(X if self.centre is None else X - self.centre)
+        return Design(self.scaling(T))
+
+    def evaluate(self, theta: Matrix, X: Matrix) -> Matrix:
+        """θᵀx for each row of X and each of k rows of θ: shape (m, k)."""
+        blocks = row_blocks(len(X), len(self.terms))
+        return np.concatenate([self.design(X[rows]) @ theta.T for rows in blocks])
+
+    def on_grid(self, theta: Matrix, grid: Grid) -> Array:
+        if (c := self.centre) is not None:
+            xs, ys = grid.xs - c[grid.across], grid.ys - c[grid.up]
+            grid = replace(grid, origin=grid.origin - c, xs=xs, ys=ys)
+        return self.terms.on_grid(self._unscaled(theta), grid)
+
+    def to_units(self, theta: Array) -> Array:
+        """θ over the plain terms of x, in the data's own units."""
+        plain = self._unscaled(theta)
+        return plain if self.centre is None else self.terms.moved(plain, -self.centre)
+
+    def from_units(self, theta: Array) -> Array:
+        theta = theta.copy() if self.centre is None else self.terms.moved(theta, self.centre)
+        theta[..., 0] += theta[..., 1:] @ self.scaling.shift
+        theta[..., 1:] *= self.scaling.spread
+        return theta
+
+    def convert(self, theta: Array, source: "Basis") -> Array:
+        return theta if source is self else self.from_units(source.to_units(theta))
+
+    def _unscaled(self, theta: Array) -> Array:
+        theta = theta.copy()
+        theta[..., 1:] /= self.scaling.spread
+        theta[..., 0] -= theta[..., 1:] @ self.scaling.shift
+        return theta
+
+
+def scaled_design(X: Matrix, terms: Terms, scaling: str) -> tuple[Basis, Design]:
+    """As the textbook has it: the terms, then the scaling. Descent works in these coordinates."""
+    T = terms.expand(X)
+    basis = Basis(terms, fit_scaling(T, scaling))
+    return basis, Design(T if scaling == "none" else basis.scaling(T))
+
+
+def centred_design(X: Matrix, terms: Terms, move: bool) -> tuple[Basis, Design]:
+    """The same polynomials in coordinates that keep their digits, for the exact solvers.
+
+    Powers of a far-off x, such as a year, are all but parallel; those of x − centre are not. With
+    `move` they are used where the terms allow. That mixes the θⱼ, so it suits only λ = 0.
+    """
+    centre = _glance(X)[0] if move and terms.degree > 1 and terms.movable else None
+    T = terms.expand(X if centre is None else X - centre)
+    shift, sample = _glance(T)
+    if len(T) > len(sample) and (abs(shift) <= NEAR_ZERO * sample.std(axis=0)).all():
+        shift = np.zeros(len(terms))
+    else:
+        T = T - shift
+    return Basis(terms, Scaling(shift, np.ones(len(terms))), centre), Design(T)
+
+
+def scaling_of(basis: Basis, centred: Design, name: str) -> Scaling:
+    """`fit_scaling` of the terms, with no copy of them, from a design whose x was not moved."""
+    if name == "none":
+        return Scaling(np.zeros(len(basis.terms)), basis.scaling.spread)
+    means, variances = centred.moments
+    means = basis.scaling.undo(means)
+    if name == "standard":
+        return Scaling(means, np.sqrt(np.where(variances > 0, variances, 1.0)))
+    blocks = (np.asfortranarray(centred.columns[rows]) for rows in centred.blocks)
+    ends = np.concatenate([(block.min(axis=0), block.max(axis=0)) for block in blocks])
+    found = fit_scaling(basis.scaling.undo(ends), name)  # the other spreads need only the ends
+    return replace(found, shift=means) if name == "mean" else found
+
+
+def _glance(X: Matrix) -> tuple[Vector, Matrix]:
+    """The median of some evenly spaced rows, and the rows.
+
+    A mean would follow a far outlier, and subtracting it would cost every other row its digits.
+    """
+    sample = X[:: max(len(X) // GLANCE, 1)]
+    ordered = np.sort(sample, axis=0)
+    return ordered[(len(sample) - 1) // 2] / 2 + ordered[len(sample) // 2] / 2, sample

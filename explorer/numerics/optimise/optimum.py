@@ -1,0 +1,285 @@
+"""The minimum of a regression's cost, by the quickest exact road, or word that there is none."""
+
+import math
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from enum import Enum, auto
+from time import perf_counter
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.numerics.optimise.costs import LinearCost, LogisticCost, RegressionCost
+from explorer.numerics.optimise.design import Design
+from explorer.numerics.optimise.least_squares import (
+    HARMLESS_CONDITION,
+    RANK_TOLERANCE,
+    SAFE_CONDITION,
+    SMALL_MATRIX,
+    least_squares,
+    solve_symmetric,
+)
+from explorer.numerics.optimise.optimisers import (
+    OPTIMISERS,
+    Step,
+    Tuning,
+    backtrack,
+    newton_direction,
+)
+from explorer.numerics.optimise.outliers import balanced_rank, has_heavy_row, rowwise_least_squares
+from explorer.numerics.optimise.stopping import TOLERANCE, Meter, Rule, follow, local_error
+
+# Sums of squares must leave this much room below overflow.
+LARGEST_SQUARE = 1e290
+# J is found by subtraction from XᵀX unless it is below this share of what is subtracted.
+CANCELLED = 1e-5
+# A total log loss under ln 2 proves that every row is on its own side. This is well under.
+SEPARATED = 0.1
+# A fall in the total loss that is too small to matter.
+NEGLIGIBLE = 1e-9
+# Newton's last step moves no logit by more than this share. Its error is about the square of that.
+SETTLED = 1e-3
+# Past this condition number, H⁻¹∇J by elimination has too few digits to point downhill.
+SOLVABLE_CONDITION = 1e12
+# Rows a parameter from which the Hessian is known to about a tenth, and the fewest worth sampling.
+SAMPLE_PER_PARAMETER = 200
+SMALLEST_SAMPLE = 2_000
+# A step by a sampled Hessian should be at most this share of the last one, or the sample is poor.
+BRISK = 0.4
+# Past this many parameters, one Hessian serves for so many more steps.
+MANY_TERMS = 32
+HESSIAN_LIFE = 16
+
+
+class Kind(Enum):
+    UNIQUE = auto()
+    SINGULAR = auto()  # many θ share the least cost
+    SEPARABLE = auto()  # J falls for ever as θ grows
+    PARTLY_SEPARABLE = auto()  # the same, though some rows stay on the boundary or beyond it
+    ELUSIVE = auto()  # too ill-conditioned to find
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    steps: list[Step]  # from the start to the answer
+    kind: Kind
+
+    @property
+    def theta(self) -> Vector:
+        return self.steps[-1].theta
+
+    @property
+    def value(self) -> float:
+        return self.steps[-1].value
+
+    @property
+    def exists(self) -> bool:
+        return self.kind in (Kind.UNIQUE, Kind.SINGULAR)
+
+
+def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
+    """The minimum of any of the costs. It pauses now and then, so that it can be cancelled."""
+    if cost.X.width > max(SMALL_MATRIX, len(cost.y) + 1) and (narrowed := _narrowed(cost)):
+        narrow, widen = narrowed
+        optimum = yield from find_optimum(narrow)
+        kind = Kind.SINGULAR if optimum.exists and not cost.penalty.any() else optimum.kind
+        return Optimum([widen(step) for step in optimum.steps], kind)
+    if isinstance(cost, LinearCost):
+        return linear_optimum(cost)
+    log_cost = LogisticCost(cost.X, cost.y, cost.penalty)
+    optimum = yield from logistic_optimum(log_cost, np.zeros(cost.X.width))
+    if cost.convex:
+        return optimum
+    # The squared loss has no sure road to its lowest point. The log loss's minimum is near it.
+    newton, steps = OPTIMISERS["newton"], []
+    rule = Rule(newton.cap * optimum.exists, lambda step: local_error(cost, step), costly=True)
+    for step in follow(newton, cost, optimum.theta, Tuning(), rule):
+        steps.append(step)
+        yield
+    return Optimum(steps, optimum.kind)
+
+
+def _narrowed(cost: RegressionCost) -> tuple[RegressionCost, Callable[[Step], Step]] | None:
+    """The same problem in at most m terms, and the way back from one of its steps.
+
+    With more terms than rows, the best θ is a combination of the rows. None if the terms so
+    outweigh the penalty that mixing them would lose it in rounding.
+    """
+    penalised, columns = cost.penalty.any(), cost.X.columns
+    squares = np.einsum("ij,ij->j", columns, columns)
+    _check_range(squares.sum())
+    if penalised and (squares > SOLVABLE_CONDITION * cost.penalty[1:]).any():
+        return None
+    scale = np.sqrt(cost.penalty[1:] if penalised else squares)
+    scale[scale == 0] = 1
+    U, sizes, directions = np.linalg.svd(columns / scale, full_matrices=False)
+    real = sizes > RANK_TOLERANCE * sizes[0]
+    directions = directions[real]
+
+    def widen(step: Step) -> Step:
+        theta = np.append(step.theta[0], step.theta[1:] @ directions / scale)
+        gradient = np.append(step.gradient[0], step.gradient[1:] @ directions * scale)
+        return step._replace(theta=theta, gradient=gradient)
+
+    penalty = np.append(0, np.full(len(directions), float(penalised)))
+    return type(cost)(Design((U * sizes)[:, real]), cost.y, penalty), widen
+
+
+def linear_optimum(cost: LinearCost) -> Optimum:
+    """(XᵀX + λL)θ = Xᵀy, as one step from θ = 0."""
+    began, m, zeros = perf_counter(), len(cost.y), np.zeros(cost.X.width)
+    start = Step(zeros, float(cost.y @ cost.y) / (2 * m), -cost.X.transposed_times(cost.y) / m)
+    _check_range(start.value + cost.X.gram.trace())
+    condition, kind = np.inf, Kind.UNIQUE
+    if m >= cost.X.width or cost.penalty.any():
+        H = cost.hessian(zeros)
+        theta, condition = solve_symmetric(H, -start.gradient)
+    if condition < SAFE_CONDITION:
+        value = start.value + start.gradient @ theta / 2
+        if condition > HARMLESS_CONDITION or value < CANCELLED * start.value:
+            value, gradient = cost.from_rows(theta)
+            correction = solve_symmetric(H, gradient)[0]
+            theta, value = theta - correction, max(value - gradient @ correction / 2, 0)
+    else:
+        theta, rank = least_squares(*cost.stacked)
+        value = cost(theta)[0]
+        if rank == len(theta) and not cost.penalty.any() and has_heavy_row(cost.X):
+            theta = rowwise_least_squares(cost.X, cost.y)
+            value = cost.from_rows(theta)[0]
+        if rank < len(theta):  # a penalty leaves just one minimum, but rounding may hide it
+            kind = Kind.ELUSIVE if cost.penalty.any() else Kind.SINGULAR
+    answer = Step(theta, float(value), zeros, 1, 2, perf_counter() - began, 1)
+    return Optimum([start, answer], kind)
+
+
+def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None, Optimum]:
+    """Newton's method on the log loss. It pauses at each step, so that it can be cancelled.
+
+    With many rows, the first step goes to a sample's minimum, and the Hessians are the sample's.
+    The gradient is always that of every row, so the answer is the same.
+    """
+    began, meter, m = perf_counter(), Meter(cost), len(cost.y)
+    steps = [Step(start, *meter(start))]
+
+    def take(step: Step) -> None:
+        steps.append(Step(*step[:4], meter.calls, perf_counter() - began, len(steps)))
+
+    sample = _sample(cost)
+    if sample is not cost:
+        rough = yield from logistic_optimum(sample, start)
+        if rough.kind is not Kind.UNIQUE:
+            sample = cost
+        elif (jump := Step(rough.theta, *meter(rough.theta))).value < steps[0].value:
+            take(jump)
+
+    curvature, free, last_size = _Curvature(sample), not cost.penalty.any(), np.inf
+    while len(steps) <= OPTIMISERS["newton"].cap:
+        step = steps[-1]
+        if free and m * step.value < SEPARATED:
+            return Optimum(steps, Kind.SEPARABLE)
+        direction = curvature.direction(step)
+        size, fall = curvature.size(direction, step.theta), step.gradient @ direction / 2
+        short = size <= (TOLERANCE if curvature.is_fresh else TOLERANCE / 4)
+        if short and _moves_no_row(sample, direction, step.theta):
+            # So short a step lands where the quadratic model says: J need not be evaluated.
+            take(Step(step.theta - direction, step.value - fall, np.zeros_like(start), 1))
+            sure = curvature.condition < SAFE_CONDITION or not free
+            return Optimum(steps, Kind.UNIQUE if sure else _kind_by_rank(cost))
+        if free and m * fall < NEGLIGIBLE and _helps_every_row(cost, -direction):
+            return Optimum(steps, Kind.PARTLY_SEPARABLE)
+        if lower := backtrack(meter, step, direction):
+            take(lower)
+        elif curvature.cost is cost and curvature.is_fresh:
+            break
+        if not lower or (curvature.cost is not cost and size > BRISK * last_size):
+            curvature = _Curvature(cost)
+        last_size = size
+        yield
+    return Optimum(steps, Kind.ELUSIVE)
+
+
+class _Curvature:
+    """H⁻¹∇J at one step after another.
+
+    With many terms and rows a Hessian costs a dozen gradients. A well-conditioned one then serves
+    for as many steps, kept up to date by BFGS's rule.
+    """
+
+    def __init__(self, cost: LogisticCost) -> None:
+        self.cost, self.condition = cost, np.inf
+        self._first: Matrix | None = None
+        self._kept: tuple[Matrix, Step] | None = None  # H⁻¹, and where it was last used
+        self._age = 0
+
+    @property
+    def is_fresh(self) -> bool:
+        return self._age == 0
+
+    def direction(self, step: Step) -> Vector:
+        if self._kept and self._age < HESSIAN_LIFE:
+            inverse, last = self._kept
+            s, y = step.theta - last.theta, step.gradient - last.gradient
+            if (bend := s @ y) > 0:
+                inverse = _bfgs_update(inverse, s, y, bend)
+                self._kept, self._age = (inverse, step), self._age + 1
+                return inverse @ step.gradient
+        H = self.cost.hessian(step.theta)
+        _check_range(H.trace())
+        if self._first is None:
+            self._first = H
+        direction, self.condition = solve_symmetric(H, step.gradient)
+        keep = MANY_TERMS < len(H) < len(self.cost.y) / 2 and self.condition < HARMLESS_CONDITION
+        self._kept, self._age = (np.linalg.inv(H), step) if keep else None, 0
+        if self.condition > SOLVABLE_CONDITION:
+            direction, _ = newton_direction(H, step.gradient)
+        return direction
+
+    def size(self, change: Vector, theta: Vector) -> float:
+        """How much a change of θ moves the logits, as a share of their size or of 1."""
+        H = self._first
+        assert H is not None
+        return math.sqrt(abs(change @ H @ change) / max(theta @ H @ theta, H[0, 0]))
+
+
+def _bfgs_update(inverse: Matrix, s: Vector, y: Vector, bend: float) -> Matrix:
+    """H⁻¹, altered so that it takes the gradient's change y to the step s."""
+    guess = inverse @ y
+    half = np.outer(s, ((1 + y @ guess / bend) / 2 * s - guess) / bend)
+    return inverse + half + half.T
+
+
+def _check_range(sum_of_squares: float) -> None:
+    if not sum_of_squares < LARGEST_SQUARE:
+        raise OverflowError
+
+
+def _sample(cost: LogisticCost) -> LogisticCost:
+    """Some seeded rows, or the cost itself where sampling would save little."""
+    m = len(cost.y)
+    size = max(SAMPLE_PER_PARAMETER * cost.X.width, SMALLEST_SAMPLE, m // 32)
+    if m < 4 * size:
+        return cost
+    stride = m // size
+    return cost.sample(
+        np.arange(size) * stride + np.random.default_rng(0).integers(stride, size=size)
+    )
+
+
+def _moves_no_row(cost: LogisticCost, change: Vector, theta: Vector) -> bool:
+    """Whether every logit has settled. An average over the rows sees only a far outlier's."""
+    return bool((abs(cost.X @ change) <= SETTLED * (1 + abs(cost.X @ theta))).all())
+
+
+def _helps_every_row(cost: LogisticCost, direction: Vector) -> bool:
+    """Whether θ can go this way for ever, with some rows gaining and none losing."""
+    gains = cost.margins(direction)
+    if gains.min() < -TOLERANCE * gains.max():
+        return False
+    # Beside a far outlier's gain, real losses look like zero too. The rows that gain nothing
+    # can all stay as they are only if they leave some direction of θ free.
+    level = np.flatnonzero(gains <= TOLERANCE * gains.max())
+    return not len(level) or balanced_rank(cost.X[level]) < balanced_rank(cost.X)
+
+
+def _kind_by_rank(cost: RegressionCost) -> Kind:
+    return linear_optimum(LinearCost(cost.X, cost.y, cost.penalty)).kind

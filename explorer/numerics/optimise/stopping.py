@@ -1,0 +1,152 @@
+"""When a run ends: written once, around any optimiser."""
+
+import math
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
+from enum import Enum, auto
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.numerics.optimise.costs import Cost
+from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning, newton_direction
+
+# The relative error in θ at which a run has converged.
+TOLERANCE = 1e-6
+# A line search cannot always get that near, as J is level to rounding. Four digits are shown.
+LOOSE_TOLERANCE = 5e-5
+# A run has blown up once J is this many times what it was. It gets a few steps to show how, unless
+# it is already far beyond any picture.
+BLOWN_UP = 1e4
+STEPS_TO_SHOW = 6
+BEYOND_SHOWING = 1e30
+# A component of θ counts as zero below this size, where nothing says what its scale should be.
+SMALL = 1e-3
+
+
+class Reason(Enum):
+    ARRIVED = auto()
+    ENOUGH = auto()  # the rule's own reason
+    OUT_OF_STEPS = auto()
+    STUCK = auto()  # the optimiser found no way down
+    BLEW_UP = auto()
+
+
+class Ending(NamedTuple):
+    reason: Reason
+    step: Step
+    number: int
+    turns: int  # how many steps overshot, so that the gradient turned back
+
+
+@dataclass(frozen=True)
+class Rule:
+    cap: int
+    error: Callable[[Step], float]  # how far θ still is from the minimum, relatively
+    usual: float = math.inf  # a J that is no sign of trouble; infinite if J cannot blow up
+    enough: Callable[[Step, int], bool] = lambda step, number: False
+    patience: float = math.inf  # how many times it may turn back without reaching a new low
+    budget: float = math.inf  # evaluations of the cost
+    costly: bool = False  # `error` is worth asking only once θ has all but stopped
+
+
+class Meter:
+    """A cost that counts its calls."""
+
+    def __init__(self, cost: Cost) -> None:
+        self.cost, self.calls = cost, 0
+
+    def __call__(self, theta: Vector) -> tuple[float, Vector]:
+        self.calls += 1
+        return self.cost(theta)
+
+    def hessian(self, theta: Vector) -> Matrix:
+        return self.cost.hessian(theta)
+
+
+def follow(
+    optimiser: Optimiser, cost: Cost, theta: Vector, tuning: Tuning, rule: Rule
+) -> Generator[Step, None, Ending]:
+    """The optimiser's steps until the rule ends them. J must be finite at the start."""
+    meter = Meter(cost)
+    # A stochastic optimiser needs the rows themselves, and counts its own share of them.
+    with closing(
+        optimiser.steps(cost if "batch" in optimiser.uses else meter, theta, tuning)
+    ) as run:
+        last, number, turns, seconds, due = Step(theta, math.inf, 0 * theta), -1, 0, 0.0, 0
+        ceiling, lowest, turns_at_lowest = math.inf, math.inf, 0
+        while True:
+            with np.errstate(all="ignore"):
+                began = perf_counter()
+                step = next(run, None)
+                seconds += perf_counter() - began if number >= 0 else 0  # the start loads libraries
+                if step is None:
+                    near = rule.error(last) <= LOOSE_TOLERANCE
+                    return Ending(Reason.ARRIVED if near else Reason.STUCK, last, number, turns)
+                if number < 0:
+                    ceiling = BLOWN_UP * max(abs(step.value), rule.usual)
+                elif not _presentable(step, ceiling):
+                    return Ending(Reason.BLEW_UP, last, number, turns)
+                number += 1
+                turns += bool(step.gradient @ last.gradient < 0)
+                arrived = False
+                if not rule.costly or number == rule.cap or (number >= due and _still(last, step)):
+                    arrived, due = rule.error(step) <= TOLERANCE, number + number // 20
+            yield (last := Step(*step[:4], meter.calls or step.evaluations, seconds, number))
+            if arrived:
+                return Ending(Reason.ARRIVED, last, number, turns)
+            if step.value > ceiling and number >= STEPS_TO_SHOW:
+                return Ending(Reason.BLEW_UP, last, number, turns)
+            if step.value < lowest:
+                lowest, turns_at_lowest = step.value, turns
+            circling = turns - turns_at_lowest > rule.patience
+            if number >= rule.cap or meter.calls > rule.budget or circling:
+                return Ending(Reason.OUT_OF_STEPS, last, number, turns)
+            if rule.enough(step, number):
+                return Ending(Reason.ENOUGH, last, number, turns)
+
+
+def _presentable(step: Step, ceiling: float) -> bool:
+    finite = math.isfinite(step.theta @ step.theta + step.gradient.sum())
+    return finite and abs(step.value) < ceiling * BEYOND_SHOWING
+
+
+def _still(last: Step, step: Step) -> bool:
+    return _relative(step.theta - last.theta, step.theta) <= 10 * TOLERANCE
+
+
+def _relative(change: Vector, theta: Vector) -> float:
+    return float((abs(change) / (abs(theta) + SMALL)).max())
+
+
+def local_error(cost: Cost, step: Step) -> float:
+    """The distance to the nearest minimum as Newton's method sees it. Infinite at a saddle."""
+    direction, flattest = newton_direction(cost.hessian(step.theta), step.gradient)
+    in_value = step.gradient @ direction / (abs(step.value) + SMALL)
+    return max(_relative(direction, step.theta), in_value) if flattest > -TOLERANCE else math.inf
+
+
+def error_against(
+    best: Vector, least: float, scale: float, to_units: Callable[[Vector], Vector]
+) -> Callable[[Step], float]:
+    """The worst relative error in a component of θ, in the data's units, for a known minimum.
+
+    A component that should be zero has no relative error, and a singular problem has many minima.
+    So θ is also right once the predictions are, to three more digits. `scale` is a typical J.
+    """
+    goal = to_units(best)
+    size = np.maximum(abs(goal), np.finfo(float).tiny)
+
+    def error(step: Step) -> float:
+        if step.value - least > LOOSE_TOLERANCE * scale:
+            return math.inf
+        in_predictions = math.sqrt(abs((step.theta - best) @ step.gradient) / scale)
+        if in_predictions > LOOSE_TOLERANCE:
+            return in_predictions
+        in_theta = (abs(to_units(step.theta) - goal) / size).max()
+        return float(min(in_theta, 1e3 * in_predictions))
+
+    return error

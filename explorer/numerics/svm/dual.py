@@ -1,0 +1,125 @@
+"""The soft-margin SVM's dual problem, in the signed weights βᵢ = αᵢyᵢ:
+
+    maximise  y·β − ½ βᵀKβ   subject to  Σβᵢ = 0  and  0 ≤ yᵢβᵢ ≤ C.
+
+Its gradient is r = y − Kβ, and the decision function is g = Kβ + b. At the optimum there is a b
+with rᵢ ≤ b wherever βᵢ can rise, and rᵢ ≥ b wherever it can fall: the KKT conditions.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Mask, Vector
+from explorer.numerics.kernels.gram import Gram
+
+# How far the KKT conditions may be missed, in units of the margin.
+TOLERANCE = 1e-9
+# This much settles the digits that are shown, and is accepted where the rest would cost too much.
+LOOSE_TOLERANCE = 1e-5
+# As a share of the largest α.
+NEAR_BOUND = 1e-9
+# Rounding errors in g, as a multiple of the size of its terms.
+ROUNDING = 8 * np.finfo(float).eps
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    beta: Vector
+    sums: Vector  # Kβ
+    b: float
+    pair: tuple[int, int] | None = None  # the two points that this step moved, if only two
+
+
+@dataclass(frozen=True, eq=False)
+class Dual:
+    gram: Gram
+    y: Vector  # −1.0 or +1.0, and some of each
+    C: float
+
+    @cached_property
+    def low(self) -> Vector:
+        return np.minimum(self.C * self.y, 0)
+
+    @cached_property
+    def high(self) -> Vector:
+        return np.maximum(self.C * self.y, 0)
+
+    def step(self, beta: Vector, sums: Vector, pair: tuple[int, int] | None = None) -> Step:
+        """With b from the free points. Where none is, the middle of the range that b may take."""
+        r, free = self.y - sums, self.free(beta)
+        count = np.count_nonzero(free)
+        b = float(r @ free) / count if count else sum(self._extremes(beta, r)) / 2
+        return Step(beta, sums, b, pair)
+
+    def zero(self) -> Step:
+        return Step(np.zeros(len(self.y)), np.zeros(len(self.y)), 0.0)
+
+    def free(self, beta: Vector) -> Mask:
+        """Where 0 < α < C."""
+        return (self.low < beta) & (beta < self.high)
+
+    def gap(self, step: Step) -> float:
+        """By how much the KKT conditions are missed. It is 0 or less at the optimum."""
+        most, least = self._extremes(step.beta, self.y - step.sums)
+        return most - least
+
+    def _extremes(self, beta: Vector, r: Vector) -> tuple[float, float]:
+        """The greatest r where β can rise, and the least where it can fall."""
+        rising, falling = (
+            np.where(beta < self.high, r, -np.inf),
+            np.where(beta > self.low, r, np.inf),
+        )
+        return float(rising.max()), float(falling.min())
+
+    def violators(self, step: Step) -> int:
+        """How many points miss the KKT conditions."""
+        excess = self.y - step.sums - step.b
+        rise = (excess > TOLERANCE) & (step.beta < self.high)
+        return int((rise | ((excess < -TOLERANCE) & (step.beta > self.low))).sum())
+
+    def noise(self, beta: Vector) -> float:
+        """About how much rounding there is in Kβ, from |Kᵢⱼ|² ≤ Kᵢᵢ Kⱼⱼ."""
+        sizes = np.abs(self.gram.diagonal) * (beta != 0)
+        return ROUNDING * float(np.sqrt(sizes @ beta**2) * np.sqrt(sizes.max()))
+
+    def snapped(self, beta: Vector, tolerance: float = TOLERANCE) -> Vector:
+        """A weight that only rounding keeps off its bound would count as free, and would pin b."""
+        beta, free = beta.copy(), np.flatnonzero(self.free(beta))
+        weights = beta[free]
+        bounds = np.where(np.abs(weights) < self.C / 2, 0, self.C * self.y[free])
+        distance = np.abs(weights - bounds)
+        harmless = distance * np.abs(self.gram.diagonal[free]) < tolerance / 4
+        near = harmless & (distance < NEAR_BOUND * np.abs(beta).max())
+        beta[free[near]] = bounds[near]
+        return beta
+
+    def balanced(self, beta: Vector, r: Vector) -> Vector:
+        """β, within its bounds, moved to Σβ = 0 by the points that lose the least by moving."""
+        beta = beta.clip(self.low, self.high)
+        excess = beta.sum()
+        if abs(excess) > ROUNDING * np.abs(beta).sum():
+            bound = self.low if excess > 0 else self.high
+            order = np.flatnonzero(beta != bound)
+            order = order[np.argsort(np.sign(excess) * r[order])]
+            room = np.cumsum(np.abs(beta - bound)[order])
+            last = min(int(np.searchsorted(room, abs(excess))), len(order) - 1)
+            beta[order[:last]] = bound[order[:last]]
+            beta[order[last]] -= beta.sum()
+        return self.snapped(beta.clip(self.low, self.high))
+
+
+def dual_objective(step: Step) -> float:
+    """Σα − ½‖w‖²"""
+    return float(np.abs(step.beta).sum() - step.beta @ step.sums / 2)
+
+
+def primal_objective(step: Step, y: Vector, C: float) -> float:
+    """½‖w‖² + C Σξ"""
+    return float(step.beta @ step.sums / 2 + C * slack(step, y).sum())
+
+
+def slack(step: Step, y: Vector) -> Vector:
+    """ξ = max(0, 1 − y·g(x))"""
+    return np.maximum(0, 1 - y * (step.sums + step.b))

@@ -1,0 +1,155 @@
+"""Working-set SMO, for any kernel and from any start.
+
+A round chooses a block of points, solves for their weights with the others held, and brings Kβ up
+to date from the rows that changed. So a large problem's m×m matrix never exists.
+"""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from explorer.arrays import Indices
+from explorer.errors import Remedy
+from explorer.numerics.run import Outcome, Run, Status
+from explorer.numerics.svm.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, Step
+from explorer.numerics.svm.smo_block import MOST_WORK, Block
+from explorer.numerics.svm.working_set import MOST_FREE, WORKING, neighbourhood, working_set
+
+# With more free points than this, the last digits would cost more than all the others.
+MOST_EXACT = 900
+# More than this are too dear to take all together until the last digits, if there is a choice.
+MANY_FREE = 500
+# The rounds spent on the digits beyond the loose tolerance. A nearly flat dual would take hundreds.
+SPARE_ROUNDS = 1
+# An answer with more rounding error than this in g is no answer.
+MOST_NOISE = 0.003
+# A point this near the margin counts as on it.
+TIE = 1e-7
+# Nobody watches more single pairs than this, so later steps are whole rounds.
+MOST_PAIRS_SHOWN = 2000
+# Up to this many points, a pair's effect on all the others is cheap enough to show.
+MOST_WATCHED = 1000
+# The cap on rounds is this many, and one more for every ten points.
+MOST_ROUNDS = 100
+# A point stays in the block for this many rounds after it was last free.
+MEMORY = 4
+
+
+def smo(dual: Dual, start: Step | None = None, pairwise: bool = False) -> Run[Step]:
+    """From α = 0, or from any feasible `start`. A step is a round.
+
+    With `pairwise`, a small problem also yields each pair, and its arithmetic is the same.
+    Raises FloatingPointError on meeting a kernel value that is not finite.
+    """
+    m, step = len(dual.y), start or dual.zero()
+    rounds, spare_rounds = _Rounds(dual, pairwise), SPARE_ROUNDS
+    yield step
+    for _ in range(MOST_ROUNDS + m // 10):
+        if not np.isfinite(step.sums + dual.gram.diagonal).all():
+            raise FloatingPointError
+        gap, noise = dual.gap(step), dual.noise(step.beta)
+        if noise > MOST_NOISE:
+            return _stopped(
+                dual, "The kernel's values times C are so large that rounding swamps the margin."
+            )
+        free = int(np.count_nonzero(dual.free(step.beta)))
+        tolerance = max(noise, _aim(free))
+        spare_rounds -= gap <= LOOSE_TOLERANCE
+        if gap <= tolerance or (gap <= LOOSE_TOLERANCE and spare_rounds < 0):
+            return Outcome(Status.CONVERGED)
+        step = yield from rounds.take(step, gap, tolerance)
+        yield step
+    return _stopped(dual, f"SMO reached its cap with margins still wrong by up to {gap:.2g}.")
+
+
+def _aim(free: int) -> float:
+    return TOLERANCE if free <= MOST_EXACT else LOOSE_TOLERANCE
+
+
+class _Rounds:
+    """What one round leaves for the next."""
+
+    def __init__(self, dual: Dual, pairwise: bool) -> None:
+        self.dual, self.taken = dual, 0
+        self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= MOST_WATCHED else 0
+        self.since_free = np.full(len(dual.y), MEMORY)
+        self.whole = False  # once a block has taken every point, so do all the rest
+
+    def choose(self, step: Step, gap: float) -> tuple[Indices, float]:
+        """The next block's points, and the KKT gap that is enough for them."""
+        dual, free = self.dual, self.dual.free(step.beta)
+        m, count = len(free), np.count_nonzero(free)
+        self.since_free = np.where(free, 0, self.since_free + 1)
+        if self.whole:
+            return np.arange(m), 0
+        crowded = count > MANY_FREE and gap > LOOSE_TOLERANCE
+        if crowded and (rows := neighbourhood(dual, step)) is not None:
+            return rows, gap / 100
+        rows = working_set(dual, step, self.since_free < MEMORY)
+        self.whole = len(rows) == m
+        # Solving a block exactly is wasted while the points outside it are far from right.
+        far = not self.whole and gap * (1 + count) > 1 and dual.violators(step) > count + 16
+        return rows, gap / 10 if far else 0
+
+    def take(self, step: Step, gap: float, tolerance: float) -> Generator[Step, None, Step]:
+        dual, m = self.dual, len(step.beta)
+        self.taken += 1
+        rows, enough = self.choose(step, gap)
+        K, target = dual.gram.block(rows), max(tolerance / 2, enough)
+        # A few times what the round's kernel values cost, and more as the problem proves hard.
+        allowance = (4 + self.taken) * len(rows) * (len(rows) + m)
+        allowance = MOST_WORK if self.whole else min(allowance, MOST_WORK)
+
+        r = (dual.y - step.sums)[rows]
+        block = Block(K, step.beta[rows], r, dual.low[rows], dual.high[rows])
+        # A small problem starts on pairs alone, so that there is something to watch.
+        patience = 2 * m if m <= WORKING and not step.beta.any() else 0
+        shown = step
+        for pair in block.improve(target, allowance, patience, singly=self.to_show > 0):
+            if self.to_show:
+                self.to_show -= 1
+                yield (shown := self._glimpse(shown, rows, block, pair))
+
+        beta = step.beta.copy()
+        beta[rows] = block.beta
+        beta = dual.snapped(beta, tolerance)
+        if self.whole:
+            return dual.step(beta, beta @ K)
+        changed = np.flatnonzero(beta != step.beta)
+        change, again = (beta - step.beta)[changed], dual.free(beta)[changed]
+        return dual.step(beta, step.sums + dual.gram.times(changed, change, again))
+
+    def _glimpse(
+        self, last: Step, rows: Indices, block: Block, pair: tuple[int, int] | None
+    ) -> Step:
+        """The whole problem in the middle of a round. The solver itself makes no use of it."""
+        dual, beta = self.dual, last.beta.copy()
+        beta[rows] = block.beta
+        if self.whole:
+            return dual.step(beta, dual.y - block.r, pair)
+        changed = np.flatnonzero(beta != last.beta)
+        sums = last.sums + dual.gram.times(changed, (beta - last.beta)[changed])
+        return dual.step(beta, sums, pair and (int(rows[pair[0]]), int(rows[pair[1]])))
+
+
+def is_only_optimum(dual: Dual, step: Step) -> bool:
+    """Whether every run must end at this optimum, with these support vectors.
+
+    Only the points on the margin have any choice of α. They have none if the dual curves so much
+    that no α could reach 0 within the tolerance. One that is there with α = 0 is too near to call.
+    """
+    from explorer.numerics.svm.smo_newton import curves_more_than
+
+    free = int(np.count_nonzero(dual.free(step.beta)))
+    tolerance = max(dual.gap(step), dual.noise(step.beta), _aim(free))
+    rows = np.flatnonzero(np.abs(dual.y - step.sums - step.b) <= 2 * tolerance + TIE)
+    if len(rows) > MOST_FREE or not step.beta[rows].all():
+        return False
+    if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are multiples of C
+        return not free
+    return curves_more_than(dual.gram.block(rows), 2 * tolerance / np.abs(step.beta[rows]))
+
+
+def _stopped(dual: Dual, why: str) -> Outcome:
+    lower = Remedy(f"Use C = {dual.C / 100:g}", {"C": dual.C / 100}) if dual.C > 1 else None
+    return Outcome(Status.STOPPED, f"{why} Scale the features, or lower C or the power.", lower)

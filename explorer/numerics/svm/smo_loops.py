@@ -1,0 +1,109 @@
+"""The SVM's inner loops, compiled. Importing numba takes a second: import this module late.
+
+Each works in place on a block of the dual: K, the weights β, their bounds and the gradient r.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from explorer.arrays import Indices, Matrix, Vector
+from explorer.numerics.kernels.kernel import LEAST_EXPONENT
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Stands for infinity, which fast arithmetic may not meet.
+HUGE = 1e300
+# Stands for the curvature of a direction that has none, or less: the step then runs to a bound.
+FLAT = 1e-100
+# The least 64-bit integer, and the bits that hold an index into a block.
+LOWEST, INDEX = -(2**63), 2**13 - 1
+# The Taylor series of 2ˣ, highest power first. It has every digit while |x| ≤ ½.
+SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
+
+
+def compiled(function: F) -> F:
+    options = {"nogil": True, "fastmath": True, "error_model": "numpy"}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # there is no folder that the compiled code may be written to
+        return cast(F, numba.njit(**options)(function))
+
+
+@compiled
+def move_pairs(
+    K: Matrix, beta: Vector, r: Vector, low: Vector, high: Vector, target: float, most: int
+) -> tuple[int, int, int]:
+    """SMO: move weight from βⱼ to βᵢ, until the KKT gap is down to `target`, at most `most` times.
+
+    i has the steepest gradient, and j gains the most with it. Returns the count and the last pair.
+    """
+    q = len(beta)
+    # Added to r, these hide the weights that cannot rise, and those that cannot fall.
+    diagonal, ceiling, floor = np.empty(q), np.empty(q), np.empty(q)
+    for t in range(q):
+        diagonal[t] = K[t, t]
+        ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
+    i, j, best = 0, 0, LOWEST
+    for t in range(q):
+        best = max(best, _ranked(r[t] + ceiling[t], t))
+    for count in range(most):
+        i, best, violators = best & INDEX, LOWEST, 0
+        top, own, Ki = r[i] + ceiling[i], diagonal[i], K[i]
+        for t in range(q):
+            slope = max(top - (r[t] + floor[t]), 0.0)
+            violators += slope > target
+            best = max(best, _ranked(slope * slope / max(own + diagonal[t] - 2 * Ki[t], FLAT), t))
+        if not violators:
+            return count, i, j
+        j = best & INDEX
+        room_i, room_j, Kj = high[i] - beta[i], beta[j] - low[j], K[j]
+        move = min((top - r[j]) / max(own + Kj[j] - 2 * Ki[j], FLAT), room_i, room_j)
+        beta[i] = high[i] if move == room_i else beta[i] + move
+        beta[j] = low[j] if move == room_j else beta[j] - move
+        for t in (i, j):
+            ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
+        best = LOWEST
+        for t in range(q):
+            r[t] -= move * (Ki[t] - Kj[t])
+            best = max(best, _ranked(r[t] + ceiling[t], t))
+    return most, i, j
+
+
+@compiled
+def _ranked(value: float, index: int) -> int:
+    """An integer that sorts as `value` does, with `index` in its last bits.
+
+    The processor takes the max of many integers at once, which it cannot do for an argmax.
+    """
+    bits = int(np.float64(value).view(np.int64))
+    return (bits ^ ((bits >> 63) & ~LOWEST)) & ~INDEX | index
+
+
+@compiled
+def weighted_rows(K: Matrix, rows: Indices, weights: Vector) -> Vector:
+    """weights @ K[rows], without copying the rows."""
+    total = np.zeros(K.shape[1])
+    for k in range(len(rows)):
+        row, weight = K[rows[k]], weights[k]
+        for t in range(len(total)):
+            total[t] += weight * row[t]
+    return total
+
+
+@compiled
+def exponentiate(x: Vector) -> Vector:
+    """x := eˣ, for x ≤ 0, as 2 to a whole power times 2 to a fraction.
+
+    The processor does such plain arithmetic for many x at once, unlike calls to exp.
+    """
+    for t in range(len(x)):
+        power = max(x[t], LEAST_EXPONENT) / math.log(2)
+        whole, value = np.rint(power), 0.0
+        for coefficient in SERIES:
+            value = value * (power - whole) + coefficient
+        x[t] = value * np.int64((1023 + np.int32(whole)) << 52).view(np.float64)
+    return x

@@ -1,0 +1,155 @@
+"""Lines behind the present fit: the true curve, the fits to fresh samples, and the pins."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.arrays import Vector
+from explorer.data.builtin import DATASETS
+from explorer.data.dataset import Dataset
+from explorer.data.generators import Curve
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.fit import Fit
+from explorer.models.kernel_settings import SIGMA
+from explorer.models.selection.cross_validation import paced
+from explorer.models.settings import Hint, Settings, Switch
+from explorer.plots.canvas.field import boundary, scores_on
+from explorer.plots.canvas.slice import Overlay, Sheet, lay_out
+from explorer.plots.figure import Ink, Line, Mark
+from explorer.plots.marks import CONTOUR_CELLS
+from explorer.plots.plot import Frame, Study, Viewport
+from explorer.plots.selection.error_marks import trial_of
+from explorer.plots.selection.pinned import colour_of, fit_aside, pin_fit
+from explorer.scene.changes import generate
+from explorer.scene.pins import MOST_PINS
+from explorer.scene.scene import Box, Pin
+
+SAMPLES = 20
+# A faint line need not be as smooth as a pin's, and there are twenty to trace at each pan.
+SAMPLE_NODES = 80**2
+# Fits to more points than a slider offers all but coincide, and twenty copies fill the memory.
+MOST_POINTS = POINTS.span[1]
+
+TRUE_CURVE = Switch(
+    "true_curve",
+    label="true curve",
+    default=False,
+    help="Show the curve that the generated points scatter around.",
+)
+FRESH_SAMPLES = Switch(
+    "fresh_samples",
+    label="fits to fresh samples",
+    default=False,
+    help="Show the fits to twenty fresh samples of the generated data: bias and variance.",
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    pins: tuple[Pin, ...]
+    recipe: str = ""  # none: no fresh samples
+    settings: Settings = field(default_factory=Settings)
+
+
+@dataclass(frozen=True, eq=False)
+class Ghosts:
+    pins: dict[Pin, Fit | None]
+    samples: list[Fit]
+
+
+def ask(frame: Frame) -> Question | None:
+    scene, trial = frame.scene, trial_of(frame)
+    if trial and frame.settings[FRESH_SAMPLES] and _can_resample(frame):
+        drawn = scene.settings.only((X_COLUMNS, Y_COLUMN, HOLDOUT, POINTS, NOISE))
+        # Left unset, these two would be worked out afresh for each sample.
+        posed = frame.fit.settings.only((SIGMA, SCALING))
+        settings = trial.settings.updated({**drawn.given, **posed.given})
+        return Question(scene.pins, scene.table.recipe, settings)
+    return Question(scene.pins) if scene.pins else None
+
+
+def answer(question: Question) -> Iterator[Ghosts]:
+    found = Ghosts({}, [])
+
+    def work() -> Iterator[None]:
+        for pin in question.pins:
+            found.pins[pin] = yield from pin_fit(pin)
+        for sample in range(1, SAMPLES + 1) if question.recipe else ():
+            settings = question.settings.updated({SEED.name: question.settings[SEED] + sample})
+            if fit := (yield from fit_aside(generate(question.recipe, settings), settings)):
+                found.samples.append(fit)
+
+    return (Ghosts(dict(found.pins), list(found.samples)) for _ in paced(work()))
+
+
+def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+    found: Ghosts = frame.study or Ghosts({}, [])
+    if frame.settings[FRESH_SAMPLES] and _can_resample(frame):
+        for fit in found.samples:
+            if line := _ghost(fit, sheet, SAMPLE_NODES):
+                yield replace(line, colour=Ink.MUTED, width=1, opacity=0.3, label="fresh samples")
+    if frame.settings[TRUE_CURVE] and (truth := _truth(frame, sheet)):
+        x, _ = sheet.line()
+        yield Line(x, truth(x), width=1.8, dashed=True, label="true curve")
+    for index, pin in enumerate(frame.scene.pins):
+        if (kept := found.pins.get(pin)) and (line := _ghost(kept, sheet, CONTOUR_CELLS**2)):
+            yield replace(line, colour=colour_of(index, sheet.data), opacity=0.9, label=pin.label)
+
+
+def hints(frame: Frame) -> dict[str, Hint]:
+    sheet = lay_out(frame)
+    return {
+        TRUE_CURVE.name: Hint(hidden=not (sheet and _truth(frame, sheet))),
+        FRESH_SAMPLES.name: Hint(hidden=not _can_resample(frame)),
+    }
+
+
+def _can_resample(frame: Frame) -> bool:
+    few = (frame.settings[POINTS] or 0) <= MOST_POINTS
+    return bool(frame.scene.table.recipe and few and trial_of(frame))
+
+
+def _truth(frame: Frame, sheet: Sheet) -> Curve | None:
+    table, data = frame.scene.table, sheet.data
+    if table.recipe and not data.classes and (*data.features, data.target) == table.names[:2]:
+        return DATASETS[table.recipe].truth
+    return None
+
+
+def _ghost(fit: Fit, sheet: Sheet, nodes: int) -> Line | None:
+    if not _same_columns(fit.data, sheet.data):
+        return None
+    view = sheet.across, sheet.up, tuple(sheet.origin), sheet.box, sheet.viewport
+    return Line(*_traced(fit, *view, nodes), width=1.8)
+
+
+def _same_columns(ours: Dataset, shown: Dataset) -> bool:
+    return ours.features == shown.features and shown.target in ("", ours.target)
+
+
+@lru_cache(maxsize=2 * (SAMPLES + MOST_PINS))
+def _traced(
+    fit: Fit,
+    across: int,
+    up: int | None,
+    origin: tuple[float, ...],
+    box: Box,
+    viewport: Viewport,
+    nodes: int,
+) -> tuple[Vector, Vector]:
+    """A curve or a boundary. A regression on a map is the line where h is the mean of y."""
+    sheet = Sheet(fit.data, across, up, np.array(origin), box, viewport, nodes)
+    if up is None and not fit.data.classes:
+        x, X = sheet.line()
+        return x, fit.predict(X)
+    if up is None:
+        return boundary(*scores_on(sheet, fit, -1))
+    grid = sheet.grid(min(nodes, fit.finest_field()))  # the sheet's own cache is the present fit's
+    assert fit.data.y is not None
+    return boundary(grid, fit.field(grid) - (0 if fit.data.classes else fit.data.y.mean()))
+
+
+OVERLAY = Overlay(draw, (TRUE_CURVE, FRESH_SAMPLES), hints)
+STUDY = Study(ask, answer, lingers=True)

@@ -1,0 +1,264 @@
+"""J over two of its parameters: which two, how much of them to show, and the heights there."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.models.common import ITERATIONS
+from explorer.models.optimising import Landscape, OptimisedFit
+from explorer.models.settings import Hint, Name
+from explorer.notation import subscript
+from explorer.numerics.grid import Grid
+from explorer.numerics.optimise.costs import RegressionCost, SquaredLogisticCost
+from explorer.plots.canvas.slice import machine
+from explorer.plots.figure import Axis, Ink, Line, Mark, Points
+from explorer.plots.marks import contours, shaded
+from explorer.plots.plot import Frame, Viewport
+from explorer.scene.scene import Box
+
+MINIMISERS = ("linear", "logistic", "function")
+# Nodes a side of the picture. Where J is dear, it is computed on fewer and interpolated.
+NODES = 120
+FEWEST_NODES = 18
+# Losses of single rows that can be computed in a frame.
+LOSSES_A_FRAME = 700_000
+RINGS = 11
+# Two ranges within this factor of each other get equal scales, so that a round bowl looks round.
+LIKE_RANGES = 6
+# The picture grows to hold a path that strays, but by no more than this many times its size.
+FURTHEST = 2
+
+_OUTDATED_BY = ("model", "x", "y", "degree", "drop", "cost")
+SURFACE_ACROSS = Name(
+    "surface_across",
+    label="surface across",
+    default="",
+    more=True,
+    outdated_by=_OUTDATED_BY,
+    help="The number j of the θⱼ on the cost surface's first axis.",
+)
+SURFACE_UP = replace(
+    SURFACE_ACROSS,
+    name="surface_up",
+    label="surface up",
+    help="The number j of the θⱼ on the cost surface's second axis.",
+)
+
+
+@dataclass(frozen=True)
+class Slice:
+    """Two parameters of one machine's J. With only one, `up` is the same as `across`."""
+
+    fit: OptimisedFit
+    machine: int
+    across: int
+    up: int
+
+    @property
+    def land(self) -> Landscape:
+        return self.fit.landscape(self.machine)
+
+    @property
+    def by_hand(self) -> bool:
+        return self.fit.settings[ITERATIONS] == 0
+
+    @property
+    def anchor(self) -> Vector:
+        """Where the other parameters are held."""
+        return self.land.path[0] if self.by_hand else self.land.centre
+
+    def theta_at(self, x: float, y: float) -> Vector:
+        theta = self.anchor.copy()
+        theta[self.up], theta[self.across] = y, x
+        return theta
+
+    def place(self, thetas: Matrix) -> tuple[Vector, Vector]:
+        return thetas[:, self.across], thetas[:, self.up]
+
+    def axes(self, box: Box) -> tuple[Axis, Axis]:
+        x, y = (
+            self.land.symbols[j] + " (scaled)" * self.land.scaled for j in (self.across, self.up)
+        )
+        return Axis(x, box[:2]), Axis(y, box[2:])
+
+    def notes(self) -> list[str]:
+        words = [machine_words(self.fit, self.machine)]
+        symbols = self.land.symbols
+        if others := [each for j, each in enumerate(symbols) if j not in (self.across, self.up)]:
+            which = " and ".join(others) if len(others) < 3 else f"the other {len(others):,} θ"
+            where = "at the minimum" if self.land.minima else "at the lowest J found"
+            words.append(f"A slice, with {which} held {'as set' if self.by_hand else where}.")
+        return [text] if (text := " ".join(words).strip()) else []
+
+
+def machine_of(frame: Frame) -> tuple[OptimisedFit, int]:
+    """The fit, and the machine that the canvas shows alone, or else the first."""
+    fit = frame.fit
+    assert isinstance(fit, OptimisedFit)
+    return fit, machine(frame.settings, fit.data) or 0
+
+
+def machine_words(fit: OptimisedFit, index: int) -> str:
+    return f"Class {fit.data.classes[index]} against the rest." if fit.machines > 1 else ""
+
+
+def slice_of(frame: Frame) -> Slice:
+    fit, index = machine_of(frame)
+    symbols = fit.landscape(index).symbols
+    named = (f"θ{subscript(frame.settings[each])}" for each in (SURFACE_ACROSS, SURFACE_UP))
+    chosen = [symbols.index(name) if name in symbols else None for name in named]
+    first = 1 if len(symbols) > 2 and symbols[0] == "θ₀" else 0  # two weights say more than θ₀
+    usual = [j for j in (first, first + 1) if j < len(symbols)]
+    across = chosen[0] if chosen[0] is not None else next((j for j in usual if j != chosen[1]), 0)
+    up = next((j for j in (chosen[1], *usual[::-1]) if j is not None and j != across), across)
+    return Slice(fit, index, across, up)
+
+
+def slice_hints(frame: Frame) -> dict[str, Hint]:
+    if not isinstance(frame.result, OptimisedFit):
+        return {each.name: Hint(hidden=True) for each in (SURFACE_ACROSS, SURFACE_UP)}
+    cut = slice_of(frame)
+    symbols = cut.land.symbols
+    first = int(symbols[0] != "θ₀")
+    options = {str(j): symbol for j, symbol in enumerate(symbols, first)}
+    return {
+        setting.name: Hint(options=options, value=str(j + first), hidden=len(symbols) < 3)
+        for setting, j in ((SURFACE_ACROSS, cut.across), (SURFACE_UP, cut.up))
+    }
+
+
+@lru_cache(maxsize=4)
+def extent(cut: Slice, viewport: Viewport) -> Box:
+    """Around the minimum and the origin, which no new start moves; wider if the path strays."""
+    land, axes = cut.land, [cut.across, cut.up]
+    centre, origin = land.centre[axes], land.centre.copy()
+    origin[axes] = 0
+    # How far along each axis alone J would take to climb as high as it is at the origin.
+    climb = land.cost(origin)[0] - land.cost(land.centre)[0]
+    reach = np.sqrt(2 * climb / land.hessian.diagonal()[axes])
+    reach = np.fmax(np.fmin(reach, 3 * abs(land.centre).max()), abs(centre))
+    reach[~(reach > 1e-9)] = 1
+    if isinstance(land.cost, SquaredLogisticCost):
+        reach = 1.6 * np.maximum(reach, 3 if land.scaled else 0)  # out to where it levels off
+    if cut.across == cut.up:
+        reach = 4 * np.maximum(reach, 1)  # a curve has room for its other dips
+    minima = [each[axes] for each in land.minima]
+    sights = np.array([centre - 0.7 * reach, centre + 0.7 * reach, origin[axes], *minima])
+    low, high = _padded(sights, 0.1)
+    (low, high), span = _squared(low, high, viewport), high - low
+    path = land.path[:, axes]
+    if ((path < low) | (path > high)).any():
+        near = ((path > low - FURTHEST * span) & (path < high + FURTHEST * span)).all(axis=1)
+        near[0] = True
+        low, high = _squared(*_padded(np.vstack([sights, path[near]]), 0.1), viewport)
+    return Box(low[0], high[0], low[1], high[1])
+
+
+def _padded(places: Matrix, share: float) -> tuple[Vector, Vector]:
+    spare = share * np.ptp(places, axis=0)
+    return places.min(axis=0) - spare, places.max(axis=0) + spare
+
+
+def _squared(low: Vector, high: Vector, viewport: Viewport) -> tuple[Vector, Vector]:
+    wide, tall = high - low
+    if not 1 / LIKE_RANGES < wide / tall < LIKE_RANGES:
+        return low, high
+    corners = np.reshape(viewport.squared(Box(low[0], high[0], low[1], high[1])), (2, 2))
+    return corners[:, 0], corners[:, 1]
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """The heights over a box, and what does not change from step to step."""
+
+    cut: Slice
+    box: Box
+    grid: Grid
+    heights: Matrix  # NaN where J is not defined
+    rough: bool
+
+    @cached_property
+    def scale(self) -> tuple[float, float, float]:
+        """The lowest J, the range above it, and the power of it that spaces contours evenly."""
+        finite = self.heights[np.isfinite(self.heights)]
+        if not finite.size:
+            return 0, 1, 1
+        ranked = np.sort(finite[:: max(finite.size // 2000, 1) | 1])
+        low, middle, high = finite.min(), ranked[len(ranked) // 2], ranked[int(0.995 * len(ranked))]
+        span = high - low or 1.0
+        share = np.clip((middle - low) / span, 1e-9, 0.5)
+        return float(low), float(span), max(float(np.log(0.5) / np.log(share)), 0.2)
+
+    def depth(self, values: Matrix) -> Matrix:
+        """1 at the lowest J, and 0 at the highest."""
+        low, span, power = self.scale
+        return 1 - np.clip((values - low) / span, 0, 1) ** power
+
+    @cached_property
+    def rings(self) -> Line:
+        low, span, power = self.scale
+        levels = low + span * ((np.arange(RINGS) + 0.7) / RINGS) ** (1 / power)
+        traced = contours(self.grid.xs, self.grid.ys, self.heights, levels)
+        return Line(*traced, colour=Ink.ACCENT, width=1, opacity=0.45)
+
+    @cached_property
+    def map(self) -> list[Mark]:
+        minima = np.reshape(self.cut.land.minima, (-1, len(self.grid.origin)))
+        shading = shaded(self.depth(self.heights) ** 1.4, self.box, strength=0.4)
+        return [
+            shading,
+            self.rings,
+            Points(*self.cut.place(minima), shape="plus", size=14, width=0),
+        ]
+
+    def height_at(self, x: Vector, y: Vector) -> Vector:
+        """By interpolation. NaN outside the box."""
+        weights = [_cubic(nodes, at) for nodes, at in ((self.grid.xs, x), (self.grid.ys, y))]
+        inside = (self.box.left <= x) & (x <= self.box.right)
+        inside &= (self.box.bottom <= y) & (y <= self.box.top)
+        found = (weights[1] @ np.nan_to_num(self.heights) * weights[0]).sum(axis=1)
+        return np.where(inside, found, np.nan)
+
+
+def terrain(cut: Slice, box: Box, patience: float) -> Terrain:
+    effort, budget = cut.land.cost.effort, LOSSES_A_FRAME * patience
+    nodes = int(np.clip(np.sqrt(budget / effort), FEWEST_NODES, NODES))
+    return _terrain(cut, box, nodes, int(min(budget / nodes**2, effort)))
+
+
+@lru_cache(maxsize=6)
+def _terrain(cut: Slice, box: Box, nodes: int, rows: int) -> Terrain:
+    cost = cut.land.cost
+    fine, coarse = (
+        Grid(cut.anchor, cut.across, cut.up, np.linspace(*box[:2], n), np.linspace(*box[2:], n))
+        for n in (NODES, nodes)
+    )
+    if isinstance(cost, RegressionCost) and rows < 0.9 * cost.effort:
+        heights = _estimate(cost, coarse, rows)
+    else:
+        heights = cost.on_grid(coarse)
+    if nodes < NODES:
+        heights = _cubic(coarse.ys, fine.ys) @ heights @ _cubic(coarse.xs, fine.xs).T
+    heights = np.where(np.isfinite(heights), heights, np.nan)
+    return Terrain(cut, box, fine, heights, rough=nodes < NODES / 2)
+
+
+def _estimate(cost: RegressionCost, grid: Grid, rows: int) -> Matrix:
+    """J from some of the rows, tilted so that its height and slope at the anchor are exact."""
+    sample = cost.sample(np.random.default_rng(0).choice(cost.effort, rows, replace=False))
+    (value, slope), (rough_value, rough_slope) = cost(grid.origin), sample(grid.origin)
+    tilt, at = slope - rough_slope, grid.origin
+    across, up = (tilt[j] * (ts - at[j]) for j, ts in ((grid.across, grid.xs), (grid.up, grid.ys)))
+    return sample.on_grid(grid) + (value - rough_value) + across + up[:, None]
+
+
+def _cubic(nodes: Vector, places: Vector) -> Matrix:
+    """The matrix that takes values at even nodes to those at the places, by the nearest four."""
+    along = np.clip((places - nodes[0]) / (nodes[1] - nodes[0]), 0, len(nodes) - 1)
+    first = np.clip(along.astype(int) - 1, 0, len(nodes) - 4)
+    lagrange = np.vander(along - first, 4) @ np.linalg.inv(np.vander(np.arange(4), 4))
+    weights = np.zeros((len(places), len(nodes)))
+    np.put_along_axis(weights, first[:, None] + np.arange(4), lagrange, axis=1)
+    return weights

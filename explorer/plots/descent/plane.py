@@ -1,0 +1,68 @@
+"""The fitted plane or surface over two features, with the points about it."""
+
+import numpy as np
+
+from explorer.errors import ExplorerError
+from explorer.models.regression.fit import RegressionFit
+from explorer.notation import pretty
+from explorer.numerics.grid import Grid
+from explorer.numerics.optimise.costs import sigmoid
+from explorer.plots.canvas.slice import lay_out
+from explorer.plots.descent.cost_slice import machine_of, machine_words
+from explorer.plots.figure import Axis, Figure, Ink, Mark, Mesh, Segments
+from explorer.plots.marks import around, data_points
+from explorer.plots.plot import Frame, Plot
+
+MESH_NODES = 25
+# Past this many points, residuals would hide the surface.
+MOST_RESIDUALS = 400
+
+
+def draw(frame: Frame) -> Figure:
+    (fit, index), sheet = machine_of(frame), lay_out(frame)
+    assert isinstance(fit, RegressionFit)
+    data = fit.data
+    if len(data.features) < 2 or sheet is None:
+        raise ExplorerError(
+            "This plot needs from 2 to 20 numeric features. Try House prices, under Data."
+        )
+    across, up = sheet.across, int(sheet.across == 0) if sheet.up is None else sheet.up
+    spans = [around(data.X[:, j]) for j in (across, up)]
+    grid = Grid(sheet.origin, across, up, *(np.linspace(*span, MESH_NODES) for span in spans))
+    surface = fit.field(grid, frame.at)[index]
+    assert data.y is not None
+    z = Axis(pretty(data.target), around(data.y, 0.15))
+    positive = index if fit.machines > 1 else 1
+    if data.classes:
+        surface, z = sigmoid(surface), Axis(f"P({data.classes[positive]})", (0, 1))
+    assert z.limits is not None
+    low, high = z.limits
+    surface[abs(surface - (low + high) / 2) > 0.85 * (high - low)] = np.nan  # out of the picture
+
+    xs, ys = np.meshgrid(grid.xs, grid.ys)
+    marks: list[Mark] = [Mesh(xs, ys, surface, colour=Ink.RUN, opacity=0.45, label="h")]
+    for part in (data, data.test):
+        if part is not None and part.y is not None:
+            x, y = part.X[:, across], part.X[:, up]
+            heights = 1.0 * (part.y == positive) if data.classes else part.y
+            marks += data_points(part, x, y, heights, test=part is not data, named=part is data)
+    if len(data) <= MOST_RESIDUALS and len(data.features) == 2 and not data.classes:
+        h = np.clip(fit.training_scores(frame.at)[:, 0], 2 * low - high, 2 * high - low)
+        x, y = (np.repeat(data.X[:, [j]], 2, axis=1) for j in (across, up))
+        marks.append(Segments(x, y, np.c_[data.y, h], colour=Ink.MUTED, opacity=0.5))
+    notes = [machine_words(fit, index)]
+    if len(data.features) > 2:
+        notes.append("A slice, with the other features where the canvas has them.")
+    x_axis, y_axis = (
+        Axis(pretty(data.features[j]), span) for j, span in zip((across, up), spans, strict=True)
+    )
+    return Figure(marks, x_axis, y_axis, z, notes=[note for note in notes if note])
+
+
+PLOT = Plot(
+    "plane",
+    "Fitted surface in 3-D",
+    "h over two features, with the points about it. Drag to turn it.",
+    draw,
+    models=("linear", "logistic"),
+)

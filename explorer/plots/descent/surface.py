@@ -1,0 +1,111 @@
+"""J's contours, with the way that the optimiser takes across them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.arrays import Indices, Vector
+from explorer.models.common import START
+from explorer.models.optimising import OptimisedFit
+from explorer.notation import number
+from explorer.plots.descent.cost_slice import (
+    MINIMISERS,
+    SURFACE_ACROSS,
+    SURFACE_UP,
+    Slice,
+    extent,
+    slice_hints,
+    slice_of,
+    terrain,
+)
+from explorer.plots.figure import Axis, Figure, Ink, Layer, Line, Mark, Points
+from explorer.plots.marks import around
+from explorer.plots.plot import Drag, Frame, Plot, Viewport
+from explorer.scene.scene import Box
+
+# A step's dot is as wide as this share of the step, between the two sizes in pixels.
+DOT_SHARE, DOT_SIZES = 0.8, (4.5, 7.5)
+CURVE_NODES = 150
+
+
+def draw(frame: Frame) -> Figure:
+    cut = slice_of(frame)
+    if cut.across == cut.up:
+        return draw_curve(frame, cut)
+    box = frame.zoom or extent(cut, frame.viewport)
+    ground = terrain(cut, box, frame.patience)
+    readout = ""
+    if frame.focus.at:
+        readout = f"J = {number(cut.land.cost(cut.theta_at(*frame.focus.at))[0])}"
+    return Figure(
+        [*ground.map, *way(*cut.place(cut.land.path), None, frame.index, box, frame.viewport)],
+        *cut.axes(box),
+        notes=cut.notes(),
+        readout=readout,
+        rough=ground.rough,
+    )
+
+
+def way(
+    x: Vector, y: Vector, z: Vector | None, now: int, box: Box, viewport: Viewport
+) -> Iterator[Mark]:
+    """A path: solid as far as the present step, and dashed from there on."""
+
+    def part(steps: slice | Vector) -> tuple[Vector, Vector, Vector | None]:
+        return x[steps], y[steps], None if z is None else z[steps]
+
+    dotted, sizes = step_dots(x[: now + 1], y[: now + 1], box, viewport)
+    yield Line(*part(slice(now, None)), colour=Ink.MUTED, width=1.2, dashed=True)
+    yield Line(*part(slice(now + 1)), colour=Ink.RUN, width=1.1)
+    yield Points(*part(dotted), colour=Ink.RUN, size=sizes, layer=Layer.FRONT)
+    yield Points(*part(slice(now, now + 1)), colour=Ink.RUN, size=11, layer=Layer.FRONT)
+
+
+def step_dots(x: Vector, y: Vector, box: Box, viewport: Viewport) -> tuple[Indices, Vector]:
+    """Which steps of a path start with a dot, and each dot's size.
+
+    A dot shrinks with its step, so that short steps crowd but still show. Of the steps that start
+    within one pixel, only the last has a dot.
+    """
+    across = (x - box.left) * viewport.width / (box.right - box.left)
+    up = (y - box.bottom) * viewport.height / (box.top - box.bottom)
+    dotted = np.flatnonzero(np.hypot(np.diff(across.round()), np.diff(up.round())) > 0)
+    lengths = np.hypot(np.diff(across), np.diff(up))[dotted]
+    return dotted, (DOT_SHARE * lengths).clip(*DOT_SIZES)
+
+
+def draw_curve(frame: Frame, cut: Slice) -> Figure:
+    """With one parameter, the surface is a curve."""
+    x, values = _curve(cut, (frame.zoom or extent(cut, Viewport(1, 1)))[:2])
+    box = frame.zoom or Box(x[0], x[-1], *around(values))
+    steps = way(cut.land.path[:, 0], cut.land.values, None, frame.index, box, frame.viewport)
+    marks = [Line(x, values, colour=Ink.ACCENT), *steps]
+    return Figure(marks, cut.axes(box)[0], Axis("J(θ)", box[2:]), notes=cut.notes(), grid=True)
+
+
+@lru_cache(maxsize=2)
+def _curve(cut: Slice, ends: tuple[float, float]) -> tuple[Vector, Vector]:
+    x = np.linspace(*ends, CURVE_NODES)
+    return x, np.array([cut.land.cost(theta)[0] for theta in x[:, None]])
+
+
+def pick(frame: Frame, *_: float) -> Drag | None:
+    if not isinstance(frame.result, OptimisedFit):
+        return None
+    cut = slice_of(frame)
+    return lambda x, y: {START.name: cut.fit.start_at(cut.theta_at(x, y), cut.machine)}
+
+
+PLOT = Plot(
+    "surface",
+    "Cost surface",
+    "J's contours and the path across them. Click or drag to start from there.",
+    draw,
+    models=MINIMISERS,
+    settings=(SURFACE_ACROSS, SURFACE_UP),
+    hints=slice_hints,
+    pick=pick,
+    zooms=True,
+    follows_focus=True,
+)

@@ -1,0 +1,98 @@
+"""J as a bowl that can be turned, with the path running down it."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.arrays import Array, Vector
+from explorer.notation import number
+from explorer.numerics.optimise.typed_cost import TypedCost
+from explorer.plots.descent.cost_slice import (
+    MINIMISERS,
+    SURFACE_ACROSS,
+    SURFACE_UP,
+    Terrain,
+    extent,
+    slice_hints,
+    slice_of,
+    terrain,
+)
+from explorer.plots.descent.surface import draw_curve, way
+from explorer.plots.figure import Axis, Figure, Ink, Layer, Mark, Mesh
+from explorer.plots.marks import quantised
+from explorer.plots.plot import Frame, Plot, Viewport
+
+MESH_NODES, MESH_NODES_IN_MOTION = 27, 19
+SHADES = tuple((Ink.ACCENT, 0.2 + 0.55 * level / 31) for level in range(32))
+# Where contours need a lower power of J than this, walls would dwarf the valley. The height is then
+# logarithmic, from a knee at this share of J's range.
+STEEP = 0.36
+KNEE = 0.04
+# The bowl hovers above its contours by this share of its height.
+HOVER = 0.25
+FLOOR = Viewport(300, 300)  # the floor is square, whatever the plot's shape
+
+
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    marks: list[Mark]
+    z: Axis
+    path: tuple[Vector, Vector, Vector]
+
+
+def draw(frame: Frame) -> Figure:
+    cut = slice_of(frame)
+    if cut.across == cut.up:
+        return draw_curve(frame, cut)
+    ground = terrain(cut, extent(cut, FLOOR), frame.patience)
+    rough = frame.patience < 1
+    bowl = _bowl(ground, MESH_NODES_IN_MOTION if rough else MESH_NODES)
+    return Figure(
+        [*bowl.marks, *way(*bowl.path, frame.index, ground.box, FLOOR)],
+        *cut.axes(ground.box),
+        bowl.z,
+        notes=cut.notes(),
+        rough=rough or ground.rough,
+    )
+
+
+@lru_cache(maxsize=2)
+def _bowl(ground: Terrain, nodes: int) -> Bowl:
+    cut, grid, (low, span, power) = ground.cut, ground.grid, ground.scale
+    # A regression's bowl keeps its true shape: a logarithm would hide that it is convex.
+    steep = power < STEEP and isinstance(cut.land.cost, TypedCost)
+
+    def height(values: Array) -> Array:
+        return np.log1p(np.maximum(values - low, 0) / (KNEE * span)) if steep else values
+
+    kept = np.linspace(0, len(grid.xs) - 1, nodes).round().astype(int)
+    values = ground.heights[np.ix_(kept, kept)]
+    middles = (values[1:, 1:] + values[:-1, :-1] + values[1:, :-1] + values[:-1, 1:]) / 4
+    faces = quantised(ground.depth(middles), len(SHADES))
+    xs, ys = np.meshgrid(grid.xs[kept], grid.ys[kept])
+    mesh = Mesh(xs, ys, height(values), faces=faces, shades=SHADES, opacity=0.88)
+
+    bottom, top = height(np.array([low, np.fmax.reduce(values, axis=None, initial=low + span)]))
+    z = Axis("J(θ)", (bottom - HOVER * (top - bottom), top))
+    if steep:
+        marked = np.array([float(f"{low + share * span:.2g}") for share in (0.02, 0.16, 1)])
+        z = replace(
+            z,
+            label="J (log)",
+            ticks=list(zip(height(marked).tolist(), map(number, marked), strict=True)),
+        )
+    shadow = [replace(mark, opacity=0.4, layer=Layer.BACK) for mark in ground.map[1:]]
+    x, y = cut.place(cut.land.path)
+    return Bowl([*shadow, mesh], z, (x, y, height(ground.height_at(x, y))))
+
+
+PLOT = Plot(
+    "surface3d",
+    "Cost surface in 3-D",
+    "J as a bowl, with the path running down it. Drag to turn it.",
+    draw,
+    models=MINIMISERS,
+    settings=(SURFACE_ACROSS, SURFACE_UP),
+    hints=slice_hints,
+)

@@ -1,0 +1,112 @@
+"""θ as bars, which shrink as λ rises. θ₀ stands apart, since λ spares it."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix
+from explorer.data.dataset import Dataset
+from explorer.models.catalogue import MODEL
+from explorer.models.common import SCALING
+from explorer.models.fitting import solve
+from explorer.models.model import Problem
+from explorer.models.regression.fit import RegressionFit
+from explorer.models.regression.logistic import LOSS
+from explorer.models.regression.setup import DEGREE, DROP, LAMBDA
+from explorer.models.settings import Settings
+from explorer.notation import number
+from explorer.plots.descent.cost_slice import machine_of, machine_words
+from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Rule, Text
+from explorer.plots.marks import around
+from explorer.plots.plot import Frame, Plot, Study
+
+# The pale bars are those of λ = 0, or of the next of these if θ has no bound there.
+REFERENCE_LAMBDAS = (0.0, 0.01)
+# Bars that differ by more than this factor go on an axis that is logarithmic away from zero.
+UNEVEN = 40
+# Pixels that a bar needs to have its value written on it.
+LABEL_WIDTH = 48
+
+
+class Reference(NamedTuple):
+    strength: float
+    thetas: Matrix  # one row a machine
+
+
+def ask(frame: Frame) -> Hashable | None:
+    if not isinstance(frame.result, RegressionFit):
+        return None
+    return frame.fit.data, frame.fit.settings.only((MODEL, DEGREE, DROP, SCALING, LOSS))
+
+
+def answer(question: tuple[Dataset, Settings]) -> Iterator[Reference | None]:
+    data, settings = question
+    for strength in REFERENCE_LAMBDAS:
+        for fit in solve(Problem(data, settings.updated({LAMBDA.name: strength}))):
+            if isinstance(fit, RegressionFit) and fit.best:
+                centres = [fit.landscape(index).centre for index in range(fit.machines)]
+                yield Reference(strength, np.array(centres))
+                return
+            yield None
+
+
+def draw(frame: Frame) -> Figure:
+    fit, index = machine_of(frame)
+    assert isinstance(fit, RegressionFit)
+    land, reference = fit.landscape(index), frame.study
+    theta, backdrop = land.path[frame.index], land.centre
+    if reference and reference.thetas.shape == (fit.machines, len(theta)):
+        backdrop = reference.thetas[index]
+    else:
+        reference = None
+    # The axis holds still, both along the run and as λ moves, so that a change shows as one.
+    seen = np.concatenate([[0], backdrop, land.centre, land.path[0], theta])
+    typical = abs(land.centre).max() or 1.0
+    unit = 10 ** np.floor(np.log10(typical) - 1) if abs(seen).max() > UNEVEN * typical else None
+
+    def height(values: Array) -> Array:
+        return values if unit is None else np.arcsinh(values / unit)
+
+    x = np.arange(len(theta)) + 0.0
+    x[0] = -0.4 - len(theta) / 40
+    marks: list[Mark] = []
+    if reference and fit.settings[LAMBDA] > reference.strength:
+        label = f"λ = {number(reference.strength)}"
+        marks.append(Bars(x, height(backdrop), colour=Ink.FAINT, opacity=0.55, label=label))
+    marks += [
+        Bars(x[:1], height(theta[:1]), colour=Ink.MUTED),
+        Bars(x[1:], height(theta[1:]), colour=Ink.ACCENT),
+        Rule(y=0, colour=Ink.MUTED, dashed=False),
+        Rule(x=(x[0] + 1) / 2, colour=Ink.FAINT),
+    ]
+    if frame.viewport.width / len(theta) >= LABEL_WIDTH:
+        for place, top, value in zip(x, height(theta), theta, strict=True):
+            marks.append(Text(place, top, number(value, 3), anchor=(0.5, float(value < 0))))
+    names = ["θ₀", *map(fit.title, fit.terms.names)]
+    limits = around(height(seen), 0.12)
+    return Figure(
+        marks,
+        Axis("", (x[0] - 0.6, x[-1] + 0.6), ticks=list(zip(x.tolist(), names, strict=True))),
+        Axis("θ (scaled)" if land.scaled else "θ", limits, ticks=unit and _decades(unit, limits)),
+        notes=[words] if (words := machine_words(fit, index)) else [],
+    )
+
+
+def _decades(unit: float, limits: tuple[float, float]) -> list[tuple[float, str]]:
+    """About three powers of ten on each side of zero."""
+    count = int(max(-limits[0], limits[1]) / np.log(10))
+    powers = unit * 10.0 ** np.arange(1, count + 1, -(-count // 3) or 1)
+    values = np.concatenate([-powers[::-1], [0], powers])
+    places = zip(np.arcsinh(values / unit).tolist(), values, strict=True)
+    return [(place, number(value, 1)) for place, value in places if limits[0] < place < limits[1]]
+
+
+PLOT = Plot(
+    "theta",
+    "Parameters θ",
+    "Each θ as a bar, with its size at λ = 0 behind it.",
+    draw,
+    models=("linear", "logistic"),
+    study=Study(ask, answer),
+)

@@ -1,0 +1,1 @@
+"""Plots of a kernel, its feature space and the SVM's dual."""

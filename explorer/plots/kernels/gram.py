@@ -1,0 +1,146 @@
+"""The Gram matrix Kᵢⱼ = K(xᵢ, xⱼ), its eigenvalues, and whether they meet Mercer's condition."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.data.dataset import Dataset
+from explorer.models.kernel_settings import not_finite
+from explorer.notation import counted, number
+from explorer.plots.figure import Area, Axis, Figure, Image, Ink, Mark, Points, Rule, Segments
+from explorer.plots.kernels.kernel_view import (
+    KERNEL_MODELS,
+    KernelView,
+    sample,
+    sample_note,
+    view_of,
+)
+from explorer.plots.marks import around, quantised, two_ramps
+from explorer.plots.plot import Frame, Plot
+
+# So many points have all their eigenvalues found in a few milliseconds.
+MOST_POINTS = 250
+# An eigenvalue below this share of the largest could be rounding, whatever its sign.
+ROUNDING = 1e-10
+# The palette's violet. A negative K(x, z) is no fault, so it must not look like a negative λ.
+NEGATIVE = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Gram:
+    data: Dataset  # the points, in the matrix's order
+    K: Matrix
+    eigenvalues: Vector  # largest first
+
+
+@lru_cache(maxsize=2)
+def gram_of(view: KernelView) -> Gram:
+    """Sorted by class, and from left to right within each, so that like points are neighbours."""
+    chosen, data = sample(view.data, MOST_POINTS), view.data
+    classes = data.y[chosen] if data.y is not None and data.classes else np.zeros(len(chosen))
+    chosen = chosen[np.lexsort((data.X[chosen, 0], classes))]
+    K = view.kernel(view.points(chosen), view.points(chosen))
+    if not np.isfinite(K).all():
+        raise not_finite(view.kernel)
+    values = np.linalg.eigvalsh(K)[::-1]
+    values[np.abs(values) < ROUNDING * np.abs(values).max()] = 0
+    return Gram(data.take(chosen), K, values)
+
+
+def verdict(gram: Gram, sure: bool) -> str:
+    """Points can show that a kernel fails, but never that it holds for all other points."""
+    negative = gram.eigenvalues[gram.eigenvalues < 0]
+    if len(negative):
+        return (
+            f"Mercer's condition fails: {counted(len(negative), 'eigenvalue')} below 0, down to "
+            f"{number(negative.min(), 3)}. No φ has these dot products."
+        )
+    where = "" if sure else " on these points"
+    return f"Mercer's condition holds{where}: no eigenvalue is below 0."
+
+
+def draw(frame: Frame) -> Figure:
+    view = view_of(frame.fit)
+    gram = gram_of(view)
+    data, m = gram.data, len(gram.data)
+    # One far-off point can have a huge K(x, x), which would leave the rest of the picture blank.
+    deepest = np.percentile(np.abs(gram.K), 99) or np.abs(gram.K).max() or 1
+    pixels = quantised((gram.K[::-1] / deepest + 1) / 2)
+    shades = two_ramps(NEGATIVE, Ink.TEXT, 0.85)
+    marks = [Image(pixels, shades, (0, m, 0, m), smooth=False), *_classes(data)]
+    for present, colour, label in (
+        (gram.K > 0, Ink.TEXT, "K > 0"),
+        (gram.K < 0, NEGATIVE, "K < 0"),
+    ):
+        if present.any():
+            marks.append(Area(np.empty(0), np.empty(0), colour=colour, opacity=0.85, label=label))
+    readout = ""
+    for place in np.flatnonzero(data.rows == frame.focus.row) + 0.5:
+        x, y = np.array([[0, m], [place, place]]), np.array([[m - place, m - place], [0, m]])
+        marks.append(Segments(x, y, colour=Ink.RUN, width=1.5))
+    if frame.focus.at and all(0 < each < m for each in frame.focus.at):
+        i, j = int(m - frame.focus.at[1]), int(frame.focus.at[0])
+        readout = f"K(row {data.rows[i] + 1}, row {data.rows[j] + 1}) = {number(gram.K[i, j], 3)}"
+    ticks = [(place, name) for place, name, _, _ in _blocks(data)]
+    return Figure(
+        marks,
+        Axis("K(xᵢ, xⱼ)", (-0.05 * m, m), ticks=ticks),
+        Axis("", (0, 1.05 * m), ticks=()),
+        equal=True,
+        beside=_spectrum(gram.eigenvalues),
+        notes=[" ".join([verdict(gram, view.kernel.mercer), *sample_note(m, view.data)])],
+        readout=readout,
+    )
+
+
+def _blocks(data: Dataset) -> Iterator[tuple[float, str, int, Vector]]:
+    """Each class's middle, name, colour and two ends."""
+    for code, (name, colour) in enumerate(zip(data.classes, data.colours, strict=True)):
+        assert data.y is not None
+        ends = np.searchsorted(data.y, [code, code + 1]).astype(float)
+        if ends[1] > ends[0]:
+            yield ends.mean(), str(name), colour, ends
+
+
+def _classes(data: Dataset) -> Iterator[Mark]:
+    """A strip of each class's colour along the top and the left."""
+    m = len(data)
+    for _, _, colour, (first, last) in _blocks(data):
+        along, out = np.array([first, last, last, first]), m * np.repeat([0.015, 0.045], 2)
+        yield Area(along, m + out, colour=colour)
+        yield Area(-out, m - along, colour=colour)
+
+
+def _spectrum(values: Vector) -> Figure:
+    """The axis is logarithmic away from 0, so that a small negative eigenvalue shows too."""
+    largest = np.abs(values).max() or 1.0
+    unit = min(largest / 300, -values[-1] / 5 if values[-1] < 0 else np.inf)
+    places, heights = np.arange(1, len(values) + 1), np.arcsinh(values / unit)
+    marks: list[Mark] = [Rule(y=0, colour=Ink.FAINT, dashed=False)]
+    for chosen, colour in ((values > 0, Ink.GOOD), (values < 0, Ink.BAD)):
+        x, y = places[chosen], heights[chosen]
+        stems = Segments(np.column_stack([x, x]), np.column_stack([0 * y, y]), colour=colour)
+        marks += [replace(stems, opacity=0.4), Points(x, y, colour=colour, size=4, fill=0.99)]
+    ticks = [(np.arcsinh(end / unit), number(end, 2)) for end in {values[0], 0.0, values[-1]}]
+    # A number too near the 0 would be written over it.
+    ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)
+    # The zeros after the last eigenvalue that is not one are mostly left out.
+    shown = min(len(values), int(np.flatnonzero(values).max(initial=0)) + 8)
+    zeros = places[:shown][values[:shown] == 0]
+    marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=4, fill=0.99))
+    across = Axis("eigenvalues", around(np.array([0.5, shown + 0.5])), whole=True)
+    return Figure(marks, across, Axis("log scale", ticks=ticks))
+
+
+PLOT = Plot(
+    "gram",
+    "Gram matrix",
+    "The kernel's value for every pair of points, its eigenvalues, and Mercer's condition.",
+    draw,
+    models=KERNEL_MODELS,
+    follows_focus=True,
+    follows_step=False,
+)

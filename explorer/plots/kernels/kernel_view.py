@@ -1,0 +1,52 @@
+"""What the plots of a kernel share: the kernel in force, and the points as it sees them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from explorer.arrays import Indices, Matrix
+from explorer.data.dataset import Dataset
+from explorer.data.holdout import hold_out
+from explorer.models.catalogue import MODEL, MODELS
+from explorer.models.common import SCALING
+from explorer.models.fit import Fit
+from explorer.models.kernel_settings import KERNEL, kernel_of
+from explorer.numerics.kernels.kernel import Kernel, Linear
+from explorer.numerics.scaling import Scaling, fit_scaling
+
+KERNEL_MODELS = tuple(name for name, model in MODELS.items() if KERNEL in model.settings)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelView:
+    """The same object for as long as the data, kernel and scaling last, so it can key a cache."""
+
+    data: Dataset
+    kernel: Kernel
+    scaling: Scaling
+    scaled: bool
+
+    def points(self, chosen: Indices) -> Matrix:
+        return self.scaling(self.data.X[chosen])
+
+
+def view_of(fit: Fit) -> KernelView:
+    """A model with no kernel of its own works with dot products, which is the linear one."""
+    kernel = kernel_of(fit.settings) if fit.settings[MODEL] in KERNEL_MODELS else Linear()
+    return _view(fit.data, kernel, fit.settings[SCALING])
+
+
+@lru_cache(maxsize=2)
+def _view(data: Dataset, kernel: Kernel, scaling: str) -> KernelView:
+    return KernelView(data, kernel, fit_scaling(data.X, scaling), scaling != "none")
+
+
+def sample(data: Dataset, most: int) -> Indices:
+    """Every row, or `most` of them by lot: nearly the same ones after a point is added."""
+    m = len(data)
+    return np.arange(m) if m <= most else np.flatnonzero(hold_out(np.zeros(m), most / m, seed=0))
+
+
+def sample_note(shown: int, data: Dataset) -> list[str]:
+    return [f"On a sample of {shown:,} of the {len(data):,} points."] if shown < len(data) else []

@@ -1,0 +1,168 @@
+"""The points rise into feature space, where a plane parts them. Its cut is the boundary."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from explorer.arrays import Array
+from explorer.errors import ExplorerError, Remedy
+from explorer.models.common import X_COLUMNS
+from explorer.models.kernel_settings import KERNEL
+from explorer.models.settings import Choice, Number
+from explorer.models.svm.fit import SvmFit
+from explorer.numerics.expressions.language import MOST_CHARACTERS
+from explorer.numerics.kernels.feature_maps import FeatureMap, read_map
+from explorer.plots.canvas.slice import Sheet, lay_out, machine
+from explorer.plots.figure import Axis, Colour, Figure, Ink, Layer, Mark, Notice
+from explorer.plots.kernels.kernel_view import view_of
+from explorer.plots.kernels.lift_marks import (
+    CUT_NODES,
+    Stage,
+    cut,
+    plane_marks,
+    sheet_marks,
+    trace_marks,
+)
+from explorer.plots.kernels.lifting import Lifting, by_height, by_map
+from explorer.plots.marks import data_points, point_size
+from explorer.plots.plot import Frame, Plot
+
+HEIGHT = "height"
+MAPS = {
+    "parabola": "x1, x1^2",
+    "squares": "x1^2, x2^2",
+    "bowl": "x1, x2, x1^2 + x2^2",
+    "cone": "x1^2, sqrt(2)*x1*x2, x2^2",
+}
+
+MAP = Choice(
+    "lift_map",
+    label="feature map",
+    default=HEIGHT,
+    options={
+        HEIGHT: "The height g(x)",
+        **{name: f"({', '.join(read_map(text).names)})" for name, text in MAPS.items()},
+    },
+    typed=read_map,
+    help="Where the lift takes each point. Or type two or three components, such as x1, x2, x1*x2.",
+)
+RISE = Number(
+    "lift",
+    label="lift",
+    default=1.0,
+    span=(0, 1),
+    help="How far the points have risen, from 0 on the canvas to 1 in feature space.",
+)
+BY_HEIGHT = Remedy("Lift by g(x)", {MAP.name: None})
+
+# The canvas's own boundary, for comparison, is traced on so many nodes a side.
+COMPARED_NODES = 49
+
+
+def draw(frame: Frame) -> Figure:
+    fit, sheet = frame.fit, lay_out(frame)
+    assert isinstance(fit, SvmFit)
+    if sheet is None:
+        raise ExplorerError("There are too many features to lift a sheet. See the projection.")
+    data, shown = fit.data, machine(frame.settings, fit.data) or 0
+    phi = _chosen_map(frame, sheet)
+    if phi:
+        lifting = by_map(fit, frame.at, shown, phi)
+    else:
+        lifting = by_height(fit, frame.at, shown, sheet, frame.patience)
+    stage = Stage(lifting, frame.settings[RISE], data.X, rough=frame.patience < 1)
+    colours: tuple[Colour, Colour] = (data.colours[0], data.colours[1])
+    if fit.machines > 1:
+        colours = (Ink.MUTED, data.colours[shown])
+    marks = [
+        *plane_marks(stage, colours),
+        *sheet_marks(stage, colours),
+        *_boundaries(frame, stage, shown),
+        *_points(frame, stage),
+    ]
+    note = " ".join(_notes(frame, lifting, shown))
+    return Figure(
+        marks,
+        *_axes(stage),
+        notes=[note] if note else [],
+        notice=_notice(phi) if phi and lifting.own else None,
+        rough=stage.rough,
+    )
+
+
+def _chosen_map(frame: Frame, sheet: Sheet) -> FeatureMap | None:
+    name, features = frame.settings[MAP], frame.fit.data.features
+    if name == HEIGHT:
+        return None
+    phi = read_map(MAPS.get(name, name))
+    if len(features) < phi.features:
+        raise ExplorerError("This map uses x₂, and the points have only one feature.", BY_HEIGHT)
+    if len(features) > 2 and sheet.up is not None:
+        raise ExplorerError(
+            f"A map lifts one feature or two, and the points have {len(features)}.",
+            Remedy("Keep two", {X_COLUMNS.name: (features[sheet.across], features[sheet.up])}),
+        )
+    return phi
+
+
+def _boundaries(frame: Frame, stage: Stage, shown: int) -> Iterator[Mark]:
+    """The cut on the sheet, and the canvas's boundary: below it, or beside it if they differ."""
+    lifting, n = stage.lifting, len(stage.lifting.features)
+    places = cut(lifting.extent, lifting.g, stage.fineness(CUT_NODES))
+    if not (n == 2 and len(lifting.names) == 2 and stage.plane):  # where the line is its own cut
+        yield trace_marks(stage.shown(places), n, "cut" if lifting.own else "boundary")
+    if lifting.own:
+
+        def g(places: Array) -> Array:
+            scores = frame.fit.scores(places.reshape(-1, n), frame.at)
+            return scores[:, shown].reshape(places.shape[:-1])
+
+        places = cut(lifting.extent, g, COMPARED_NODES)
+    if lifting.upright:
+        below = trace_marks(stage.flat(places), n, "on the canvas", faint=True)
+        yield replace(below, layer=Layer.BACK)
+    elif lifting.own:
+        yield trace_marks(stage.shown(places), n, "on the canvas", faint=True)
+
+
+def _points(frame: Frame, stage: Stage) -> Iterator[Mark]:
+    data, lifting = frame.fit.data, stage.lifting
+    size = point_size(len(data), 11 if frame.viewport.roomy else 8)
+    for part in (data, data.test) if data.test else (data,):
+        risen = stage.risen(part.X[:, lifting.features], lifting.lift_rows(part.X))
+        yield from data_points(part, *risen.T, size=size, test=part is not data)
+
+
+def _axes(stage: Stage) -> Iterator[Axis]:
+    """Numbers are left off an axis until they are true of the points."""
+    lifting, last = stage.lifting, len(stage.lifting.names) - 1
+    for index, (name, (low, high)) in enumerate(zip(lifting.names, stage.view.T, strict=True)):
+        true = stage.rise == 1 or (lifting.upright and index < last)
+        yield Axis(name if true else f"→ {name}", (low, high), ticks=None if true else ())
+
+
+def _notes(frame: Frame, lifting: Lifting, shown: int) -> Iterator[str]:
+    data = frame.fit.data
+    if lifting.own:
+        yield "A linear SVM on φ; the canvas's kernel differs."
+    if len(data.classes) > 2:
+        yield f"{data.classes[shown]} against the rest."
+    if len(data.features) > len(lifting.features):
+        yield "The sheet is the canvas's slice, so points lie off it."
+    if frame.settings[MAP] != HEIGHT and view_of(frame.fit).scaled:
+        yield "The map takes the scaled features, as the kernel does."
+
+
+def _notice(phi: FeatureMap) -> Notice:
+    remedy = Remedy("Use this φ", {KERNEL.name: phi.kernel})
+    fits = len(phi.kernel) <= MOST_CHARACTERS
+    return Notice("This cut is not the canvas's boundary.", remedy if fits else None)
+
+
+PLOT = Plot(
+    "lift",
+    "Lift",
+    "The points in feature space, and the plane whose cut is the boundary.",
+    draw,
+    models=("svm",),
+    settings=(MAP, RISE),
+)

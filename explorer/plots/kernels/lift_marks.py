@@ -1,0 +1,177 @@
+"""A lifting on its way up: the sheet, the plane and their cut, as marks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Mesh, Points
+from explorer.plots.kernels.lifting import Lifting, nodes, spaced
+from explorer.plots.marks import around, contours, quantised, two_ramps, two_sided
+from explorer.scene.scene import Box
+
+SHEET_NODES, PLANE_NODES, CUT_NODES, CURVE_NODES = 29, 13, 81, 241
+# The axes hold the points, and the sheet for up to this share of the points' range beyond them.
+HEADROOM = 0.2
+# Under a risen sheet, room for the boundary on the floor to be seen.
+CLEARANCE = 0.18
+# Halvings that bring a node within a pixel of the edge of the axes.
+HALVINGS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    lifting: Lifting
+    rise: float  # from 0, flat on the floor, to 1
+    X: Matrix  # the training rows
+    rough: bool = False  # in motion, when a coarser mesh will do
+
+    def fineness(self, count: int) -> int:
+        """So many nodes a side, or fewer if it is rough."""
+        return count * 3 // 5 if self.rough else count
+
+    @cached_property
+    def limits(self) -> Matrix:
+        """The lowest corner of the axes and the highest."""
+        lifting = self.lifting
+        needed = np.vstack([lifting.lift_rows(self.X), lifting.lift(self.anchor[None])])
+        if not lifting.w[:-1].any():  # a level plane is kept in view
+            level = -lifting.b / (lifting.w[-1] or np.inf)
+            needed = np.vstack([needed, [*needed[-1, :-1], level]])
+        sheet = lifting.lift(nodes(lifting.extent, SHEET_NODES)).reshape(-1, needed.shape[1])
+        room = np.array([around(values, HEADROOM) for values in needed.T]).T
+        held = np.vstack([needed, sheet.clip(*room)])
+        limits = np.array([around(values, 0.02) for values in held.T]).T
+        if lifting.upright:
+            limits[:, :-1] = lifting.lift(lifting.extent)[:, :-1]
+            limits[0, -1] -= CLEARANCE * np.ptp(limits[:, -1])
+        return limits
+
+    @property
+    def view(self) -> Matrix:
+        """The limits, with room in a flat picture for the points that lie on its edge."""
+        spare = 0.04 * np.ptp(self.limits, axis=0) * (self.limits.shape[1] == 2)
+        return self.limits + np.array([-spare, spare])
+
+    @cached_property
+    def anchor(self) -> Vector:
+        """The place of the point nearest the middle of the sheet, where the map is sure to work."""
+        places, (low, high) = self.X[:, self.lifting.features], self.lifting.extent
+        return places[np.square((places - low) / (high - low) - 0.5).sum(axis=1).argmin()]
+
+    def flat(self, places: Array) -> Array:
+        """The sheet spread over the floor, before it rises."""
+        (low, high), n = self.lifting.extent, places.shape[-1]
+        shares = np.zeros((*places.shape[:-1], self.limits.shape[1]))
+        shares[..., :n] = (places - low) / (high - low)
+        return self.limits[0] + shares * (self.limits[1] - self.limits[0])
+
+    def risen(self, places: Array, lifted: Array | None = None) -> Array:
+        lifted = self.lifting.lift(places) if lifted is None else lifted
+        return self.rise * lifted + (1 - self.rise) * self.flat(places)
+
+    def holds(self, points: Array) -> Array:
+        slack = 1e-6 * (self.limits[1] - self.limits[0])
+        return ((points >= self.limits[0] - slack) & (points <= self.limits[1] + slack)).all(
+            axis=-1
+        )
+
+    def shown(self, places: Array) -> Array:
+        """`risen`, with NaN for what would be outside the axes."""
+        points = self.risen(places)
+        return np.where(self.holds(points)[..., None], points, np.nan)
+
+    @property
+    def plane(self) -> tuple[Vector, float] | None:
+        """w and b as far as they have risen. A sheet that folds has no plane until it arrives."""
+        w, b, floor = self.lifting.w.copy(), self.lifting.b, self.limits[0, -1]
+        if not (w.any() and self.rise) or (self.rise < 1 and not self.lifting.upright):
+            return None
+        w[-1] /= self.rise
+        return w, b - w[-1] * floor * (1 - self.rise)
+
+
+def cut(extent: Matrix, g: Callable[[Array], Array], count: int = CUT_NODES) -> Matrix:
+    """The places where g is 0: a path with NaN between its pieces, or single places on a line."""
+    if extent.shape[1] == 2:
+        xs, ys = spaced(extent, count)
+        return np.column_stack(contours(xs, ys, g(nodes(extent, count)), [0]))
+    xs = nodes(extent, CURVE_NODES)
+    values = g(xs)
+    i = np.flatnonzero((values[:-1] > 0) != (values[1:] > 0))
+    return xs[i] + (xs[1] - xs[0]) * (values[i] / (values[i] - values[i + 1]))[:, None]
+
+
+def sheet_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
+    """A surface in the colours of the two sides, or a curve, or a net that folds over itself."""
+    lifting = stage.lifting
+    if len(lifting.features) == 1:
+        curve = stage.shown(nodes(lifting.extent, CURVE_NODES))
+        yield Line(*curve.T, colour=Ink.MUTED, width=1.5, opacity=0.7, layer=Layer.BACK)
+    elif len(lifting.names) == 2:
+        net = nodes(lifting.extent, 49)
+        threads = np.concatenate([net[::4], net.transpose(1, 0, 2)[::4]])
+        gapped = np.pad(stage.risen(threads), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+        yield Line(*gapped.reshape(-1, 2).T, colour=Ink.MUTED, width=1, opacity=0.16)
+    else:
+        places = nodes(lifting.extent, stage.fineness(SHEET_NODES))
+        places = _trimmed(places, stage.anchor, stage.risen, stage)
+        g = lifting.g((places[1:, 1:] + places[:-1, :-1]) / 2)
+        faces = quantised((1 + np.tanh(1.3 * g)) / 2)
+        x, y, z = np.moveaxis(stage.risen(places), -1, 0)
+        yield Mesh(x, y, z, faces=faces, shades=two_ramps(*colours, 0.45), opacity=0.55)
+        yield _rim(stage.risen(places), 0.3)
+
+
+def plane_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
+    if stage.plane is None:
+        return
+    (w, b), limits = stage.plane, stage.view
+    if len(w) == 2:
+        g = nodes(limits, CUT_NODES) @ w + b
+        yield two_sided(np.tanh(g * stage.rise / 2), Box(*limits.T.ravel()), *colours, 0.25)
+        yield Line(*cut(limits, lambda points: points @ w + b, 2).T, width=2.2, label="line")
+        return
+    # The plane is a height over the two axes that it lies most nearly along.
+    steep = int(np.abs(w * (limits[1] - limits[0])).argmax())
+    floor = np.delete(limits, steep, axis=1)
+
+    def on_plane(places: Array) -> Array:
+        return np.insert(places, steep, -(places @ np.delete(w, steep) + b) / w[steep], axis=-1)
+
+    places = nodes(floor, stage.fineness(PLANE_NODES))
+    if (inside := stage.holds(on_plane(places))).any():
+        corners = on_plane(_trimmed(places, places[inside].mean(axis=0), on_plane, stage))
+        x, y, z = np.moveaxis(corners, -1, 0)
+        yield Mesh(x, y, z, colour=Ink.MUTED, opacity=0.2, label="plane")
+        yield _rim(corners, 0.55)
+
+
+def _rim(mesh: Array, opacity: float) -> Line:
+    rim = np.vstack([mesh[0], mesh[:, -1], mesh[-1, ::-1], mesh[::-1, 0]])
+    return Line(*rim.T, colour=Ink.MUTED, width=1, opacity=opacity)
+
+
+def trace_marks(points: Matrix, n: int, label: str, faint: bool = False) -> Mark:
+    """A cut of a sheet of n dimensions. Faint, it is dashed or hollow."""
+    if n == 2:
+        colour, width = (Ink.MUTED, 1.5) if faint else (Ink.TEXT, 2.4)
+        return Line(*points.T, colour=colour, width=width, dashed=faint, label=label)
+    fill = 0.0 if faint else 1.0
+    return Points(*points.T, shape=3, size=12, fill=fill, label=label, layer=Layer.FRONT)
+
+
+def _trimmed(places: Array, anchor: Vector, lift: Callable[[Array], Array], stage: Stage) -> Array:
+    """Nodes that would leave the axes are drawn in towards the anchor, which leaves a clean rim."""
+    outside = ~stage.holds(lift(places))
+    if not outside.any():
+        return places
+    reach, shares = places[outside] - anchor, np.zeros((np.count_nonzero(outside), 1))
+    for halving in range(1, HALVINGS + 1):
+        further = shares + 0.5**halving
+        shares = np.where(stage.holds(lift(anchor + further * reach))[:, None], further, shares)
+    places = places.copy()
+    places[outside] = anchor + shares * reach
+    return places

@@ -1,0 +1,146 @@
+"""Where the canvas goes in a feature space, and the plane there whose cut is a boundary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.errors import ExplorerError
+from explorer.models.catalogue import MODEL
+from explorer.models.common import ITERATIONS, SCALING
+from explorer.models.fitting import finish
+from explorer.models.kernel_settings import KERNEL
+from explorer.models.model import Problem
+from explorer.models.settings import Setting, Settings
+from explorer.models.svm.classifier import PRICE, SOLVER
+from explorer.models.svm.fit import SvmFit
+from explorer.notation import pretty
+from explorer.numerics.grid import Grid
+from explorer.numerics.kernels.feature_maps import FeatureMap
+from explorer.plots.canvas.slice import Sheet
+from explorer.plots.kernels.kernel_view import KernelView, sample, view_of
+from explorer.plots.marks import around
+
+# The sheet reaches this share of the points' range beyond them.
+BORDER = 0.1
+# g is computed on at most so many nodes a side, and interpolated between them.
+FINEST, COARSEST = 97, 25
+# A plane that is not the canvas's is fitted to at most so many points, which takes about a frame.
+MOST_FITTED = 1000
+# The interior point needs fewer than half as many steps, and a drawing cannot be cancelled.
+MOST_STEPS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Lifting:
+    """A place is a point's one or two coordinates on the sheet, along an array's last axis."""
+
+    names: list[str]  # of the two or three axes of the feature space
+    features: list[int]  # those that make a place
+    extent: Matrix  # the sheet's lowest place and its highest
+    lift: Callable[[Array], Array]  # from places on the sheet to the feature space
+    lift_rows: Callable[[Matrix], Matrix]  # the same for rows of X, which may lie off a slice
+    w: Vector  # the plane is w·φ + b = 0
+    b: float
+    upright: bool  # whether each point just rises, straight above its place
+    own: bool = False  # whether the plane was fitted here, and is not the canvas's
+
+    def g(self, places: Array) -> Array:
+        return self.lift(places) @ self.w + self.b
+
+
+def extent_of(X: Matrix) -> Matrix:
+    return np.array([around(column, BORDER) for column in X.T]).T
+
+
+def spaced(extent: Matrix, count: int) -> list[Vector]:
+    return [np.linspace(low, high, count) for low, high in extent.T]
+
+
+def nodes(extent: Matrix, count: int) -> Array:
+    """Places at even steps, with shape (count, count, 2), or (count, 1) along a line."""
+    return np.stack(np.meshgrid(*spaced(extent, count)), axis=-1)
+
+
+def by_height(fit: SvmFit, at: int, machine: int, sheet: Sheet, patience: float) -> Lifting:
+    """g(x) = w·φ(x) + b is how far φ(x) lies from the plane, whatever the kernel's φ is.
+
+    So the height g is the one direction of feature space that matters, and the plane is g = 0.
+    """
+    from scipy.ndimage import map_coordinates
+
+    features = [sheet.across] if sheet.up is None else [sheet.across, sheet.up]
+    extent, g = extent_of(fit.data.X[:, features]), fit.g(at)
+    count = int(np.clip((g.finest_field() * patience / 2) ** 0.5, COARSEST, FINEST))
+    if sheet.up is None:
+        xs = spaced(extent, 4 * count)[0]
+        heights = g(sheet.points(xs, xs))[:, machine]
+    else:
+        xs, ys = spaced(extent, count)
+        grid = Grid(sheet.origin, sheet.across, sheet.up, xs, ys)
+        heights = g.field(grid)[machine].T
+
+    def lift(places: Array) -> Array:
+        steps = (places - extent[0]) / (extent[1] - extent[0]) * (len(heights) - 1)
+        found = map_coordinates(heights, np.moveaxis(steps, -1, 0), order=1, mode="nearest")
+        return np.concatenate([places, found[..., None]], axis=-1)
+
+    def lift_rows(X: Matrix) -> Matrix:
+        scores = fit.training_scores(at) if X is fit.data.X else g(X)
+        return np.column_stack([X[:, features], scores[:, machine]])
+
+    names = [*(pretty(fit.data.features[j]) for j in features), "g(x)"]
+    return Lifting(names, features, extent, lift, lift_rows, np.eye(len(names))[-1], 0.0, True)
+
+
+def by_map(fit: SvmFit, at: int, machine: int, phi: FeatureMap) -> Lifting:
+    """φ of the points as the kernel sees them, which is after any scaling."""
+    view, n = view_of(fit), len(fit.data.features)
+
+    def lift(places: Array) -> Array:
+        return phi(view.scaling(places))
+
+    lifted, extent = lift(fit.data.X), extent_of(fit.data.X)
+    if not np.abs(lifted).max() < 1e100:
+        raise ExplorerError(
+            "The feature map is not finite on these points. Look for a division by 0, or a log or "
+            "root of a negative number."
+        )
+    own = not is_kernel_of(phi, view)
+    if own:
+        fit, at = _fitted_in_space(phi, view, fit.settings[PRICE]), -1
+        lifted = fit.data.X
+    # Σαᵢyᵢ = 0, so centring changes nothing but the rounding.
+    w = (lifted - lifted.mean(axis=0)).T @ fit.weights(at)[:, machine]
+    b = float(np.mean(fit.training_scores(at)[:, machine] - lifted @ w))
+    upright = [each.head for each in phi.components[:-1]] == ["x1", "x2"][:n]
+    return Lifting(phi.names, list(range(n)), extent, lift, lift, w, b, upright, own)
+
+
+@lru_cache(maxsize=2)
+def is_kernel_of(phi: FeatureMap, view: KernelView) -> bool:
+    """Whether K(x, z) = φ(x)·φ(z), however either was written. Tried on the points and between."""
+    X = view.points(sample(view.data, 20))
+    X = np.vstack([X, (X + X[::-1] + X[0]) / 3])
+    X = X[np.isfinite(phi(X)).all(axis=1)]
+    products = phi(X) @ phi(X).T
+    return bool(np.abs(view.kernel(X, X) - products).max() <= 1e-9 * np.abs(products).max())
+
+
+@lru_cache(maxsize=2)
+def _fitted_in_space(phi: FeatureMap, view: KernelView, C: float) -> SvmFit:
+    """A linear SVM on φ(x), which is the machine that the kernel φ(x)·φ(z) would give."""
+    data = view.data
+    assert data.y is not None
+    one_of_each = np.unique(data.y, return_index=True)[1]
+    chosen = np.union1d(sample(data, MOST_FITTED), one_of_each)
+    lifted = replace(data.take(chosen), X=phi(view.points(chosen)), features=tuple(phi.names))
+    values: dict[Setting[Any], object]
+    values = {MODEL: "svm", KERNEL: "linear", SCALING: "none", PRICE: C}
+    values |= {SOLVER: "interior-point", ITERATIONS: MOST_STEPS}
+    fit = finish(Problem(lifted, Settings({key.name: value for key, value in values.items()})))
+    assert isinstance(fit, SvmFit)
+    return fit

@@ -1,0 +1,134 @@
+"""The kernel trick, in numbers: φ(x)·φ(z) the long way, and (1 + x·z)ᵖ the short way."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from textwrap import shorten
+
+import numpy as np
+
+from explorer.arrays import Indices, Matrix
+from explorer.data.dataset import Dataset
+from explorer.notation import number, pretty, superscript
+from explorer.numerics.kernels.kernel import Kernel, Polynomial
+from explorer.numerics.optimise.terms import Term, name_term, polynomial_terms
+from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation, Text
+from explorer.plots.kernels.kernel_view import KERNEL_MODELS, KernelView, sample, view_of
+from explorer.plots.marks import data_points
+from explorer.plots.plot import Frame, Plot
+
+# φ is written out only up to so many components. The kernel has no such limit, which is the trick.
+MOST_COMPONENTS = 5000
+# The height of a row of the table at a size that reads well, and of all that is not a component.
+ROW_HEIGHT, OTHER_HEIGHT = 26, 250
+FEWEST_ROWS = 6
+# A page this tall has room above six components for a picture of the two points.
+TALL = 520
+MOST_PICTURED = 1000
+
+
+def pair(data: Dataset, picked: tuple[int, ...]) -> Indices:
+    """The training rows last clicked, made up to two with the first of unlike classes."""
+    clicked = [index for row in picked for index in np.flatnonzero(data.rows == row)]
+    firsts = [np.argmax(data.y == code) for code in range(len(data.classes))]
+    chosen = list(dict.fromkeys([*clicked, *firsts, 0, len(data) - 1]))
+    return np.array((chosen * 2)[:2])
+
+
+def draw(frame: Frame) -> Figure:
+    view = view_of(frame.fit)
+    data, chosen = view.data, pair(view.data, frame.scene.view.picked)
+    both = view.points(chosen)
+    # Of word counts, only the words in these two texts give components that are not 0.
+    used = np.flatnonzero(both.any(axis=0)) if data.vocabulary else np.arange(both.shape[1])
+    kernel = view.kernel if isinstance(view.kernel, Polynomial) else Polynomial(2)
+    power, dot = superscript(kernel.power), both[0] @ both[1]
+    short_way = f"(1 + x·z){power} = {_bracket(dot)}{power}", _value(kernel, both)
+    rows = int(max(FEWEST_ROWS, (frame.viewport.page[1] - OTHER_HEIGHT) // ROW_HEIGHT))
+    long_way: str | Tabulation
+    if kernel.dimension(len(used)) <= MOST_COMPONENTS:
+        words = [data.features[j] for j in used] if data.vocabulary else None
+        long_way = _components(kernel, both[:, used], words, rows)
+    else:
+        long_way = f"φ has {number(kernel.dimension(len(used)))} components: too many to write out."
+    notes: list[str | Tabulation] = [
+        _points(data, both),
+        long_way,
+        Tabulation([short_way], strong=[(0, 0), (0, 1)]),
+    ]
+    said = [] if len(frame.scene.view.picked) > 1 else ["Click two points to choose x and z."]
+    if view.scaled:
+        said.append("The features are scaled.")
+    if kernel is not view.kernel:
+        said.append(f"The kernel in use gives {_value(view.kernel, both)}.")
+    notes += [" ".join(said)] if said else []
+    if frame.viewport.page[1] >= TALL and both.shape[1] == kernel.power == 2:
+        axes = (Axis(pretty(name)) for name in data.features)
+        return Figure(list(_vectors(view, chosen)), *axes, notes=notes, equal=True, grid=True)
+    return Figure(notes=notes)
+
+
+def _vectors(view: KernelView, chosen: Indices) -> Iterator[Mark]:
+    """x and z from the origin, among the other points: the angle between them shows x·z."""
+    others = sample(view.data, MOST_PICTURED)
+    for mark in data_points(view.data.take(others), *view.points(others).T):
+        yield replace(mark, opacity=0.35)
+    for name, (across, up) in zip("xz", view.points(chosen), strict=True):
+        yield Line(np.array([0, across]), np.array([0, up]))
+        yield Text(across, up, name, anchor=(-0.4 if across > 0 else 1.4, 0.5), bold=True)
+    yield Points(np.zeros(1), np.zeros(1), size=6)
+    yield from data_points(view.data.take(chosen), *view.points(chosen).T, size=14)
+
+
+def _value(kernel: Kernel, both: Matrix) -> str:
+    return number(kernel(both[:1], both[1:]).item())
+
+
+def _bracket(dot: float) -> str:
+    return f"(1 {'−' if dot < 0 else '+'} {number(abs(dot))})"
+
+
+def _points(data: Dataset, both: Matrix) -> Tabulation:
+    cells = []
+    for name, x in zip("xz", both, strict=True):
+        values = ", ".join(number(value, 3) for value in x[:4]) + (", …" if len(x) > 4 else "")
+        if data.vocabulary:
+            values = shorten(" ".join(np.array(data.features)[x > 0]), 44, placeholder=" …")
+        cells.append(f"{name} = ({values})")
+    return Tabulation([cells] if len(both[0]) <= 2 else [[cell] for cell in cells])
+
+
+def _components(kernel: Polynomial, both: Matrix, words: list[str] | None, most: int) -> Tabulation:
+    """If they do not all fit, those that matter most, and one row for the sum of the rest."""
+    terms = (), *polynomial_terms(both.shape[1], kernel.power).products
+    of_x, of_z, factors = kernel.features(np.vstack([both, np.ones(both.shape[1])]))
+    products = of_x * of_z
+    shown = np.arange(len(products))
+    if len(shown) > most:
+        shown = np.sort(np.argsort(-np.abs(products), kind="stable")[: most - 1])
+    rows = [
+        [_name(terms[j], round(factors[j] ** 2), words)]
+        + [number(values[j]) for values in (of_x, of_z, products)]
+        for j in shown
+    ]
+    if rest := len(products) - len(shown):
+        rows.append([f"{rest:,} more", "", "", number(np.delete(products, shown).sum())])
+    rows.append(["φ(x)·φ(z)", "", "", number(products.sum())])
+    last = len(rows) - 1
+    return Tabulation(rows, ("", "φ(x)", "φ(z)", "product"), strong=[(last, 0), (last, 3)])
+
+
+def _name(term: Term, multinomial: int, words: list[str] | None) -> str:
+    product = "·".join(words[j] for j in term) if words else pretty(name_term(term))
+    root = multinomial**0.5
+    factor = "" if root == 1 else f"{root:.0f}·" if root.is_integer() else f"√{multinomial}·"
+    return factor + (product or "1")
+
+
+PLOT = Plot(
+    "trick",
+    "Kernel trick",
+    "For two points, φ(x)·φ(z) written out, beside the kernel that gives it in one step.",
+    draw,
+    models=KERNEL_MODELS,
+    follows_step=False,
+)

@@ -1,0 +1,1 @@
+"""Plots for choosing a model: cross-validated errors and the pins' scores."""

@@ -1,0 +1,43 @@
+"""The scene's pins, fitted again, for the plots that show them."""
+
+from collections.abc import Generator
+from weakref import WeakKeyDictionary
+
+from explorer.data.dataset import Dataset
+from explorer.data.table import Table
+from explorer.errors import ExplorerError
+from explorer.models.catalogue import MODEL
+from explorer.models.fit import Fit
+from explorer.models.fitting import pose, solve
+from explorer.models.selection.cross_validation import SWEEPS
+from explorer.models.settings import Settings
+from explorer.scene.scene import Pin
+
+# Places in the palette, from those least like the first classes and the present fit.
+COLOURS = 6, 2, 3, 8, 5, 7, 1, 9, 4, 0
+
+# A pin is fitted once, for every plot, and its fit lasts as long as it does.
+_fits: WeakKeyDictionary[Pin, Fit | None] = WeakKeyDictionary()
+
+
+def colour_of(index: int, data: Dataset) -> int:
+    """A pin's colour, which is no class's if that can be helped."""
+    return sorted(COLOURS, key=lambda colour: colour in data.colours)[index % len(COLOURS)]
+
+
+def pin_fit(pin: Pin) -> Generator[None, None, Fit | None]:
+    fit = _fits[pin] = _fits.get(pin) or (yield from fit_aside(pin.table, pin.settings))
+    return fit
+
+
+def fit_aside(table: Table, settings: Settings) -> Generator[None, None, Fit | None]:
+    """None where there is no fit to compare with. It pauses wherever it may be cancelled."""
+    if settings[MODEL] not in SWEEPS:
+        return None
+    try:
+        for news in solve(pose(table, settings, aside=True)):
+            fit = news if isinstance(news, Fit) else None
+            yield
+    except ExplorerError:
+        return None
+    return fit

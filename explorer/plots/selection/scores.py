@@ -1,0 +1,124 @@
+"""The errors of the present fit beside those of the pins."""
+
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.data.dataset import Dataset
+from explorer.errors import ExplorerError
+from explorer.models.common import ITERATIONS
+from explorer.models.fit import Fit
+from explorer.models.selection.cross_validation import paced
+from explorer.models.selection.measures import error_of
+from explorer.models.selection.search import choose
+from explorer.numerics.run import Status
+from explorer.plots.figure import Figure, Ink, Tabulation
+from explorer.plots.plot import Frame, Plot, Study
+from explorer.plots.selection.error_marks import MODELS, trial_of, value_text
+from explorer.plots.selection.pinned import colour_of, pin_fit
+from explorer.scene.scene import Pin
+
+PENDING, NONE = "…", "–"
+
+
+class Errors(NamedTuple):
+    """NaN is an error that does not exist, such as that of no test points."""
+
+    data: Dataset | None = None
+    training: float = np.nan
+    test: float = np.nan
+    validation: float = np.nan
+
+
+def ask(frame: Frame) -> tuple[Fit, tuple[Pin, ...]] | None:
+    if trial_of(frame) and frame.fit.outcome.status is not Status.RUNNING:
+        return frame.fit, frame.scene.pins
+    return None
+
+
+def answer(question: tuple[Fit, tuple[Pin, ...]]) -> Iterator[dict[Pin | None, Errors]]:
+    """The present fit's errors are under None."""
+    fit, pins = question
+    found: dict[Pin | None, Errors] = {}
+
+    def work() -> Iterator[object]:
+        for pin in pins:
+            found[pin] = yield from _errors((yield from pin_fit(pin)))
+        found[None] = yield from _errors(fit)
+
+    return (dict(found) for _ in paced(work()))
+
+
+def _errors(fit: Fit | None) -> Generator[object, None, Errors]:
+    if fit is None:
+        return Errors()
+    data, error, validation = fit.data, error_of(fit.data).of, np.nan
+    # Cross-validation fits to the optimum, which says nothing of a run that was cut short.
+    if ITERATIONS not in fit.settings and fit.outcome.status is not Status.DIVERGED:
+        with suppress(ExplorerError):
+            validation = (yield from choose(data, fit.settings)).error
+    with np.errstate(all="ignore"):
+        test = error(data.test, fit.scores(data.test.X)) if data.test else np.nan
+        return Errors(data, error(data, fit.training_scores()), test, validation)
+
+
+def draw(frame: Frame) -> Figure:
+    data, pins, found = frame.fit.data, frame.scene.pins, frame.study or {}
+    errors = [found.get(key) for key in (None, *pins)]
+    labels = ["Now", *(pin.label for pin in pins)]
+    table = Tabulation(
+        [[label, *_cells(each)] for label, each in zip(labels, errors, strict=True)],
+        ("", "training", "test", "CV"),
+        colours=[Ink.TEXT, *(colour_of(index, data) for index in range(len(pins)))],
+        strong=_least(errors, data),
+    )
+    kinds = {bool(each.classes) for each in (data, *(e.data for e in errors if e and e.data))}
+    meanings = {True: "the share of points in the wrong class", False: "the mean squared error"}
+    notes = [f"Each is {', or '.join(meanings[kind] for kind in kinds)}.\nCV is cross-validated."]
+    if not pins:
+        notes.append("Pin this fit, change the model or its settings, and compare them here.")
+    return Figure(notes=[table, *notes])
+
+
+def _cells(errors: Errors | None) -> list[str]:
+    if errors is None:
+        return [PENDING] * 3
+    data, *values = errors
+    return [
+        value_text(each, error_of(data)) if data and np.isfinite(each) else NONE for each in values
+    ]
+
+
+def _least(errors: list[Errors | None], data: Dataset) -> list[tuple[int, int]]:
+    """The least test and cross-validated errors among the fits that predict the same thing."""
+    alike = {
+        row: each
+        for row, each in enumerate(errors)
+        if each
+        and each.data
+        and (each.data.target, each.data.classes) == (data.target, data.classes)
+    }
+    found = []
+    for column in 2, 3:
+        values = {row: (each.test, each.validation)[column - 2] for row, each in alike.items()}
+        known = [value for value in values.values() if np.isfinite(value)]
+        if len(known) > 1:
+            found += [
+                (row, column)
+                for row, each in values.items()
+                if np.isclose(each, min(known), atol=0)
+            ]
+    return found
+
+
+PLOT = Plot(
+    "scores",
+    "Scores",
+    "The training, test and cross-validated errors of the present fit and of each pin.",
+    draw,
+    models=MODELS,
+    study=Study(ask, answer, lingers=True),
+    follows_step=False,
+)

@@ -1,0 +1,1 @@
+"""Writes a scene to a file, as a picture or as text."""

@@ -1,0 +1,1 @@
+"""A scene as text: the scene file and its migrations, the CSV and the scripts."""

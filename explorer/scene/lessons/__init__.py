@@ -1,0 +1,1 @@
+"""The built-in course, and the goals that lessons set."""

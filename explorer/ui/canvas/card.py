@@ -1,0 +1,153 @@
+"""One plot in the window: its figure, the menu in its title, and the button of its notice."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
+
+from explorer.plots.catalogue import PLOTS
+from explorer.plots.compose import box_of
+from explorer.plots.figure import Notice
+from explorer.plots.plot import Plot
+from explorer.render.view import FigureView
+from explorer.scene.scene import Box
+from explorer.ui.document import Document
+from explorer.ui.engine.figure_jobs import Drawn
+from explorer.ui.widgets import dressed, menu_text, tooltip
+
+CHEVRON = 22.0  # room after the title
+PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
+
+
+class Card(FigureView):
+    outdated = Signal(object)  # itself, when its size or its zoom has changed
+    pointed = Signal(object, object)  # itself, and the row under the pointer or None
+
+    def __init__(self, place: int, document: Document) -> None:
+        super().__init__()
+        self.drawn: Drawn | None = None
+        self.zoom: Box | None = None
+        self.title_gap = CHEVRON
+        self._place, self._document = place, document
+        self._retried = False
+        self._dismissed: Notice | None = None
+        self.setAccessibleName(PLACES[place])
+        self.setMinimumSize(220, 170)
+        self.chooser = dressed(QToolButton(self), "title", f"Choose the {PLACES[place].lower()}")
+        self.chooser.setToolTip("Choose what this plot shows.")
+        self.chooser.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._menu = QMenu(self, toolTipsVisible=True)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._menu.triggered.connect(self._choose)
+        self.chooser.setMenu(self._menu)
+        self.remedy = dressed(QPushButton(self), "primary")
+        self.remedy.hide()
+        self.remedy.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.remedy.clicked.connect(self._apply_remedy)
+        self.arranged.connect(self._place_widgets)
+
+    @property
+    def plot(self) -> Plot:
+        return PLOTS[self._document.scene.plots[self._place]]
+
+    @property
+    def box(self) -> Box | None:
+        return box_of(self.figure)
+
+    def pointer_value(self) -> tuple[float, float] | None:
+        return None if self.pointer is None else self.panel.value_at(self.pointer)
+
+    def show_drawn(self, drawn: Drawn) -> None:
+        if drawn is self.drawn:
+            return
+        before, self.drawn, figure = self.drawn, drawn, drawn.figure
+        if figure.notice != self._dismissed:
+            self._dismissed = None
+        elif figure.notice:
+            figure = replace(figure, notice=None)
+        if before and self.zoom and _subject(before) != _subject(drawn):
+            self.zoom = None
+            self.outdated.emit(self)
+        remedy = figure.notice.remedy if figure.notice else None
+        self.remedy.setText(menu_text(remedy.label) if remedy else "")
+        self.remedy.setVisible(remedy is not None)
+        self.remedy.setToolTip(tooltip(figure.notice.text) if figure.notice else "")
+        self.button = (
+            QSizeF(self.remedy.sizeHint()) / self.magnification if remedy else QSizeF(0, 0)
+        )
+        if not self._document.in_gesture:
+            self.turn = self._document.scene.view.turn
+        self.setAccessibleDescription(
+            f"{figure.title}. {figure.notice.text if figure.notice else ''}"
+        )
+        self.show_figure(figure)
+
+    def paint_now(self) -> None:
+        """What is due, without waiting for the event loop."""
+        QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
+
+    def dismiss_notice(self) -> None:
+        """Until there is something else to say."""
+        self._dismissed = self.figure.notice
+        self.outdated.emit(self)
+
+    def light(self, row: int | None) -> None:
+        if row != self.lit_row:
+            self.lit_row = row
+            self.viewport().update()
+
+    def show_plot(self, name: str) -> None:
+        """A plot that is open elsewhere changes places with this one."""
+        plots = list(self._document.scene.plots)
+        if name in plots:
+            plots[plots.index(name)] = plots[self._place]
+        plots[self._place] = name
+        self._document.look(plots=tuple(plots))
+
+    def _fill_menu(self) -> None:
+        self._menu.clear()
+        if self._place:
+            self._menu.addAction("Enlarge").setToolTip("Swap this plot with the one in the centre.")
+            self._menu.addSeparator()
+        for plot in PLOTS.values():
+            if plot.suits(self._document.scene.model.name):
+                action = self._menu.addAction(plot.title)
+                action.setCheckable(True)
+                action.setChecked(plot is self.plot)
+                action.setToolTip(plot.help)
+                action.setData(plot.name)
+
+    def _choose(self, action: QAction) -> None:
+        self.show_plot(action.data() or self._document.scene.plots[0])
+
+    def _apply_remedy(self) -> None:
+        if self.figure.notice and (remedy := self.figure.notice.remedy):
+            self._document.set(remedy.changes, remedy.label)
+
+    def _place_widgets(self) -> None:
+        self.chooser.setGeometry(self._on_widget(self.title_box.adjusted(-6, 0, CHEVRON + 2, 0)))
+        if self.banner:
+            self.remedy.setGeometry(self._on_widget(self.banner.button_box))
+        # The axes' numbers and the legend decide the room that the figure should have been drawn
+        # for. Once is enough: a figure that differs again would go on for ever.
+        viewport = self.plot_viewport()
+        drawn_for = self.drawn.frame.viewport if self.drawn else viewport
+        resized = (viewport.page, viewport.ratio) != (drawn_for.page, drawn_for.ratio)
+        self._retried = viewport != drawn_for and not (resized or self._retried)
+        if resized or self._retried:
+            self.outdated.emit(self)
+
+    def _on_widget(self, box: QRectF) -> QRect:
+        return self.transform().mapRect(box).toRect()
+
+
+def _subject(drawn: Drawn) -> object:
+    """While this stays the same, a zoom still means something."""
+    figure, scene = drawn.figure, drawn.frame.scene
+    labels = [axis and axis.label for axis in (figure.x, figure.y)]
+    shaping = [
+        each for each in scene.model.settings if not isinstance(scene.settings[each], float | tuple)
+    ]
+    return drawn.plot, labels, scene.table.name, scene.model, scene.settings.only(shaping)

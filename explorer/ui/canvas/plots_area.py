@@ -1,0 +1,43 @@
+"""Where the three plots stand, and the drawers that can take the side plots' place."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from explorer.ui.canvas.card import Card
+from explorer.ui.widgets import Mount
+
+GAP = 10
+RIM = 4  # between a plot and its card's rounded edge
+NARROWEST_SIDE = 300
+
+
+class PlotsArea(QWidget):
+    def __init__(self, cards: Sequence[Card]) -> None:
+        super().__init__()
+        self.lessons, self.table = Mount(RIM), Mount(12)
+        self._sides = {card: Mount(RIM, card) for card in cards[1:]}
+        side = QWidget()
+        side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        side.setMinimumWidth(NARROWEST_SIDE)
+        column, self._row = QVBoxLayout(side), QHBoxLayout(self)
+        for layout in column, self._row:
+            layout.setSpacing(GAP)
+            layout.setContentsMargins(0, 0, 0, 0)
+        for drawer in self.lessons, self.table:
+            column.addWidget(drawer, 13)
+        for mount in self._sides.values():
+            column.addWidget(mount, 10)
+        self._row.addWidget(Mount(RIM, cards[0]), 6)
+        self._row.addWidget(side)
+        self.open_drawer(None)
+
+    def open_drawer(self, drawer: Mount | None, whole: bool = False) -> None:
+        """In place of the lower side plot, or of both."""
+        for each in self.lessons, self.table:
+            each.setVisible(each is drawer)
+        self._row.setStretch(1, 5 if drawer is self.table else 3)
+        for (card, mount), hidden in zip(self._sides.items(), (whole, bool(drawer)), strict=True):
+            mount.setHidden(hidden)
+            card.setHidden(hidden)
+            card.outdated.emit(card)

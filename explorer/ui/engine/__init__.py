@@ -1,0 +1,1 @@
+"""The worker threads, and the scheduling of fits, figures and playback."""

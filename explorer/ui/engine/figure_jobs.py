@@ -1,0 +1,104 @@
+"""Makes figures and the panel's contents on a worker, so that the GUI thread only paints."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from time import perf_counter
+from typing import Any
+
+from explorer.errors import ExplorerError
+from explorer.models.fit import Fit, Reading
+from explorer.models.fitting import pose
+from explorer.models.settings import Hint
+from explorer.plots.canvas.slice import Sheet
+from explorer.plots.compose import compose
+from explorer.plots.figure import Figure, Notice
+from explorer.plots.plot import Frame, Plot
+from explorer.scene.data_hints import data_hints
+from explorer.ui.engine.studies import Task
+
+# Seconds. If the plots drawn so far took longer, they are shown before the rest are ready.
+FRAME = 0.016
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """A figure, with all that a gesture on it needs."""
+
+    plot: Plot
+    frame: Frame
+    figure: Figure
+    sheet: Sheet | None = None
+    hints: Mapping[str, Hint] = field(default_factory=dict)
+    task: Task | None = None
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the panel says."""
+
+    readings: Sequence[Reading] = ()
+    hints: Mapping[str, Hint] = field(default_factory=dict)
+    formulas: Sequence[str] = ()
+    notes: Sequence[str] = ()  # on what was left out of the data or interpreted
+
+
+@dataclass(frozen=True)
+class Batch:
+    drawn: Mapping[int, Drawn]  # by the card's place
+    description: Description | None = None
+
+
+def draw_all(
+    orders: Mapping[int, tuple[Plot, Frame]], panel: Frame | None, studied: Callable[[Task], Any]
+) -> Iterator[Batch]:
+    """Each batch holds all that the one before it did."""
+    drawn: dict[int, Drawn] = {}
+    shown = perf_counter()
+    for place, (plot, frame) in orders.items():
+        if drawn and perf_counter() - shown > FRAME:
+            yield Batch(dict(drawn))
+            shown = perf_counter()
+        drawn[place] = draw(plot, frame, studied)
+    yield Batch(drawn, describe(panel) if panel else None)
+
+
+def describe(frame: Frame) -> Description:
+    scene, fit = frame.scene, frame.result
+    hints = data_hints(scene)
+    if isinstance(fit, Fit):
+        readings = [*fit.readings(frame.at), *fit.quality_readings(frame.at)]
+        formulas = scene.model.formulas(fit.settings, fit.data)
+        return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes)
+    with suppress(ExplorerError):
+        settled = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
+        data = pose(scene.table, scene.settings).data
+        formulas = scene.model.formulas(scene.settings.only(settled), data)
+        return Description((), hints, formulas, data.notes)
+    return Description((), hints)
+
+
+def draw(plot: Plot, frame: Frame, studied: Callable[[Task], Any]) -> Drawn:
+    task = sheet = None
+    hints: Mapping[str, Hint] = {setting.name: Hint(hidden=True) for setting in plot.settings}
+    with suppress(ExplorerError):  # the figure will say why
+        if plot.suits(frame.scene.model.name):
+            sheet, hints = plot.sheet(frame), plot.hints(frame)
+            if plot.study and (question := plot.study.ask(frame)) is not None:
+                task = plot.study, question
+    study = studied(task) if task else None
+    failed = isinstance(study, ExplorerError)
+    frame = replace(frame, study=None if failed else study)
+    figure = compose(plot, frame)
+    if isinstance(study, ExplorerError) and str(study):
+        figure = replace(figure, notice=Notice(str(study), study.remedy))
+    return Drawn(plot, frame, figure, sheet, hints, task)
+
+
+def _fit_hints(fit: Fit) -> dict[str, Hint]:
+    """The fit's own, and the value that each setting came to."""
+    hints = dict(fit.hints())
+    for name, value in fit.settings.given.items():
+        hint = hints.get(name, Hint())
+        hints[name] = replace(hint, value=value) if hint.value is None else hint
+    return hints

@@ -1,0 +1,211 @@
+"""The dialog in which a picture is chosen, beside a preview of it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSignalBlocker, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.models.fit import Fit, Progress
+from explorer.plots.figure import Ink
+from explorer.render.export.job import Job
+from explorer.render.export.offscreen import LONGEST_SIDE, Shot, Size, page_for, studied
+from explorer.render.export.picture import PICTURES
+from explorer.render.theme import DARK, LIGHT
+from explorer.ui.export.export_runner import Errand
+from explorer.ui.export.finished import TO_BE_FITTED, with_fit
+from explorer.ui.widgets import plain_label
+
+AS_SHOWN, OTHER = "As on the screen", "Another size"
+# Each is multiplied by the format's own scale.
+SIZES = {"Wide, for a slide": (960, 540), "4:3, for a page": (800, 600), "Square": (700, 700)}
+THEMES = {"Light": LIGHT, "Dark": DARK}
+SIDE_WIDTH = 250
+PREVIEW_PATIENCE = 4.0  # the frames' time that its field may take
+
+
+class Proof(QWidget):
+    """An image, as large as it fits, in a frame."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.setMinimumSize(560, 440)
+        self.setAccessibleName("Preview")
+
+    def show_image(self, image: QImage) -> None:
+        self.image = image
+        self.update()
+
+    def fitted(self, page: QSizeF) -> QRectF:
+        room = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        size = page.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        box = QRectF(room.topLeft(), size)
+        box.moveCenter(room.center())
+        return QRectF(box.toRect())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        if not self.image.isNull():
+            with QPainter(self) as painter:
+                box = self.fitted(QSizeF(self.image.size()))
+                painter.fillRect(box.adjusted(-1, -1, 1, 1), LIGHT.colour(Ink.FAINT, 0.6))
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.drawImage(box, self.image)
+
+
+class ExportDialog(QDialog):
+    """Once it is accepted, `shot`, `suffix` and `pixels` are what was chosen."""
+
+    def __init__(self, shots: Sequence[Shot], errand: Errand, parent: QWidget | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export a picture")
+        self._shots, self._errand = list(shots), errand
+        self.proof, self.note = Proof(), plain_label(name="note")
+        self.status = plain_label(name="note")
+        self.plots = _choice((shot.plot.title, None) for shot in shots)
+        self.formats = _choice((kind.title, suffix) for suffix, kind in PICTURES.items())
+        self.sizes = _choice((title, None) for title in (AS_SHOWN, *SIZES, OTHER))
+        self.themes = _choice((title, None) for title in THEMES)
+        self.themes.setCurrentText("Dark" if shots[0].theme is DARK else "Light")
+        self.across, self.up = _side("Width in pixels"), _side("Height in pixels")
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.save = self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.save.setDefault(True)
+        self._lay_out()
+        for box in self.plots, self.formats, self.sizes, self.themes:
+            box.currentIndexChanged.connect(self._refresh)
+        for side in self.across, self.up:
+            side.valueChanged.connect(self._take_typed_size)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        errand.advanced.connect(self._advance)
+        errand.ended.connect(self._end)
+        self.finished.connect(errand.cancel)
+        self._refresh()
+
+    @property
+    def choices(self) -> tuple[int, ...]:
+        """The format, size and colours, to begin the next export with."""
+        return *(
+            box.currentIndex() for box in (self.formats, self.sizes, self.themes)
+        ), *self.pixels
+
+    def choose(self, choices: tuple[int, ...]) -> None:
+        for box, index in zip((self.formats, self.sizes, self.themes), choices, strict=False):
+            box.setCurrentIndex(index)
+        if self.sizes.currentText() == OTHER:
+            self.across.setValue(choices[-2])
+            self.up.setValue(choices[-1])
+
+    @property
+    def suffix(self) -> str:
+        return self.formats.currentData()
+
+    @property
+    def pixels(self) -> Size:
+        return self.across.value(), self.up.value()
+
+    @property
+    def shot(self) -> Shot:
+        shot = self._shots[self.plots.currentIndex()]
+        page = page_for(*self.pixels, like=_whole(shot.page))
+        return replace(shot, page=page, theme=THEMES[self.themes.currentText()])
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._refresh()
+
+    def _lay_out(self) -> None:
+        panel, pixels = QWidget(), QHBoxLayout()
+        panel.setFixedWidth(SIDE_WIDTH)
+        for widget, stretch in (self.across, 1), (QLabel("×"), 0), (self.up, 1):
+            pixels.addWidget(widget, stretch)
+        column = QVBoxLayout(panel)
+        column.setContentsMargins(0, 0, 0, 0)
+        for title, box in (
+            ("Plot", self.plots),
+            ("Format", self.formats),
+            ("Size", self.sizes),
+            ("Colours", self.themes),
+        ):
+            box.setAccessibleName(title)
+            column.addWidget(plain_label(title, "heading"))
+            column.addWidget(box)
+            if box is self.formats:
+                column.addWidget(self.note)
+            if box is self.sizes:
+                column.addLayout(pixels)
+            column.addSpacing(10)
+        column.addStretch()
+        column.addWidget(self.status)
+        column.addWidget(self.buttons)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(18, 18, 18, 18)
+        row.setSpacing(18)
+        row.addWidget(self.proof, 1)
+        row.addWidget(panel)
+
+    def _take_typed_size(self) -> None:
+        with QSignalBlocker(self.sizes):
+            self.sizes.setCurrentText(OTHER)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        index, kind = self.plots.currentIndex(), PICTURES[self.suffix]
+        shot = self._shots[index]
+        if (title := self.sizes.currentText()) != OTHER:
+            size = SIZES.get(title) or _whole(shot.page)
+            for side, length in zip((self.across, self.up), size, strict=True):
+                with QSignalBlocker(side):
+                    side.setValue(length * kind.scale)
+        has_run = isinstance(shot.frame.result, Fit) or shot.frame.result is TO_BE_FITTED
+        still = kind.moves and not (shot.plot.follows_step and has_run)
+        self.note.setText("Nothing moves in this plot: one frame." if still else kind.note)
+        room = self.proof.fitted(self.shot.page).size() * self.devicePixelRatioF()
+        self._errand.start(self._preview(index, self.shot, _whole(room)))
+
+    def _preview(self, index: int, shot: Shot, size: Size) -> Job:
+        shot = yield from with_fit(shot)
+        shot = yield from studied(shot)
+        yield partial(self._keep_frame, index, shot)
+        easel = self._errand.easel
+        yield from easel.set_up(shot, size[0] / shot.page.width(), PREVIEW_PATIENCE)
+        yield partial(self.proof.show_image, easel.image(size))
+
+    def _keep_frame(self, index: int, shot: Shot) -> None:
+        self._shots[index] = replace(self._shots[index], frame=shot.frame)
+
+    def _advance(self, progress: Progress) -> None:
+        self.status.setText(f"{progress.message}…")
+
+    def _end(self, error: Exception | None) -> None:
+        self.status.setText(f"There is no preview. {error}" if error else "")
+
+
+def _choice(options: Iterable[tuple[str, object]]) -> QComboBox:
+    box = QComboBox()
+    for title, value in options:
+        box.addItem(title, value)
+    return box
+
+
+def _side(name: str) -> QSpinBox:
+    box = QSpinBox(minimum=1, maximum=LONGEST_SIDE)
+    box.setAccessibleName(name)
+    box.setToolTip(f"{name}, up to {LONGEST_SIDE:,}")
+    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    return box
+
+
+def _whole(size: QSizeF) -> Size:
+    return max(round(size.width()), 1), max(round(size.height()), 1)

@@ -1,0 +1,71 @@
+"""Runs export jobs behind the window."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.models.fit import Progress
+from explorer.render.export.job import Job
+from explorer.render.export.offscreen import Easel
+from explorer.ui.engine.worker import Report, Worker
+
+
+class Errand(QObject):
+    """One job at a time: its chores on the GUI thread, and all the rest on a worker."""
+
+    advanced = Signal(Progress)
+    ended = Signal(object)  # the job's exception, or None
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.easel = Easel()
+        self.destroyed.connect(self.easel.view.deleteLater)
+        self._job: Job | None = None
+        self._worker = Worker(self)
+        self._worker.reported.connect(self._hear)
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def start(self, job: Job) -> None:
+        """In place of the job before. It may use `easel`."""
+        self.cancel()
+        self._job = job
+        self._worker.submit(partial(_until_chore, job), job)
+
+    def cancel(self) -> None:
+        self._job = None
+        self._worker.cancel()
+
+    def stop(self) -> None:
+        self._job = None
+        self._worker.stop()
+
+    def _hear(self, report: Report) -> None:
+        if (job := self._job) is None or report.ticket is not job:
+            return
+        if not report.finished:
+            if isinstance(report.value, Progress):
+                self.advanced.emit(report.value)
+        elif report.error or not callable(report.value):
+            self._end(report.error)
+        else:
+            try:
+                report.value()
+            except Exception as error:
+                self._end(error)
+            else:
+                self.start(job)
+
+    def _end(self, error: Exception | None) -> None:
+        self._job = None
+        self.ended.emit(error)
+
+
+def _until_chore(job: Job) -> Iterator[object]:
+    for each in job:
+        yield each
+        if callable(each):
+            return

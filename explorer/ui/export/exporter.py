@@ -1,0 +1,214 @@
+"""Exports from the window: asks what and where, then works behind it and shows the progress."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from PySide6.QtCore import QCoreApplication, QObject, QStandardPaths, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QProgressDialog, QWidget
+
+from explorer.errors import ExplorerError
+from explorer.models.fit import Fit, Progress
+from explorer.render.export.formats import TEXTS, TextFormat
+from explorer.render.export.job import Encoding, Job, saving
+from explorer.render.export.offscreen import Easel, Shot, Size
+from explorer.render.export.picture import PICTURES, PictureFormat
+from explorer.scene.scene import Scene
+from explorer.ui.export.dialog import ExportDialog
+from explorer.ui.export.export_runner import Errand
+from explorer.ui.export.finished import fitted, surely_finished, to_be_fitted, with_fit
+from explorer.ui.files.destination import Destination, Writing
+from explorer.ui.files.importing import DIALOG_DELAY_MS
+from explorer.ui.widgets import plain_label
+
+__all__ = ["Exporter", "Shot"]
+
+Encoder: TypeAlias = Callable[[Easel], Encoding]
+
+# Of a copied picture to its page: sharp when pasted into a slide.
+COPY_SCALE = 2
+
+
+class Exporter(QObject):
+    """Its dialogs belong to its parent. Call `stop` before that closes."""
+
+    done = Signal(str)
+    failed = Signal(str)
+
+    def __init__(
+        self, parent: QWidget | None = None, data_files: Callable[[], Iterable[Path]] = tuple
+    ) -> None:
+        super().__init__(parent)
+        self._window = parent
+        self._folder = Path(
+            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        )
+        self._previewing: Errand | None = None
+        self._choices: tuple[int, ...] = ()
+        self._picture_dialog: ExportDialog | None = None
+        self._destination = Destination(parent, data_files)
+        self._destination.refused.connect(self.failed)
+        self.tasks: list[Task] = []
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.stop)
+
+    def export_picture(self, shots: Sequence[Shot]) -> None:
+        """The first is offered first."""
+        self._previewing = self._previewing or Errand(self)
+        self._dismiss()
+        self._picture_dialog = dialog = ExportDialog(shots, self._previewing, self._window)
+        dialog.choose(self._choices)
+        dialog.accepted.connect(self._take_picture)
+        dialog.rejected.connect(self._dismiss)
+        dialog.open()
+
+    def export_text(self, suffix: str, scene: Scene, fit: Fit | None = None) -> None:
+        """`fit` saves fitting the scene again, so it must be of this very scene."""
+        kind = TEXTS[suffix]
+        try:
+            kind.check(scene)
+        except ExplorerError as error:
+            self.failed.emit(str(error))
+        else:
+            name = _file_name(scene, scene.model.name)
+            self._ask_where(kind.title, name, suffix, lambda _: _text(kind, scene, fit))
+
+    def copy(self, shot: Shot) -> None:
+        self._start(partial(_copy, shot), "Copied the picture.")
+
+    @property
+    def dialog(self) -> QDialog | None:
+        """The one that waits for an answer."""
+        return self._picture_dialog or self._destination.dialog
+
+    @property
+    def writing(self) -> bool:
+        return any(task.errand.busy for task in self.tasks)
+
+    @property
+    def idle(self) -> bool:
+        return not (self.writing or (self._previewing and self._previewing.busy))
+
+    def stop(self) -> None:
+        """Drop whatever is being exported. No file is left half written."""
+        self._dismiss()
+        for task in self.tasks:
+            task.cancel()
+            task.errand.stop()
+            task.deleteLater()
+        if self._previewing:
+            self._previewing.stop()
+            self._previewing.deleteLater()
+        self._previewing, self.tasks = None, []
+
+    def _dismiss(self) -> None:
+        self._destination.dismiss()
+        if dialog := self._picture_dialog:
+            self._picture_dialog = None
+            dialog.hide()
+            dialog.deleteLater()
+
+    def _take_picture(self) -> None:
+        dialog = self._picture_dialog
+        assert dialog
+        shot, suffix, size = dialog.shot, dialog.suffix, dialog.pixels
+        self._choices = dialog.choices
+        kind, name = PICTURES[suffix], _file_name(shot.frame.scene, shot.plot.name)
+        self._ask_where(kind.title, name, suffix, partial(_picture, kind, shot, size))
+
+    def _ask_where(self, title: str, name: str, suffix: str, encoder: Encoder) -> None:
+        self._dismiss()
+        folder = self._folder if self._folder.is_dir() else Path.home()
+        writing = Writing(title, suffix, partial(self._write, encoder))
+        self._destination.ask(writing, folder / (name + suffix))
+
+    def _write(self, encoder: Encoder, path: Path) -> None:
+        self._folder = path.parent
+        self._start(lambda easel: saving(encoder(easel), path), f"Saved {path}")
+
+    def _start(self, job: Callable[[Easel], Job], success: str) -> None:
+        task = next((each for each in self.tasks if not each.errand.busy), None)
+        if task is None:
+            self.tasks.append(task := Task(self, self._window))
+        task.start(job(task.errand.easel), success)
+
+
+class Task(QObject):
+    """An export under way, with the dialog that shows its progress if it takes long."""
+
+    def __init__(self, exporter: Exporter, window: QWidget | None) -> None:
+        super().__init__(exporter)
+        self._exporter, self._success = exporter, ""
+        self.errand = Errand(self)
+        self.errand.advanced.connect(self._advance)
+        self.errand.ended.connect(self._end)
+        self.progress = QProgressDialog(window)
+        self.progress.setWindowTitle("Exporting")
+        self.progress.setLabel(plain_label())
+        self.progress.setMinimumWidth(340)
+        self.progress.setAutoReset(False)
+        # Its own timing needs a value, which a fit or a study does not have.
+        self.progress.setMinimumDuration(2**31 - 1)
+        self.progress.reset()
+        self.progress.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.progress.canceled.connect(self.cancel)
+        self.destroyed.connect(self.progress.deleteLater)
+        self._delay = QTimer(self, singleShot=True, interval=DIALOG_DELAY_MS)
+        self._delay.timeout.connect(self.progress.show)
+
+    def start(self, job: Job, success: str) -> None:
+        self._success = success
+        self._advance(Progress("Drawing"))
+        self._delay.start()
+        self.errand.start(job)
+
+    def cancel(self) -> None:
+        self.errand.cancel()
+        self._delay.stop()
+        self.progress.hide()
+
+    def _advance(self, progress: Progress) -> None:
+        self.progress.setLabelText(f"{progress.message}…")
+        self.progress.setMaximum(0 if progress.share is None else 100)
+        self.progress.setValue(int(100 * (progress.share or 0)))
+
+    def _end(self, error: Exception | None) -> None:
+        self.cancel()
+        if error is None:
+            self._exporter.done.emit(self._success)
+        elif isinstance(error, ExplorerError):
+            self._exporter.failed.emit(str(error))
+        else:
+            raise error
+
+
+def _picture(kind: PictureFormat, shot: Shot, size: Size, easel: Easel) -> Encoding:
+    if kind.moves and isinstance(shot.frame.result, Fit):
+        # The run on the screen may be only the way from the answer before the last edit.
+        shot = to_be_fitted(shot)
+    shot = yield from with_fit(shot)
+    yield from kind.encode(easel, shot, size)
+
+
+def _text(kind: TextFormat, scene: Scene, fit: Fit | None) -> Encoding:
+    if fit is None or kind.from_start or not surely_finished(fit):
+        fit = yield from fitted(scene, watched=False)
+    yield from kind.encode(scene, fit)
+
+
+def _copy(shot: Shot, easel: Easel) -> Job:
+    shot = yield from with_fit(shot)
+    page = shot.page.toSize() * COPY_SCALE
+    yield from easel.set_up(shot, COPY_SCALE)
+    image = easel.image((page.width(), page.height()))
+    yield lambda: QGuiApplication.clipboard().setImage(image)
+
+
+def _file_name(scene: Scene, what: str) -> str:
+    """One that suits every disk and Octave, and is never that of the data's own file."""
+    return "_".join(
+        [*re.findall(r"\w+", Path(scene.table.name).stem.lower()[:60]), what.replace("-", "_")]
+    )

@@ -1,0 +1,42 @@
+"""Exports are of the finished fit, though the window may show a running or a cancelled one."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+from explorer.errors import ExplorerError
+from explorer.models.fit import Fit, Progress
+from explorer.models.fitting import pose, solve
+from explorer.numerics.run import Status
+from explorer.render.export.offscreen import Shot
+from explorer.scene.scene import Scene
+
+# The result of a frame whose scene is to be fitted before it is drawn.
+TO_BE_FITTED = ExplorerError("")
+
+
+def surely_finished(fit: Fit) -> bool:
+    """A stopped run may have been cancelled, so only fitting it again can tell."""
+    return fit.outcome.status not in (Status.RUNNING, Status.STOPPED)
+
+
+def fitted(scene: Scene, watched: bool) -> Generator[Progress, None, Fit]:
+    for news in solve(replace(pose(scene.table, scene.fit_settings), watched=watched)):
+        yield news if isinstance(news, Progress) else Progress("Fitting")
+    assert isinstance(news, Fit)
+    return news
+
+
+def to_be_fitted(shot: Shot) -> Shot:
+    return replace(shot, frame=replace(shot.frame, result=TO_BE_FITTED, at=-1, study=None))
+
+
+def with_fit(shot: Shot) -> Generator[Progress, None, Shot]:
+    """The shot, with its scene fitted if that was still to be done."""
+    if shot.frame.result is not TO_BE_FITTED:
+        return shot
+    result: Fit | ExplorerError
+    try:
+        result = yield from fitted(shot.frame.scene, watched=True)
+    except ExplorerError as error:  # the canvas can still show the points
+        result = error
+    return replace(shot, frame=replace(shot.frame, result=result))

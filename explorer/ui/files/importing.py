@@ -1,0 +1,153 @@
+"""Opens files and pasted text: reads them on a thread, and asks only where it must."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QObject, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from explorer.data.column_choice import Choice, usual_choice
+from explorer.data.readers.formats import understand_file, understand_text
+from explorer.data.readers.options import Reading, Understood
+from explorer.data.table import Table
+from explorer.errors import ExplorerError
+from explorer.ui.engine.worker import Report, Worker
+from explorer.ui.files.preview import Preview
+from explorer.ui.widgets import plain_label
+
+Source = Callable[[Reading, Callable[[float], object]], Understood]
+
+# Work shorter than this shows no dialog.
+DIALOG_DELAY_MS = 300
+
+
+class Cancelled(Exception):
+    """Ends a reading from inside its progress callback."""
+
+
+class Importer(QObject):
+    """Its dialogs belong to its parent. Call `stop` before that closes."""
+
+    # `object`, because Qt would turn a dict's tuples into lists.
+    opened = Signal(Table, object)
+    failed = Signal(str)
+    _advanced = Signal(int)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._window = parent
+        self._source: Source | None = None
+        self._worker: Worker | None = None
+        self.progress: QProgressDialog | None = None
+        self.preview: Preview | None = None
+        self._advanced.connect(self._advance)
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.stop)
+
+    def open_file(self, path: str | Path) -> None:
+        self._open(partial(understand_file, path))
+
+    def open_text(self, text: str) -> None:
+        self._open(partial(understand_text, text))
+
+    @property
+    def idle(self) -> bool:
+        return self._worker is None
+
+    def stop(self) -> None:
+        """Drop whatever is being opened."""
+        self._end_reading()
+        self._source = None
+        if preview := self.preview:
+            self.preview = None
+            preview.hide()
+            preview.deleteLater()
+
+    def _open(self, source: Source) -> None:
+        self.stop()
+        self._source = source
+        self._read(Reading())
+
+    def _read(self, reading: Reading) -> None:
+        self._end_reading()
+        assert self._source
+        self.progress = QProgressDialog(self.preview or self._window)
+        self.progress.setWindowTitle("Opening")
+        self.progress.setLabel(plain_label("Reading the table…"))
+        self.progress.setMinimumDuration(DIALOG_DELAY_MS)
+        self.progress.setAutoReset(False)
+        self.progress.setValue(0)
+        self.progress.canceled.connect(self.stop)
+        self._worker = Worker(self)
+        self._worker.reported.connect(self._finish)
+        self._worker.submit(partial(self._job, self._worker, self._source, reading))
+
+    def _job(
+        self, worker: Worker, source: Source, reading: Reading
+    ) -> Iterator[tuple[Understood, Choice | None]]:
+        """What was read, and the columns to open it with if there is nothing to ask."""
+        shown = 0
+
+        def report(share: float) -> None:
+            nonlocal shown
+            if worker.cancelled:
+                raise Cancelled
+            if int(100 * share) > shown:
+                shown = int(100 * share)
+                self._advanced.emit(shown)
+
+        understood = source(reading, report)
+        choice = usual_choice(understood.table)
+        plain = understood.clean and not choice.problem() and not choice.gaps().any()
+        yield understood, choice if plain else None
+
+    def _advance(self, percent: int) -> None:
+        if self.progress:
+            self.progress.setValue(percent)
+
+    def _end_reading(self) -> None:
+        worker, progress = self._worker, self.progress
+        self._worker = self.progress = None
+        if worker and progress:
+            worker.stop()
+            worker.deleteLater()
+            progress.reset()
+            progress.deleteLater()
+
+    def _finish(self, report: Report) -> None:
+        if not report.finished or self._worker is None:
+            return
+        self._end_reading()
+        if report.error:
+            self._fail(report.error)
+            return
+        understood, choice = report.value
+        if self.preview:
+            self.preview.show_understood(understood)
+        elif choice:
+            self._deliver(choice)
+        else:
+            self.preview = Preview(understood, self._window)
+            self.preview.reread.connect(self._read)
+            self.preview.accepted.connect(self._accept)
+            self.preview.rejected.connect(self.stop)
+            self.preview.open()
+
+    def _fail(self, error: Exception) -> None:
+        if not isinstance(error, ExplorerError):
+            self.stop()
+            raise error
+        if self.preview:
+            self.preview.show_error(str(error))
+        else:
+            self.stop()
+            self.failed.emit(str(error))
+
+    def _accept(self) -> None:
+        assert self.preview
+        self._deliver(self.preview.choice)
+
+    def _deliver(self, choice: Choice) -> None:
+        self.stop()
+        self.opened.emit(*choice.opened())

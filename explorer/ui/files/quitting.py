@@ -1,0 +1,81 @@
+"""Holds the window open while closing it would lose an export or unsaved work."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMessageBox
+
+from explorer.ui.question import Answer, ask
+
+if TYPE_CHECKING:
+    from explorer.ui.export.exporter import Exporter
+    from explorer.ui.window import Window
+
+EXPORTING = "An export is still being written. The window will close when it is finished."
+UNKEPT = "Your work is not saved, and a draft of it cannot be written. Save it before quitting?"
+UNKEPT_EARLIER = (
+    "Work that you left for something else is not saved, and a draft of it cannot be written. "
+    "To keep it, go back to it with Undo and save it."
+)
+
+
+class Quitting(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._exporter: Exporter | None = None
+        self._question: QMessageBox | None = None
+        self._awaits_export = self._forced = False
+
+    def watch(self, exporter: "Exporter") -> None:
+        self._exporter = exporter
+        exporter.done.connect(self._export_done)
+        exporter.failed.connect(self._withdraw)
+
+    def force(self) -> None:
+        """Close the window, whatever is lost."""
+        self._forced = True
+        self._window.close()
+
+    def may_close(self) -> bool:
+        """If not, the user is told why. If so, the window has been hidden."""
+        self._withdraw()
+        window, files = self._window, self._window.files
+        if not self._forced:
+            if not files.finish_saving():
+                return False
+            if self._exporter and self._exporter.writing:
+                drop = Answer("Quit without it", self._drop_export, loses_work=True)
+                self._ask(EXPORTING, drop)
+                self._awaits_export = True
+                return False
+        window.hide()  # at once, though a large draft or a solver's step may take a moment
+        if self._forced or not (unkept := files.drafts.flush()):
+            return True
+        window.show()
+        discard = Answer("Quit without saving", self.force, loses_work=True)
+        if window.document.origin in unkept:
+            self._ask(UNKEPT, Answer("Save…", partial(files.save, window.close)), discard)
+        else:
+            self._ask(UNKEPT_EARLIER, discard)
+        return False
+
+    def _ask(self, text: str, *answers: Answer) -> None:
+        self._question = ask(self._window, text, *answers, cancel="Keep working")
+        self._question.finished.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._question, self._awaits_export = None, False
+
+    def _withdraw(self) -> None:
+        if self._question:
+            self._question.reject()
+
+    def _export_done(self) -> None:
+        if self._awaits_export:
+            self._window.close()
+
+    def _drop_export(self) -> None:
+        self._window.exporter.stop()
+        self._window.close()

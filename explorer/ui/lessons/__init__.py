@@ -1,0 +1,1 @@
+"""The lessons' side panel, and the dialog for writing one."""

@@ -1,0 +1,227 @@
+"""All the lessons, as thumbnails with titles and ticks."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QHideEvent,
+    QImage,
+    QKeyEvent,
+    QPainter,
+    QResizeEvent,
+    QShowEvent,
+    QTextOption,
+)
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.plots.figure import Ink
+from explorer.render.export.job import Job
+from explorer.render.theme import TEXT_SIZE, Theme, font
+from explorer.scene.scene import Scene
+from explorer.ui.export.export_runner import Errand
+from explorer.ui.lessons import progress_ring
+from explorer.ui.lessons.page import quiet_button
+from explorer.ui.lessons.progress import Record
+from explorer.ui.lessons.thumbnails import thumbnail
+from explorer.ui.style import Style
+from explorer.ui.widgets import plain_label
+
+PICTURE, SHARE_DONE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+NARROWEST_TILE = 135
+PADDING, RADIUS = 5, 6
+SHAPE = 0.63  # a thumbnail's height over its width
+# Of a thumbnail's page, for each of the screen's pixels: enough for the widest tile.
+SCALE = 0.75
+OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
+
+
+class Gallery(QWidget):
+    chosen = Signal(int)
+
+    def __init__(self, record: Record, style: Style) -> None:
+        super().__init__()
+        self._record, self._style = record, style
+        self._course: Sequence[Scene] = ()
+        self._looks: dict[int, tuple[Theme, float]] = {}  # that each thumbnail was drawn for
+        self.errand = Errand(self)
+        self.errand.ended.connect(self._ended)
+        self.tiles = _Tiles(style)
+        self.tiles.clicked.connect(self._choose)
+        self.count = plain_label(name="note", wrap=False)
+        self.forget = quiet_button("Reset…", "Forget which goals you have met.")
+        self.confirmation = QMenu(self)  # so that one stray click loses nothing
+        self.confirmation.addAction("Forget all my ticks", record.forget)
+        self.forget.clicked.connect(self._ask_to_forget)
+        top = QHBoxLayout()
+        top.setSpacing(12)
+        top.setContentsMargins(PADDING, 0, PADDING, 0)
+        top.addWidget(plain_label("Lessons", "reading"), 1)
+        top.addWidget(self.count)
+        top.addWidget(self.forget)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 8, 2, 4)
+        column.addLayout(top)
+        column.addWidget(self.tiles, 1)
+        self.setFocusProxy(self.tiles)
+        record.changed.connect(self._show_progress)
+        style.changed.connect(self._draw)
+
+    def show_course(self, course: Sequence[Scene]) -> None:
+        self._course = course
+        for number, scene in enumerate(course, 1):
+            assert scene.lesson
+            QListWidgetItem(f"{number}. {scene.lesson.title}", self.tiles)
+        self.tiles.setCurrentRow(0)
+        self._show_progress()
+        self._draw()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._draw()
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self.errand.cancel()
+
+    def _choose(self, index: QModelIndex) -> None:
+        self.chosen.emit(index.row())
+
+    def _ask_to_forget(self) -> None:
+        self.confirmation.popup(self.forget.mapToGlobal(self.forget.rect().bottomLeft()))
+
+    def _show_progress(self) -> None:
+        shares = [self._record.share_done(scene.lesson) for scene in self._course if scene.lesson]
+        for row, share in enumerate(shares):
+            item = self.tiles.item(row)
+            state = "done" if share == 1 else "begun" if share else "to do"
+            item.setData(SHARE_DONE, share)
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{item.text()}, {state}")
+        self.count.setText(f"{shares.count(1)} of {len(shares)} done")
+        self.forget.setVisible(any(shares))
+
+    def _draw(self) -> None:
+        self.tiles.share_out()
+        look = self._style.theme, SCALE * self.devicePixelRatioF()
+        rows = [row for row in range(len(self._course)) if self._looks.get(row) != look]
+        if rows and self.isVisible():
+            rows.sort(key=lambda row: not self.tiles.shows(row))
+            self.errand.start(self._thumbnails(rows, look))
+
+    def _thumbnails(self, rows: list[int], look: tuple[Theme, float]) -> Job:
+        for row in rows:
+            picture = yield from thumbnail(self.errand.easel, self._course[row], *look)
+            yield partial(self._hang, row, picture, look)
+
+    def _hang(self, row: int, picture: QImage, look: tuple[Theme, float]) -> None:
+        self._looks[row] = look
+        self.tiles.item(row).setData(PICTURE, picture)
+
+    def _ended(self, error: Exception | None) -> None:
+        if error:
+            raise error
+
+
+def _title_size(style: Style) -> int:
+    """The tiles are no wider on a projector, so their titles can grow only a little."""
+    return TEXT_SIZE + (1 if style.magnification > 1 else -1)
+
+
+class _Tiles(QListWidget):
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self.setAccessibleName("Lessons")
+        self.setMouseTracking(True)
+        self._style = style
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setItemDelegate(_Tile(self, style))
+        self.setStyleSheet("QListWidget { border: none; padding: 0; }")  # it is on a card already
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def shows(self, row: int) -> bool:
+        return self.visualItemRect(self.item(row)).intersects(self.viewport().rect())
+
+    def share_out(self) -> None:
+        """As many columns as fit, with room for two lines of title."""
+        room = self.viewport().width() - 1
+        width = room // max(room // NARROWEST_TILE, 1)
+        titles = 2.9 * _title_size(self._style)
+        self.setGridSize(QSize(width, round(SHAPE * (width - 2 * PADDING) + titles + 2 * PADDING)))
+        self.verticalScrollBar().setSingleStep(24)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.share_out()
+        super().resizeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in OPENING_KEYS and self.currentIndex().isValid():
+            self.clicked.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+
+class _Tile(QStyledItemDelegate):
+    def __init__(self, tiles: QListWidget, style: Style) -> None:
+        super().__init__(tiles)
+        self._tiles, self._style = tiles, style
+
+    def sizeHint(self, *_: object) -> QSize:
+        return self._tiles.gridSize()
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        theme, tile = self._style.theme, QRectF(option.rect)
+        inner = tile.adjusted(PADDING, PADDING, -PADDING, 0)
+        frame = QRectF(inner.left(), inner.top(), inner.width(), round(SHAPE * inner.width()))
+        focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if focused or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setBrush(theme.tint(Ink.ACCENT if focused else Ink.MUTED, 0.13))
+            painter.drawRoundedRect(tile, RADIUS + 3, RADIUS + 3)
+        self._paint_picture(painter, frame, index.data(PICTURE))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(theme.pen(Ink.ACCENT, 2) if focused else theme.pen(Ink.FAINT, opacity=0.7))
+        painter.drawRoundedRect(frame.adjusted(0.5, 0.5, -0.5, -0.5), RADIUS, RADIUS)
+        if share := index.data(SHARE_DONE):
+            side = 1.2 * progress_ring.SIZE * self._style.magnification
+            corner = QRectF(frame.right() - side - 4, frame.top() + 4, side, side)
+            progress_ring.paint_tick(painter, corner, share, theme)
+        inner.setTop(frame.bottom() + 4)
+        painter.setPen(theme.colour(Ink.TEXT))
+        painter.setFont(font(_title_size(self._style)))
+        painter.drawText(inner.adjusted(1, 0, 0, 0), index.data(), QTextOption())
+        painter.restore()
+
+    def _paint_picture(self, painter: QPainter, frame: QRectF, picture: QImage | None) -> None:
+        """As a brush, so that the rounded corners are smooth."""
+        painter.setBrush(self._style.theme.colour(Ink.GRID, 0.5))
+        if picture:
+            ratio = self._tiles.devicePixelRatioF()
+            fitted = picture.scaled(
+                (frame.size() * ratio).toSize(),
+                Qt.AspectRatioMode.KeepAspectRatioByExpanding,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            fitted.setDevicePixelRatio(ratio)
+            painter.setBrush(fitted)
+            painter.setBrushOrigin(frame.topLeft())
+        painter.drawRoundedRect(frame, RADIUS, RADIUS)

@@ -1,0 +1,240 @@
+"""The model's panel, made from the settings' declarations."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.errors import Remedy
+from explorer.models.catalogue import MODEL, used_by
+from explorer.models.common import DATA_SETTINGS
+from explorer.models.fit import Reading
+from explorer.models.settings import Hint, Name, Names, Setting
+from explorer.plots.plot import Plot
+from explorer.scene.lessons import goals
+from explorer.ui.document import Document
+from explorer.ui.panel.formulas import Formulas
+from explorer.ui.panel.setting_control import Editor
+from explorer.ui.panel.setting_controls import editor_for
+from explorer.ui.style import Style
+from explorer.ui.widgets import dressed, plain_label
+
+WIDTH = 296
+MARGIN = 14
+LAYOUT_MS = 30
+
+
+class Fold(QToolButton):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        dressed(self, "fold").setText(text)
+        self.setCheckable(True)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        icon = QIcon("icons:chevron-right.svg")
+        icon.addFile("icons:chevron.svg", state=QIcon.State.On)
+        self.setIcon(icon)
+
+
+class Panel(QFrame):
+    def __init__(self, document: Document, style: Style) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._document, self._origin = document, document.origin
+        self.formulas = Formulas(style)
+        self.more, self.data = Fold("More"), Fold("Data")
+        self.notes = plain_label(name="note")
+        self.editors: dict[str, Editor] = {}
+        self._followed: object = None
+        self._made: dict[object, QWidget] = {}
+        self._order: list[QWidget] = []
+        self._plots: Sequence[Plot] = ()
+        self._hints: Mapping[str, Hint] = {}
+        self._contents = QWidget()
+        self._column = QVBoxLayout(self._contents)
+        self._column.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, 6)
+        self._column.setSpacing(9)
+        self._column.addStretch()
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(self._contents)
+        self.readings = Readings()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 2, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.scroller, 1)
+        layout.addWidget(self.readings)
+        for fold in self.more, self.data:
+            fold.toggled.connect(partial(self._unfolded, fold))
+        document.changed.connect(self._follow)
+
+    def show_hints(self, plots: Sequence[Plot], hints: Mapping[str, Hint]) -> None:
+        if (plots, hints) == (self._plots, self._hints) and self._origin is self._document.origin:
+            return
+        opened = [plot for plot in plots if plot not in self._plots] if self._plots else []
+        self._plots, self._hints = plots, hints
+        self.refresh()
+        if self._origin is not self._document.origin:
+            self._origin = self._document.origin
+            self.scroller.verticalScrollBar().setValue(0)
+        elif len(opened) == 1:
+            self._reveal(self._editors(each for each in opened[0].settings if not each.more))
+
+    def show_notes(self, notes: Sequence[str]) -> None:
+        """What was left out of the data or interpreted."""
+        if (text := "\n\n".join(notes)) != self.notes.text():
+            self.notes.setText(text)
+            self.refresh()
+
+    def _follow(self) -> None:
+        scene = self._document.scene
+        if self._followed != (scene.settings, scene.lesson):
+            self._followed = scene.settings, scene.lesson
+            self.refresh()
+
+    def reveal_data(self) -> None:
+        self.data.setChecked(True)
+        self._reveal(self._order)
+
+    def _unfolded(self, fold: Fold, is_open: bool) -> None:
+        self.refresh()
+        if is_open:
+            self._reveal(self._order[self._order.index(fold) :][:5])
+
+    def _reveal(self, widgets: Sequence[QWidget]) -> None:
+        """Scroll to the last of these, once the layout has made room for it."""
+        if widgets:
+            scroll = partial(self.scroller.ensureWidgetVisible, widgets[-1], 0, 12)
+            QTimer.singleShot(LAYOUT_MS, self, scroll)
+
+    def refresh(self) -> None:
+        model, lesson = self._document.scene.model, self._document.scene.lesson
+        order = [self._heading("Model"), *self._editors([MODEL]), self.formulas]
+        order += self._section("Settings", model.settings, more=False)
+        in_use = [*used_by(model), *(each for plot in self._plots for each in plot.settings)]
+        wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
+        if editors := [each for each in self._editors(wanted) if each not in order]:
+            order[3:3] = [self._heading("For this lesson"), *editors]
+        for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
+            order += self._section(plot.title, plot.settings, more=False)
+        if self.notes.text():
+            order += [self._heading("Notes on the data"), self.notes]
+        order.append(self.more)
+        if self.more.isChecked():
+            order += self._editors(each for each in model.settings if each.more)
+            order += [self._presets(model.name, model.presets)] if model.presets else []
+            for plot in self._plots:
+                order += self._section(plot.title, plot.settings, more=True)
+        order.append(self.data)
+        if self.data.isChecked():
+            order += self._editors(each for each in DATA_SETTINGS if each in used_by(model))
+        order = list(dict.fromkeys(order))
+        # A heading whose controls all stand under an earlier one is left out.
+        bare = [
+            first
+            for first, second in pairwise(order)
+            if _is_heading(first) and (_is_heading(second) or isinstance(second, Fold))
+        ]
+        self._arrange([widget for widget in order if widget not in bare])
+
+    def _section(self, title: str, settings: Iterable[Setting[Any]], more: bool) -> list[QWidget]:
+        editors = self._editors(each for each in settings if each.more == more)
+        return [self._heading(title, more), *editors] if editors else []
+
+    def _editors(self, settings: Iterable[Setting[Any]]) -> list[QWidget]:
+        """Those that apply just now, each showing its value."""
+        values, found = self._document.scene.settings, []
+        for setting in settings:
+            hint = self._hints.get(setting.name, Hint())
+            nothing_offered = isinstance(setting, Name | Names) and not hint.options
+            if setting.when(values) and not (hint.hidden or nothing_offered):
+                if setting.name not in self.editors:
+                    self.editors[setting.name] = editor_for(setting, self._document)
+                    self.editors[setting.name].setParent(self._contents)
+                found.append(self.editors[setting.name])
+                found[-1].show_value(values, hint)
+        return list(found)
+
+    def _heading(self, title: str, again: bool = False) -> QWidget:
+        if (title, again) not in self._made:
+            label = self._made[title, again] = plain_label(title.upper(), "heading")
+            label.setContentsMargins(0, 0 if title == "Model" else 6, 0, 0)
+        return self._made[title, again]
+
+    def _presets(self, key: str, presets: Sequence[Remedy]) -> QWidget:
+        if key not in self._made:
+            row = QHBoxLayout(self._made.setdefault(key, QWidget()))
+            row.setContentsMargins(0, 0, 0, 0)
+            for preset in presets:
+                button = dressed(QPushButton(preset.label))
+                button.clicked.connect(partial(self._document.set, preset.changes, preset.label))
+                row.addWidget(button)
+        return self._made[key]
+
+    def _arrange(self, order: list[QWidget]) -> None:
+        if order == self._order:
+            return
+        for widget in self._order:
+            self._column.removeWidget(widget)
+            widget.setVisible(widget in order)
+        for place, widget in enumerate(order):
+            self._column.insertWidget(place, widget)
+            widget.show()
+        self._order = order
+        stops = [
+            child
+            for widget in order
+            for child in (widget, *widget.findChildren(QWidget))
+            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.window() is self.window()
+        ]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
+
+
+def _is_heading(widget: QWidget) -> bool:
+    return widget.objectName() == "heading"
+
+
+class Readings(QFrame):
+    """The present numbers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("readings")
+        self.shown: Sequence[Reading] = ()
+        self._rows: list[tuple[QLabel, QLabel]] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(MARGIN, 8, MARGIN, MARGIN - 2)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self._heading = plain_label("RESULT", "heading")
+        self._grid.addWidget(self._heading, 0, 0, 1, 2)
+
+    def show_readings(self, readings: Sequence[Reading]) -> None:
+        self.shown = readings
+        self.setVisible(bool(readings))
+        while len(self._rows) < len(readings):
+            name, value = plain_label(name="note", wrap=False), plain_label(name="reading")
+            name.setAlignment(Qt.AlignmentFlag.AlignTop)
+            value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+            self._rows.append((name, value))
+            self._grid.addWidget(name, len(self._rows), 0)
+            self._grid.addWidget(value, len(self._rows), 1)
+        for row, labels in enumerate(self._rows):
+            for column, label in enumerate(labels):
+                label.setText(readings[row][column] if row < len(readings) else "")
+                label.setVisible(row < len(readings))

@@ -1,0 +1,225 @@
+"""One control for each kind of setting."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.errors import DataError
+from explorer.models import settings as kinds
+from explorer.models.settings import AUTO, Hint, Setting
+from explorer.ui.document import Document
+from explorer.ui.panel.setting_control import Editor
+from explorer.ui.panel.slider_scale import SliderScale, typed_form
+from explorer.ui.widgets import Combo, Slider, plain_label
+
+TYPED = "\0"  # stands in a list of options for an expression of the user's own
+MOST_TICKS = 500
+
+
+class NumberEditor(Editor):
+    def build(self) -> None:
+        assert isinstance(self.setting, kinds.Number | kinds.Count)
+        self._scale = SliderScale.of(self.setting)
+        self.box, self.bar = self.text_box(), self.slider(self.title)
+        self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.box.setPlaceholderText("–")
+        self.bar.setRange(0, self._scale.stops)
+        self.bar.setSingleStep(max(self._scale.stops // 100, 1))
+        self.bar.setPageStep(max(self._scale.stops // 10, 1))
+        self.bar.valueChanged.connect(self._slide)
+        self.heading(*self.auto_button(), self.box)
+        self.rows.addWidget(self.bar)
+
+    def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        known = isinstance(value, int | float)
+        self.auto.setChecked(auto)
+        self.show_text(typed_form(value) if known else "")
+        self.box.setFixedWidth(self.box.fontMetrics().horizontalAdvance("0.00000") + 18)
+        self.bar.set_mark(None if hint.mark is None else self._scale.position(hint.mark))
+        if not self.bar.isSliderDown() and self._scale.value(self.bar.value()) != value:
+            with QSignalBlocker(self.bar):
+                self.bar.setValue(self._scale.position(value) if known else self._scale.stops)
+
+    def typed(self, text: str) -> str:
+        """With a decimal comma, as the table of points takes it."""
+        from explorer.data.readers.parsing.cells import typed_number
+
+        with suppress(DataError):
+            return repr(typed_number(text))
+        return text
+
+    def _slide(self, position: int) -> None:
+        self.commit(self._scale.value(position))
+
+
+class ChoiceEditor(Editor):
+    """For a choice among fixed options, or among the names that the data offers."""
+
+    def build(self) -> None:
+        self.combo, self.box = Combo(self.title), self.text_box()
+        self.combo.activated.connect(self._choose)
+        row = QHBoxLayout()
+        if not (isinstance(self.setting, kinds.Choice) and self.setting.bare):
+            row.addWidget(plain_label(self.title, wrap=False))
+        row.addWidget(self.combo, 1)
+        self.rows.addLayout(row)
+        self.rows.addWidget(self.box)
+        self._options: Mapping[str, str] = {}
+
+    def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        options, typed = dict(hint.options), False
+        if isinstance(self.setting, kinds.Choice):
+            options, typed = options or dict(self.setting.options), bool(self.setting.typed)
+        if self.setting.auto:
+            options.setdefault(AUTO, "Automatic")
+        if auto and value != AUTO and value in options:
+            options[AUTO], value = f"{options[value]} (auto)", AUTO
+        if typed:
+            options[TYPED] = "Type your own…"
+        if options != self._options:
+            self._options = options
+            self.combo.clear()
+            for key, title in options.items():
+                self.combo.addItem(title, key)
+        self.combo.setCurrentIndex(self.combo.findData(value if value in options else TYPED))
+        self.box.setVisible(typed and bool(value) and not (value in options and value.isalpha()))
+        self.show_text(value or "")
+
+    def _choose(self) -> None:
+        if self.combo.currentData() == TYPED:
+            self.box.show()
+            self.box.setFocus()
+            self.box.selectAll()
+        else:
+            self._shown = None
+            self.commit(self.combo.currentData())
+
+
+class SwitchEditor(Editor):
+    def build(self) -> None:
+        self.tick = QCheckBox(self.title)
+        self.tick.clicked.connect(self.commit)
+        self.rows.addWidget(self.tick)
+
+    def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        self.tick.setChecked(value)
+
+
+class NumbersEditor(Editor):
+    def build(self) -> None:
+        self.box = self.text_box()
+        self.heading()
+        self.rows.addWidget(self.box)
+
+    def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        self.show_text(", ".join(map(typed_form, value)))
+
+
+class NamesEditor(Editor):
+    def build(self) -> None:
+        assert isinstance(self.setting, kinds.Names)
+        self._inverted = self.setting.inverted
+        self.list = QListWidget()
+        self.list.setAccessibleName(self.title)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemChanged.connect(self._tick)
+        self.heading(*self.auto_button())
+        self.rows.addWidget(self.list)
+        self._options: Mapping[str, str] = {}
+        self._names: tuple[str, ...] = ()
+
+    def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        self.auto.setChecked(auto)
+        self._names = () if value == AUTO else value
+        named = set(self._names)
+        with QSignalBlocker(self.list):
+            if hint.options != self._options:
+                self._options = hint.options
+                self.list.clear()
+                self.list.addItems(list(hint.options.values())[:MOST_TICKS])
+            for row, name in zip(range(self.list.count()), hint.options, strict=False):
+                ticked = (name in named) != self._inverted
+                state = Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+                self.list.item(row).setCheckState(state)
+        rows = min(self.list.count(), 6.5)
+        self.list.setFixedHeight(round(rows * self.list.sizeHintForRow(0)) + 8)
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        names = set(self._names) ^ {list(self._options)[self.list.row(item)]}
+        self._shown = None
+        self.commit([name for name in self._options if name in names] or None)
+
+
+class PositionEditor(Editor):
+    def build(self) -> None:
+        self._sliders: dict[int, tuple[Slider, SliderScale, QLabel]] = {}
+        self._spans: object = None
+        self._values: list[float] = []
+        self._body = QWidget()
+        self.heading()
+        self.rows.addWidget(self._body)
+
+    def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        names = {index: span[0] for index, span in hint.spans.items()}
+        if names != self._spans:
+            self._spans, self._sliders = names, {}
+            self._rebuild(hint)
+        self._values = list(hint.value if isinstance(hint.value, tuple) else value)
+        for index, (slider, _, label) in self._sliders.items():
+            name, low, high = hint.spans[index]
+            scale = SliderScale(low, high)
+            self._sliders[index] = slider, scale, label
+            label.setText(f"{name} = {typed_form(self._values[index])}")
+            if not slider.isSliderDown():
+                with QSignalBlocker(slider):
+                    slider.setValue(scale.position(self._values[index]))
+
+    def _rebuild(self, hint: Hint) -> None:
+        old, self._body = self._body, QWidget()
+        self.rows.replaceWidget(old, self._body)
+        old.deleteLater()
+        rows = QVBoxLayout(self._body)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(0)
+        for index, (name, low, high) in hint.spans.items():
+            slider, scale = self.slider(name), SliderScale(low, high)
+            label = plain_label(name="note")
+            slider.setRange(0, scale.stops)
+            slider.setSingleStep(scale.stops // 50)
+            slider.setProperty("feature", index)
+            slider.valueChanged.connect(self._slide)
+            rows.addWidget(label)
+            rows.addWidget(slider)
+            self._sliders[index] = slider, scale, label
+
+    def _slide(self, position: int) -> None:
+        index = self.sender().property("feature")
+        self._values[index] = self._sliders[index][1].value(position)
+        self.commit(self._values)
+
+
+EDITORS: dict[type, type[Editor]] = {
+    kinds.Number: NumberEditor,
+    kinds.Count: NumberEditor,
+    kinds.Choice: ChoiceEditor,
+    kinds.Name: ChoiceEditor,
+    kinds.Switch: SwitchEditor,
+    kinds.Numbers: NumbersEditor,
+    kinds.Names: NamesEditor,
+    kinds.Position: PositionEditor,
+}
+
+
+def editor_for(setting: Setting[Any], document: Document) -> Editor:
+    return EDITORS[type(setting)](setting, document)

@@ -1,0 +1,107 @@
+"""A box that predicts for inputs that the user types."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+
+from explorer.arrays import Vector
+from explorer.data.dataset import Dataset
+from explorer.data.readers.parsing.cells import typed_number
+from explorer.errors import DataError
+from explorer.models.fit import Fit
+from explorer.notation import number, pretty
+from explorer.ui.widgets import plain_label
+
+# Nobody types more than this. Any further features stay at their means.
+MOST_FIELDS = 50
+FIELDS_IN_VIEW = 4
+# In pixels, so that a long name leaves room for its field.
+WIDEST_NAME = 150
+
+
+class Predictor(QWidget):
+    """A field left empty stands for its feature's mean, which it shows faintly."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._fit: Fit | None = None
+        self._at = -1
+        self._data: Dataset | None = None
+        self._means: Vector = np.empty(0)
+        self._names: tuple[str, ...] = ()
+        self.fields: list[QLineEdit] = []
+        self.answer = plain_label(name="reading")
+        self.answer.setAccessibleName("Prediction")
+        self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._scroll = QScrollArea()
+        self._scroll.setWidgetResizable(True)
+        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in plain_label("PREDICT", "heading"), self._scroll, self.answer:
+            layout.addWidget(widget)
+        self.hide()
+
+    def show_fit(self, fit: Fit | None, at: int, drawn: bool) -> None:
+        """With no fit the fields stay, and what was typed in them."""
+        self._fit, self._at = fit, at
+        if fit and fit.data is not self._data:
+            self._take(fit.data, drawn)
+        self._predict()
+
+    def _take(self, data: Dataset, drawn: bool) -> None:
+        self._data = data
+        names = (data.vocabulary.column,) if data.vocabulary else data.features[:MOST_FIELDS]
+        if drawn and names == ("x1",):
+            names = ("x",)
+        if names != self._names:
+            self._make_fields(names)
+        self.setVisible(bool(names))
+        if data.vocabulary:
+            self.fields[0].setPlaceholderText("Type a sentence")
+        elif names:
+            self._means = np.full(len(data), 1 / len(data)) @ data.X
+            for field, mean in zip(self.fields, self._means, strict=False):
+                field.setPlaceholderText(f"{number(mean)} (the mean)")
+
+    def _make_fields(self, names: tuple[str, ...]) -> None:
+        page = QWidget()
+        form = QFormLayout(page)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(4)
+        self._names, self.fields = names, [QLineEdit() for _ in names]
+        for name, field in zip(names, self.fields, strict=True):
+            short = self.fontMetrics().elidedText(
+                pretty(name), Qt.TextElideMode.ElideRight, WIDEST_NAME
+            )
+            form.addRow(plain_label(short, wrap=False), field)
+            field.setAccessibleName(name)
+            field.textChanged.connect(self._predict)
+            field.returnPressed.connect(self.setFocus)  # which gives the keys back to the window
+        self._scroll.setWidget(page)
+        share = min(1, FIELDS_IN_VIEW / max(len(names), 1))
+        self._scroll.setFixedHeight(round(page.sizeHint().height() * share))
+
+    def _predict(self) -> None:
+        if not (self._fit and self.fields):
+            self.answer.setText(" ")
+            return
+        try:
+            with np.errstate(all="ignore"):  # what is typed may be too large to raise to a power
+                self.answer.setText(self._fit.describe(self._typed(self._fit.data), self._at))
+        except DataError as error:
+            self.answer.setText(str(error))
+
+    def _typed(self, data: Dataset) -> Vector:
+        texts = [field.text().strip() for field in self.fields]
+        if data.vocabulary:
+            x = data.vocabulary.counts(texts)[0]
+            if not x.any():
+                raise DataError("No training text has any of these words." if texts[0] else " ")
+            return x
+        x = self._means.copy()
+        for index, text in enumerate(texts):
+            if text:
+                x[index] = typed_number(text)
+        return x

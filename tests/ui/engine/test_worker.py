@@ -1,0 +1,27 @@
+import threading
+from itertools import count
+
+from explorer.ui.engine.worker import Worker
+from tests.driver import wait_until
+
+
+def test_the_newest_request_wins_and_runs_off_the_gui_thread(qtbot):
+    worker, reports = Worker(), []
+    worker.reported.connect(reports.append)
+    worker.submit(count, "endless")
+    wait_until(lambda: reports)
+    worker.call(threading.get_ident, "newest")
+    wait_until(lambda: worker.idle)
+    worker.stop()
+    (finished,) = (report for report in reports if report.finished)
+    assert finished.ticket == "newest" and finished.value != threading.get_ident()
+
+
+def test_an_exception_is_reported_and_the_thread_goes_on(qtbot):
+    worker, reports = Worker(), []
+    worker.reported.connect(reports.append)
+    for job in (lambda: 1 / 0), (lambda: 42):
+        worker.call(job)
+        worker.finish()
+    worker.stop()
+    assert isinstance(reports[0].error, ZeroDivisionError) and reports[-1].value == 42
