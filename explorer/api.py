@@ -26,7 +26,7 @@ from explorer.models.catalogue import (
 )
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
-from explorer.models.fitting import finish, pose_data, summarise
+from explorer.models.fitting import finish, problem_from_data, summarise
 from explorer.models.settings import Settings, parse_settings
 
 
@@ -100,7 +100,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
         data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED])
     truths = bool(data.classes) and np.asarray(y).dtype == bool
     framed = data.features == tuple(getattr(X, "columns", [None]))
-    return Result(finish(pose_data(data, in_force)), truths, framed)
+    return Result(finish(problem_from_data(data, in_force)), truths, framed)
 
 
 def show(X: Any = None, y: Any = None, **settings: object) -> None:

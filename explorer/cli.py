@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from explorer.data.builtin import DATASETS
-from explorer.data.readers.options import Reading
+from explorer.data.readers.options import ReadOptions
 from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS, idle_notes
 from explorer.models.fit import Fit
@@ -179,7 +179,7 @@ def _given(arguments: argparse.Namespace) -> Settings:
 
 def _scene(arguments: argparse.Namespace) -> Scene:
     header = None if arguments.header is None else arguments.header == "yes"
-    reading = Reading(sheet=arguments.sheet, header=header, decimal=arguments.decimal)
+    reading = ReadOptions(sheet=arguments.sheet, header=header, decimal=arguments.decimal)
     return checked(open_source(arguments.source, _given(arguments), reading))
 
 

@@ -143,9 +143,9 @@ class Monkey:
             text = self.random.choice(TYPED[:3] if editor.setting.name == "points" else TYPED)
             QTest.keyClicks(editor.box, text)
             QTest.keyClick(editor.box, Qt.Key.Key_Return)
-        elif isinstance(editor, setting_controls.ChoiceEditor):
+        elif isinstance(editor, setting_controls.ChoiceControl):
             QTest.keyClick(editor.combo, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
-        elif isinstance(editor, setting_controls.NamesEditor):
+        elif isinstance(editor, setting_controls.NamesControl):
             editor.list.setCurrentRow(self.random.randrange(editor.list.count()))
             QTest.keyClick(editor.list, Qt.Key.Key_Space)
         elif sliders := editor.findChildren(setting_controls.Slider):
@@ -222,13 +222,13 @@ def resident_megabytes():
 
 
 if __name__ == "__main__":
-    from explorer.ui.application import Housekeeper, free_memory
+    from explorer.ui.application import ProcessSetup, free_memory
 
     actions, seed = (int(word) for word in [*sys.argv[1:], *["20000", "0"][len(sys.argv) - 1 :]])
     application, errors = QApplication([]), []
     with tempfile.TemporaryDirectory() as scratch:
         monkey = Monkey(seed, Path(scratch))
-        Housekeeper(monkey.window)
+        ProcessSetup(monkey.window)
         sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
         for done in range(0, actions, 1000):
             monkey.run(min(1000, actions - done))

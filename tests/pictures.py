@@ -29,16 +29,16 @@ def pixels(picture, size=None):
     return np.asarray(picture.resize(size, Image.Resampling.BOX) if size else picture, float)
 
 
-def on_screen(qtbot, shot):
+def on_screen(qtbot, snapshot):
     """What a widget shows of the shot, drawn as the window draws it."""
     view = FigureView()
     qtbot.addWidget(view)
-    view.theme = shot.theme
-    view.resize(shot.page.toSize())
+    view.theme = snapshot.theme
+    view.resize(snapshot.page.toSize())
     for _ in range(3):
-        frame = replace(shot.frame, viewport=view.plot_viewport(1.0), patience=100)
-        view.show_figure(compose(shot.plot, frame))
-    return pixels(view.grab().toImage(), shot.page.toSize().toTuple())
+        frame = replace(snapshot.frame, viewport=view.plot_viewport(1.0), time_budget=100)
+        view.show_figure(compose(snapshot.plot, frame))
+    return pixels(view.grab().toImage(), snapshot.page.toSize().toTuple())
 
 
 def unlikeness(a, b):

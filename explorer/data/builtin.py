@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from explorer.data import generators
-from explorer.data.generators import Curve, Draws, Points
+from explorer.data.generators import Curve, Draws, Sample
 from explorer.data.table import Column, Table, drawing
 from explorer.errors import DataError
 
@@ -19,7 +19,7 @@ class BuiltIn:
     points: int | None = None
     noise: float | None = None
     truth: Curve | None = None  # the curve that a generated regression scatters around
-    draw: Callable[[Draws, float], Points] | None = None
+    draw: Callable[[Draws, float], Sample] | None = None
     tabulate: Callable[[Draws, float], tuple[Column, ...]] | None = None
 
 
@@ -59,7 +59,7 @@ def load(name: str, points: int | None = None, noise: float | None = None, seed:
 
 @cache
 def _shipped(name: str) -> Table:
-    from explorer.data.readers.formats import understand_text
+    from explorer.data.readers.formats import inspect_text
 
     text = (files("explorer.resources") / "datasets" / f"{name}.csv").read_text("utf-8")
-    return understand_text(text, name=DATASETS[name].title).settled()
+    return inspect_text(text, name=DATASETS[name].title).settled()

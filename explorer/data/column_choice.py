@@ -14,7 +14,7 @@ TRIAL = 200
 
 
 @dataclass(frozen=True)
-class Choice:
+class ColumnChoice:
     table: Table
     x: tuple[int, ...]
     y: int | None
@@ -23,11 +23,11 @@ class Choice:
     def _chosen(self) -> tuple[int, ...]:
         return self.x if self.y is None else (*self.x, self.y)
 
-    def with_y(self, y: int | None) -> "Choice":
+    def with_y(self, y: int | None) -> "ColumnChoice":
         """Features that the user picked stay; the usual ones give way to those usual for this y."""
         if self.x == _usual_x(self.table, self.y):
-            return Choice(self.table, _usual_x(self.table, y), y)
-        return Choice(self.table, tuple(index for index in self.x if index != y), y)
+            return ColumnChoice(self.table, _usual_x(self.table, y), y)
+        return ColumnChoice(self.table, tuple(index for index in self.x if index != y), y)
 
     def gaps(self) -> Mask:
         """The rows in which a chosen column is empty."""
@@ -66,9 +66,9 @@ class Choice:
         return table, settings
 
 
-def usual_choice(table: Table) -> Choice:
+def usual_choice(table: Table) -> ColumnChoice:
     y = _usual_y(table)
-    return Choice(table, _usual_x(table, y), y)
+    return ColumnChoice(table, _usual_x(table, y), y)
 
 
 def _usual_y(table: Table) -> int | None:

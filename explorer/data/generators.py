@@ -12,7 +12,7 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.data.table import Column
 
 Curve = Callable[[Vector], Vector]
-Points = tuple[Vector, Vector, Vector]  # two coordinates and a class
+Sample = tuple[Vector, Vector, Vector]  # two coordinates and a class
 
 # Steps of the golden ratio round a circle leave no wide gap, however many are taken.
 GOLDEN_STEP = (5**0.5 - 1) / 2
@@ -38,7 +38,7 @@ class Draws:
         turn = self.index // groups
         return (self.phase + GOLDEN_STEP * turn + 0.06 * self.uniform[0]) % 1
 
-    def scatter(self, x1: Vector, x2: Vector, classes: Vector, noise: float) -> Points:
+    def scatter(self, x1: Vector, x2: Vector, classes: Vector, noise: float) -> Sample:
         return x1 + noise * self.normal[0], x2 + noise * self.normal[1], classes
 
 
@@ -50,28 +50,28 @@ def wave(x: Vector) -> Vector:
     return 1.5 * np.sin(1.6 * x) + 0.3 * x
 
 
-def line(draws: Draws, noise: float) -> Points:
+def line(draws: Draws, noise: float) -> Sample:
     """Off centre, so that the cost's bowl is oval and descent's path bends."""
     return _around(straight, -1.3 + 4 * draws.along(), draws, noise)
 
 
-def curve(draws: Draws, noise: float) -> Points:
+def curve(draws: Draws, noise: float) -> Sample:
     return _around(wave, -2.2 + 4.4 * draws.along(), draws, noise)
 
 
-def _around(truth: Curve, x: Vector, draws: Draws, noise: float) -> Points:
+def _around(truth: Curve, x: Vector, draws: Draws, noise: float) -> Sample:
     return x, truth(x) + noise * draws.normal[1], np.zeros(len(x))
 
 
-def blobs(draws: Draws, noise: float) -> Points:
+def blobs(draws: Draws, noise: float) -> Sample:
     return _clouds([(-1.5, -0.9), (1.5, -0.7), (0.0, 1.4)], draws, noise)
 
 
-def overlap(draws: Draws, noise: float) -> Points:
+def overlap(draws: Draws, noise: float) -> Sample:
     return _clouds([(-0.75, -0.5), (0.75, 0.5)], draws, noise)
 
 
-def separable(draws: Draws, noise: float) -> Points:
+def separable(draws: Draws, noise: float) -> Sample:
     """No point strays three times the noise from its centre, so the default gap always holds."""
     length = np.hypot(*draws.normal)
     bounded = draws.normal * (3 * np.tanh(length / 3) / length)
@@ -80,32 +80,32 @@ def separable(draws: Draws, noise: float) -> Points:
     return 1.25 * side + noise * bounded[0], 0.85 * side + noise * bounded[1], classes
 
 
-def xor(draws: Draws, noise: float) -> Points:
+def xor(draws: Draws, noise: float) -> Sample:
     corners = [(-1.2, -1.2), (1.2, -1.2), (1.2, 1.2), (-1.2, 1.2)]
     x1, x2, corner = _clouds(corners, draws, noise)
     return x1, x2, corner % 2
 
 
-def _clouds(centres: list[tuple[float, float]], draws: Draws, noise: float) -> Points:
+def _clouds(centres: list[tuple[float, float]], draws: Draws, noise: float) -> Sample:
     classes = draws.index % len(centres)
     x1, x2 = np.array(centres)[classes].T
     return draws.scatter(x1, x2, classes, noise)
 
 
-def circles(draws: Draws, noise: float) -> Points:
+def circles(draws: Draws, noise: float) -> Sample:
     classes = draws.index % 2
     radius, angle = np.where(classes, 0.7, 2.0), 2 * np.pi * draws.along(2)
     return draws.scatter(radius * np.cos(angle), radius * np.sin(angle), classes, noise)
 
 
-def moons(draws: Draws, noise: float) -> Points:
+def moons(draws: Draws, noise: float) -> Sample:
     classes = draws.index % 2
     side, angle = 1 - 2 * classes, np.pi * draws.along(2)
     x1, x2 = 1.4 * np.cos(angle) - 0.7, 1.5 * np.sin(angle) - 0.35
     return draws.scatter(side * x1, side * x2, classes, noise)
 
 
-def spirals(draws: Draws, noise: float) -> Points:
+def spirals(draws: Draws, noise: float) -> Sample:
     """The arms are about two apart, which a Gaussian of σ = 1 can follow."""
     classes = draws.index % 2
     # The root puts more of the points on the long outer turns.

@@ -28,7 +28,7 @@ T = TypeVar("T")
 _select = lru_cache(maxsize=2)(select)
 
 
-def pose(table: Table, settings: Settings, aside: bool = False) -> Problem:
+def make_problem(table: Table, settings: Settings, aside: bool = False) -> Problem:
     """The problem that these settings, which name a model, set on this table.
 
     One posed `aside`, such as a pin's, does not push the scene's own selection out of the cache.
@@ -37,7 +37,7 @@ def pose(table: Table, settings: Settings, aside: bool = False) -> Problem:
     x, y = columns_named(table, settings)
     chooser = select if aside else _select
     data = chooser(table, model.task, x, y, settings[HOLDOUT], settings[SEED])
-    return pose_data(data, settings, table.drawn)
+    return problem_from_data(data, settings, table.drawn)
 
 
 def columns_named(table: Table, settings: Settings) -> tuple[tuple[str, ...], str]:
@@ -48,7 +48,7 @@ def columns_named(table: Table, settings: Settings) -> tuple[tuple[str, ...], st
     return x, y
 
 
-def pose_data(data: Dataset, settings: Settings, drawn: bool = False) -> Problem:
+def problem_from_data(data: Dataset, settings: Settings, drawn: bool = False) -> Problem:
     if MODELS[settings[MODEL]].geometric and SCALING not in settings and (drawn or data.vocabulary):
         settings = settings.updated({SCALING.name: "none"})
     return Problem(data, settings)
@@ -74,7 +74,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
 
 
 def fit_table(table: Table, settings: Settings, watched: bool = False) -> Fit:
-    return finish(replace(pose(table, settings), watched=watched))
+    return finish(replace(make_problem(table, settings), watched=watched))
 
 
 def finish(problem: Problem) -> Fit:

@@ -38,7 +38,7 @@ from explorer.numerics.optimise.stopping import (
     LOOSE_TOLERANCE,
     Ending,
     Reason,
-    Rule,
+    StoppingRule,
     follow,
     local_error,
 )
@@ -50,7 +50,7 @@ BOWL = "(t1-5)^2 + (t2-5)^2"
 # A J that has fallen by this many times its first size is taken to have no floor.
 BOTTOMLESS = 1e15
 # Descent that has turned back so often without a new lowest J is going round in circles.
-PATIENCE = 200
+MOST_REVERSALS = 200
 # Beyond one a step. On a slope with no foot, each line search spends hundreds.
 SPARE_EVALUATIONS = 5_000
 # Newton's method gets so many steps to find a minimum to mark on the surface.
@@ -186,7 +186,7 @@ def solve(problem: Problem) -> Iterator[Fit]:
     def run() -> Run[Step]:
         rule = _rule(cost, step_cap(settings), start)
         if ITERATIONS not in settings:
-            rule = replace(rule, patience=PATIENCE, budget=rule.cap + SPARE_EVALUATIONS)
+            rule = replace(rule, most_reversals=MOST_REVERSALS, budget=rule.cap + SPARE_EVALUATIONS)
         ending = yield from follow(optimiser, cost, start, tuning, rule)
         return _explain(cost, settings, tuning, start, ending)
 
@@ -208,9 +208,9 @@ def _start(cost: TypedCost, settings: Settings) -> Vector:
     return start
 
 
-def _rule(cost: TypedCost, cap: int, start: Vector) -> Rule:
+def _rule(cost: TypedCost, cap: int, start: Vector) -> StoppingRule:
     floor = -BOTTOMLESS * (1 + abs(cost(start)[0]))
-    return Rule(
+    return StoppingRule(
         cap,
         lambda step: local_error(cost, step),
         usual=1,

@@ -15,7 +15,14 @@ from explorer.models.model import Model, Problem
 from explorer.models.settings import Count, Effect, Hint, Settings
 from explorer.notation import counted, number
 from explorer.numerics.grid import Grid
-from explorer.numerics.kmeans import MOST_STEPS, Clustering, Step, lloyd, nearness, seeded_starts
+from explorer.numerics.kmeans import (
+    MOST_STEPS,
+    Clustering,
+    LloydStep,
+    lloyd,
+    nearness,
+    seeded_starts,
+)
 from explorer.numerics.run import Outcome, Trace
 from explorer.numerics.scaling import LARGEST_VALUE, Scaling, fit_scaling
 
@@ -40,7 +47,7 @@ BEST_START = Remedy("Use the best start", {START.name: None})
 @dataclass(frozen=True, eq=False)
 class KMeansFit(Fit):
     scaling: Scaling
-    trace: tuple[Step, ...]  # in scaled units
+    trace: tuple[LloydStep, ...]  # in scaled units
 
     supervised = False
 
@@ -105,7 +112,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     else:
         start = yield from pausing(_best_start(Z, k, settings[SEED]), _trying)
 
-    def make(trace: Trace[Step], outcome: Outcome) -> KMeansFit:
+    def make(trace: Trace[LloydStep], outcome: Outcome) -> KMeansFit:
         resolved = settings.updated({CLUSTERS.name: k})
         return KMeansFit(data, resolved, outcome, tuple(trace.numbers), scaling, tuple(trace.steps))
 

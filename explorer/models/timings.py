@@ -9,14 +9,14 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.data.builtin import load
-from explorer.models.fitting import pose, solve
+from explorer.models.fitting import make_problem, solve
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.models.svm.fit import SvmFit
 from explorer.numerics.kernels.kernel import Polynomial
 
 # A race ends before one job takes much more than this many seconds.
-PATIENCE = 1.5
+LONGEST_JOB = 1.5
 # A quick job is repeated for about this long, and its best time is taken.
 REPEAT_FOR = 0.02
 
@@ -30,7 +30,7 @@ PREDICTED_POINTS = 1000
 
 
 @dataclass(frozen=True)
-class Lap:
+class Timing:
     size: int
     seconds: Mapping[str, float]  # by rival
     count: int  # what grows with the size: steps of descent, components of φ, support vectors
@@ -64,7 +64,7 @@ def descend(X: Matrix, y: Vector) -> tuple[Vector, int]:
     return theta, steps
 
 
-def equation_against_descent() -> Iterator[Lap]:
+def equation_against_descent() -> Iterator[Timing]:
     random = np.random.default_rng(0)
     for n in (16, 32, 64, 128, 256, 512, 1024, 2048):
         X = random.standard_normal((ROWS_A_FEATURE * n, n))
@@ -73,8 +73,8 @@ def equation_against_descent() -> Iterator[Lap]:
             "normal equation": best_time(partial(normal_equation, X, y)),
             "descent": best_time(partial(descend, X, y)),
         }
-        yield Lap(n, seconds, descend(X, y)[1])
-        if max(seconds.values()) > PATIENCE / 4:
+        yield Timing(n, seconds, descend(X, y)[1])
+        if max(seconds.values()) > LONGEST_JOB / 4:
             return
 
 
@@ -83,7 +83,7 @@ def explicit_gram(kernel: Polynomial, X: Matrix) -> Matrix:
     return lifted @ lifted.T
 
 
-def map_against_kernel() -> Iterator[Lap]:
+def map_against_kernel() -> Iterator[Timing]:
     """The same Gram matrix both ways."""
     X = np.random.default_rng(0).standard_normal((TRICK_POINTS, TRICK_FEATURES))
     for p in range(1, 10):
@@ -92,29 +92,29 @@ def map_against_kernel() -> Iterator[Lap]:
             "φ(x)·φ(z)": best_time(partial(explicit_gram, kernel, X)),
             "(1 + x·z)ᵖ": best_time(partial(kernel, X, X)),
         }
-        yield Lap(p, seconds, int(kernel.dimension(TRICK_FEATURES)))
-        if max(seconds.values()) > PATIENCE / 4:
+        yield Timing(p, seconds, int(kernel.dimension(TRICK_FEATURES)))
+        if max(seconds.values()) > LONGEST_JOB / 4:
             return
 
 
-def training_and_prediction(settings: Settings) -> Iterator[Lap | None]:
+def training_and_prediction(settings: Settings) -> Iterator[Timing | None]:
     """An SVM with these settings, on ever more points of two noisy moons.
 
     None comes while a fit is under way, so that it can be dropped.
     """
     fresh = np.random.default_rng(0).standard_normal((PREDICTED_POINTS, 2))
     for m in (100, 200, 400, 800, 1600, 3200, 6400, 12800):
-        problem = pose(load("moons", m, noise=0.4), settings)
+        problem = make_problem(load("moons", m, noise=0.4), settings)
         times: list[float] = []
         while _worth_repeating(times):
             spent, fit = yield from _timed_fit(problem)
             times.append(spent)
-        if min(times) > PATIENCE:
+        if min(times) > LONGEST_JOB:
             return
         if fit is not None:
             predicting = best_time(partial(fit.predict, fresh))
             count = int(np.count_nonzero(fit.alpha()))
-            yield Lap(m, {"training": min(times), "predicting": predicting}, count)
+            yield Timing(m, {"training": min(times), "predicting": predicting}, count)
 
 
 def _timed_fit(problem: Problem) -> Generator[None, None, tuple[float, SvmFit | None]]:
@@ -122,7 +122,7 @@ def _timed_fit(problem: Problem) -> Generator[None, None, tuple[float, SvmFit | 
     spent, start, fit = 0.0, perf_counter(), None
     for news in solve(problem):
         spent += perf_counter() - start
-        if spent > PATIENCE:
+        if spent > LONGEST_JOB:
             return spent, None
         fit = news if isinstance(news, SvmFit) else None
         yield

@@ -14,7 +14,7 @@ MOST_STEPS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class LloydStep:
     centroids: Matrix  # (k, n)
     cost: float
     sizes: Vector  # how many points are nearest to each centroid
@@ -41,8 +41,8 @@ class Clustering:
         self._loops.assign(self._X, *self._state)
         return moved > 0
 
-    def step(self) -> Step:
-        return Step(self._centroids.copy(), float(self._errors().mean()), self._sizes.copy())
+    def step(self) -> LloydStep:
+        return LloydStep(self._centroids.copy(), float(self._errors().mean()), self._sizes.copy())
 
     def _errors(self) -> Vector:
         return self._loops.squared_errors(self._X, self._centroids, self._labels)
@@ -60,7 +60,7 @@ class Clustering:
                 self._sums[new], self._sizes[new], labels[row], self._lead[row] = X[row], 1, new, 0
 
 
-def lloyd(X: Matrix, centroids: Matrix, most_steps: int = MOST_STEPS) -> Run[Step]:
+def lloyd(X: Matrix, centroids: Matrix, most_steps: int = MOST_STEPS) -> Run[LloydStep]:
     clustering = Clustering(X, centroids)
     for _ in range(most_steps + 1):
         yield (step := clustering.step())

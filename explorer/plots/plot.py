@@ -11,7 +11,7 @@ from explorer.plots.figure import Figure
 from explorer.scene.scene import Box, Scene
 
 if TYPE_CHECKING:
-    from explorer.plots.canvas.slice import Sheet
+    from explorer.plots.canvas.slice import CanvasSlice
 
 ROOMY = 420  # pixels each way
 
@@ -63,7 +63,7 @@ class Frame:
     focus: Focus = field(default_factory=Focus)
     zoom: Box | None = None  # the limits that the user has zoomed to, or is holding by a drag
     study: Any = None  # the newest result of the plot's study
-    patience: float = 1.0  # how many frames' time the drawing may take
+    time_budget: float = 1.0  # how many frames' time the drawing may take
     explains: bool = False  # no plot on show explains the fit, so this one must
 
     @property
@@ -112,7 +112,7 @@ class Plot:
     pick: Callable[[Frame, float, float], Drag | None] | None = None
     study: Study | None = None
     # For a plot that points can be drawn on: how the data lies there.
-    sheet: "Callable[[Frame], Sheet | None]" = lambda _: None
+    slice: "Callable[[Frame], CanvasSlice | None]" = lambda _: None
     explains: bool = False  # it says why there is no fit, or what went wrong with it
     zooms: bool = False  # `draw` honours `frame.zoom`
     follows_focus: bool = False  # `draw` reads `frame.focus`

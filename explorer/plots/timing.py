@@ -11,7 +11,7 @@ from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.settings import Choice, Hint, Settings
-from explorer.models.timings import Lap
+from explorer.models.timings import Timing
 from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Points
 from explorer.plots.plot import Frame, Plot, Study
 
@@ -19,29 +19,29 @@ SVM = MODELS["svm"]
 
 
 @dataclass(frozen=True)
-class Race:
+class Comparison:
     title: str
-    run: Callable[[Settings], Iterator[Lap | None]]
+    run: Callable[[Settings], Iterator[Timing | None]]
     axis: Axis
     note: str  # may name the {size} and the {count} of the last lap
 
 
 RACES = {
-    "equation": Race(
+    "equation": Comparison(
         "Normal equation against descent",
         lambda _: timings.equation_against_descent(),
         Axis("features n", (12, 2700), log=True),
         f"{timings.ROWS_A_FEATURE}n random rows. "
         "At n = {size:,} descent takes {count:,} steps.",
     ),
-    "trick": Race(
+    "trick": Comparison(
         "Explicit φ against the kernel",
         lambda _: timings.map_against_kernel(),
         Axis("power p", (0.5, 9.5), whole=True),
         f"Every pair of {timings.TRICK_POINTS} points with {timings.TRICK_FEATURES} features. "
         "At p = {size} φ has {count:,} components.",
     ),
-    "size": Race(
+    "size": Comparison(
         "The SVM as m grows",
         timings.training_and_prediction,
         Axis("training points m", (75, 17_000), log=True),
@@ -60,9 +60,9 @@ TIMED = Choice(
 
 
 @dataclass(frozen=True)
-class Laps:
+class Timings:
     race: str
-    laps: tuple[Lap, ...]
+    laps: tuple[Timing, ...]
     finished: bool
 
 
@@ -82,13 +82,13 @@ def ask(frame: Frame) -> tuple[str, Settings]:
     return chosen(frame), settings
 
 
-def answer(question: tuple[str, Settings]) -> Iterator[Laps]:
+def answer(question: tuple[str, Settings]) -> Iterator[Timings]:
     name, settings = question
-    laps: tuple[Lap, ...] = ()
+    laps: tuple[Timing, ...] = ()
     for lap in RACES[name].run(settings):
         laps += (lap,) if lap else ()
-        yield Laps(name, laps, finished=False)
-    yield Laps(name, laps, finished=True)
+        yield Timings(name, laps, finished=False)
+    yield Timings(name, laps, finished=True)
 
 
 def draw(frame: Frame) -> Figure:
@@ -98,7 +98,7 @@ def draw(frame: Frame) -> Figure:
         too_slow = current and study.finished
         note = "Even the smallest job is too slow to time." if too_slow else "Measuring…"
         return Figure(title=race.title, notes=[note])
-    laps: tuple[Lap, ...] = study.laps
+    laps: tuple[Timing, ...] = study.laps
     sizes = np.array([lap.size for lap in laps])
     marks: list[Mark] = []
     for rival, colour in zip(laps[0].seconds, (Ink.RUN, Ink.ACCENT), strict=True):

@@ -13,8 +13,8 @@ from explorer.arrays import Array
 from explorer.plots.compose import shares
 from explorer.plots.figure import Axis, Figure, Ink, Points
 from explorer.render.camera import Camera, paint_space
-from explorer.render.marks import Projection, paint_mark
-from explorer.render.painter import Brush
+from explorer.render.marks import ToPixels, paint_mark
+from explorer.render.painter import Painter
 from explorer.render.text import elided, width_of, write
 from explorer.render.theme import TEXT_SIZE, Theme, font
 from explorer.render.ticks import Ticks, ticks
@@ -54,11 +54,11 @@ class TickedAxis(pg.AxisItem):
             self.drawPicture(painter, *self._specs)
 
 
-class Panel:
+class Axes:
     def __init__(self, scene: QGraphicsScene) -> None:
         self.figure = Figure()
         self.area = QRectF()  # inside the axes
-        self.project: Projection = self._flat
+        self.project: ToPixels = self._flat
         self._box = QRectF()
         self._grid: tuple[list[float], list[float]] = [], []
         self._axes = TickedAxis("bottom"), TickedAxis("left")
@@ -108,7 +108,7 @@ class Panel:
             theme,
         )
 
-    def paint_labels(self, brush: Brush) -> None:
+    def paint_labels(self, brush: Painter) -> None:
         figure, area, painter = self.figure, self.area, brush.painter
         if figure.z or not (figure.x and figure.y):
             return
@@ -122,7 +122,7 @@ class Panel:
         painter.restore()
 
     @np.errstate(all="ignore")  # what is not finite is left out
-    def paint(self, brush: Brush) -> None:
+    def paint(self, brush: Painter) -> None:
         figure, area, painter = self.figure, self.area, brush.painter
         if not (figure.x and figure.y):
             return
@@ -147,7 +147,7 @@ class Panel:
                 axis.paint(painter)
                 painter.restore()
 
-    def paint_ring(self, brush: Brush, row: int) -> None:
+    def paint_ring(self, brush: Painter, row: int) -> None:
         """Light up a row's point."""
         for mark in self.figure.marks:
             if isinstance(mark, Points) and mark.rows is not None:
@@ -192,7 +192,7 @@ class Panel:
             self.area.bottom() - self.area.height() * shares(self.figure.y, y),
         )
 
-    def _paint_grid(self, brush: Brush) -> None:
+    def _paint_grid(self, brush: Painter) -> None:
         area, colour = self.area, brush.theme.colour(Ink.GRID)
         for share in self._grid[0]:
             x = int(area.left() + share * area.width())
@@ -202,7 +202,7 @@ class Panel:
             brush.painter.fillRect(QRectF(area.left(), y, area.width(), 1), colour)
 
 
-def _write_label(brush: Brush, row: QRectF, label: str) -> None:
+def _write_label(brush: Painter, row: QRectF, label: str) -> None:
     """A long one reaches a little past its axis, and is set smaller before it is cut."""
     room = row.width() + 20
     size = TEXT_SIZE if width_of(label) <= room else 11

@@ -11,7 +11,7 @@ from explorer.arrays import Array, Matrix
 from explorer.plots.compose import shares
 from explorer.plots.figure import Figure, Ink, Layer, Mesh, Points, Shade
 from explorer.render.marks import paint_anchored, paint_mark
-from explorer.render.painter import Brush, polygon
+from explorer.render.painter import Painter, polygon
 from explorer.render.theme import Theme, font
 from explorer.render.ticks import ticks
 
@@ -62,7 +62,7 @@ class Camera:
         return self.view(self.inside(x, y, z))[:2]
 
 
-def paint_space(brush: Brush, camera: Camera) -> None:
+def paint_space(brush: Painter, camera: Camera) -> None:
     _paint_axes(brush, camera)
     marks = sorted(camera.figure.marks, key=lambda mark: mark.layer)
     for layer in Layer:
@@ -75,7 +75,9 @@ def paint_space(brush: Brush, camera: Camera) -> None:
                 paint_mark(brush, mark, camera)
 
 
-def _paint_by_depth(brush: Brush, camera: Camera, meshes: list[Mesh], points: list[Points]) -> None:
+def _paint_by_depth(
+    brush: Painter, camera: Camera, meshes: list[Mesh], points: list[Points]
+) -> None:
     faces = [_faces(brush.theme, camera, mesh) for mesh in meshes]
     corners = np.concatenate([np.empty((0, 4, 3)), *(found for found, _ in faces)])
     fills = [fill for _, found in faces for fill in found]
@@ -132,7 +134,7 @@ class _Fills(dict[tuple[int, int], QBrush]):
 _fills = lru_cache(maxsize=16)(_Fills)
 
 
-def _paint_axes(brush: Brush, camera: Camera) -> None:
+def _paint_axes(brush: Painter, camera: Camera) -> None:
     """The floor with its grid, numbers along its near edges, and the upright axis."""
     figure, theme, floor = camera.figure, brush.theme, -HEIGHT / 2
     near = np.where(camera.basis[2, :2] >= 0, 0.5, -0.5)

@@ -9,14 +9,14 @@ from PySide6.QtGui import QFontMetricsF
 
 from explorer.arrays import Array
 from explorer.plots.figure import Area, Bars, Image, Ink, Line, Mark, Points, Rule, Segments, Text
-from explorer.render.painter import Brush, polygon
+from explorer.render.painter import Painter, polygon
 from explorer.render.theme import font
 
-Projection: TypeAlias = Callable[[Array, Array, Array | None], tuple[Array, Array]]
+ToPixels: TypeAlias = Callable[[Array, Array, Array | None], tuple[Array, Array]]
 FAR = 1e5  # pixels: out of sight, yet small enough for every paint device
 
 
-def paint_mark(brush: Brush, mark: Mark, project: Projection) -> None:
+def paint_mark(brush: Painter, mark: Mark, project: ToPixels) -> None:
     painter, theme = brush.painter, brush.theme
 
     def place(x: object, y: object, z: object = None) -> tuple[Array, Array]:
@@ -67,7 +67,7 @@ def paint_mark(brush: Brush, mark: Mark, project: Projection) -> None:
 
 
 def paint_anchored(
-    brush: Brush, x: float, y: float, text: str, anchor: tuple[float, float], backed: bool = False
+    brush: Painter, x: float, y: float, text: str, anchor: tuple[float, float], backed: bool = False
 ) -> None:
     size = QFontMetricsF(brush.painter.font()).size(0, text)
     width, height = size.width() + 6, size.height() + 2

@@ -18,7 +18,7 @@ DASH, GAP = 5.0, 3.5
 
 
 @dataclass(frozen=True)
-class Brush:
+class Painter:
     painter: QPainter
     theme: Theme
     clip: QRectF

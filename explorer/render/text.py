@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from explorer.plots.figure import Ink, Line, Mark, Points, Rule, Segments, Tabulation
-from explorer.render.painter import Brush
+from explorer.render.painter import Painter
 from explorer.render.theme import TEXT_SIZE, font
 
 LINE = 20.0  # the height of a row of the legend or of a table
@@ -46,7 +46,7 @@ def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -
 
 
 def write(
-    brush: Brush,
+    brush: Painter,
     box: QRectF,
     text: str,
     flags: int = LEFT,
@@ -90,7 +90,7 @@ def lay_out_legend(marks: Sequence[Mark], row: QRectF, taken: float) -> list[tup
     return placed
 
 
-def paint_legend(brush: Brush, placed: Sequence[tuple[Mark, QRectF]]) -> None:
+def paint_legend(brush: Painter, placed: Sequence[tuple[Mark, QRectF]]) -> None:
     for mark, box in placed:
         x, y, opacity = box.left() + 8, box.center().y(), max(mark.opacity, 0.45)
         across, level = np.array([x - 7, x + 7]), np.array([y, y])
@@ -122,7 +122,9 @@ def fit_notes(notes: Sequence[str | Tabulation], room: QSizeF, most: float) -> t
         scale *= 0.95
 
 
-def paint_notes(brush: Brush, notes: Sequence[str | Tabulation], box: QRectF, scale: float) -> None:
+def paint_notes(
+    brush: Painter, notes: Sequence[str | Tabulation], box: QRectF, scale: float
+) -> None:
     brush.painter.save()
     brush.painter.translate(box.topLeft())
     brush.painter.scale(scale, scale)
@@ -154,7 +156,7 @@ def _columns(table: Tabulation) -> list[float]:
     return [min(width, 420) + (CELL_GAP if index else 1) for index, width in enumerate(widths)]
 
 
-def _paint_table(brush: Brush, table: Tabulation, box: QRectF) -> None:
+def _paint_table(brush: Painter, table: Tabulation, box: QRectF) -> None:
     natural = np.array(_columns(table))
     spare = (box.width() - natural.sum()) / max(len(natural), 1)
     edges = np.r_[0, np.cumsum(natural + spare)].tolist()
@@ -209,7 +211,7 @@ def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Ba
     return Banner(box, text, box.adjusted(12, 8, -12 - beside, -8 - below), spot)
 
 
-def paint_notice(brush: Brush, banner: Banner) -> None:
+def paint_notice(brush: Painter, banner: Banner) -> None:
     _paint_bubble(brush, banner.box, 8)
     write(brush, banner.text_box, banner.text, LEFT | Qt.TextFlag.TextWordWrap)
     if brush.live:
@@ -217,7 +219,7 @@ def paint_notice(brush: Brush, banner: Banner) -> None:
         write(brush, banner.closer.translated(0, -1), "×", Qt.AlignmentFlag.AlignCenter, Ink.MUTED)
 
 
-def paint_readout(brush: Brush, text: str, pointer: QPointF, area: QRectF) -> None:
+def paint_readout(brush: Painter, text: str, pointer: QPointF, area: QRectF) -> None:
     text = elided(text, area.width() - 20, NOTE_SIZE)
     box = QRectF(pointer.x() + 14, pointer.y() + 16, width_of(text, NOTE_SIZE) + 16, 24)
     box.moveRight(min(box.right(), area.right() - 2))
@@ -227,7 +229,7 @@ def paint_readout(brush: Brush, text: str, pointer: QPointF, area: QRectF) -> No
     write(brush, box, text, Qt.AlignmentFlag.AlignCenter, size=NOTE_SIZE)
 
 
-def _paint_bubble(brush: Brush, box: QRectF, radius: float) -> None:
+def _paint_bubble(brush: Painter, box: QRectF, radius: float) -> None:
     brush.painter.setPen(brush.theme.pen(Ink.FAINT))
     brush.painter.setBrush(brush.theme.colour(Ink.PAPER, 0.94))
     brush.painter.drawRoundedRect(box, radius, radius)

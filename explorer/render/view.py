@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from explorer.plots.figure import Figure, Ink, Mark
 from explorer.plots.plot import Viewport
 from explorer.render import text as lettering
-from explorer.render.axes import Panel
-from explorer.render.painter import Brush
+from explorer.render.axes import Axes
+from explorer.render.painter import Painter
 from explorer.render.theme import LIGHT, Theme
 from explorer.scene.scene import View
 
@@ -36,7 +36,7 @@ class FigureView(pg.GraphicsView):
         self.button = QSizeF(0, 0)  # room kept in a notice, for its remedy's button
         self.title_box = self._notes_box = QRectF()
         self.banner: lettering.Banner | None = None
-        self.panel, self._second = Panel(self.scene()), Panel(self.scene())
+        self.panel, self._second = Axes(self.scene()), Axes(self.scene())
         self._notes_scale = 1.0
         self._legend: list[tuple[Mark, QRectF]] = []
         # `arrange` asks for the one repaint. The axes would ask for a second.
@@ -116,7 +116,7 @@ class FigureView(pg.GraphicsView):
         return self.transform().mapRect(self.panel.area).toAlignedRect()
 
     def _paint(self, painter: QPainter, live: bool, lettered: bool = True) -> None:
-        figure, brush = self.figure, Brush(painter, self.theme, self.page, live)
+        figure, brush = self.figure, Painter(painter, self.theme, self.page, live)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if lettered:
             title = lettering.elided(figure.title, self.title_box.width(), bold=True)

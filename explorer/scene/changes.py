@@ -13,7 +13,7 @@ from explorer.data.table import Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS, models_for
 from explorer.models.common import NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
-from explorer.models.fitting import pose
+from explorer.models.fitting import make_problem
 from explorer.models.settings import Setting, Settings
 from explorer.scene.scene import Scene, View
 
@@ -83,7 +83,7 @@ def _matches(table: Table, settings: Settings) -> bool:
 def with_telling_axes(scene: Scene) -> Scene:
     """Of many features, put on the canvas the two that say most about y."""
     try:
-        data = pose(scene.table, scene.settings).data
+        data = make_problem(scene.table, scene.settings).data
     except ExplorerError:
         return scene
     chosen = {"across", "up"} & set(scene.settings.given)

@@ -11,10 +11,10 @@ from explorer.errors import DataError
 from explorer.scene.scene import Scene
 from explorer.scene.split import with_new_rows_placed, with_split_stored
 
-Cells = Mapping[int, Vector | float]
+NewValues = Mapping[int, Vector | float]
 
 
-def add_rows(scene: Scene, count: int, cells: Cells, test: bool = False) -> Scene:
+def add_rows(scene: Scene, count: int, cells: NewValues, test: bool = False) -> Scene:
     """Columns not given are left empty; in a drawing, where any may be read next, they get 0."""
     table = with_split_stored(scene)
     missing = 0.0 if table.drawn else np.nan
@@ -42,7 +42,7 @@ def clear(scene: Scene) -> Scene:
     return remove_rows(scene, np.arange(len(scene.table)))
 
 
-def set_cells(scene: Scene, rows: Indices | int, cells: Cells) -> Scene:
+def set_cells(scene: Scene, rows: Indices | int, cells: NewValues) -> Scene:
     columns = list(scene.table.columns)
     for index, value in cells.items():
         columns[index] = _keeping_classes(columns[index]).with_cells(rows, value)

@@ -58,9 +58,13 @@ def _labels(scene: Scene, settings: Settings, fit: Fit) -> Iterator[str]:
     """From the shortest: the model and its main settings, then more that may tell it apart."""
     name = scene.model.name
     apply = [each for each in used_by(scene.model) if each.when(settings) and each is not POINTS]
-    dials = [dial.setting for dial in SWEEPS[name].dials_for(settings)]
+    hyperparameters = [
+        hyperparameter.setting for hyperparameter in SWEEPS[name].hyperparameters_for(settings)
+    ]
     headline = next(each for each in HEADLINES if each in apply)
-    told = dict.fromkeys([headline, *(each for each in dials if settings[each] != each.default)])
+    told = dict.fromkeys(
+        [headline, *(each for each in hyperparameters if settings[each] != each.default)]
+    )
     title = SHORT_TITLES.get(name, scene.model.title)
     label = ", ".join([title, *(stated(each, fit.settings[each]) for each in told)])
     yield label

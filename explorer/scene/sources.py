@@ -4,7 +4,7 @@ from pathlib import Path
 
 from explorer.data import builtin
 from explorer.data.dataset import Task
-from explorer.data.readers.options import WORKED_OUT, Reading
+from explorer.data.readers.options import AUTOMATIC, ReadOptions
 from explorer.data.table import Table, blank
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, choose_model, models_for
@@ -36,7 +36,7 @@ def source_file(source: str | None) -> Path | None:
 
 
 def open_source(
-    source: str | None, settings: Settings = NO_SETTINGS, reading: Reading = WORKED_OUT
+    source: str | None, settings: Settings = NO_SETTINGS, reading: ReadOptions = AUTOMATIC
 ) -> Scene:
     """The settings override a scene's own. A file comes before a built-in name."""
     is_file = source_file(source) is not None
@@ -57,7 +57,7 @@ def open_source(
             f"There is no file, data set or lesson called {source!r}. "
             "`ml-explorer list` names those that are built in."
         )
-    if reading != WORKED_OUT:
+    if reading != AUTOMATIC:
         raise SettingError("--sheet, --header and --decimal are for data files. Leave them out.")
     return scene
 

@@ -12,7 +12,7 @@ from explorer.data.holdout import extended
 from explorer.data.table import Split, Table
 from explorer.errors import ExplorerError
 from explorer.models.common import HOLDOUT, SEED
-from explorer.models.fitting import columns_named, pose
+from explorer.models.fitting import columns_named, make_problem
 from explorer.scene.scene import Scene
 
 
@@ -27,7 +27,7 @@ def with_split_stored(scene: Scene) -> Table:
         name = "" if target is None else table.names[target]
         if table.split and table.split.applies(share, seed, name):
             return table
-        test = pose(table, settings).data.test
+        test = make_problem(table, settings).data.test
     except ExplorerError:
         return table
     held = np.zeros(len(table), bool)

@@ -39,7 +39,7 @@ UNEXPECTED = "Something went wrong inside ML Explorer. Your work is intact, and 
 _windows: list[Window] = []  # those opened under someone else's event loop
 
 
-class Housekeeper(QObject):
+class ProcessSetup(QObject):
     """Sets the process up for a responsive window, for as long as the window is open."""
 
     def __init__(self, window: Window) -> None:
@@ -56,7 +56,7 @@ class Housekeeper(QObject):
         self._warmer = Worker(self)
         self._warmer.reported.connect(self._warmed)
         QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
-        window.stage.shown.connect(self._collect_soon)
+        window.scheduler.shown.connect(self._collect_soon)
         window.closed.connect(self._restore)
 
     def _warm_up(self) -> None:
@@ -115,7 +115,7 @@ def open_window(scene: Scene, path: Path | None = None, instant: bool = False) -
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     memory = QSettings(str(Path(folder, "ml-explorer", "memory.ini")), QSettings.Format.IniFormat)
     window = Window(scene, memory, path, instant)
-    Housekeeper(window)
+    ProcessSetup(window)
     if not window.restoreGeometry(
         cast(QByteArray, memory.value("geometry", QByteArray(), QByteArray))
     ):

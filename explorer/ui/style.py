@@ -68,7 +68,7 @@ class Style(QObject):
             palette.setColor(role, theme.colour(ink))
         self._window.setPalette(palette)
         families = ", ".join(f'"{family}"' for family in font().families())
-        sheet = Template((RESOURCES / "templates" / "style.qss").read_text("utf-8"))
+        canvas = Template((RESOURCES / "templates" / "style.qss").read_text("utf-8"))
         type_face = f"* {{ font-family: {families}; font-size: {size}px; }}"
-        self._window.setStyleSheet(type_face + sheet.substitute(values))
+        self._window.setStyleSheet(type_face + canvas.substitute(values))
         self.changed.emit()

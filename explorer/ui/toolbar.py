@@ -41,9 +41,9 @@ class Toolbar(QToolBar):
         }
         for each in self.lessons, self.table, *self.tools.values():
             each.setCheckable(True)
-        self.tools[window.hand.tool.name].setChecked(True)
+        self.tools[window.tool_state.tool.name].setChecked(True)
         self.addSeparator()
-        self.classes = ClassPicker(self, window.document, window.hand, window.looks)
+        self.classes = ClassPicker(self, window.document, window.tool_state, window.looks)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
@@ -76,7 +76,7 @@ class Toolbar(QToolBar):
         self._unpin.menuAction().setVisible(bool(scene.pins))
 
     def _take(self, tool: Tool) -> None:
-        self._window.hand.tool = tool
+        self._window.tool_state.tool = tool
 
     def _menu(self, title: str) -> QMenu:
         menu = QMenu(title, self, toolTipsVisible=True)

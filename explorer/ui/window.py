@@ -16,16 +16,16 @@ from PySide6.QtWidgets import (
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
-from explorer.render.export.offscreen import Shot
+from explorer.render.export.offscreen import Snapshot
 from explorer.scene import edits, pins
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.card import Card
-from explorer.ui.canvas.gestures import Hand
+from explorer.ui.canvas.gestures import ToolState
 from explorer.ui.canvas.plots_area import GAP, PlotsArea
 from explorer.ui.canvas.pointer import Pointer
 from explorer.ui.document import Document
 from explorer.ui.engine.playback import INSTANT, Playback
-from explorer.ui.engine.redraw_scheduler import Stage
+from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Background
 from explorer.ui.export.finished import surely_finished, to_be_fitted
@@ -58,26 +58,31 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self._memory = memory
-        self.looks, self.hand = Style(self, memory), Hand()
+        self.looks, self.tool_state = Style(self, memory), ToolState()
         self.looks.apply()
         self.document, self.playback = Document(scene, path, self), Playback(self)
         self.playback.speed = INSTANT if instant else 1.0
         self.solver = Solver(self.document, self.playback)
         self.cards = [Card(place, self.document) for place in range(3)]
-        self._pointers = [Pointer(card, self.document, self.hand) for card in self.cards]
-        self.stage = Stage(self.cards, self.document, self.solver, self.playback)
+        self._pointers = [Pointer(card, self.document, self.tool_state) for card in self.cards]
+        self.scheduler = RedrawScheduler(self.cards, self.document, self.solver, self.playback)
         self.files = Files(self, self.document, memory)
         self.quitting = Quitting(self)
         self.panel = panel.Panel(self.document, self.looks)
         self.timeline = Timeline(self.playback, self.solver)
         self.toolbar, self.toast = Toolbar(self), Toast(self.cards[0])
-        self._parts: list[Background] = [self.files, self.solver, self.stage, self.panel.formulas]
+        self._parts: list[Background] = [
+            self.files,
+            self.solver,
+            self.scheduler,
+            self.panel.formulas,
+        ]
         self.problem: QMessageBox | None = None
         self._lesson_shown: object = None
         self._area = PlotsArea(self.cards)
         self._lay_out()
         self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
-        self.stage.shown.connect(self._follow_stage)
+        self.scheduler.shown.connect(self._follow_figures)
         self.looks.changed.connect(self._restyle)
         self.document.changed.connect(self._follow_scene)
         self.document.relabelled.connect(self._follow_scene)
@@ -155,8 +160,8 @@ class Window(QMainWindow):
         self.problem.open()
 
     def clear(self) -> None:
-        if (drawn := self.cards[0].drawn) and drawn.sheet:
-            self.document.look(box=drawn.sheet.box)
+        if (drawn := self.cards[0].drawn) and drawn.slice:
+            self.document.look(box=drawn.slice.box)
         self.document.edit(edits.clear(self.document.scene), "clear")
 
     def pin(self) -> None:
@@ -194,10 +199,10 @@ class Window(QMainWindow):
         help_dialog(self).show()
 
     def export_picture(self) -> None:
-        self.exporter.export_picture(self._shots())
+        self.exporter.export_picture(self._snapshots())
 
     def copy_picture(self) -> None:
-        self.exporter.copy(self._shots()[0])
+        self.exporter.copy(self._snapshots()[0])
 
     def export_text(self, suffix: str) -> None:
         self.playback.seek(self.playback.count - 1)  # it is the finished fit that is written
@@ -275,10 +280,10 @@ class Window(QMainWindow):
         self._lesson_shown = lesson
         self._show_formulas()
 
-    def _follow_stage(self) -> None:
-        description = self.stage.description
+    def _follow_figures(self) -> None:
+        description = self.scheduler.description
         plots = [card.plot for card in self.cards if not card.isHidden()]
-        self.panel.show_hints(plots, self.stage.hints)
+        self.panel.show_hints(plots, self.scheduler.hints)
         self.panel.show_notes(description.notes)
         self.panel.readings.show_readings(description.readings)
         self._show_formulas()
@@ -288,18 +293,18 @@ class Window(QMainWindow):
     def _show_formulas(self) -> None:
         """Not during a drag: another line of them would move the slider from under the hand."""
         if not self.document.in_gesture:
-            self.panel.formulas.show_formulas(self.stage.description.formulas)
+            self.panel.formulas.show_formulas(self.scheduler.description.formulas)
 
-    def _shots(self) -> list[Shot]:
+    def _snapshots(self) -> list[Snapshot]:
         """The plots on show, the one with the keyboard's focus first."""
         cards = sorted(self.cards, key=lambda card: not card.hasFocus())
-        shots = [
-            Shot(card.plot, self.stage.still(card), card.page.size(), self.looks.theme)
+        snapshots = [
+            Snapshot(card.plot, self.scheduler.still(card), card.page.size(), self.looks.theme)
             for card in cards
             if not card.isHidden()
         ]
         fit, playback = self.present_fit, self.playback
         step_chosen = not (playback.playing or playback.at_end)
         if fit and (surely_finished(fit) or step_chosen):
-            return shots
-        return [to_be_fitted(shot) for shot in shots]
+            return snapshots
+        return [to_be_fitted(snapshot) for snapshot in snapshots]

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from explorer.data.builtin import load
-from explorer.models.fitting import last, pose
+from explorer.models.fitting import last, make_problem
 from explorer.models.selection.cross_validation import Trial, essential, survey
 from explorer.models.settings import Settings
 from tests.benchmarks.measure import Row, seconds
@@ -20,17 +20,17 @@ STRENGTHS = np.geomspace(1000, 0.001, 50).tolist()
 
 
 def trial_of(name, m, **given):
-    problem = pose(load(name, m), Settings({"scaling": "standard", **given}))
+    problem = make_problem(load(name, m), Settings({"scaling": "standard", **given}))
     return Trial(problem.data, essential(problem.settings))
 
 
 def compared(what, trial, values, rival, grid, goal):
-    data, dials = trial.data, trial.sweep.dials[-len(values) :]
+    data, hyperparameters = trial.data, trial.sweep.hyperparameters[-len(values) :]
     scoring = "accuracy" if data.classes else "neg_mean_squared_error"
     search = GridSearchCV(rival, grid, scoring=scoring, cv=trial.folds(), refit=False)
 
     def ours():
-        return last(survey(trial, dials, values))
+        return last(survey(trial, hyperparameters, values))
 
     with threadpool_limits(1):
         best = ours().validation.min()

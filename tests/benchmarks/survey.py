@@ -57,10 +57,14 @@ def survey(model, m, view, folder):
         if plot.suits(model) and (name == "canvas" or not plot.study):
             view.show_figure(timed(times, f"draw {name}", lambda plot=plot: compose(plot, frame)))
             timed(times, f"paint {name}", view.grab)
-    sheet, zero = PLOTS["canvas"].sheet(frame), np.zeros(1)
-    timed(times, "add a point", lambda: strokes.add(scene, frame, sheet, zero, zero, strokes.Nib()))
-    timed(times, "move a point", lambda: strokes.move(scene, sheet, 0, 0, 0))
-    timed(times, "erase", lambda: remove_rows(scene, strokes.rows_near(fit.data, sheet, 0, 0, 16)))
+    canvas, zero = PLOTS["canvas"].slice(frame), np.zeros(1)
+    timed(
+        times,
+        "add a point",
+        lambda: strokes.add(scene, frame, canvas, zero, zero, strokes.PointKind()),
+    )
+    timed(times, "move a point", lambda: strokes.move(scene, canvas, 0, 0, 0))
+    timed(times, "erase", lambda: remove_rows(scene, strokes.rows_near(fit.data, canvas, 0, 0, 16)))
     if model in EXPORTED:
         for suffix in ".png", ".svg", ".pdf", ".csv", ".py", ".mlscene":
             path = folder / f"out{suffix}"

@@ -13,7 +13,7 @@ from sklearn.decomposition import KernelPCA
 from threadpoolctl import threadpool_limits
 
 from explorer.data.table import drawing
-from explorer.models.fitting import finish, pose
+from explorer.models.fitting import finish, make_problem
 from explorer.models.kmeans import STARTS
 from explorer.models.settings import Settings
 from explorer.plots.catalogue import PLOTS
@@ -79,7 +79,7 @@ def drag_rows():
             X[0] += 0.005
             table = drawing("rings", *(2 * X.T), classes)
             scene, start = Scene(table, Settings({"model": "svm", **settings})), perf_counter()
-            fit = finish(replace(pose(table, scene.fit_settings), previous=fit))
+            fit = finish(replace(make_problem(table, scene.fit_settings), previous=fit))
             for name, view in views.items():
                 view.resize(340, 280)
                 frame = Frame(scene, fit, viewport=view.plot_viewport())

@@ -19,7 +19,7 @@ from sklearn.svm import SVC
 
 from explorer.models.settings import Settings
 from explorer.scene.sources import open_source
-from explorer.ui.application import SIZE, Housekeeper
+from explorer.ui.application import SIZE, ProcessSetup
 from tests.benchmarks.measure import Row, seconds
 from tests.driver import LEFT, RIGHT, Driver, wait_until
 
@@ -62,7 +62,7 @@ def window(source, plots=(), rest=True, **settings):
     scene = open_source(source, Settings(settings)).with_view(plots=plots)
     with tempfile.TemporaryDirectory() as folder:
         app = Driver(scene, Path(folder), size=SIZE)
-        Housekeeper(app.window)
+        ProcessSetup(app.window)
         try:
             yield app.rest() if rest else app
         finally:
@@ -147,7 +147,7 @@ def new_fit(drawn, _):
 
 def drag_a_point(what, goal_time, source, plots=(), **settings):
     with window(source, plots, **settings) as app:
-        x, y = app.canvas.drawn.sheet.place(app.canvas.drawn.sheet.data)
+        x, y = app.canvas.drawn.slice.place(app.canvas.drawn.slice.data)
         middle = np.hypot(x - x.mean(), y - y.mean()).argmin()
         start = app.pixel(x[middle], y[middle])
         gaps = dragged(app, app.canvas.viewport(), start, QPoint(150, 90), new_fit)

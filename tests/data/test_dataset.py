@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from explorer.data.column_choice import usual_choice
 from explorer.data.dataset import Task, select
 from explorer.data.holdout import hold_out
-from explorer.data.readers.formats import Reading, read_text
+from explorer.data.readers.formats import ReadOptions, read_text
 from explorer.data.table import Column, drawing
 from explorer.data.words import Vocabulary, words_in
 from explorer.errors import DataError
@@ -20,7 +20,7 @@ TABLE = read_text("id,name,a,b,kind\n1,p,1,10,z\n2,q,2,,y\n3,r,3,30,y\n4,s,4,40,
 
 
 def test_columns_are_found_by_name_before_number():
-    table = read_text("b,1\n5,6\n7,8", Reading(header=True))
+    table = read_text("b,1\n5,6\n7,8", ReadOptions(header=True))
     assert [table.find(key) for key in ("b", "1", "2")] == [0, 1, 1]
     with pytest.raises(DataError, match=r"no column '3'\. The columns are: b, 1"):
         table.find("3")

@@ -8,7 +8,7 @@ from sklearn.decomposition import KernelPCA
 import explorer
 from explorer.errors import DataError, SettingError
 from explorer.models.fit import Progress
-from explorer.models.fitting import pose, solve
+from explorer.models.fitting import make_problem, solve
 from explorer.models.settings import Settings
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels import kernel_pca as numerics
@@ -94,7 +94,7 @@ def test_watching_changes_no_result():
 
 def test_it_can_be_cancelled_from_the_first_tile(monkeypatch):
     monkeypatch.setattr("explorer.models.fit.SNAPSHOT_INTERVAL", -1)
-    work = solve(pose(table_of(RINGS), Settings({"model": "kernel-pca"})))
+    work = solve(make_problem(table_of(RINGS), Settings({"model": "kernel-pca"})))
     *progress, _ = work
     assert all(isinstance(each, Progress) for each in progress)
     shares = [each.share for each in progress]

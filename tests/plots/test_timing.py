@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from explorer.models import timings
-from explorer.models.timings import Lap
+from explorer.models.timings import Timing
 from explorer.numerics.kernels.kernel import Polynomial
 from explorer.plots.compose import compose
-from explorer.plots.timing import PLOT, RACES, Laps, answer, ask
+from explorer.plots.timing import PLOT, RACES, Timings, answer, ask
 from tests.drawn import frame_of, labelled
 
 
@@ -43,12 +43,12 @@ def test_the_question_changes_with_the_kernel_but_not_with_the_points():
 
 
 def test_the_laps_of_another_race_are_not_drawn():
-    stale = Laps("trick", (Lap(1, {"a": 1, "b": 2}, 9),), finished=True)
+    stale = Timings("trick", (Timing(1, {"a": 1, "b": 2}, 9),), finished=True)
     assert not compose(PLOT, replace(frame_of("moons"), study=stale)).marks
 
 
 def test_a_job_that_is_too_slow_ends_the_race(monkeypatch):
-    monkeypatch.setattr(timings, "PATIENCE", 0)
+    monkeypatch.setattr(timings, "LONGEST_JOB", 0)
     frame = frame_of("moons")
     (study,) = islice(answer(ask(frame)), 5)
     assert "too slow" in compose(PLOT, replace(frame, study=study)).notes[0]

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from explorer.plots.figure import Ink, Points
-from explorer.render.painter import Brush
+from explorer.render.painter import Painter
 from explorer.render.theme import LIGHT
 
 SIDE = 60
@@ -18,7 +18,7 @@ def inked(paint, live):
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint(Brush(painter, LIGHT, QRectF(0, 0, SIDE, SIDE), live))
+        paint(Painter(painter, LIGHT, QRectF(0, 0, SIDE, SIDE), live))
     grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
     return np.frombuffer(grey.constBits(), np.uint8).reshape(SIDE, SIDE) < 225
 

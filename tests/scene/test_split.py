@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer
-from explorer.models.fitting import pose
+from explorer.models.fitting import make_problem
 from explorer.models.settings import Settings
 from explorer.scene import edits
 from explorer.scene.formats import scene_file
@@ -13,7 +13,7 @@ from explorer.scene.sources import open_source
 
 def held_out(scene):
     """The test points, each known by its first coordinate."""
-    test = pose(scene.table, scene.settings).data.test
+    test = make_problem(scene.table, scene.settings).data.test
     return set(test.X[:, 0]) if test else set()
 
 
@@ -47,14 +47,14 @@ def test_points_drawn_one_by_one_keep_the_share_of_each_class():
     scene = edits.clear(moons())
     for x in range(40):
         scene = edits.add_rows(scene, 1, {0: x, 2: float(x % 4 == 0)})
-    assert np.bincount(pose(scene.table, scene.settings).data.test.y).tolist() == [9, 3]
+    assert np.bincount(make_problem(scene.table, scene.settings).data.test.y).tolist() == [9, 3]
 
 
 def test_a_point_held_out_at_random_can_be_made_a_training_point():
     scene = moons()
-    first, *others = pose(scene.table, scene.settings).data.test.rows
+    first, *others = make_problem(scene.table, scene.settings).data.test.rows
     scene = edits.set_test(scene, first, False)
-    assert pose(scene.table, scene.settings).data.test.rows.tolist() == others
+    assert make_problem(scene.table, scene.settings).data.test.rows.tolist() == others
 
 
 def test_another_share_draws_a_new_split():

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from explorer.data.readers.options import Reading, Report, Understood
+from explorer.data.readers.options import OnProgress, ReadOptions, ReadResult
 from explorer.data.readers.parsing.layout import Form
-from explorer.data.readers.parsing.rows import Line, read_rows
-from explorer.data.readers.text import Text
+from explorer.data.readers.parsing.rows import RawRow, read_rows
+from explorer.data.readers.text import EncodedText
 from explorer.errors import DataError
 
 QUOTED = re.compile(r'"[^"]*"')
@@ -16,7 +16,9 @@ DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 NUMBER = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?")
 
 
-def read_delimited(name: str, text: Text, reading: Reading, report: Report) -> Understood:
+def read_delimited(
+    name: str, text: EncodedText, reading: ReadOptions, report: OnProgress
+) -> ReadResult:
     sample = text.opening()
     if "# name: " in sample and text.data.count(b"# name: ") > 1:
         raise DataError(f"{name} is Octave's text, with several variables. Use `save -v7`.")
@@ -68,7 +70,7 @@ def _spaced_numbers(line: str) -> bool:
     return len(words) - len(others) > 1 and "," not in "".join(others)
 
 
-def _rows(text: Text, separator: str, quote: str | None) -> Iterator[Line]:
+def _rows(text: EncodedText, separator: str, quote: str | None) -> Iterator[RawRow]:
     lines: Iterator[str] = chain.from_iterable(text.batches())
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)

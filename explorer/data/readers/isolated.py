@@ -12,20 +12,20 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO, Any
 
-from explorer.data.readers.options import Reading, Report, Understood
+from explorer.data.readers.options import OnProgress, ReadOptions, ReadResult
 from explorer.errors import DataError
 
-Reader = Callable[[str, bytes, Reading, Report], Understood]
+Reader = Callable[[str, bytes, ReadOptions, OnProgress], ReadResult]
 
 # Seconds between chances to cancel.
-PATIENCE = 0.03
+POLL_SECONDS = 0.03
 # Enough for a sheet at the limit of values, and too little for a damaged one to exhaust a computer.
 MOST_MEMORY = 4_000_000_000
 
 
-def read_apart(
-    reader: Reader, name: str, data: bytes, reading: Reading, report: Report
-) -> Understood:
+def read_isolated(
+    reader: Reader, name: str, data: bytes, reading: ReadOptions, report: OnProgress
+) -> ReadResult:
     share = [0.0]
     # -P keeps the working folder, which may hold anyone's files, off the path of imports.
     command = [sys.executable, "-P", "-m", __name__]
@@ -38,19 +38,19 @@ def read_apart(
         job = reader, name, data, reading
         answer = pool.submit(_converse, child.stdin, child.stdout, job, share)
         try:
-            while not wait([answer], PATIENCE).done:
+            while not wait([answer], POLL_SECONDS).done:
                 report(share[0])
         finally:
             child.kill()
     outcome = answer.result()
-    if isinstance(outcome, Understood):
+    if isinstance(outcome, ReadResult):
         return outcome
     raise DataError(
         outcome or f"{name} cannot be read: it is damaged, locked or too large. Save it as CSV."
     )
 
 
-def _converse(ask: Any, hear: Any, job: object, share: list[float]) -> Understood | str | None:
+def _converse(ask: Any, hear: Any, job: object, share: list[float]) -> ReadResult | str | None:
     """The table, or why it was refused, or None if the reader died."""
     try:
         _send(job, ask)

@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 
 from explorer.arrays import Array
-from explorer.data.readers.options import Report, Understood, check_shape
-from explorer.data.readers.text import Text
+from explorer.data.readers.options import OnProgress, ReadResult, check_shape
+from explorer.data.readers.text import EncodedText
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
 
@@ -19,13 +19,13 @@ BLANK = re.compile(r"\s*(#.*\s*)?")
 TELLING = 5
 
 
-def is_libsvm(text: Text) -> bool:
+def is_libsvm(text: EncodedText) -> bool:
     lines = [line for line in next(text.batches(), []) if not BLANK.fullmatch(line)][:TELLING]
     rows = [ROW.fullmatch(line) for line in lines]
     return bool(rows and rows[0]) and any(row and row[2] for row in rows)
 
 
-def read_libsvm(name: str, text: Text, report: Report) -> Understood:
+def read_libsvm(name: str, text: EncodedText, report: OnProgress) -> ReadResult:
     expected = text.count_lines(report)
     labels, entries, lowest, highest = [], [], 1, 0
     for line, label, indices, values in _rows(text):
@@ -39,10 +39,10 @@ def read_libsvm(name: str, text: Text, report: Report) -> Understood:
     for row, (indices, values) in enumerate(entries):
         X[indices - lowest, row] = values
     columns = [Column(f"x{place}", values) for place, values in enumerate(X, 1)]
-    return Understood(Table(name, (*columns, Column("y", np.array(labels))), target=len(X)))
+    return ReadResult(Table(name, (*columns, Column("y", np.array(labels))), target=len(X)))
 
 
-def _rows(text: Text) -> Iterator[tuple[int, float, Array, Array]]:
+def _rows(text: EncodedText) -> Iterator[tuple[int, float, Array, Array]]:
     for line, written in enumerate(chain.from_iterable(text.batches()), 1):
         if row := ROW.fullmatch(written):
             numbers = np.array([row[1], *row[2].replace(":", " ").split()], float)

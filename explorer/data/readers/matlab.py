@@ -8,10 +8,10 @@ import numpy as np
 
 from explorer.arrays import Array
 from explorer.data.readers.options import (
-    Doubt,
-    Reading,
-    Report,
-    Understood,
+    Ambiguity,
+    OnProgress,
+    ReadOptions,
+    ReadResult,
     check_shape,
     choose_sheet,
 )
@@ -23,7 +23,7 @@ SIGNATURE = b"MATLAB "
 NOT_NUMBERS = ("char", "cell", "struct", "object", "function", "opaque", "unknown")
 
 
-def read_matlab(name: str, data: bytes, reading: Reading, report: Report) -> Understood:
+def read_matlab(name: str, data: bytes, reading: ReadOptions, report: OnProgress) -> ReadResult:
     from scipy.io import loadmat, whosmat
 
     if data.startswith(b"MATLAB 7.3"):
@@ -37,14 +37,14 @@ def read_matlab(name: str, data: bytes, reading: Reading, report: Report) -> Und
     )
     if not matrices:
         raise DataError(f"{name} has no matrix of numbers. Save the points as X and y.")
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[Ambiguity, ...] = ()
     if reading.sheet is not None:
         x = choose_sheet(reading.sheet, matrices)
     elif not (x := next((key for key in ("X", "x") if key in matrices), "")):
         x, *others = [key for key in matrices if key not in ("y", "Y")] or matrices
         if others:
             question = f"Which matrix holds the points: {', '.join(matrices):.200}?"
-            doubts = (Doubt("sheet", question),)
+            doubts = (Ambiguity("sheet", question),)
     # Xval goes with yval.
     partners = [f"{y}{x[1:]}" for y in "yY"] if x[0] in "Xx" else ["y", "Y"]
     y = next((key for key in partners if key in shapes and key != x), None)
@@ -54,7 +54,7 @@ def read_matlab(name: str, data: bytes, reading: Reading, report: Report) -> Und
     loaded = loadmat(io.BytesIO(data), variable_names=[x, y] if y else [x], spmatrix=False)
     table = _table(name, x, _dense(loaded[x]), _target(y, _dense(loaded[y])) if y else None)
     offered = tuple(key for key in matrices if key[0] not in "yY" or key == x)
-    read = Understood(table, Reading(sheet=x), offered, doubts=doubts)
+    read = ReadResult(table, ReadOptions(sheet=x), offered, doubts=doubts)
     if reading.sheet is None and (unread := [key for key in matrices if key not in (x, y)]):
         return read.noting(f"The points are read from {x!r:.60}, and not {listing(unread, 'or')}.")
     return read

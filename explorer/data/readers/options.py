@@ -12,26 +12,26 @@ MOST_BYTES = 500_000_000
 # A column has a cost of its own, however few its rows.
 MOST_COLUMNS = 50_000
 
-Mark: TypeAlias = Literal["point", "comma"]
+DecimalMark: TypeAlias = Literal["point", "comma"]
 # Told the share done, from 0 to 1. It may raise, to cancel the reading.
-Report: TypeAlias = Callable[[float], object]
+OnProgress: TypeAlias = Callable[[float], object]
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to read a file. Whatever is None is worked out."""
 
     sheet: str | None = None  # a name, or a number from 1; in a .mat file, a matrix
     header: bool | None = None
-    decimal: Mark | None = None
+    decimal: DecimalMark | None = None
 
 
-WORKED_OUT = Reading()
+AUTOMATIC = ReadOptions()
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """Something that the file leaves open, and the field of `Reading` that settles it."""
+class Ambiguity:
+    """Something that the file leaves open, and the field of `ReadOptions` that settles it."""
 
     option: Literal["sheet", "header", "decimal"]
     question: str
@@ -46,13 +46,13 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Understood:
+class ReadResult:
     """A table, and how it was read. Where there are doubts, it is only the likeliest reading."""
 
     table: Table
-    reading: Reading = WORKED_OUT  # None here is a choice that the format does not have
+    reading: ReadOptions = AUTOMATIC  # None here is a choice that the format does not have
     sheets: tuple[str, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    doubts: tuple[Ambiguity, ...] = ()
 
     @property
     def clean(self) -> bool:
@@ -62,7 +62,7 @@ class Understood:
         plain = not (remarked or self.doubts)
         return plain and len(self.sheets) < 2 and len(columns) in (2, 3)
 
-    def noting(self, *notes: str) -> "Understood":
+    def noting(self, *notes: str) -> "ReadResult":
         """With these notes before the table's own."""
         return replace(self, table=replace(self.table, notes=(*notes, *self.table.notes)))
 

@@ -5,7 +5,7 @@ import locale
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from explorer.data.readers.options import Report
+from explorer.data.readers.options import OnProgress
 from explorer.errors import DataError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -18,12 +18,12 @@ STRIDE = 4_000_000
 
 
 @dataclass(frozen=True)
-class Text:
+class EncodedText:
     data: bytes
     encoding: str
 
     @classmethod
-    def of(cls, name: str, data: bytes) -> "Text":
+    def of(cls, name: str, data: bytes) -> "EncodedText":
         import chardet
         from chardet.registry import lookup_encoding
 
@@ -52,7 +52,7 @@ class Text:
     def opening(self) -> str:
         return "".join(next(self.batches(), []))[:OPENING]
 
-    def count_lines(self, report: Report) -> int:
+    def count_lines(self, report: OnProgress) -> int:
         feeds = returns = 0
         for start in range(0, len(self.data), STRIDE):
             report(0)

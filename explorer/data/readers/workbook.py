@@ -8,10 +8,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from explorer.data.readers.options import (
-    Doubt,
-    Reading,
-    Report,
-    Understood,
+    Ambiguity,
+    OnProgress,
+    ReadOptions,
+    ReadResult,
     check_bytes,
     check_shape,
     choose_sheet,
@@ -19,7 +19,7 @@ from explorer.data.readers.options import (
 from explorer.data.readers.parsing.cells import EXACT, spelling
 from explorer.data.readers.parsing.layout import HEAD, Form
 from explorer.data.readers.parsing.notes import listing
-from explorer.data.readers.parsing.rows import Line, read_rows
+from explorer.data.readers.parsing.rows import RawRow, read_rows
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -33,7 +33,7 @@ FEWEST_POINTS = 3
 Merged = tuple[tuple[int, int], tuple[int, int]]
 
 
-def read_workbook(name: str, data: bytes, reading: Reading, report: Report) -> Understood:
+def read_workbook(name: str, data: bytes, reading: ReadOptions, report: OnProgress) -> ReadResult:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if data.startswith(ZIP):
@@ -63,7 +63,7 @@ def read_workbook(name: str, data: bytes, reading: Reading, report: Report) -> U
     doubts = read.doubts
     if len(tables) > 1:
         named = ", ".join(each.name for each in tables)
-        doubts = (Doubt("sheet", f"Which sheet holds the points: {named:.200}?"), *doubts)
+        doubts = (Ambiguity("sheet", f"Which sheet holds the points: {named:.200}?"), *doubts)
     reading = replace(read.reading, sheet=sheet.name)
     return replace(read, reading=reading, sheets=names, doubts=doubts)
 
@@ -86,7 +86,7 @@ def _merged_down(sheet: "CalamineSheet") -> list[Merged]:
         return []
 
 
-def _filled_down(rows: Iterator[Line], merged: list[Merged], left: int) -> Iterator[Line]:
+def _filled_down(rows: Iterator[RawRow], merged: list[Merged], left: int) -> Iterator[RawRow]:
     """A workbook keeps a merged cell's value in its first row only. Rows begin at column `left`."""
     waiting = merged[::-1]
     spanning: dict[int, tuple[int, str]] = {}  # by column, the last line to fill and the text
@@ -104,7 +104,7 @@ def _points_in(sheet: "CalamineSheet") -> int:
     return sum(any(map(spelling, cells)) for _, cells in islice(_rows(sheet), HEAD))
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Line]:
+def _rows(sheet: "CalamineSheet") -> Iterator[RawRow]:
     if sheet.start is not None:
         rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
         for line, row in enumerate(rows, 1):

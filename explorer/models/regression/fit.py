@@ -10,7 +10,7 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.models.common import SCALING, START
 from explorer.models.fit import Reading
 from explorer.models.optimising import ALPHA, BATCH, Landscape, OptimisedFit, alpha_limit
-from explorer.models.regression.setup import DEGREE, DROP, Posed, Regression
+from explorer.models.regression.setup import DEGREE, DROP, Formulation, Regression
 from explorer.models.settings import Hint
 from explorer.notation import number, percent, pretty, subscript
 from explorer.numerics.grid import Grid
@@ -48,7 +48,7 @@ class RegressionFit(OptimisedFit):
         return self.basis.evaluate(self._own(at), X)
 
     def training_scores(self, at: int = -1) -> Matrix:
-        return self._posed.costs[0].X @ self._own(at).T
+        return self._formulation.costs[0].X @ self._own(at).T
 
     @cached_property
     def best(self) -> "RegressionFit | None":
@@ -91,7 +91,7 @@ class RegressionFit(OptimisedFit):
         if self.data.classes or self.data.test or not self._variance:
             return super().quality(at)
         # R² follows from J, with no pass over the rows.
-        step, cost = self.history[at][0], self._posed.costs[0]
+        step, cost = self.history[at][0], self._formulation.costs[0]
         squared_error = 2 * step.value - cost.penalty @ step.theta**2 / len(self.data)
         return {"r2": float(1 - max(squared_error, 0) / self._variance)}
 
@@ -146,14 +146,14 @@ class RegressionFit(OptimisedFit):
         return landscapes
 
     @property
-    def _posed(self) -> Posed:
+    def _formulation(self) -> Formulation:
         regression = self.regression
         return regression.centred if self.basis is regression.centred.basis else regression.scaled
 
     @cached_property
     def _variance(self) -> float:
         """Of y, taken about its first value so that a constant has exactly none."""
-        y = self._posed.costs[0].y
+        y = self._formulation.costs[0].y
         deviations = y - y[0]
         return float(deviations @ deviations / len(y) - deviations.mean() ** 2)
 

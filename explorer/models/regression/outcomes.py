@@ -22,7 +22,7 @@ from explorer.models.regression.setup import LAMBDA, Regression
 from explorer.notation import counted, number
 from explorer.numerics.optimise.costs import LinearCost
 from explorer.numerics.optimise.optimisers import OPTIMISERS, Tuning
-from explorer.numerics.optimise.optimum import Kind, Optimum
+from explorer.numerics.optimise.optimum import Optimum, OptimumKind
 from explorer.numerics.optimise.outliers import far_outlier
 from explorer.numerics.optimise.stopping import Ending, Reason
 from explorer.numerics.run import Outcome, Status
@@ -44,23 +44,23 @@ def outcome_of_optimum(
 ) -> Outcome:
     """What there is to say of a run that got as far as any can."""
     data = regression.data
-    if optimum.kind is Kind.UNIQUE:
+    if optimum.kind is OptimumKind.UNIQUE:
         return converged(len(optimum.steps) - 1 if steps is None else steps)
-    if optimum.kind is Kind.SINGULAR:
+    if optimum.kind is OptimumKind.SINGULAR:
         return Outcome(Status.CONVERGED, _singular(regression), notable=True)
-    if optimum.kind is Kind.ELUSIVE and (outlier := far_outlier(data.X)):
+    if optimum.kind is OptimumKind.ELUSIVE and (outlier := far_outlier(data.X)):
         lower = ", or lower the degree" if regression.terms.degree > 1 else ""
         message = (
             f"The point with {data.features[outlier[1]]} = {number(data.X[outlier])} is so far "
             f"from the others that the minimum is lost in rounding. Correct or remove it{lower}."
         )
         return Outcome(Status.STOPPED, message)
-    if optimum.kind is Kind.ELUSIVE:
+    if optimum.kind is OptimumKind.ELUSIVE:
         why = "The terms are so nearly dependent that the minimum is lost in rounding."
         remedy = Remedy("Standardise, with λ = 1", {**STANDARDISE.changes, **SOME_LAMBDA.changes})
         return Outcome(Status.STOPPED, f"{why} {remedy.label}, or lower the degree.", remedy)
     who = f"class {data.classes[machine]} from the rest" if len(data.classes) > 2 else "the classes"
-    but = "" if optimum.kind is Kind.SEPARABLE else ", but for points that lie on it"
+    but = "" if optimum.kind is OptimumKind.SEPARABLE else ", but for points that lie on it"
     message = (
         f"A boundary separates {who}{but}, so θ grows without bound and J has no minimum. "
         "Any λ above 0 gives it one."

@@ -57,7 +57,7 @@ LAMBDA = Number(
 )
 
 
-class Posed(NamedTuple):
+class Formulation(NamedTuple):
     """The costs, one a machine, and the coordinates of their θ."""
 
     basis: Basis
@@ -72,18 +72,18 @@ class Regression:
     terms: Terms
 
     @cached_property
-    def scaled(self) -> Posed:
+    def scaled(self) -> Formulation:
         """Over the scaled terms: what descent works on, and what is shown."""
         basis, design = scaled_design(self.data.X, self.terms, self.settings[SCALING])
-        return Posed(basis, self._costs(design, np.ones(len(self.terms))))
+        return Formulation(basis, self._costs(design, np.ones(len(self.terms))))
 
     @cached_property
-    def centred(self) -> Posed:
+    def centred(self) -> Formulation:
         """The same problem in coordinates that keep their digits, for the exact solvers."""
         free = not self.settings[LAMBDA]
         basis, design = centred_design(self.data.X, self.terms, move=free)
         scaling = basis.scaling if free else scaling_of(basis, design, self.settings[SCALING])
-        return Posed(basis, self._costs(design, scaling.spread))
+        return Formulation(basis, self._costs(design, scaling.spread))
 
     @property
     def scaled_basis(self) -> Basis:

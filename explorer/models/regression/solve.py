@@ -30,13 +30,13 @@ from explorer.models.optimising import (
 )
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.outcomes import explain, outcome_of_optimum
-from explorer.models.regression.setup import Posed, Regression, choose_terms, too_large
+from explorer.models.regression.setup import Formulation, Regression, choose_terms, too_large
 from explorer.numerics.optimise.costs import LinearCost, LogisticCost, RegressionCost
 from explorer.numerics.optimise.least_squares import greatest_eigenvalue, least_norm, least_squares
 from explorer.numerics.optimise.optimisers import OPTIMISERS, Step, Tuning
-from explorer.numerics.optimise.optimum import Kind, Optimum, find_optimum
+from explorer.numerics.optimise.optimum import Optimum, OptimumKind, find_optimum
 from explorer.numerics.optimise.outliers import balanced_rank, far_outlier
-from explorer.numerics.optimise.stopping import Rule, error_against, follow, local_error
+from explorer.numerics.optimise.stopping import StoppingRule, error_against, follow, local_error
 from explorer.numerics.run import Outcome, Run, Trace, together
 
 # A run that cannot converge is shown for this many steps: it oscillates, or θ grows for ever.
@@ -60,21 +60,21 @@ def solve_regression(
     except OverflowError:
         raise too_large("A value of x or y") from None
     exact = OPTIMISERS[optimiser].exact and kind.convex
-    posed = regression.centred if exact else regression.scaled
+    formulation = regression.centred if exact else regression.scaled
     tuning = _tuning(regression, optima)
     if ALPHA.when(settings):
         settings = settings.updated({ALPHA.name: tuning.alpha})
 
-    machines = [_Machine(regression, posed, *each, tuning) for each in enumerate(optima)]
+    machines = [_Machine(regression, formulation, *each, tuning) for each in enumerate(optima)]
     starts = _warm_start(problem, machines)
     continued = starts is not None
     if not continued and (START in settings or ITERATIONS in settings or not exact):
-        starts = _cold_start(regression, posed)
+        starts = _cold_start(regression, formulation)
     runs = [each.replay() if starts is None else each.run(starts[each.index]) for each in machines]
 
     def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> RegressionFit:
         run = problem.data, settings, outcome, tuple(trace.numbers), tuple(trace.steps), tuning
-        return RegressionFit(*run, regression, posed.basis, optima, continued=continued)
+        return RegressionFit(*run, regression, formulation.basis, optima, continued=continued)
 
     yield from record(together(runs), TRACE_DENSITY if problem.watched else 0, make)
 
@@ -84,9 +84,9 @@ def _optima(regression: Regression) -> Generator[float | None, None, tuple[Optim
     optima: list[Optimum] = []
     for cost in (costs := regression.centred.costs):
         optimum = yield from pausing(find_optimum(cost), lambda _: len(optima) / len(costs) or None)
-        if optimum.kind is Kind.SINGULAR and _hidden_by_outlier(regression, cost):
-            optimum = replace(optimum, kind=Kind.ELUSIVE)
-        elif optimum.kind is Kind.SINGULAR:
+        if optimum.kind is OptimumKind.SINGULAR and _hidden_by_outlier(regression, cost):
+            optimum = replace(optimum, kind=OptimumKind.ELUSIVE)
+        elif optimum.kind is OptimumKind.SINGULAR:
             optimum = _with_least_norm(regression, cost, optimum)
         optima.append(optimum)
         if len(optima) < len(costs):
@@ -131,11 +131,11 @@ def _tuning(regression: Regression, optima: tuple[Optimum, ...]) -> Tuning:
     return replace(tuning_of(settings, alpha), halved_after=halved_after)
 
 
-def _cold_start(regression: Regression, posed: Posed) -> Matrix:
-    given = starting_point(regression.settings, len(regression.terms) + 1, len(posed.costs))
+def _cold_start(regression: Regression, formulation: Formulation) -> Matrix:
+    given = starting_point(regression.settings, len(regression.terms) + 1, len(formulation.costs))
     with np.errstate(all="ignore"):
-        starts = posed.basis.from_units(given)
-        for cost, theta in zip(posed.costs, starts, strict=True):
+        starts = formulation.basis.from_units(given)
+        for cost, theta in zip(formulation.costs, starts, strict=True):
             if theta.any() and not np.isfinite(cost(theta)[0] + theta @ theta):
                 raise SettingError("J overflows at this start. Start nearer to zero.", FROM_ZERO)
     return starts
@@ -144,7 +144,7 @@ def _cold_start(regression: Regression, posed: Posed) -> Matrix:
 def _warm_start(problem: Problem, machines: "list[_Machine]") -> Matrix | None:
     """The last answer, where going on from it must lead to the same place as starting again."""
     previous, (first, *_) = problem.previous, machines
-    regression, basis = first.regression, first.posed.basis
+    regression, basis = first.regression, first.formulation.basis
     if not (
         isinstance(previous, RegressionFit)
         and ITERATIONS not in problem.settings
@@ -160,7 +160,10 @@ def _warm_start(problem: Problem, machines: "list[_Machine]") -> Matrix | None:
         known.get(term, np.zeros(len(machines))) for term in ((), *regression.terms.products)
     ]
     with np.errstate(all="ignore"):
-        warm, cold = basis.from_units(np.array(carried).T), _cold_start(regression, first.posed)
+        warm, cold = (
+            basis.from_units(np.array(carried).T),
+            _cold_start(regression, first.formulation),
+        )
         gains = [
             each.cost(cold[each.index])[0] - each.cost(warm[each.index])[0] for each in machines
         ]
@@ -172,22 +175,26 @@ class _Machine:
     """The search for one θ."""
 
     regression: Regression
-    posed: Posed
+    formulation: Formulation
     index: int
     optimum: Optimum
     tuning: Tuning
 
     @property
     def cost(self) -> RegressionCost:
-        return self.posed.costs[self.index]
+        return self.formulation.costs[self.index]
 
     @property
     def best(self) -> Vector:
-        return self.posed.basis.convert(self.optimum.theta, self.regression.centred.basis)
+        return self.formulation.basis.convert(self.optimum.theta, self.regression.centred.basis)
 
     def is_sure_to_arrive(self) -> bool:
         settings = self.regression.settings
-        if not self.cost.convex or self.optimum.kind is not Kind.UNIQUE or BATCH.when(settings):
+        if (
+            not self.cost.convex
+            or self.optimum.kind is not OptimumKind.UNIQUE
+            or BATCH.when(settings)
+        ):
             return False
         rated = ALPHA.when(settings)
         return not rated or self.tuning.alpha < alpha_limit(self.cost.steepest, self.tuning)
@@ -206,18 +213,20 @@ class _Machine:
         ending = yield from follow(optimiser, cost, start, self.tuning, self._rule())
         return explain(self.regression, self.index, self.optimum, self.tuning, ending)
 
-    def _rule(self) -> Rule:
+    def _rule(self) -> StoppingRule:
         settings, cost, least = self.regression.settings, self.cost, self.optimum.value
         open_ended, rated = ITERATIONS not in settings, ALPHA.when(settings)
         linear, m = isinstance(cost, LinearCost), len(cost.y)
         if not self.optimum.exists:
-            rule = Rule(step_cap(settings), lambda _: np.inf)
+            rule = StoppingRule(step_cap(settings), lambda _: np.inf)
         elif not cost.convex:
-            rule = Rule(step_cap(settings), lambda step: local_error(cost, step), costly=True)
+            rule = StoppingRule(
+                step_cap(settings), lambda step: local_error(cost, step), costly=True
+            )
         else:
             scale = float(cost.y.var() if np.ptp(cost.y) else cost.y[0] ** 2) or 1.0
-            error = error_against(self.best, least, scale, self.posed.basis.to_units)
-            rule = Rule(step_cap(settings), error)
+            error = error_against(self.best, least, scale, self.formulation.basis.to_units)
+            rule = StoppingRule(step_cap(settings), error)
 
         # The logistic losses have bounded slopes: only the penalty can throw θ ever further out.
         steepest = np.inf if linear else cost.penalty.max() / m
@@ -225,7 +234,10 @@ class _Machine:
             rule = replace(rule, usual=float(cost.y @ cost.y) / m)
         elif open_ended and rated and self._must_oscillate():
             rule = replace(rule, cap=STEPS_TO_WATCH)
-        if open_ended and self.optimum.kind in (Kind.SEPARABLE, Kind.PARTLY_SEPARABLE):
+        if open_ended and self.optimum.kind in (
+            OptimumKind.SEPARABLE,
+            OptimumKind.PARTLY_SEPARABLE,
+        ):
             cap = min(rule.cap, STEPS_TO_SEPARATE)
             return replace(rule, cap=cap, enough=self._has_separated)
         if open_ended and BATCH.when(settings) and settings[BATCH] < m:

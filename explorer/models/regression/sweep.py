@@ -23,7 +23,7 @@ from explorer.models.regression.setup import (
     too_large,
 )
 from explorer.models.selection.measures import LOG_LOSS, MISCLASSIFIED, SQUARED_ERROR
-from explorer.models.selection.sweep import Dial, Scores, Sweep, ladder
+from explorer.models.selection.sweep import Hyperparameter, Scores, Sweep, log_range
 from explorer.models.settings import Settings
 from explorer.numerics.optimise.costs import LinearCost, LogisticCost
 from explorer.numerics.optimise.design import centred_design, scaling_of
@@ -66,7 +66,9 @@ def strengths(data: Dataset, settings: Settings) -> list[float]:
     with np.errstate(all="ignore"):
         variances = fit_scaling(T, settings[SCALING])(T).var(axis=0)
     variances = variances[variances > 0] if (variances > 0).any() else np.ones(1)
-    return ladder(LAMBDA, FAINTEST * variances.min(), STRONGEST * len(data) * variances.max())[::-1]
+    return log_range(LAMBDA, FAINTEST * variances.min(), STRONGEST * len(data) * variances.max())[
+        ::-1
+    ]
 
 
 def droppable(data: Dataset, settings: Settings) -> Sequence[str]:
@@ -134,7 +136,10 @@ def _extrapolated(values: Sequence[float], thetas: list[Matrix], value: float) -
 
 
 LINEAR = Sweep(
-    (Dial(DEGREE, degrees), Dial(LAMBDA, lambda *given: [*strengths(*given), 0.0])),
+    (
+        Hyperparameter(DEGREE, degrees),
+        Hyperparameter(LAMBDA, lambda *given: [*strengths(*given), 0.0]),
+    ),
     partial(path, linear.MODEL),
     (SQUARED_ERROR,),
     fixed=(SCALING,),
@@ -142,7 +147,7 @@ LINEAR = Sweep(
 )
 # λ = 0 is no candidate here, since it may leave no optimum.
 LOGISTIC = Sweep(
-    (Dial(DEGREE, degrees), Dial(LAMBDA, strengths)),
+    (Hyperparameter(DEGREE, degrees), Hyperparameter(LAMBDA, strengths)),
     partial(path, logistic.MODEL),
     (LOG_LOSS, MISCLASSIFIED),
     fixed=(SCALING, logistic.LOSS, CHOOSE_BY),

@@ -15,7 +15,7 @@ from explorer.models.common import CHOOSE_BY, FOLDS, SEED
 from explorer.models.fit import pausing
 from explorer.models.regression.sweep import LINEAR, LOGISTIC
 from explorer.models.selection.measures import Measure, error_of, least
-from explorer.models.selection.sweep import Dial, Scores, Sweep
+from explorer.models.selection.sweep import Hyperparameter, Scores, Sweep
 from explorer.models.settings import Setting, Settings
 from explorer.models.svm.sweep import SVM
 
@@ -114,7 +114,7 @@ class Trial:
     @property
     def present(self) -> list[float]:
         """The last dial's value, as a path of one."""
-        return [self.settings[self.sweep.dials[-1].setting]]
+        return [self.settings[self.sweep.hyperparameters[-1].setting]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +122,7 @@ class Survey:
     """Means over the folds done so far, with an axis for each dial. NaN is not begun."""
 
     trial: Trial
-    dials: tuple[Dial, ...]
+    hyperparameters: tuple[Hyperparameter, ...]
     values: tuple[Sequence[float], ...]
     training: Array  # of the measure that decides
     held_out: Array  # one such array for each of the trial's measures
@@ -139,13 +139,15 @@ class Survey:
         return tuple(int(index) for index in np.unravel_index(place, self.validation.shape))
 
     def settings_at(self, place: Sequence[int]) -> dict[str, float]:
-        each = zip(self.dials, self.values, place, strict=True)
-        return {dial.setting.name: values[index] for dial, values, index in each}
+        each = zip(self.hyperparameters, self.values, place, strict=True)
+        return {
+            hyperparameter.setting.name: values[index] for hyperparameter, values, index in each
+        }
 
 
 def survey(
     trial: Trial,
-    dials: tuple[Dial, ...] = (),
+    hyperparameters: tuple[Hyperparameter, ...] = (),
     values: tuple[Sequence[float], ...] = (),
     training: bool = True,
 ) -> Iterator[Survey]:
@@ -155,9 +157,14 @@ def survey(
     Most rows of a fold are training rows, so it saves time to leave out `training`.
     """
     folds = trial.folds()
-    values = values or tuple(dial.candidates(trial.data, trial.settings) for dial in dials)
-    along = bool(dials) and dials[-1] is trial.sweep.dials[-1]
-    names = [dial.setting.name for dial in dials[: len(dials) - along]]
+    values = values or tuple(
+        hyperparameter.candidates(trial.data, trial.settings) for hyperparameter in hyperparameters
+    )
+    along = bool(hyperparameters) and hyperparameters[-1] is trial.sweep.hyperparameters[-1]
+    names = [
+        hyperparameter.setting.name
+        for hyperparameter in hyperparameters[: len(hyperparameters) - along]
+    ]
     rows = [dict(zip(names, row, strict=True)) for row in product(*values[: len(names)])]
     path = values[-1] if along else trial.present
     measures = trial.measures
@@ -165,7 +172,7 @@ def survey(
 
     def work() -> Iterator[None]:
         for index, row in enumerate(rows):
-            one = trial.updated(row | {trial.sweep.dials[-1].setting.name: path[0]})
+            one = trial.updated(row | {trial.sweep.hyperparameters[-1].setting.name: path[0]})
             for train, test in folds:
                 totals[:, index] += yield from one.measured(
                     np.sort(train), test, path, measures, training
@@ -174,7 +181,7 @@ def survey(
 
     for _ in paced(work()):
         means = (totals / np.where(done, done, np.nan)).reshape(len(totals), *map(len, values))
-        yield Survey(trial, dials, values, means[0], means[1:], done.mean() / len(folds))
+        yield Survey(trial, hyperparameters, values, means[0], means[1:], done.mean() / len(folds))
 
 
 @dataclass(frozen=True, eq=False)

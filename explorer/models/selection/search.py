@@ -13,7 +13,7 @@ from explorer.models.catalogue import MODEL
 from explorer.models.fit import Progress
 from explorer.models.selection.cross_validation import SWEEPS, Survey, Trial, essential, survey
 from explorer.models.selection.measures import error_of, least
-from explorer.models.selection.sweep import Dial
+from explorer.models.selection.sweep import Hyperparameter
 from explorer.models.settings import Setting, Settings
 
 
@@ -45,15 +45,21 @@ def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chose
 def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
     """Search the hyperparameters jointly with all terms kept, then drop terms one at a time."""
     wanted = undecided(trial.settings)
-    dials = tuple(dial for dial in trial.sweep.dials if dial.setting in wanted)
-    values = tuple(dial.candidates(trial.data, trial.settings) for dial in dials)
+    hyperparameters = tuple(
+        hyperparameter
+        for hyperparameter in trial.sweep.hyperparameters
+        if hyperparameter.setting in wanted
+    )
+    values = tuple(
+        hyperparameter.candidates(trial.data, trial.settings) for hyperparameter in hyperparameters
+    )
     names = " and ".join(each.symbol or each.label for each in wanted)
     message = f"Choosing {names} by cross-validation"
     trial = trial.without(*wanted)
-    found = yield from _surveyed(trial, message, dials, values)
+    found = yield from _surveyed(trial, message, hyperparameters, values)
     chosen: dict[str, object] = {**found.settings_at(found.best)}
     measured = np.array([each[found.best] for each in found.held_out])
-    if len(dials) < len(wanted):
+    if len(hyperparameters) < len(wanted):
         dropping, measured = yield from _pruned(trial.updated(chosen), measured)
         chosen |= dropping
     return Chosen(chosen, float(measured[trial.measures.index(error_of(trial.data))]))
@@ -87,8 +93,11 @@ def _pruned(
 
 
 def _surveyed(
-    trial: Trial, message: str, dials: tuple[Dial, ...] = (), values: tuple[Any, ...] = ()
+    trial: Trial,
+    message: str,
+    hyperparameters: tuple[Hyperparameter, ...] = (),
+    values: tuple[Any, ...] = (),
 ) -> Generator[Progress, None, Survey]:
-    for found in survey(trial, dials, values, training=False):
-        yield Progress(message, found.share if dials else None)
+    for found in survey(trial, hyperparameters, values, training=False):
+        yield Progress(message, found.share if hyperparameters else None)
     return found

@@ -11,7 +11,7 @@ from explorer.models.selection.measures import Measure
 from explorer.models.settings import Names, Number, Setting, Settings
 
 # Data in wild units spans many decades. Past this many rungs, a ladder's are set further apart.
-MOST_RUNGS = 24
+MOST_CANDIDATES = 24
 
 
 class Scores(NamedTuple):
@@ -27,7 +27,7 @@ Path: TypeAlias = Callable[[Dataset, Matrix, Settings, Sequence[float]], Iterato
 
 
 @dataclass(frozen=True, eq=False)
-class Dial:
+class Hyperparameter:
     """A setting that trades bias against variance."""
 
     setting: Setting[Any]
@@ -37,26 +37,34 @@ class Dial:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    dials: tuple[Dial, ...]  # a tie goes to the simplest value of the first, then of the next
+    hyperparameters: tuple[
+        Hyperparameter, ...
+    ]  # a tie goes to the simplest value of the first, then of the next
     path: Path
     measures: tuple[Measure, ...]  # the first decides, and the next settles its ties
     fixed: tuple[Setting[Any], ...]  # the other settings that the optimum depends on
     # The setting that leaves terms out, and the terms that it may name, simplest first.
     prunes: tuple[Names, Callable[[Dataset, Settings], Sequence[str]]] | None = None
 
-    def dials_for(self, settings: Settings) -> tuple[Dial, ...]:
-        return tuple(dial for dial in self.dials if dial.setting.when(settings))
+    def hyperparameters_for(self, settings: Settings) -> tuple[Hyperparameter, ...]:
+        return tuple(
+            hyperparameter
+            for hyperparameter in self.hyperparameters
+            if hyperparameter.setting.when(settings)
+        )
 
     @property
     def tunable(self) -> tuple[Setting[Any], ...]:
         """The settings whose `auto` is chosen by cross-validation."""
-        return *(dial.setting for dial in self.dials), *(self.prunes or ())[:1]
+        return *(hyperparameter.setting for hyperparameter in self.hyperparameters), *(
+            self.prunes or ()
+        )[:1]
 
 
-def ladder(setting: Number, low: float, high: float, per_decade: int = 2) -> list[float]:
+def log_range(setting: Number, low: float, high: float, per_decade: int = 2) -> list[float]:
     """Round values at about equal ratios, such as 1, 3, 10, 30, that the setting can take."""
     least, most = setting.limits
     low, high = (min(max(end, least or 1 / most), most) for end in (low, high))
     first, last = (round(per_decade * math.log10(end)) for end in (low, high))
-    rungs = range(first, last + 1, 1 + (last - first) // MOST_RUNGS)
+    rungs = range(first, last + 1, 1 + (last - first) // MOST_CANDIDATES)
     return [float(f"{10 ** (rung / per_decade):.1g}") for rung in rungs]

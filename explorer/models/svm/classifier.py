@@ -24,7 +24,7 @@ from explorer.models.kernel_settings import (
 )
 from explorer.models.model import Model, Problem
 from explorer.models.settings import Choice, Effect, Number, Settings
-from explorer.models.svm.fit import Setup, Steps, SvmFit
+from explorer.models.svm.fit import MachineSteps, Setup, SvmFit
 from explorer.models.svm.warm_start import warm_starts
 from explorer.notation import counted
 from explorer.numerics.kernels.gram import most_components
@@ -32,7 +32,7 @@ from explorer.numerics.kernels.kernel import Linear
 from explorer.numerics.kernels.low_rank import pivoted_cholesky
 from explorer.numerics.run import Outcome, Run, Status, Trace, together
 from explorer.numerics.scaling import Scaling, fit_scaling
-from explorer.numerics.svm.dual import Dual, Step
+from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.interior_point import interior_point
 from explorer.numerics.svm.smo import is_only_optimum, smo
 from explorer.numerics.svm.working_set import WORKING
@@ -86,7 +86,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
             run, continued = _going_on(starts, pairwise, otherwise=run), True
     in_force = settings.updated({SOLVER.name: "smo" if G is None else "interior-point"})
 
-    def make(trace: Trace[Steps], outcome: Outcome) -> SvmFit:
+    def make(trace: Trace[MachineSteps], outcome: Outcome) -> SvmFit:
         if outcome.status is not Status.RUNNING and _fails_mercer(setup):
             message = f"{outcome.message} {NOT_MERCER}".strip()
             outcome = replace(outcome, message=message, notable=True)
@@ -151,13 +151,17 @@ def _fails_mercer(setup: Setup) -> bool:
     return False
 
 
-def _from_zero(setup: Setup, G: Matrix | None, pairwise: bool, limit: int | None) -> Run[Steps]:
+def _from_zero(
+    setup: Setup, G: Matrix | None, pairwise: bool, limit: int | None
+) -> Run[MachineSteps]:
     duals = setup.duals()
     runs = [smo(dual, None, pairwise) if G is None else interior_point(dual, G) for dual in duals]
     return (yield from together([_limited(run, limit) for run in runs]))
 
 
-def _going_on(starts: list[tuple[Dual, Step]], pairwise: bool, otherwise: Run[Steps]) -> Run[Steps]:
+def _going_on(
+    starts: list[tuple[Dual, DualStep]], pairwise: bool, otherwise: Run[MachineSteps]
+) -> Run[MachineSteps]:
     """An answer reached from the last one stands only if a run from zero must reach it too."""
     run = together([smo(dual, step, pairwise) for dual, step in starts])
     try:
@@ -171,7 +175,7 @@ def _going_on(starts: list[tuple[Dual, Step]], pairwise: bool, otherwise: Run[St
     return (yield from otherwise)
 
 
-def _limited(run: Run[Step], limit: int | None) -> Run[Step]:
+def _limited(run: Run[DualStep], limit: int | None) -> Run[DualStep]:
     for taken in count():
         try:
             step = next(run)

@@ -16,9 +16,9 @@ from explorer.numerics.kernels.gram import Computed, Factored, factored
 from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.kernels.kernel_sum import KernelSum
 from explorer.numerics.scaling import Scaling
-from explorer.numerics.svm.dual import Dual, Step, dual_objective, primal_objective, slack
+from explorer.numerics.svm.dual import Dual, DualStep, dual_objective, primal_objective, slack
 
-Steps = tuple[Step, ...]  # one a machine
+MachineSteps = tuple[DualStep, ...]  # one a machine
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class SvmFit(Fit):
     """Arrays over the training rows have shape (m, machines), like the scores."""
 
     setup: Setup
-    trace: tuple[Steps, ...]  # one for each recorded step
+    trace: tuple[MachineSteps, ...]  # one for each recorded step
 
     sharpness = 0.9  # well shaded by the margin, where g = ±1
 
@@ -150,7 +150,7 @@ class SvmFit(Fit):
             results["margin"] = [self._margin(step) for step in steps]
         return {key: each if len(steps) > 1 else each[0] for key, each in results.items()}
 
-    def _margin(self, step: Step) -> float:
+    def _margin(self, step: DualStep) -> float:
         """2/‖w‖: in the data's units under the linear kernel, and otherwise in feature space."""
         squared_norm = self._squared_norm(step)
         # Where the best w is 0, what is left of ‖w‖² is rounding.
@@ -160,13 +160,13 @@ class SvmFit(Fit):
             return float(2 / np.hypot.reduce(self._w(step), initial=0))
         return float(2 / np.sqrt(squared_norm))
 
-    def _squared_norm(self, step: Step) -> float:
+    def _squared_norm(self, step: DualStep) -> float:
         """‖w‖², from w if it can be written out: under a huge C, βᵀKβ cancels to a few digits."""
         if factored := self.setup.factored:
             return float(np.sum((step.beta @ factored.G) ** 2))
         return float(step.beta @ step.sums)
 
-    def _w(self, step: Step) -> Vector:
+    def _w(self, step: DualStep) -> Vector:
         return step.beta @ self.setup.X / self.setup.frame.spread
 
     def _biases(self, at: int) -> list[float]:

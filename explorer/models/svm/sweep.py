@@ -18,13 +18,13 @@ from explorer.models.kernel_settings import (
     trial_gram,
 )
 from explorer.models.selection.measures import HINGE_LOSS, MISCLASSIFIED
-from explorer.models.selection.sweep import Dial, Scores, Sweep, ladder
+from explorer.models.selection.sweep import Hyperparameter, Scores, Sweep, log_range
 from explorer.models.settings import Settings
 from explorer.models.svm.classifier import PRICE, SMO_IS_QUICKER, set_up
 from explorer.numerics.kernels.gram import Factored, Stored, gram_of
 from explorer.numerics.kernels.kernel import distances
 from explorer.numerics.scaling import fit_scaling
-from explorer.numerics.svm.dual import Dual, Step
+from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.interior_point import interior_point
 from explorer.numerics.svm.smo import smo
 
@@ -45,14 +45,14 @@ def widths(data: Dataset, settings: Settings) -> list[float]:
     some = fit_scaling(data.X, settings[SCALING])(data.X[:: 1 + len(data) // TRIAL_ROWS])
     apart = distances(some, some)
     typical = float(np.median(apart[apart > 0])) if apart.any() else 1.0
-    return ladder(SIGMA, NARROWEST * typical, WIDEST * typical, per_decade=4)[::-1]
+    return log_range(SIGMA, NARROWEST * typical, WIDEST * typical, per_decade=4)[::-1]
 
 
 def prices(data: Dataset, settings: Settings) -> list[float]:
     """A kernel ten times as large needs a tenth of the C. A Gaussian's size is 1 at any σ."""
     setup = set_up(data, settings.updated({SIGMA.name: 1.0, PRICE.name: None}))
     size = float(np.median(np.abs(trial_gram(setup.kernel, setup.X).diagonal()))) or 1.0
-    return ladder(PRICE, CHEAPEST / size, DEAREST / size)
+    return log_range(PRICE, CHEAPEST / size, DEAREST / size)
 
 
 def path(
@@ -67,13 +67,13 @@ def path(
         gram, across, gaps = Stored(kernel(X, X)), kernel(unseen, X), [*ROUGH_GAPS, 0.0]
         yield None
 
-    def scores_of(steps: list[Step]) -> Scores:
+    def scores_of(steps: list[DualStep]) -> Scores:
         weights, b = np.array([step.beta for step in steps]).T, [step.b for step in steps]
         used = weights.any(axis=1)
         sums = kernel.sums(X[used], weights[used], unseen) if across is None else across @ weights
         return Scores(np.array([step.sums for step in steps]).T + b, sums + b)
 
-    steps: list[Step] = []
+    steps: list[DualStep] = []
     for last, C in zip([0.0, *values], values, strict=False):
         duals = [Dual(gram, y, C) for y in setup.Y]
         if steps and kernel.mercer and last < C:
@@ -94,7 +94,7 @@ def path(
         yield scores
 
 
-def _raised(step: Step, C: float, dual: Dual) -> Step:
+def _raised(step: DualStep, C: float, dual: Dual) -> DualStep:
     """An answer for a smaller C, as a start. If C held any α back, all grow in proportion."""
     held, growth = np.abs(step.beta) == C, dual.C / C
     if not held.any():
@@ -103,7 +103,7 @@ def _raised(step: Step, C: float, dual: Dual) -> Step:
     return dual.step(beta, growth * step.sums)
 
 
-def _run(dual: Dual, start: Step, gap: float) -> Iterator[Step]:
+def _run(dual: Dual, start: DualStep, gap: float) -> Iterator[DualStep]:
     """Until the KKT conditions are missed by no more than `gap`, or to the optimum."""
     from explorer.numerics.svm.smo_loops import move_pairs
 
@@ -128,7 +128,7 @@ def _narrowest_win(scores: Matrix) -> float:
 
 
 SVM = Sweep(
-    (Dial(SIGMA, widths), Dial(PRICE, prices)),
+    (Hyperparameter(SIGMA, widths), Hyperparameter(PRICE, prices)),
     path,
     (MISCLASSIFIED, HINGE_LOSS),
     fixed=(KERNEL, POWER, BETA0, BETA1, SCALING, CHOOSE_BY),

@@ -8,7 +8,7 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.fit import Fit, Progress
 from explorer.models.svm.fit import Setup, SvmFit
-from explorer.numerics.svm.dual import Dual, Step
+from explorer.numerics.svm.dual import Dual, DualStep
 
 # Kernel values computed between two chances to cancel.
 VALUES_AT_ONCE = 20_000_000
@@ -16,7 +16,7 @@ VALUES_AT_ONCE = 20_000_000
 
 def warm_starts(
     previous: Fit | None, data: Dataset, setup: Setup
-) -> Generator[Progress, None, list[tuple[Dual, Step]]]:
+) -> Generator[Progress, None, list[tuple[Dual, DualStep]]]:
     """Each machine's problem and a feasible start. None, if the last fit is too unlike."""
     if not (
         isinstance(previous, SvmFit)
@@ -36,8 +36,8 @@ def warm_starts(
 
 
 def _carried_over(
-    last: Step, before: Setup, setup: Setup, dual: Dual, old: Indices, new: Indices
-) -> Generator[Progress, None, Step]:
+    last: DualStep, before: Setup, setup: Setup, dual: Dual, old: Indices, new: Indices
+) -> Generator[Progress, None, DualStep]:
     m, largest = len(dual.y), np.abs(last.beta).max()
     # Weights at the old C move to the new one, and the others keep in proportion.
     growth = setup.C / before.C if largest >= min(before.C, setup.C) else 1.0

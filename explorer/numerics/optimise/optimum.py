@@ -27,7 +27,7 @@ from explorer.numerics.optimise.optimisers import (
     newton_direction,
 )
 from explorer.numerics.optimise.outliers import balanced_rank, has_heavy_row, rowwise_least_squares
-from explorer.numerics.optimise.stopping import TOLERANCE, Meter, Rule, follow, local_error
+from explorer.numerics.optimise.stopping import TOLERANCE, Meter, StoppingRule, follow, local_error
 
 # Sums of squares must leave this much room below overflow.
 LARGEST_SQUARE = 1e290
@@ -51,7 +51,7 @@ MANY_TERMS = 32
 HESSIAN_LIFE = 16
 
 
-class Kind(Enum):
+class OptimumKind(Enum):
     UNIQUE = auto()
     SINGULAR = auto()  # many θ share the least cost
     SEPARABLE = auto()  # J falls for ever as θ grows
@@ -62,7 +62,7 @@ class Kind(Enum):
 @dataclass(frozen=True, eq=False)
 class Optimum:
     steps: list[Step]  # from the start to the answer
-    kind: Kind
+    kind: OptimumKind
 
     @property
     def theta(self) -> Vector:
@@ -74,7 +74,7 @@ class Optimum:
 
     @property
     def exists(self) -> bool:
-        return self.kind in (Kind.UNIQUE, Kind.SINGULAR)
+        return self.kind in (OptimumKind.UNIQUE, OptimumKind.SINGULAR)
 
 
 def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
@@ -82,7 +82,7 @@ def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
     if cost.X.width > max(SMALL_MATRIX, len(cost.y) + 1) and (narrowed := _narrowed(cost)):
         narrow, widen = narrowed
         optimum = yield from find_optimum(narrow)
-        kind = Kind.SINGULAR if optimum.exists and not cost.penalty.any() else optimum.kind
+        kind = OptimumKind.SINGULAR if optimum.exists and not cost.penalty.any() else optimum.kind
         return Optimum([widen(step) for step in optimum.steps], kind)
     if isinstance(cost, LinearCost):
         return linear_optimum(cost)
@@ -92,7 +92,9 @@ def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
         return optimum
     # The squared loss has no sure road to its lowest point. The log loss's minimum is near it.
     newton, steps = OPTIMISERS["newton"], []
-    rule = Rule(newton.cap * optimum.exists, lambda step: local_error(cost, step), costly=True)
+    rule = StoppingRule(
+        newton.cap * optimum.exists, lambda step: local_error(cost, step), costly=True
+    )
     for step in follow(newton, cost, optimum.theta, Tuning(), rule):
         steps.append(step)
         yield
@@ -130,7 +132,7 @@ def linear_optimum(cost: LinearCost) -> Optimum:
     began, m, zeros = perf_counter(), len(cost.y), np.zeros(cost.X.width)
     start = Step(zeros, float(cost.y @ cost.y) / (2 * m), -cost.X.transposed_times(cost.y) / m)
     _check_range(start.value + cost.X.gram.trace())
-    condition, kind = np.inf, Kind.UNIQUE
+    condition, kind = np.inf, OptimumKind.UNIQUE
     if m >= cost.X.width or cost.penalty.any():
         H = cost.hessian(zeros)
         theta, condition = solve_symmetric(H, -start.gradient)
@@ -147,7 +149,7 @@ def linear_optimum(cost: LinearCost) -> Optimum:
             theta = rowwise_least_squares(cost.X, cost.y)
             value = cost.from_rows(theta)[0]
         if rank < len(theta):  # a penalty leaves just one minimum, but rounding may hide it
-            kind = Kind.ELUSIVE if cost.penalty.any() else Kind.SINGULAR
+            kind = OptimumKind.ELUSIVE if cost.penalty.any() else OptimumKind.SINGULAR
     answer = Step(theta, float(value), zeros, 1, 2, perf_counter() - began, 1)
     return Optimum([start, answer], kind)
 
@@ -167,7 +169,7 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
     sample = _sample(cost)
     if sample is not cost:
         rough = yield from logistic_optimum(sample, start)
-        if rough.kind is not Kind.UNIQUE:
+        if rough.kind is not OptimumKind.UNIQUE:
             sample = cost
         elif (jump := Step(rough.theta, *meter(rough.theta))).value < steps[0].value:
             take(jump)
@@ -176,7 +178,7 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
     while len(steps) <= OPTIMISERS["newton"].cap:
         step = steps[-1]
         if free and m * step.value < SEPARATED:
-            return Optimum(steps, Kind.SEPARABLE)
+            return Optimum(steps, OptimumKind.SEPARABLE)
         direction = curvature.direction(step)
         size, fall = curvature.size(direction, step.theta), step.gradient @ direction / 2
         short = size <= (TOLERANCE if curvature.is_fresh else TOLERANCE / 4)
@@ -184,9 +186,9 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
             # So short a step lands where the quadratic model says: J need not be evaluated.
             take(Step(step.theta - direction, step.value - fall, np.zeros_like(start), 1))
             sure = curvature.condition < SAFE_CONDITION or not free
-            return Optimum(steps, Kind.UNIQUE if sure else _kind_by_rank(cost))
+            return Optimum(steps, OptimumKind.UNIQUE if sure else _kind_by_rank(cost))
         if free and m * fall < NEGLIGIBLE and _helps_every_row(cost, -direction):
-            return Optimum(steps, Kind.PARTLY_SEPARABLE)
+            return Optimum(steps, OptimumKind.PARTLY_SEPARABLE)
         if lower := backtrack(meter, step, direction):
             take(lower)
         elif curvature.cost is cost and curvature.is_fresh:
@@ -195,7 +197,7 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
             curvature = _Curvature(cost)
         last_size = size
         yield
-    return Optimum(steps, Kind.ELUSIVE)
+    return Optimum(steps, OptimumKind.ELUSIVE)
 
 
 class _Curvature:
@@ -281,5 +283,5 @@ def _helps_every_row(cost: LogisticCost, direction: Vector) -> bool:
     return not len(level) or balanced_rank(cost.X[level]) < balanced_rank(cost.X)
 
 
-def _kind_by_rank(cost: RegressionCost) -> Kind:
+def _kind_by_rank(cost: RegressionCost) -> OptimumKind:
     return linear_optimum(LinearCost(cost.X, cost.y, cost.penalty)).kind

@@ -43,12 +43,12 @@ class Ending(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rule:
+class StoppingRule:
     cap: int
     error: Callable[[Step], float]  # how far θ still is from the minimum, relatively
     usual: float = math.inf  # a J that is no sign of trouble; infinite if J cannot blow up
     enough: Callable[[Step, int], bool] = lambda step, number: False
-    patience: float = math.inf  # how many times it may turn back without reaching a new low
+    most_reversals: float = math.inf  # how many times it may turn back without reaching a new low
     budget: float = math.inf  # evaluations of the cost
     costly: bool = False  # `error` is worth asking only once θ has all but stopped
 
@@ -68,7 +68,7 @@ class Meter:
 
 
 def follow(
-    optimiser: Optimiser, cost: Cost, theta: Vector, tuning: Tuning, rule: Rule
+    optimiser: Optimiser, cost: Cost, theta: Vector, tuning: Tuning, rule: StoppingRule
 ) -> Generator[Step, None, Ending]:
     """The optimiser's steps until the rule ends them. J must be finite at the start."""
     meter = Meter(cost)
@@ -102,7 +102,7 @@ def follow(
                 return Ending(Reason.BLEW_UP, last, number, turns)
             if step.value < lowest:
                 lowest, turns_at_lowest = step.value, turns
-            circling = turns - turns_at_lowest > rule.patience
+            circling = turns - turns_at_lowest > rule.most_reversals
             if number >= rule.cap or meter.calls > rule.budget or circling:
                 return Ending(Reason.OUT_OF_STEPS, last, number, turns)
             if rule.enough(step, number):

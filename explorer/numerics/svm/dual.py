@@ -25,7 +25,7 @@ ROUNDING = 8 * np.finfo(float).eps
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class DualStep:
     beta: Vector
     sums: Vector  # Kβ
     b: float
@@ -46,21 +46,21 @@ class Dual:
     def high(self) -> Vector:
         return np.maximum(self.C * self.y, 0)
 
-    def step(self, beta: Vector, sums: Vector, pair: tuple[int, int] | None = None) -> Step:
+    def step(self, beta: Vector, sums: Vector, pair: tuple[int, int] | None = None) -> DualStep:
         """With b from the free points. Where none is, the middle of the range that b may take."""
         r, free = self.y - sums, self.free(beta)
         count = np.count_nonzero(free)
         b = float(r @ free) / count if count else sum(self._extremes(beta, r)) / 2
-        return Step(beta, sums, b, pair)
+        return DualStep(beta, sums, b, pair)
 
-    def zero(self) -> Step:
-        return Step(np.zeros(len(self.y)), np.zeros(len(self.y)), 0.0)
+    def zero(self) -> DualStep:
+        return DualStep(np.zeros(len(self.y)), np.zeros(len(self.y)), 0.0)
 
     def free(self, beta: Vector) -> Mask:
         """Where 0 < α < C."""
         return (self.low < beta) & (beta < self.high)
 
-    def gap(self, step: Step) -> float:
+    def gap(self, step: DualStep) -> float:
         """By how much the KKT conditions are missed. It is 0 or less at the optimum."""
         most, least = self._extremes(step.beta, self.y - step.sums)
         return most - least
@@ -73,7 +73,7 @@ class Dual:
         )
         return float(rising.max()), float(falling.min())
 
-    def violators(self, step: Step) -> int:
+    def violators(self, step: DualStep) -> int:
         """How many points miss the KKT conditions."""
         excess = self.y - step.sums - step.b
         rise = (excess > TOLERANCE) & (step.beta < self.high)
@@ -110,16 +110,16 @@ class Dual:
         return self.snapped(beta.clip(self.low, self.high))
 
 
-def dual_objective(step: Step) -> float:
+def dual_objective(step: DualStep) -> float:
     """Σα − ½‖w‖²"""
     return float(np.abs(step.beta).sum() - step.beta @ step.sums / 2)
 
 
-def primal_objective(step: Step, y: Vector, C: float) -> float:
+def primal_objective(step: DualStep, y: Vector, C: float) -> float:
     """½‖w‖² + C Σξ"""
     return float(step.beta @ step.sums / 2 + C * slack(step, y).sum())
 
 
-def slack(step: Step, y: Vector) -> Vector:
+def slack(step: DualStep, y: Vector) -> Vector:
     """ξ = max(0, 1 − y·g(x))"""
     return np.maximum(0, 1 - y * (step.sums + step.b))

@@ -14,7 +14,7 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.numerics.run import Run
-from explorer.numerics.svm.dual import Dual, Step
+from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.smo import smo
 
 MOST_STEPS = 100
@@ -26,7 +26,7 @@ REACH = 0.99
 SIGNS = np.array([[1.0], [-1.0]])
 
 
-def interior_point(dual: Dual, G: Matrix) -> Run[Step]:
+def interior_point(dual: Dual, G: Matrix) -> Run[DualStep]:
     """No iterate touches a bound, so the last one is snapped to them, and SMO settles the rest."""
     y, C, m = dual.y, dual.C, len(dual.y)
     point = _Point(np.zeros(G.shape[1]), 0.0, np.full((2, m), C / 2), np.full((2, m), 2.0))
@@ -40,7 +40,7 @@ def interior_point(dual: Dual, G: Matrix) -> Run[Step]:
         except (np.linalg.LinAlgError, FloatingPointError):
             break  # as near as rounding allows
         beta = y * point.weights[0]
-        yield Step(beta, G @ (beta @ G), point.b)
+        yield DualStep(beta, G @ (beta @ G), point.b)
 
     alpha = point.weights[0].clip(0, C)
     at_zero, at_C = point.weights < alpha.max() * point.slacks

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.arrays import Indices
 from explorer.errors import Remedy
 from explorer.numerics.run import Outcome, Run, Status
-from explorer.numerics.svm.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, Step
+from explorer.numerics.svm.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, DualStep
 from explorer.numerics.svm.smo_block import MOST_WORK, Block
 from explorer.numerics.svm.working_set import MOST_FREE, WORKING, neighbourhood, working_set
 
@@ -35,7 +35,7 @@ MOST_ROUNDS = 100
 MEMORY = 4
 
 
-def smo(dual: Dual, start: Step | None = None, pairwise: bool = False) -> Run[Step]:
+def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Run[DualStep]:
     """From α = 0, or from any feasible `start`. A step is a round.
 
     With `pairwise`, a small problem also yields each pair, and its arithmetic is the same.
@@ -75,7 +75,7 @@ class _Rounds:
         self.since_free = np.full(len(dual.y), MEMORY)
         self.whole = False  # once a block has taken every point, so do all the rest
 
-    def choose(self, step: Step, gap: float) -> tuple[Indices, float]:
+    def choose(self, step: DualStep, gap: float) -> tuple[Indices, float]:
         """The next block's points, and the KKT gap that is enough for them."""
         dual, free = self.dual, self.dual.free(step.beta)
         m, count = len(free), np.count_nonzero(free)
@@ -91,7 +91,9 @@ class _Rounds:
         far = not self.whole and gap * (1 + count) > 1 and dual.violators(step) > count + 16
         return rows, gap / 10 if far else 0
 
-    def take(self, step: Step, gap: float, tolerance: float) -> Generator[Step, None, Step]:
+    def take(
+        self, step: DualStep, gap: float, tolerance: float
+    ) -> Generator[DualStep, None, DualStep]:
         dual, m = self.dual, len(step.beta)
         self.taken += 1
         rows, enough = self.choose(step, gap)
@@ -103,9 +105,9 @@ class _Rounds:
         r = (dual.y - step.sums)[rows]
         block = Block(K, step.beta[rows], r, dual.low[rows], dual.high[rows])
         # A small problem starts on pairs alone, so that there is something to watch.
-        patience = 2 * m if m <= WORKING and not step.beta.any() else 0
+        first_pairs = 2 * m if m <= WORKING and not step.beta.any() else 0
         shown = step
-        for pair in block.improve(target, allowance, patience, singly=self.to_show > 0):
+        for pair in block.improve(target, allowance, first_pairs, singly=self.to_show > 0):
             if self.to_show:
                 self.to_show -= 1
                 yield (shown := self._glimpse(shown, rows, block, pair))
@@ -120,8 +122,8 @@ class _Rounds:
         return dual.step(beta, step.sums + dual.gram.times(changed, change, again))
 
     def _glimpse(
-        self, last: Step, rows: Indices, block: Block, pair: tuple[int, int] | None
-    ) -> Step:
+        self, last: DualStep, rows: Indices, block: Block, pair: tuple[int, int] | None
+    ) -> DualStep:
         """The whole problem in the middle of a round. The solver itself makes no use of it."""
         dual, beta = self.dual, last.beta.copy()
         beta[rows] = block.beta
@@ -132,7 +134,7 @@ class _Rounds:
         return dual.step(beta, sums, pair and (int(rows[pair[0]]), int(rows[pair[1]])))
 
 
-def is_only_optimum(dual: Dual, step: Step) -> bool:
+def is_only_optimum(dual: Dual, step: DualStep) -> bool:
     """Whether every run must end at this optimum, with these support vectors.
 
     Only the points on the margin have any choice of α. They have none if the dual curves so much

@@ -39,9 +39,9 @@ class Block(NamedTuple):
     high: Vector
 
     def improve(
-        self, target: float, allowance: int, patience: int, singly: bool
+        self, target: float, allowance: int, first_pairs: int, singly: bool
     ) -> Iterator[tuple[int, int] | None]:
-        """Close the KKT gap to `target` within an allowance of work, `patience` pairs first.
+        """Close the KKT gap to `target` within an allowance of work, `first_pairs` pairs first.
 
         Yields None after Newton's turn, and the last pair after a batch, or after each if `singly`.
         """
@@ -50,7 +50,7 @@ class Block(NamedTuple):
 
         q = len(self.beta)
         pair_cost = 50 + q * 2 // 3 + q**2 // 2000  # a large block outgrows the processor's cache
-        work, credit, stage, batch = 0, 0, STAGE, max(patience, FEWEST_PAIRS)
+        work, credit, stage, batch = 0, 0, STAGE, max(first_pairs, FEWEST_PAIRS)
         while work < allowance:
             for most in [1] * batch if singly else [batch]:
                 count, i, j = move_pairs(*self, max(stage, target), most)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Vector
-from explorer.numerics.svm.dual import Dual, Step
+from explorer.numerics.svm.dual import Dual, DualStep
 
 # About how many violators a round takes. A problem of no more points than this is one block.
 WORKING = 256
@@ -18,7 +18,7 @@ NEIGHBOURS, NEIGHBOURHOOD = 450, 530
 FADED, UNLIKE = 1e-3, 1e-30
 
 
-def working_set(dual: Dual, step: Step, lately_free: Mask) -> Indices:
+def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
     """The points that hold the margin in place, some that violate it, and those nearest to it."""
     m, chosen = len(dual.y), dual.free(step.beta)
     if m <= WORKING:
@@ -46,7 +46,7 @@ def working_set(dual: Dual, step: Step, lately_free: Mask) -> Indices:
     return np.arange(m) if nearly_all else np.flatnonzero(chosen)
 
 
-def neighbourhood(dual: Dual, step: Step) -> Indices | None:
+def neighbourhood(dual: Dual, step: DualStep) -> Indices | None:
     """The points most like the worst violator, and other violators. None if the kernel is wide.
 
     Under a narrow kernel a weight trades only with its neighbours. Points from all over would each

@@ -14,11 +14,11 @@ from explorer.plots.canvas.slice import (
     MACHINE,
     SLICE,
     UP,
+    CanvasSlice,
     Overlay,
-    Sheet,
     axes,
     lay_out,
-    sheet_hints,
+    slice_hints,
 )
 from explorer.plots.descent import surface
 from explorer.plots.figure import Figure, Image, Ink, Mark, Points, Text
@@ -26,54 +26,54 @@ from explorer.plots.kernels import projection, trick
 from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
-Painter = Callable[[Frame, Sheet], Iterable[Mark]]
+Painter = Callable[[Frame, CanvasSlice], Iterable[Mark]]
 
 
-def plain_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
-    size = point_size(len(sheet.data))
-    yield from data_points(sheet.data, *sheet.place(sheet.data), size=size, named=True)
-    if test := sheet.data.test:
-        yield from data_points(test, *sheet.place(test), size=size, test=True)
+def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
+    size = point_size(len(canvas.data))
+    yield from data_points(canvas.data, *canvas.place(canvas.data), size=size, named=True)
+    if test := canvas.data.test:
+        yield from data_points(test, *canvas.place(test), size=size, test=True)
         yield Points(np.empty(0), np.empty(0), colour=Ink.MUTED, fill=0.0, label="test")
 
 
-def valued_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def valued_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """On a regression's map, a point is as deep in colour as its y is high."""
-    data = sheet.data
-    if sheet.up is None or data.y is None:
-        yield from plain_points(frame, sheet)
+    data = canvas.data
+    if canvas.up is None or data.y is None:
+        yield from plain_points(frame, canvas)
         return
     low, high = around(data.y, 0)
     depth = np.round((data.y - low) / (high - low) * 8)
-    x, y = sheet.place(data)
+    x, y = canvas.place(data)
     for level in range(9):
         chosen = depth == level
         points = Points(x[chosen], y[chosen], colour=0, rows=data.rows[chosen])
         label = {0: "low", 8: f"high {data.target}"}.get(level, "")
         yield replace(points, size=point_size(len(data)), fill=level / 8.01, label=label)
     if data.test:
-        hollow = data_points(data.test, *sheet.place(data.test), test=True)
+        hollow = data_points(data.test, *canvas.place(data.test), test=True)
         yield from (replace(each, colour=Ink.RUN, label="test") for each in hollow)
 
 
-def clustered_points(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def clustered_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """With no y, a point takes the colour of its cluster."""
-    data = sheet.data
+    data = canvas.data
     if data.classes or isinstance(frame.result, ExplorerError) or not len(data):
-        yield from plain_points(frame, sheet)
+        yield from plain_points(frame, canvas)
         return
     for part in filter(None, (data, data.test)):
         scores = frame.fit.scores(part.X, frame.at)
         clusters = tuple(range(scores.shape[1]))
         coloured = replace(part, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
         size = point_size(len(data))
-        yield from data_points(coloured, *sheet.place(part), size=size, test=part is not data)
+        yield from data_points(coloured, *canvas.place(part), size=size, test=part is not data)
 
 
-def picked_pair(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def picked_pair(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """Names the two points that the kernel trick is worked on, while that plot is open."""
-    if trick.PLOT.name in frame.scene.plots and len(sheet.data) > 1:
-        x, y = sheet.place(sheet.data.take(trick.pair(sheet.data, frame.scene.view.picked)))
+    if trick.PLOT.name in frame.scene.plots and len(canvas.data) > 1:
+        x, y = canvas.place(canvas.data.take(trick.pair(canvas.data, frame.scene.view.picked)))
         yield Points(x, y, colour=Ink.RUN, fill=None, size=22, width=2)
         for name, across, up in zip("xz", x, y, strict=True):
             yield Text(
@@ -108,8 +108,8 @@ def stand_in(frame: Frame) -> Plot:
 
 
 def draw(frame: Frame) -> Figure:
-    sheet = lay_out(frame)
-    if sheet is None:
+    canvas = lay_out(frame)
+    if canvas is None:
         figure = stand_in(frame).draw(frame)
         title = figure.title or stand_in(frame).title
         return replace(figure, title=title)
@@ -117,22 +117,24 @@ def draw(frame: Frame) -> Figure:
     marks: list[Mark] = []
     readout = ""
     if not isinstance(frame.result, ExplorerError):
-        marks += look.background(frame, sheet)
-        if look.overlay.shades(frame, sheet):
+        marks += look.background(frame, canvas)
+        if look.overlay.shades(frame, canvas):
             marks = [mark for mark in marks if not isinstance(mark, Image)]
-        marks += reference_curves.OVERLAY.draw(frame, sheet)
-        marks += look.overlay.draw(frame, sheet)
+        marks += reference_curves.OVERLAY.draw(frame, canvas)
+        marks += look.overlay.draw(frame, canvas)
         if frame.focus.at:
             x, y = np.array(frame.focus.at)[:, None]
-            readout = frame.fit.describe(sheet.points(x, y)[0], frame.at)
-    sliced = len(sheet.data.features) > (1 if sheet.up is None else 2)
+            readout = frame.fit.describe(canvas.points(x, y)[0], frame.at)
+    sliced = len(canvas.data.features) > (1 if canvas.up is None else 2)
     return Figure(
-        _to_scale([*marks, *look.points(frame, sheet), *picked_pair(frame, sheet)], frame.viewport),
-        *axes(frame, sheet),
+        _to_scale(
+            [*marks, *look.points(frame, canvas), *picked_pair(frame, canvas)], frame.viewport
+        ),
+        *axes(frame, canvas),
         title=frame.scene.table.name + (", a slice" if sliced else ""),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
-        rough=bool(marks) and sheet.up is not None and sheet.nodes < frame.viewport.pixels,
+        rough=bool(marks) and canvas.up is not None and canvas.nodes < frame.viewport.pixels,
     )
 
 
@@ -145,8 +147,8 @@ def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
 
 def hints(frame: Frame) -> dict[str, Hint]:
     found = {setting.name: Hint(hidden=True) for setting in PLOT.settings}
-    if sheet := lay_out(frame):
-        found |= sheet_hints(frame, sheet)
+    if canvas := lay_out(frame):
+        found |= slice_hints(frame, canvas)
         if not isinstance(frame.result, ExplorerError):
             for overlay in LOOKS[frame.scene.model.name].overlay, reference_curves.OVERLAY:
                 found |= {setting.name: Hint() for setting in overlay.settings}
@@ -157,8 +159,8 @@ def hints(frame: Frame) -> dict[str, Hint]:
 def pick(frame: Frame, x: float, y: float) -> Drag | None:
     if isinstance(frame.result, ExplorerError):
         return None
-    if sheet := lay_out(frame):
-        return LOOKS[frame.scene.model.name].overlay.pick(frame, sheet, x, y)
+    if canvas := lay_out(frame):
+        return LOOKS[frame.scene.model.name].overlay.pick(frame, canvas, x, y)
     other = stand_in(frame).pick
     return other(frame, x, y) if other else None
 
@@ -172,7 +174,7 @@ PLOT = Plot(
     hints=hints,
     pick=pick,
     study=reference_curves.STUDY,
-    sheet=lay_out,
+    slice=lay_out,
     explains=True,
     follows_focus=True,
 )

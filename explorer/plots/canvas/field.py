@@ -8,7 +8,7 @@ import numpy as np
 from explorer.arrays import Array
 from explorer.models.fit import Fit
 from explorer.numerics.grid import Grid
-from explorer.plots.canvas.slice import Sheet, machine
+from explorer.plots.canvas.slice import CanvasSlice, machine
 from explorer.plots.figure import Colour, Image, Ink, Line, Mark, Shade
 from explorer.plots.marks import around, coarse, contours, shaded
 from explorer.plots.plot import Frame
@@ -19,36 +19,36 @@ BOUNDARY_WIDTH = 2.2
 OPACITIES = 0.06, 0.32
 
 
-def regions(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def regions(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """For classes and clusters: shading that deepens with confidence, and the boundary."""
     fit = frame.fit
-    grid, scores = scores_on(sheet, fit, frame.at)
+    grid, scores = scores_on(canvas, fit, frame.at)
     colours: Sequence[Colour] = fit.data.colours if fit.supervised else range(len(scores))
     alone = machine(frame.settings, fit.data) if fit.supervised else None
     if alone is not None:
         scores, colours = scores[[alone]], (Ink.MUTED, colours[alone])
     if len(scores) == 1 and fit.supervised:
         depth = _confidence(scores[0], fit.sharpness, 127.99, 128)
-        yield Image(depth, _shades(colours[0], 128)[::-1] + _shades(colours[1], 128), sheet.box)
+        yield Image(depth, _shades(colours[0], 128)[::-1] + _shades(colours[1], 128), canvas.box)
     else:
-        yield _winners(fit, scores, colours, sheet.box)
+        yield _winners(fit, scores, colours, canvas.box)
     x, y = boundary(grid, scores) if fit.supervised else _borders(grid, scores)
     yield Line(
         x,
         y,
         width=BOUNDARY_WIDTH,
         label="boundary" if fit.supervised else "",
-        layer=sheet.line_layer,
+        layer=canvas.line_layer,
     )
 
 
-def heights(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def heights(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """For a regression on a map: h as a depth of colour, on the scale of the points' own y."""
-    if sheet.up is None or frame.fit.data.y is None:
+    if canvas.up is None or frame.fit.data.y is None:
         return
-    grid, (h,) = sheet.field(frame.fit, frame.at)
+    grid, (h,) = canvas.field(frame.fit, frame.at)
     low, high = around(frame.fit.data.y, 0)
-    yield shaded((h - low) / (high - low), sheet.box, strength=0.5)
+    yield shaded((h - low) / (high - low), canvas.box, strength=0.5)
     x, y = contours(grid.xs, grid.ys, h, np.linspace(low, high, 9))
     yield Line(x, y, colour=Ink.ACCENT, width=1, opacity=0.6, label="equal h")
 
@@ -67,13 +67,13 @@ def _shades(colour: Colour, levels: int) -> tuple[Shade, ...]:
     return tuple((colour, opacity) for opacity in np.linspace(*OPACITIES, levels).tolist())
 
 
-def scores_on(sheet: Sheet, fit: Fit, at: int) -> tuple[Grid, Array]:
+def scores_on(canvas: CanvasSlice, fit: Fit, at: int) -> tuple[Grid, Array]:
     """On a graph, the regions are upright bands."""
-    if sheet.up is not None:
-        return sheet.field(fit, at)
-    x, X = sheet.line()
+    if canvas.up is not None:
+        return canvas.field(fit, at)
+    x, X = canvas.line()
     scores = np.repeat(fit.scores(X, at).T[:, None], 2, axis=1)
-    return Grid(sheet.origin, sheet.across, sheet.across, x, np.array(sheet.box[2:])), scores
+    return Grid(canvas.origin, canvas.across, canvas.across, x, np.array(canvas.box[2:])), scores
 
 
 def boundary(grid: Grid, scores: Array) -> tuple[Array, Array]:

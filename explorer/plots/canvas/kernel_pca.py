@@ -7,7 +7,7 @@ import numpy as np
 from explorer.models.kernel_pca import COMPONENTS
 from explorer.models.settings import Hint, Name
 from explorer.notation import subscript
-from explorer.plots.canvas.slice import Overlay, Sheet
+from explorer.plots.canvas.slice import CanvasSlice, Overlay
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours, two_sided
 from explorer.plots.plot import Frame
@@ -31,20 +31,20 @@ def _chosen(frame: Frame) -> str:
     return frame.settings[COMPONENT] if frame.settings[COMPONENT] in _options(frame) else "1"
 
 
-def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     fit, j = frame.fit, int(_chosen(frame)) - 1
     name, reach = f"PC{subscript(j + 1)}", np.abs(fit.training_scores()[:, j]).max()
     if not reach:
         return
-    if sheet.up is None:
-        x, X = sheet.line()  # on a graph the contours are upright
-        y, values = np.array(sheet.box[2:]), np.tile(fit.scores(X)[:, j], (2, 1))
+    if canvas.up is None:
+        x, X = canvas.line()  # on a graph the contours are upright
+        y, values = np.array(canvas.box[2:]), np.tile(fit.scores(X)[:, j], (2, 1))
     else:
-        grid, field = sheet.field(fit, frame.at)
+        grid, field = canvas.field(fit, frame.at)
         x, y, values = grid.xs, grid.ys, field[j]
     shares = values / np.float32(reach)
     # Not the first classes' colours: the component knows nothing of the classes.
-    yield two_sided(shares, sheet.box, Ink.MUTED, Ink.GOOD, 0.38)
+    yield two_sided(shares, canvas.box, Ink.MUTED, Ink.GOOD, 0.38)
     for sign, colour, label in ((1, Ink.GOOD, f"{name} > 0"), (-1, Ink.MUTED, f"{name} < 0")):
         lines = contours(x, y, shares, sign * LEVELS)
         yield Line(*lines, colour=colour, width=1.1, dashed=sign < 0, opacity=0.8, label=label)

@@ -16,7 +16,7 @@ from explorer.models.kernel_settings import SIGMA
 from explorer.models.selection.cross_validation import paced
 from explorer.models.settings import Hint, Settings, Switch
 from explorer.plots.canvas.field import boundary, scores_on
-from explorer.plots.canvas.slice import Overlay, Sheet, lay_out
+from explorer.plots.canvas.slice import CanvasSlice, Overlay, lay_out
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import CONTOUR_CELLS
 from explorer.plots.plot import Frame, Study, Viewport
@@ -54,7 +54,7 @@ class Question:
 
 
 @dataclass(frozen=True, eq=False)
-class Ghosts:
+class ReferenceFits:
     pins: dict[Pin, Fit | None]
     samples: list[Fit]
 
@@ -70,8 +70,8 @@ def ask(frame: Frame) -> Question | None:
     return Question(scene.pins) if scene.pins else None
 
 
-def answer(question: Question) -> Iterator[Ghosts]:
-    found = Ghosts({}, [])
+def answer(question: Question) -> Iterator[ReferenceFits]:
+    found = ReferenceFits({}, [])
 
     def work() -> Iterator[None]:
         for pin in question.pins:
@@ -81,27 +81,27 @@ def answer(question: Question) -> Iterator[Ghosts]:
             if fit := (yield from fit_aside(generate(question.recipe, settings), settings)):
                 found.samples.append(fit)
 
-    return (Ghosts(dict(found.pins), list(found.samples)) for _ in paced(work()))
+    return (ReferenceFits(dict(found.pins), list(found.samples)) for _ in paced(work()))
 
 
-def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
-    found: Ghosts = frame.study or Ghosts({}, [])
+def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
+    found: ReferenceFits = frame.study or ReferenceFits({}, [])
     if frame.settings[FRESH_SAMPLES] and _can_resample(frame):
         for fit in found.samples:
-            if line := _ghost(fit, sheet, SAMPLE_NODES):
+            if line := _ghost(fit, canvas, SAMPLE_NODES):
                 yield replace(line, colour=Ink.MUTED, width=1, opacity=0.3, label="fresh samples")
-    if frame.settings[TRUE_CURVE] and (truth := _truth(frame, sheet)):
-        x, _ = sheet.line()
+    if frame.settings[TRUE_CURVE] and (truth := _truth(frame, canvas)):
+        x, _ = canvas.line()
         yield Line(x, truth(x), width=1.8, dashed=True, label="true curve")
     for index, pin in enumerate(frame.scene.pins):
-        if (kept := found.pins.get(pin)) and (line := _ghost(kept, sheet, CONTOUR_CELLS**2)):
-            yield replace(line, colour=colour_of(index, sheet.data), opacity=0.9, label=pin.label)
+        if (kept := found.pins.get(pin)) and (line := _ghost(kept, canvas, CONTOUR_CELLS**2)):
+            yield replace(line, colour=colour_of(index, canvas.data), opacity=0.9, label=pin.label)
 
 
 def hints(frame: Frame) -> dict[str, Hint]:
-    sheet = lay_out(frame)
+    canvas = lay_out(frame)
     return {
-        TRUE_CURVE.name: Hint(hidden=not (sheet and _truth(frame, sheet))),
+        TRUE_CURVE.name: Hint(hidden=not (canvas and _truth(frame, canvas))),
         FRESH_SAMPLES.name: Hint(hidden=not _can_resample(frame)),
     }
 
@@ -111,17 +111,17 @@ def _can_resample(frame: Frame) -> bool:
     return bool(frame.scene.table.recipe and few and trial_of(frame))
 
 
-def _truth(frame: Frame, sheet: Sheet) -> Curve | None:
-    table, data = frame.scene.table, sheet.data
+def _truth(frame: Frame, canvas: CanvasSlice) -> Curve | None:
+    table, data = frame.scene.table, canvas.data
     if table.recipe and not data.classes and (*data.features, data.target) == table.names[:2]:
         return DATASETS[table.recipe].truth
     return None
 
 
-def _ghost(fit: Fit, sheet: Sheet, nodes: int) -> Line | None:
-    if not _same_columns(fit.data, sheet.data):
+def _ghost(fit: Fit, canvas: CanvasSlice, nodes: int) -> Line | None:
+    if not _same_columns(fit.data, canvas.data):
         return None
-    view = sheet.across, sheet.up, tuple(sheet.origin), sheet.box, sheet.viewport
+    view = canvas.across, canvas.up, tuple(canvas.origin), canvas.box, canvas.viewport
     return Line(*_traced(fit, *view, nodes), width=1.8)
 
 
@@ -140,13 +140,13 @@ def _traced(
     nodes: int,
 ) -> tuple[Vector, Vector]:
     """A curve or a boundary. A regression on a map is the line where h is the mean of y."""
-    sheet = Sheet(fit.data, across, up, np.array(origin), box, viewport, nodes)
+    canvas = CanvasSlice(fit.data, across, up, np.array(origin), box, viewport, nodes)
     if up is None and not fit.data.classes:
-        x, X = sheet.line()
+        x, X = canvas.line()
         return x, fit.predict(X)
     if up is None:
-        return boundary(*scores_on(sheet, fit, -1))
-    grid = sheet.grid(min(nodes, fit.finest_field()))  # the sheet's own cache is the present fit's
+        return boundary(*scores_on(canvas, fit, -1))
+    grid = canvas.grid(min(nodes, fit.finest_field()))  # the sheet's own cache is the present fit's
     assert fit.data.y is not None
     return boundary(grid, fit.field(grid) - (0 if fit.data.classes else fit.data.y.mean()))
 

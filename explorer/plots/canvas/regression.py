@@ -10,7 +10,7 @@ from explorer.models.regression.fit import RegressionFit
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.numerics.run import Status
 from explorer.plots.canvas import by_hand
-from explorer.plots.canvas.slice import Overlay, Sheet, machine
+from explorer.plots.canvas.slice import CanvasSlice, Overlay, machine
 from explorer.plots.figure import Ink, Layer, Line, Mark, Rule, Segments
 from explorer.plots.marks import contours
 from explorer.plots.plot import Frame
@@ -24,17 +24,17 @@ TRAIL_NODES = 6_000
 MOST_RESIDUALS = 600
 
 
-def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     fit = frame.fit
     assert isinstance(fit, RegressionFit)
-    if sheet.up is not None:
+    if canvas.up is not None:
         if fit.data.classes:
-            yield from _boundaries(frame, fit, sheet)
+            yield from _boundaries(frame, fit, canvas)
     elif fit.machines > 1:
-        yield from _chances(frame, fit, sheet)
+        yield from _chances(frame, fit, canvas)
     else:
-        yield from _curves(frame, fit, sheet)
-    yield from by_hand.draw(frame, sheet)
+        yield from _curves(frame, fit, canvas)
+    yield from by_hand.draw(frame, canvas)
 
 
 def _heading_for(frame: Frame, fit: RegressionFit) -> RegressionFit | None:
@@ -50,8 +50,8 @@ def _trail(frame: Frame, length: int) -> list[tuple[int, float]]:
     return [(index, 0.34 - 0.22 * (frame.index - index) / length) for index in earlier]
 
 
-def _curves(frame: Frame, fit: RegressionFit, sheet: Sheet) -> Iterator[Mark]:
-    x, X = sheet.line()
+def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:
+    x, X = canvas.line()
 
     def h(scores: Vector) -> Vector:
         return sigmoid(scores) if fit.data.classes else scores
@@ -90,20 +90,20 @@ def _is_yes_or_no(fit: RegressionFit) -> bool:
     return y is not None and len(y) > 2 and bool(np.isin(y, (0, 1)).all() and np.ptp(y))
 
 
-def _chances(frame: Frame, fit: RegressionFit, sheet: Sheet) -> Iterator[Mark]:
+def _chances(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:
     """Each class's own S-curve, from just below its row of points to just above."""
-    x, X = sheet.line()
+    x, X = canvas.line()
     alone = machine(frame.settings, fit.data)
     for code, chance in enumerate(sigmoid(fit.scores(X, frame.at)).T):
         if alone in (None, code):
             yield Line(x, code + 0.6 * (chance - 0.5), colour=fit.data.colours[code], width=2.4)
 
 
-def _boundaries(frame: Frame, fit: RegressionFit, sheet: Sheet) -> Iterator[Mark]:
+def _boundaries(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:
     index = machine(frame.settings, fit.data) if fit.machines > 1 else 0
     if index is None:
         return
-    grid = sheet.grid(TRAIL_NODES)
+    grid = canvas.grid(TRAIL_NODES)
     for at, opacity in _trail(frame, BOUNDARY_TRAIL):
         traced = contours(grid.xs, grid.ys, fit.field(grid, at)[index], [0])
         yield Line(*traced, width=1.2, opacity=0.8 * opacity)

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Vector
 from explorer.models.svm.fit import SvmFit
 from explorer.notation import number
-from explorer.plots.canvas.slice import Sheet
+from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments, Text
 from explorer.plots.marks import contours, two_sided
 from explorer.plots.plot import Frame
@@ -21,31 +21,35 @@ WIDEST_STROKE = 6.0
 LABEL_ROOM = (52, 20)
 
 
-def hovered(frame: Frame, sheet: Sheet) -> Vector | None:
+def hovered(frame: Frame, canvas: CanvasSlice) -> Vector | None:
     """The features of the point under the pointer, in this plot or another."""
-    for data in sheet.data, sheet.data.test:
+    for data in canvas.data, canvas.data.test:
         if data is not None and (found := data.rows == frame.focus.row).any():
             return data.X[found][0]
     return None
 
 
-def around_point(frame: Frame, sheet: Sheet, fit: SvmFit, x: Vector) -> Iterator[Mark]:
+def around_point(frame: Frame, canvas: CanvasSlice, fit: SvmFit, x: Vector) -> Iterator[Mark]:
     """K(x, ·) as a depth of colour, grey where it is negative."""
     K = fit.similarity(x)
-    if sheet.up is None:
-        xs, X = sheet.line()
-        ys, values = np.array(sheet.box[2:]), np.tile(K(X)[:, 0], (2, 1))
+    if canvas.up is None:
+        xs, X = canvas.line()
+        ys, values = np.array(canvas.box[2:]), np.tile(K(X)[:, 0], (2, 1))
     else:
-        grid = sheet.grid(K.finest_field() * frame.patience / 4)
+        grid = canvas.grid(K.finest_field() * frame.time_budget / 4)
         xs, ys, values = grid.xs, grid.ys, K.field(grid)[0]
     largest = float(np.nanmax(np.abs(values), initial=0)) or 1.0
-    yield two_sided(values / largest, sheet.box, Ink.MUTED, Ink.GOOD, strength=0.6)
+    yield two_sided(values / largest, canvas.box, Ink.MUTED, Ink.GOOD, strength=0.6)
     half = contours(xs, ys, values, [largest / 2])
     yield Line(*half, colour=Ink.GOOD, width=1.2, label=f"K(x, ·) = {number(largest / 2, 2)}")
 
 
 def shares(
-    frame: Frame, sheet: Sheet, fit: SvmFit, machine: int | None, sides: list[tuple[Colour, Colour]]
+    frame: Frame,
+    canvas: CanvasSlice,
+    fit: SvmFit,
+    machine: int | None,
+    sides: list[tuple[Colour, Colour]],
 ) -> Iterator[Mark]:
     """A stroke to each support vector, as thick as its share, in the colour that it votes for.
 
@@ -53,14 +57,14 @@ def shares(
     """
     assert frame.focus.at is not None
     x, y = frame.focus.at
-    here = sheet.points(np.array([x]), np.array([y]))
+    here = canvas.points(np.array([x]), np.array([y]))
     if machine is None:
         machine = int(fit.scores(here, frame.at).argmax())
     parts = fit.shares(here[0], frame.at)[:, machine]
     sizes = np.abs(parts) / (np.abs(parts).max() or 1)
     rows = np.flatnonzero(sizes > LEAST_SHARE)
     rows = rows[np.argsort(-sizes[rows])[:MOST_SHARES]]
-    xs, ys = sheet.place(fit.data)
+    xs, ys = canvas.place(fit.data)
     for row in rows[::-1]:
         yield Segments(
             np.array([[x, xs[row]]]),
@@ -71,7 +75,7 @@ def shares(
         )
     yield Points(np.array([x]), np.array([y]), size=7, layer=Layer.FRONT)
 
-    places = np.column_stack([xs, ys])[rows] / sheet.unit / LABEL_ROOM
+    places = np.column_stack([xs, ys])[rows] / canvas.unit / LABEL_ROOM
     labelled: list[int] = []
     for index, row in enumerate(rows[: 2 * MOST_LABELS]):
         clear = (np.abs(places[labelled] - places[index]).max(axis=1) > 1).all()

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
 from explorer.models.fit import Fit
-from explorer.models.fitting import pose
+from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint, Name, Position, Setting, Settings
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
@@ -58,7 +58,7 @@ MACHINE = Name(
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class CanvasSlice:
     """With `up` a feature the sheet is a map. With `up` None it is a graph, with y upwards.
 
     On a graph, classes stand at the heights 0, 1, 2… of their order in `data.classes`.
@@ -124,12 +124,12 @@ class Sheet:
 class Overlay:
     """What one model adds to the canvas. Its middle layer lies under the data's points."""
 
-    draw: Callable[[Frame, Sheet], Iterable[Mark]]
+    draw: Callable[[Frame, CanvasSlice], Iterable[Mark]]
     settings: tuple[Setting[Any], ...] = ()
     hints: Callable[[Frame], Mapping[str, Hint]] = lambda _: {}
-    pick: Callable[[Frame, Sheet, float, float], Drag | None] = lambda *_: None
+    pick: Callable[[Frame, CanvasSlice, float, float], Drag | None] = lambda *_: None
     # Whether it draws its own background just now, in place of the field's shading.
-    shades: Callable[[Frame, Sheet], bool] = lambda *_: False
+    shades: Callable[[Frame, CanvasSlice], bool] = lambda *_: False
 
 
 def machine(settings: Settings, data: Dataset) -> int | None:
@@ -138,10 +138,10 @@ def machine(settings: Settings, data: Dataset) -> int | None:
     return names.index(settings[MACHINE]) if len(names) > 2 and settings[MACHINE] in names else None
 
 
-def lay_out(frame: Frame) -> Sheet | None:
+def lay_out(frame: Frame) -> CanvasSlice | None:
     """None where the data cannot be shown as a slice."""
     scene, settings = frame.scene, frame.settings
-    data = pose(scene.table, settings).data
+    data = make_problem(scene.table, settings).data
     features = data.features
     if not 0 < len(features) <= MOST_SLICED or data.vocabulary:
         return None
@@ -157,42 +157,42 @@ def lay_out(frame: Frame) -> Sheet | None:
     if up is not None and (scene.table.drawn or 1 / LIKE_UNITS <= shape <= LIKE_UNITS):
         box = frame.viewport.squared(box)
     nodes = frame.result.finest_field() if isinstance(frame.result, Fit) else 1
-    nodes = frame.patience * min(nodes, frame.viewport.pixels)
-    return Sheet(data, across, up, origin, box, frame.viewport, nodes)
+    nodes = frame.time_budget * min(nodes, frame.viewport.pixels)
+    return CanvasSlice(data, across, up, origin, box, frame.viewport, nodes)
 
 
-def axes(frame: Frame, sheet: Sheet) -> tuple[Axis, Axis]:
-    data = sheet.data
-    x, y = pretty(data.features[sheet.across]), pretty(data.target)
-    if sheet.up is not None:
-        y = pretty(data.features[sheet.up])
+def axes(frame: Frame, canvas: CanvasSlice) -> tuple[Axis, Axis]:
+    data = canvas.data
+    x, y = pretty(data.features[canvas.across]), pretty(data.target)
+    if canvas.up is not None:
+        y = pretty(data.features[canvas.up])
     elif frame.scene.table.drawn and data.target == frame.scene.table.names[1]:
         x, y = "x", "y"
     ticks = None
-    if sheet.up is None and (data.classes or data.y is None):
+    if canvas.up is None and (data.classes or data.y is None):
         ticks = [(float(code), str(name)) for code, name in enumerate(data.classes)]
-    return Axis(x, sheet.box[:2]), Axis(y, sheet.box[2:], ticks=ticks)
+    return Axis(x, canvas.box[:2]), Axis(y, canvas.box[2:], ticks=ticks)
 
 
-def sheet_hints(frame: Frame, sheet: Sheet) -> dict[str, Hint]:
-    data = sheet.data
+def slice_hints(frame: Frame, canvas: CanvasSlice) -> dict[str, Hint]:
+    data = canvas.data
     names = {name: pretty(name) for name in data.features}
-    ups = {name: title for name, title in names.items() if name != data.features[sheet.across]}
+    ups = {name: title for name, title in names.items() if name != data.features[canvas.across]}
     ups |= {data.target: pretty(data.target)} if _is_regression(frame) else {}
     spans = {
         index: (pretty(name), *around(data.X[:, index], 0))
         for index, name in enumerate(data.features)
-        if index not in (sheet.across, sheet.up)
+        if index not in (canvas.across, canvas.up)
     }
     alone = {str(name): f"{name} against the rest" for name in data.classes}
     return {
-        ACROSS.name: Hint(options=names, value=data.features[sheet.across], hidden=len(ups) < 2),
+        ACROSS.name: Hint(options=names, value=data.features[canvas.across], hidden=len(ups) < 2),
         UP.name: Hint(
             options=ups,
-            value=data.target if sheet.up is None else data.features[sheet.up],
+            value=data.target if canvas.up is None else data.features[canvas.up],
             hidden=len(ups) < 2,
         ),
-        SLICE.name: Hint(spans=spans, value=tuple(sheet.origin.tolist()), hidden=not spans),
+        SLICE.name: Hint(spans=spans, value=tuple(canvas.origin.tolist()), hidden=not spans),
         MACHINE.name: Hint(
             options={"": "The winning class", **alone},
             hidden=len(alone) < 3 or frame.scene.model.task is not Task.CLASSES,
@@ -238,5 +238,5 @@ def _field(
     viewport: Viewport,
     nodes: float,
 ) -> tuple[Grid, Array]:
-    grid = Sheet(fit.data, across, up, np.array(origin), box, viewport, nodes).grid()
+    grid = CanvasSlice(fit.data, across, up, np.array(origin), box, viewport, nodes).grid()
     return grid, fit.field(grid, index)

@@ -8,14 +8,14 @@ from explorer.arrays import Indices, Vector
 from explorer.data.dataset import Dataset, Task, choose_columns
 from explorer.errors import ExplorerError
 from explorer.models.common import X_COLUMNS, Y_COLUMN
-from explorer.plots.canvas.slice import Sheet
+from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.plot import Frame
 from explorer.scene import edits
 from explorer.scene.scene import Scene
 
 
 @dataclass(frozen=True)
-class Nib:
+class PointKind:
     """What kind of point is drawn."""
 
     colour: int = 0  # the class, by its place in the palette
@@ -43,44 +43,46 @@ def class_column(scene: Scene) -> int | None:
     return target if column.labels or zeros_and_ones else None
 
 
-def add(scene: Scene, frame: Frame, sheet: Sheet, x: Vector, y: Vector, nib: Nib) -> Scene:
+def add(
+    scene: Scene, frame: Frame, canvas: CanvasSlice, x: Vector, y: Vector, point_kind: PointKind
+) -> Scene:
     """New points, with the features that are on no axis at the slice's values."""
-    table, data, X = scene.table, sheet.data, sheet.points(x, y)
+    table, data, X = scene.table, canvas.data, canvas.points(x, y)
     cells: dict[int, Vector | float] = dict(zip(map(table.find, data.features), X.T, strict=True))
     classes = class_column(scene)
     if classes is not None:
         levels = table.columns[classes].levels
-        cells[classes] = levels[nib.colour % len(levels)] if len(levels) else 0.0
-        if sheet.up is None and not data.classes:  # a regression on two classes, at 0 and 1
+        cells[classes] = levels[point_kind.colour % len(levels)] if len(levels) else 0.0
+        if canvas.up is None and not data.classes:  # a regression on two classes, at 0 and 1
             cells[classes] = np.clip(np.round(y), 0, len(levels) - 1)
-    elif data.target and sheet.up is None:
+    elif data.target and canvas.up is None:
         cells[table.find(data.target)] = y
     elif data.target and not isinstance(frame.result, ExplorerError) and frame.fit.supervised:
         cells[table.find(data.target)] = frame.fit.predict(X)  # on a map, a click gives no y
     elif data.target:
         cells[table.find(data.target)] = data.y.mean() if data.y is not None and len(data) else 0.0
-    return edits.add_rows(scene, len(x), cells, nib.test)
+    return edits.add_rows(scene, len(x), cells, point_kind.test)
 
 
-def move(scene: Scene, sheet: Sheet, row: int, x: float, y: float) -> Scene:
-    table, data = scene.table, sheet.data
-    cells = {table.find(data.features[sheet.across]): x}
-    if sheet.up is not None:
-        cells[table.find(data.features[sheet.up])] = y
+def move(scene: Scene, canvas: CanvasSlice, row: int, x: float, y: float) -> Scene:
+    table, data = scene.table, canvas.data
+    cells = {table.find(data.features[canvas.across]): x}
+    if canvas.up is not None:
+        cells[table.find(data.features[canvas.up])] = y
     elif data.target and class_column(scene) is None:
         cells[table.find(data.target)] = y
     return edits.set_cells(scene, row, cells)
 
 
-def rows_near(data: Dataset, sheet: Sheet, x: float, y: float, radius: float) -> Indices:
+def rows_near(data: Dataset, canvas: CanvasSlice, x: float, y: float, radius: float) -> Indices:
     """Those of the training and test points that are within so many pixels of a place."""
     found = []
     for part in data, data.test:
         if part is not None:
-            xs, ys = sheet.place(part)
-            reach = radius * sheet.unit[0]
+            xs, ys = canvas.place(part)
+            reach = radius * canvas.unit[0]
             strip = np.flatnonzero((xs >= x - reach) & (xs <= x + reach))  # cheap, in a crowd
-            found.append(part.rows[strip[sheet.distances(xs[strip], ys[strip], x, y) <= radius]])
+            found.append(part.rows[strip[canvas.distances(xs[strip], ys[strip], x, y) <= radius]])
     return np.concatenate(found)
 
 

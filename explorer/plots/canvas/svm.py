@@ -10,7 +10,7 @@ from explorer.models.settings import Switch
 from explorer.models.svm.fit import SvmFit
 from explorer.plots.canvas import similarity
 from explorer.plots.canvas.field import scores_on
-from explorer.plots.canvas.slice import CROWD, Overlay, Sheet, machine
+from explorer.plots.canvas.slice import CROWD, CanvasSlice, Overlay, machine
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments
 from explorer.plots.marks import contours, point_size
 from explorer.plots.plot import Frame
@@ -34,7 +34,7 @@ FEW, MOST = 60, 600
 STEM = 22
 
 
-def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
+def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     fit = frame.fit
     assert isinstance(fit, SvmFit)
     alone = machine(frame.settings, fit.data)
@@ -44,45 +44,45 @@ def draw(frame: Frame, sheet: Sheet) -> Iterator[Mark]:
     if fit.machines == 1:
         sides = [(colours[0], colours[1])]
 
-    grid, scores = scores_on(sheet, fit, frame.at)
+    grid, scores = scores_on(canvas, fit, frame.at)
     for k in shown:
         # Among several machines, the margins of all the rests would be a tangle.
         for y in (-1, 1) if len(shown) == 1 else (1,):
             margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides[k][y > 0]
-            if sheet.line_layer is Layer.FRONT:
+            if canvas.line_layer is Layer.FRONT:
                 yield Line(*margin, colour=Ink.PAPER, width=4, layer=Layer.FRONT)
-            yield Line(*margin, colour=colour, width=1.5, dashed=True, layer=sheet.line_layer)
+            yield Line(*margin, colour=colour, width=1.5, dashed=True, layer=canvas.line_layer)
             if frame.settings[SLACK]:
                 xi = fit.slack(frame.at)[:, k] * (fit.setup.Y[k] == y)
-                yield from _slack(sheet, fit, xi, np.column_stack(margin), colour)
+                yield from _slack(canvas, fit, xi, np.column_stack(margin), colour)
     yield Line(np.empty(0), np.empty(0), colour=Ink.MUTED, width=1.5, dashed=True, label="margins")
 
-    yield from _rings(sheet, fit, fit.alpha(frame.at)[:, shown].max(axis=1))
+    yield from _rings(canvas, fit, fit.alpha(frame.at)[:, shown].max(axis=1))
     for k in shown:
         if pair := fit.pairs(frame.at)[k]:
-            yield from _pair(sheet, *(values[list(pair)] for values in sheet.place(fit.data)))
+            yield from _pair(canvas, *(values[list(pair)] for values in canvas.place(fit.data)))
 
     if frame.settings[SIMILARITY]:
-        if (point := similarity.hovered(frame, sheet)) is not None:
-            yield from similarity.around_point(frame, sheet, fit, point)
+        if (point := similarity.hovered(frame, canvas)) is not None:
+            yield from similarity.around_point(frame, canvas, fit, point)
         elif frame.focus.at:
-            yield from similarity.shares(frame, sheet, fit, alone, sides)
+            yield from similarity.shares(frame, canvas, fit, alone, sides)
 
 
-def _pair(sheet: Sheet, x: Vector, y: Vector) -> Iterator[Mark]:
-    size = 2 * point_size(len(sheet.data)) + 9
+def _pair(canvas: CanvasSlice, x: Vector, y: Vector) -> Iterator[Mark]:
+    size = 2 * point_size(len(canvas.data)) + 9
     yield Line(x, y, colour=Ink.RUN, width=1.5, opacity=0.7)
     yield Points(x, y, colour=Ink.RUN, size=size, fill=None, width=3, layer=Layer.FRONT)
 
 
-def _rings(sheet: Sheet, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
+def _rings(canvas: CanvasSlice, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
     """Their area grows with α. Rings hold the margin in place, and discs are pressed against C."""
-    x, y = sheet.place(fit.data)
-    size = point_size(len(sheet.data))
+    x, y = canvas.place(fit.data)
+    size = point_size(len(canvas.data))
     sizes = np.round(size * (1.2 + np.sqrt(alpha / (alpha.max() or 1))) + 3)
     at_C, free = alpha == fit.setup.C, (alpha > 0) & (alpha < fit.setup.C)
     ring = Points(x[free], y[free], size=sizes[free], fill=None, label="0 < α < C")
-    yield replace(ring, opacity=_faintness(int(free.sum())), layer=sheet.line_layer)
+    yield replace(ring, opacity=_faintness(int(free.sum())), layer=canvas.line_layer)
     if at_C.sum() <= CROWD:  # more would only be buried under their own points
         # Opaque, so that a heap of them is no darker than one, and behind the boundary.
         faintness = _faintness(int(at_C.sum()))
@@ -95,22 +95,24 @@ def _faintness(count: int) -> float:
     return float(np.clip((FEW / max(count, 1)) ** 0.3, 0.35, 1))
 
 
-def _slack(sheet: Sheet, fit: SvmFit, xi: Vector, margin: Matrix, colour: Colour) -> Iterator[Mark]:
+def _slack(
+    canvas: CanvasSlice, fit: SvmFit, xi: Vector, margin: Matrix, colour: Colour
+) -> Iterator[Mark]:
     """A stroke from each violator to the nearest place on its own margin.
 
     Where the margin is out of sight, or the points are off the slice, it is a stem as tall as ξ.
     """
-    places = np.column_stack(sheet.place(fit.data))
-    corners = np.reshape(sheet.box, (2, 2)).T
+    places = np.column_stack(canvas.place(fit.data))
+    corners = np.reshape(canvas.box, (2, 2)).T
     in_view = ((corners[0] <= places) & (places <= corners[1])).all(axis=1)
     rows = np.flatnonzero((xi > 1e-4) & in_view)
     rows = rows[:: 1 + len(rows) // MOST]
-    starts = (places[rows] - corners[0]) / sheet.unit
+    starts = (places[rows] - corners[0]) / canvas.unit
     if len(fit.data.features) <= 2 and np.isfinite(margin).any():
-        ends = _nearest(starts, (margin - corners[0]) / sheet.unit)
+        ends = _nearest(starts, (margin - corners[0]) / canvas.unit)
     else:
         ends = starts + np.outer(STEM * xi[rows], [0, 1])
-    x, y = (np.stack([starts, ends], axis=1) * sheet.unit + corners[0]).transpose(2, 0, 1)
+    x, y = (np.stack([starts, ends], axis=1) * canvas.unit + corners[0]).transpose(2, 0, 1)
     yield Segments(x, y, colour=colour, width=2 * _faintness(len(rows)) ** 2)
 
 
@@ -128,8 +130,8 @@ def _nearest(points: Matrix, path: Matrix) -> Array:
     return points + reach[np.arange(len(points)), (reach**2).sum(axis=2).argmin(axis=1)]
 
 
-def shades(frame: Frame, sheet: Sheet) -> bool:
-    return frame.settings[SIMILARITY] and similarity.hovered(frame, sheet) is not None
+def shades(frame: Frame, canvas: CanvasSlice) -> bool:
+    return frame.settings[SIMILARITY] and similarity.hovered(frame, canvas) is not None
 
 
 OVERLAY = Overlay(draw, settings=(SLACK, SIMILARITY), shades=shades)

@@ -48,7 +48,7 @@ SURFACE_UP = replace(
 
 
 @dataclass(frozen=True)
-class Slice:
+class CostSlice:
     """Two parameters of one machine's J. With only one, `up` is the same as `across`."""
 
     fit: OptimisedFit
@@ -104,7 +104,7 @@ def machine_words(fit: OptimisedFit, index: int) -> str:
     return f"Class {fit.data.classes[index]} against the rest." if fit.machines > 1 else ""
 
 
-def slice_of(frame: Frame) -> Slice:
+def slice_of(frame: Frame) -> CostSlice:
     fit, index = machine_of(frame)
     symbols = fit.landscape(index).symbols
     named = (f"θ{subscript(frame.settings[each])}" for each in (SURFACE_ACROSS, SURFACE_UP))
@@ -113,7 +113,7 @@ def slice_of(frame: Frame) -> Slice:
     usual = [j for j in (first, first + 1) if j < len(symbols)]
     across = chosen[0] if chosen[0] is not None else next((j for j in usual if j != chosen[1]), 0)
     up = next((j for j in (chosen[1], *usual[::-1]) if j is not None and j != across), across)
-    return Slice(fit, index, across, up)
+    return CostSlice(fit, index, across, up)
 
 
 def slice_hints(frame: Frame) -> dict[str, Hint]:
@@ -130,7 +130,7 @@ def slice_hints(frame: Frame) -> dict[str, Hint]:
 
 
 @lru_cache(maxsize=4)
-def extent(cut: Slice, viewport: Viewport) -> Box:
+def extent(cut: CostSlice, viewport: Viewport) -> Box:
     """Around the minimum and the origin, which no new start moves; wider if the path strays."""
     land, axes = cut.land, [cut.across, cut.up]
     centre, origin = land.centre[axes], land.centre.copy()
@@ -170,10 +170,10 @@ def _squared(low: Vector, high: Vector, viewport: Viewport) -> tuple[Vector, Vec
 
 
 @dataclass(frozen=True, eq=False)
-class Terrain:
+class CostGrid:
     """The heights over a box, and what does not change from step to step."""
 
-    cut: Slice
+    cut: CostSlice
     box: Box
     grid: Grid
     heights: Matrix  # NaN where J is not defined
@@ -222,14 +222,14 @@ class Terrain:
         return np.where(inside, found, np.nan)
 
 
-def terrain(cut: Slice, box: Box, patience: float) -> Terrain:
-    effort, budget = cut.land.cost.effort, LOSSES_A_FRAME * patience
+def cost_grid(cut: CostSlice, box: Box, time_budget: float) -> CostGrid:
+    effort, budget = cut.land.cost.effort, LOSSES_A_FRAME * time_budget
     nodes = int(np.clip(np.sqrt(budget / effort), FEWEST_NODES, NODES))
     return _terrain(cut, box, nodes, int(min(budget / nodes**2, effort)))
 
 
 @lru_cache(maxsize=6)
-def _terrain(cut: Slice, box: Box, nodes: int, rows: int) -> Terrain:
+def _terrain(cut: CostSlice, box: Box, nodes: int, rows: int) -> CostGrid:
     cost = cut.land.cost
     fine, coarse = (
         Grid(cut.anchor, cut.across, cut.up, np.linspace(*box[:2], n), np.linspace(*box[2:], n))
@@ -242,7 +242,7 @@ def _terrain(cut: Slice, box: Box, nodes: int, rows: int) -> Terrain:
     if nodes < NODES:
         heights = _cubic(coarse.ys, fine.ys) @ heights @ _cubic(coarse.xs, fine.xs).T
     heights = np.where(np.isfinite(heights), heights, np.nan)
-    return Terrain(cut, box, fine, heights, rough=nodes < NODES / 2)
+    return CostGrid(cut, box, fine, heights, rough=nodes < NODES / 2)
 
 
 def _estimate(cost: RegressionCost, grid: Grid, rows: int) -> Matrix:

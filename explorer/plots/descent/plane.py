@@ -19,16 +19,16 @@ MOST_RESIDUALS = 400
 
 
 def draw(frame: Frame) -> Figure:
-    (fit, index), sheet = machine_of(frame), lay_out(frame)
+    (fit, index), canvas = machine_of(frame), lay_out(frame)
     assert isinstance(fit, RegressionFit)
     data = fit.data
-    if len(data.features) < 2 or sheet is None:
+    if len(data.features) < 2 or canvas is None:
         raise ExplorerError(
             "This plot needs from 2 to 20 numeric features. Try House prices, under Data."
         )
-    across, up = sheet.across, int(sheet.across == 0) if sheet.up is None else sheet.up
+    across, up = canvas.across, int(canvas.across == 0) if canvas.up is None else canvas.up
     spans = [around(data.X[:, j]) for j in (across, up)]
-    grid = Grid(sheet.origin, across, up, *(np.linspace(*span, MESH_NODES) for span in spans))
+    grid = Grid(canvas.origin, across, up, *(np.linspace(*span, MESH_NODES) for span in spans))
     surface = fit.field(grid, frame.at)[index]
     assert data.y is not None
     z = Axis(pretty(data.target), around(data.y, 0.15))

@@ -19,11 +19,11 @@ from explorer.notation import number
 from explorer.numerics.run import Status
 from explorer.plots.descent.cost_slice import (
     MINIMISERS,
-    Slice,
+    CostSlice,
+    cost_grid,
     extent,
     machine_of,
     slice_of,
-    terrain,
 )
 from explorer.plots.descent.surface import step_dots
 from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation
@@ -150,7 +150,7 @@ def draw(frame: Frame) -> Figure:
     if cut.across != cut.up:
         first = frame.settings[RACE_SHOWS] == "paths"
         if first or frame.viewport.roomy:
-            panels.insert(0 if first else 1, _paths(lanes, cut, frame.viewport, frame.patience))
+            panels.insert(0 if first else 1, _paths(lanes, cut, frame.viewport, frame.time_budget))
     return replace(
         panels[0],
         beside=panels[1] if frame.viewport.roomy and len(panels) > 1 else None,
@@ -192,10 +192,10 @@ def _falls(lanes: list[Lane], machine: int, against: str) -> Figure:
     return Figure(marks, x_axis, Axis("J − least J", (floor / 4, height * 30), log=True), grid=True)
 
 
-def _paths(lanes: list[Lane], cut: Slice, viewport: Viewport, patience: float) -> Figure:
+def _paths(lanes: list[Lane], cut: CostSlice, viewport: Viewport, time_budget: float) -> Figure:
     # At equal scales, a wide strip would leave the paths tiny.
     box = extent(cut, viewport._replace(width=min(viewport.width, WIDEST * viewport.height)))
-    ground = terrain(cut, box, patience)
+    ground = cost_grid(cut, box, time_budget)
     marks = [*ground.map[:-1]]
     paths = [np.array(cut.place(_path_on(cut, lane.fit))) for lane in lanes]
     # The longest ways go underneath, where their zigzags hide no other.
@@ -208,7 +208,7 @@ def _paths(lanes: list[Lane], cut: Slice, viewport: Viewport, patience: float) -
     return Figure([*marks, ground.map[-1]], *cut.axes(box), rough=ground.rough)
 
 
-def _path_on(cut: Slice, fit: OptimisedFit) -> Matrix:
+def _path_on(cut: CostSlice, fit: OptimisedFit) -> Matrix:
     """A run's path in the surface's coordinates, whatever its own scaling."""
     if isinstance(fit, RegressionFit) and isinstance(cut.fit, RegressionFit):
         return cut.fit.regression.scaled.basis.convert(fit.thetas[:, cut.machine], fit.basis)

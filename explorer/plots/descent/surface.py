@@ -13,11 +13,11 @@ from explorer.plots.descent.cost_slice import (
     MINIMISERS,
     SURFACE_ACROSS,
     SURFACE_UP,
-    Slice,
+    CostSlice,
+    cost_grid,
     extent,
     slice_hints,
     slice_of,
-    terrain,
 )
 from explorer.plots.figure import Axis, Figure, Ink, Layer, Line, Mark, Points
 from explorer.plots.marks import around
@@ -34,7 +34,7 @@ def draw(frame: Frame) -> Figure:
     if cut.across == cut.up:
         return draw_curve(frame, cut)
     box = frame.zoom or extent(cut, frame.viewport)
-    ground = terrain(cut, box, frame.patience)
+    ground = cost_grid(cut, box, frame.time_budget)
     readout = ""
     if frame.focus.at:
         readout = f"J = {number(cut.land.cost(cut.theta_at(*frame.focus.at))[0])}"
@@ -75,7 +75,7 @@ def step_dots(x: Vector, y: Vector, box: Box, viewport: Viewport) -> tuple[Indic
     return dotted, (DOT_SHARE * lengths).clip(*DOT_SIZES)
 
 
-def draw_curve(frame: Frame, cut: Slice) -> Figure:
+def draw_curve(frame: Frame, cut: CostSlice) -> Figure:
     """With one parameter, the surface is a curve."""
     x, values = _curve(cut, (frame.zoom or extent(cut, Viewport(1, 1)))[:2])
     box = frame.zoom or Box(x[0], x[-1], *around(values))
@@ -85,7 +85,7 @@ def draw_curve(frame: Frame, cut: Slice) -> Figure:
 
 
 @lru_cache(maxsize=2)
-def _curve(cut: Slice, ends: tuple[float, float]) -> tuple[Vector, Vector]:
+def _curve(cut: CostSlice, ends: tuple[float, float]) -> tuple[Vector, Vector]:
     x = np.linspace(*ends, CURVE_NODES)
     return x, np.array([cut.land.cost(theta)[0] for theta in x[:, None]])
 

@@ -12,11 +12,11 @@ from explorer.plots.descent.cost_slice import (
     MINIMISERS,
     SURFACE_ACROSS,
     SURFACE_UP,
-    Terrain,
+    CostGrid,
+    cost_grid,
     extent,
     slice_hints,
     slice_of,
-    terrain,
 )
 from explorer.plots.descent.surface import draw_curve, way
 from explorer.plots.figure import Axis, Figure, Ink, Layer, Mark, Mesh
@@ -45,8 +45,8 @@ def draw(frame: Frame) -> Figure:
     cut = slice_of(frame)
     if cut.across == cut.up:
         return draw_curve(frame, cut)
-    ground = terrain(cut, extent(cut, FLOOR), frame.patience)
-    rough = frame.patience < 1
+    ground = cost_grid(cut, extent(cut, FLOOR), frame.time_budget)
+    rough = frame.time_budget < 1
     bowl = _bowl(ground, MESH_NODES_IN_MOTION if rough else MESH_NODES)
     return Figure(
         [*bowl.marks, *way(*bowl.path, frame.index, ground.box, FLOOR)],
@@ -58,7 +58,7 @@ def draw(frame: Frame) -> Figure:
 
 
 @lru_cache(maxsize=2)
-def _bowl(ground: Terrain, nodes: int) -> Bowl:
+def _bowl(ground: CostGrid, nodes: int) -> Bowl:
     cut, grid, (low, span, power) = ground.cut, ground.grid, ground.scale
     # A regression's bowl keeps its true shape: a logarithm would hide that it is convex.
     steep = power < STEEP and isinstance(cut.land.cost, TypedCost)

@@ -30,14 +30,14 @@ NEGATIVE = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Gram:
+class SortedGram:
     data: Dataset  # the points, in the matrix's order
     K: Matrix
     eigenvalues: Vector  # largest first
 
 
 @lru_cache(maxsize=2)
-def gram_of(view: KernelView) -> Gram:
+def sorted_gram(view: KernelView) -> SortedGram:
     """Sorted by class, and from left to right within each, so that like points are neighbours."""
     chosen, data = sample(view.data, MOST_POINTS), view.data
     classes = data.y[chosen] if data.y is not None and data.classes else np.zeros(len(chosen))
@@ -47,10 +47,10 @@ def gram_of(view: KernelView) -> Gram:
         raise not_finite(view.kernel)
     values = np.linalg.eigvalsh(K)[::-1]
     values[np.abs(values) < ROUNDING * np.abs(values).max()] = 0
-    return Gram(data.take(chosen), K, values)
+    return SortedGram(data.take(chosen), K, values)
 
 
-def verdict(gram: Gram, sure: bool) -> str:
+def verdict(gram: SortedGram, sure: bool) -> str:
     """Points can show that a kernel fails, but never that it holds for all other points."""
     negative = gram.eigenvalues[gram.eigenvalues < 0]
     if len(negative):
@@ -64,7 +64,7 @@ def verdict(gram: Gram, sure: bool) -> str:
 
 def draw(frame: Frame) -> Figure:
     view = view_of(frame.fit)
-    gram = gram_of(view)
+    gram = sorted_gram(view)
     data, m = gram.data, len(gram.data)
     # One far-off point can have a huge K(x, x), which would leave the rest of the picture blank.
     deepest = np.percentile(np.abs(gram.K), 99) or np.abs(gram.K).max() or 1

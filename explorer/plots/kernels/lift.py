@@ -11,12 +11,12 @@ from explorer.models.settings import Choice, Number
 from explorer.models.svm.fit import SvmFit
 from explorer.numerics.expressions.language import MOST_CHARACTERS
 from explorer.numerics.kernels.feature_maps import FeatureMap, read_map
-from explorer.plots.canvas.slice import Sheet, lay_out, machine
+from explorer.plots.canvas.slice import CanvasSlice, lay_out, machine
 from explorer.plots.figure import Axis, Colour, Figure, Ink, Layer, Mark, Notice
 from explorer.plots.kernels.kernel_view import view_of
 from explorer.plots.kernels.lift_marks import (
     CUT_NODES,
-    Stage,
+    PartialLift,
     cut,
     plane_marks,
     sheet_marks,
@@ -59,57 +59,59 @@ COMPARED_NODES = 49
 
 
 def draw(frame: Frame) -> Figure:
-    fit, sheet = frame.fit, lay_out(frame)
+    fit, canvas = frame.fit, lay_out(frame)
     assert isinstance(fit, SvmFit)
-    if sheet is None:
+    if canvas is None:
         raise ExplorerError("There are too many features to lift a sheet. See the projection.")
     data, shown = fit.data, machine(frame.settings, fit.data) or 0
-    phi = _chosen_map(frame, sheet)
+    phi = _chosen_map(frame, canvas)
     if phi:
         lifting = by_map(fit, frame.at, shown, phi)
     else:
-        lifting = by_height(fit, frame.at, shown, sheet, frame.patience)
-    stage = Stage(lifting, frame.settings[RISE], data.X, rough=frame.patience < 1)
+        lifting = by_height(fit, frame.at, shown, canvas, frame.time_budget)
+    partial_lift = PartialLift(lifting, frame.settings[RISE], data.X, rough=frame.time_budget < 1)
     colours: tuple[Colour, Colour] = (data.colours[0], data.colours[1])
     if fit.machines > 1:
         colours = (Ink.MUTED, data.colours[shown])
     marks = [
-        *plane_marks(stage, colours),
-        *sheet_marks(stage, colours),
-        *_boundaries(frame, stage, shown),
-        *_points(frame, stage),
+        *plane_marks(partial_lift, colours),
+        *sheet_marks(partial_lift, colours),
+        *_boundaries(frame, partial_lift, shown),
+        *_points(frame, partial_lift),
     ]
     note = " ".join(_notes(frame, lifting, shown))
     return Figure(
         marks,
-        *_axes(stage),
+        *_axes(partial_lift),
         notes=[note] if note else [],
         notice=_notice(phi) if phi and lifting.own else None,
-        rough=stage.rough,
+        rough=partial_lift.rough,
     )
 
 
-def _chosen_map(frame: Frame, sheet: Sheet) -> FeatureMap | None:
+def _chosen_map(frame: Frame, canvas: CanvasSlice) -> FeatureMap | None:
     name, features = frame.settings[MAP], frame.fit.data.features
     if name == HEIGHT:
         return None
     phi = read_map(MAPS.get(name, name))
     if len(features) < phi.features:
         raise ExplorerError("This map uses x₂, and the points have only one feature.", BY_HEIGHT)
-    if len(features) > 2 and sheet.up is not None:
+    if len(features) > 2 and canvas.up is not None:
         raise ExplorerError(
             f"A map lifts one feature or two, and the points have {len(features)}.",
-            Remedy("Keep two", {X_COLUMNS.name: (features[sheet.across], features[sheet.up])}),
+            Remedy("Keep two", {X_COLUMNS.name: (features[canvas.across], features[canvas.up])}),
         )
     return phi
 
 
-def _boundaries(frame: Frame, stage: Stage, shown: int) -> Iterator[Mark]:
+def _boundaries(frame: Frame, partial_lift: PartialLift, shown: int) -> Iterator[Mark]:
     """The cut on the sheet, and the canvas's boundary: below it, or beside it if they differ."""
-    lifting, n = stage.lifting, len(stage.lifting.features)
-    places = cut(lifting.extent, lifting.g, stage.fineness(CUT_NODES))
-    if not (n == 2 and len(lifting.names) == 2 and stage.plane):  # where the line is its own cut
-        yield trace_marks(stage.shown(places), n, "cut" if lifting.own else "boundary")
+    lifting, n = partial_lift.lifting, len(partial_lift.lifting.features)
+    places = cut(lifting.extent, lifting.g, partial_lift.fineness(CUT_NODES))
+    if not (
+        n == 2 and len(lifting.names) == 2 and partial_lift.plane
+    ):  # where the line is its own cut
+        yield trace_marks(partial_lift.shown(places), n, "cut" if lifting.own else "boundary")
     if lifting.own:
 
         def g(places: Array) -> Array:
@@ -118,25 +120,27 @@ def _boundaries(frame: Frame, stage: Stage, shown: int) -> Iterator[Mark]:
 
         places = cut(lifting.extent, g, COMPARED_NODES)
     if lifting.upright:
-        below = trace_marks(stage.flat(places), n, "on the canvas", faint=True)
+        below = trace_marks(partial_lift.flat(places), n, "on the canvas", faint=True)
         yield replace(below, layer=Layer.BACK)
     elif lifting.own:
-        yield trace_marks(stage.shown(places), n, "on the canvas", faint=True)
+        yield trace_marks(partial_lift.shown(places), n, "on the canvas", faint=True)
 
 
-def _points(frame: Frame, stage: Stage) -> Iterator[Mark]:
-    data, lifting = frame.fit.data, stage.lifting
+def _points(frame: Frame, partial_lift: PartialLift) -> Iterator[Mark]:
+    data, lifting = frame.fit.data, partial_lift.lifting
     size = point_size(len(data), 11 if frame.viewport.roomy else 8)
     for part in (data, data.test) if data.test else (data,):
-        risen = stage.risen(part.X[:, lifting.features], lifting.lift_rows(part.X))
+        risen = partial_lift.risen(part.X[:, lifting.features], lifting.lift_rows(part.X))
         yield from data_points(part, *risen.T, size=size, test=part is not data)
 
 
-def _axes(stage: Stage) -> Iterator[Axis]:
+def _axes(partial_lift: PartialLift) -> Iterator[Axis]:
     """Numbers are left off an axis until they are true of the points."""
-    lifting, last = stage.lifting, len(stage.lifting.names) - 1
-    for index, (name, (low, high)) in enumerate(zip(lifting.names, stage.view.T, strict=True)):
-        true = stage.rise == 1 or (lifting.upright and index < last)
+    lifting, last = partial_lift.lifting, len(partial_lift.lifting.names) - 1
+    for index, (name, (low, high)) in enumerate(
+        zip(lifting.names, partial_lift.view.T, strict=True)
+    ):
+        true = partial_lift.rise == 1 or (lifting.upright and index < last)
         yield Axis(name if true else f"→ {name}", (low, high), ticks=None if true else ())
 
 

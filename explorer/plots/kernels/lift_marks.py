@@ -22,7 +22,7 @@ HALVINGS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class PartialLift:
     lifting: Lifting
     rise: float  # from 0, flat on the floor, to 1
     X: Matrix  # the training rows
@@ -40,9 +40,9 @@ class Stage:
         if not lifting.w[:-1].any():  # a level plane is kept in view
             level = -lifting.b / (lifting.w[-1] or np.inf)
             needed = np.vstack([needed, [*needed[-1, :-1], level]])
-        sheet = lifting.lift(nodes(lifting.extent, SHEET_NODES)).reshape(-1, needed.shape[1])
+        canvas = lifting.lift(nodes(lifting.extent, SHEET_NODES)).reshape(-1, needed.shape[1])
         room = np.array([around(values, HEADROOM) for values in needed.T]).T
-        held = np.vstack([needed, sheet.clip(*room)])
+        held = np.vstack([needed, canvas.clip(*room)])
         limits = np.array([around(values, 0.02) for values in held.T]).T
         if lifting.upright:
             limits[:, :-1] = lifting.lift(lifting.extent)[:, :-1]
@@ -104,34 +104,36 @@ def cut(extent: Matrix, g: Callable[[Array], Array], count: int = CUT_NODES) -> 
     return xs[i] + (xs[1] - xs[0]) * (values[i] / (values[i] - values[i + 1]))[:, None]
 
 
-def sheet_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
+def sheet_marks(partial_lift: PartialLift, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
     """A surface in the colours of the two sides, or a curve, or a net that folds over itself."""
-    lifting = stage.lifting
+    lifting = partial_lift.lifting
     if len(lifting.features) == 1:
-        curve = stage.shown(nodes(lifting.extent, CURVE_NODES))
+        curve = partial_lift.shown(nodes(lifting.extent, CURVE_NODES))
         yield Line(*curve.T, colour=Ink.MUTED, width=1.5, opacity=0.7, layer=Layer.BACK)
     elif len(lifting.names) == 2:
         net = nodes(lifting.extent, 49)
         threads = np.concatenate([net[::4], net.transpose(1, 0, 2)[::4]])
-        gapped = np.pad(stage.risen(threads), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+        gapped = np.pad(
+            partial_lift.risen(threads), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan
+        )
         yield Line(*gapped.reshape(-1, 2).T, colour=Ink.MUTED, width=1, opacity=0.16)
     else:
-        places = nodes(lifting.extent, stage.fineness(SHEET_NODES))
-        places = _trimmed(places, stage.anchor, stage.risen, stage)
+        places = nodes(lifting.extent, partial_lift.fineness(SHEET_NODES))
+        places = _trimmed(places, partial_lift.anchor, partial_lift.risen, partial_lift)
         g = lifting.g((places[1:, 1:] + places[:-1, :-1]) / 2)
         faces = quantised((1 + np.tanh(1.3 * g)) / 2)
-        x, y, z = np.moveaxis(stage.risen(places), -1, 0)
+        x, y, z = np.moveaxis(partial_lift.risen(places), -1, 0)
         yield Mesh(x, y, z, faces=faces, shades=two_ramps(*colours, 0.45), opacity=0.55)
-        yield _rim(stage.risen(places), 0.3)
+        yield _rim(partial_lift.risen(places), 0.3)
 
 
-def plane_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
-    if stage.plane is None:
+def plane_marks(partial_lift: PartialLift, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
+    if partial_lift.plane is None:
         return
-    (w, b), limits = stage.plane, stage.view
+    (w, b), limits = partial_lift.plane, partial_lift.view
     if len(w) == 2:
         g = nodes(limits, CUT_NODES) @ w + b
-        yield two_sided(np.tanh(g * stage.rise / 2), Box(*limits.T.ravel()), *colours, 0.25)
+        yield two_sided(np.tanh(g * partial_lift.rise / 2), Box(*limits.T.ravel()), *colours, 0.25)
         yield Line(*cut(limits, lambda points: points @ w + b, 2).T, width=2.2, label="line")
         return
     # The plane is a height over the two axes that it lies most nearly along.
@@ -141,9 +143,9 @@ def plane_marks(stage: Stage, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
     def on_plane(places: Array) -> Array:
         return np.insert(places, steep, -(places @ np.delete(w, steep) + b) / w[steep], axis=-1)
 
-    places = nodes(floor, stage.fineness(PLANE_NODES))
-    if (inside := stage.holds(on_plane(places))).any():
-        corners = on_plane(_trimmed(places, places[inside].mean(axis=0), on_plane, stage))
+    places = nodes(floor, partial_lift.fineness(PLANE_NODES))
+    if (inside := partial_lift.holds(on_plane(places))).any():
+        corners = on_plane(_trimmed(places, places[inside].mean(axis=0), on_plane, partial_lift))
         x, y, z = np.moveaxis(corners, -1, 0)
         yield Mesh(x, y, z, colour=Ink.MUTED, opacity=0.2, label="plane")
         yield _rim(corners, 0.55)
@@ -163,15 +165,19 @@ def trace_marks(points: Matrix, n: int, label: str, faint: bool = False) -> Mark
     return Points(*points.T, shape=3, size=12, fill=fill, label=label, layer=Layer.FRONT)
 
 
-def _trimmed(places: Array, anchor: Vector, lift: Callable[[Array], Array], stage: Stage) -> Array:
+def _trimmed(
+    places: Array, anchor: Vector, lift: Callable[[Array], Array], partial_lift: PartialLift
+) -> Array:
     """Nodes that would leave the axes are drawn in towards the anchor, which leaves a clean rim."""
-    outside = ~stage.holds(lift(places))
+    outside = ~partial_lift.holds(lift(places))
     if not outside.any():
         return places
     reach, shares = places[outside] - anchor, np.zeros((np.count_nonzero(outside), 1))
     for halving in range(1, HALVINGS + 1):
         further = shares + 0.5**halving
-        shares = np.where(stage.holds(lift(anchor + further * reach))[:, None], further, shares)
+        shares = np.where(
+            partial_lift.holds(lift(anchor + further * reach))[:, None], further, shares
+        )
     places = places.copy()
     places[outside] = anchor + shares * reach
     return places

@@ -20,7 +20,7 @@ from explorer.models.svm.fit import SvmFit
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.feature_maps import FeatureMap
-from explorer.plots.canvas.slice import Sheet
+from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.kernels.kernel_view import KernelView, sample, view_of
 from explorer.plots.marks import around
 
@@ -65,22 +65,24 @@ def nodes(extent: Matrix, count: int) -> Array:
     return np.stack(np.meshgrid(*spaced(extent, count)), axis=-1)
 
 
-def by_height(fit: SvmFit, at: int, machine: int, sheet: Sheet, patience: float) -> Lifting:
+def by_height(
+    fit: SvmFit, at: int, machine: int, canvas: CanvasSlice, time_budget: float
+) -> Lifting:
     """g(x) = w·φ(x) + b is how far φ(x) lies from the plane, whatever the kernel's φ is.
 
     So the height g is the one direction of feature space that matters, and the plane is g = 0.
     """
     from scipy.ndimage import map_coordinates
 
-    features = [sheet.across] if sheet.up is None else [sheet.across, sheet.up]
+    features = [canvas.across] if canvas.up is None else [canvas.across, canvas.up]
     extent, g = extent_of(fit.data.X[:, features]), fit.g(at)
-    count = int(np.clip((g.finest_field() * patience / 2) ** 0.5, COARSEST, FINEST))
-    if sheet.up is None:
+    count = int(np.clip((g.finest_field() * time_budget / 2) ** 0.5, COARSEST, FINEST))
+    if canvas.up is None:
         xs = spaced(extent, 4 * count)[0]
-        heights = g(sheet.points(xs, xs))[:, machine]
+        heights = g(canvas.points(xs, xs))[:, machine]
     else:
         xs, ys = spaced(extent, count)
-        grid = Grid(sheet.origin, sheet.across, sheet.up, xs, ys)
+        grid = Grid(canvas.origin, canvas.across, canvas.up, xs, ys)
         heights = g.field(grid)[machine].T
 
     def lift(places: Array) -> Array:

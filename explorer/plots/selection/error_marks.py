@@ -118,7 +118,7 @@ def _error_axis(training: Vector, validation: Vector, measure: Measure, data: Da
 
 
 @dataclass(frozen=True, eq=False)
-class Rungs:
+class CandidateAxis:
     """A dial's candidates along an axis, from least to greatest, at 0, 1, 2…"""
 
     setting: Setting[Any]
@@ -171,8 +171,11 @@ def _round_values(values: list[float], most: float) -> list[float]:
     return found[:: int(np.ceil(len(found) / most))]
 
 
-def rungs_of(found: Survey) -> list[Rungs]:
-    return [Rungs(dial.setting, each) for dial, each in zip(found.dials, found.values, strict=True)]
+def candidate_axes(found: Survey) -> list[CandidateAxis]:
+    return [
+        CandidateAxis(hyperparameter.setting, each)
+        for hyperparameter, each in zip(found.hyperparameters, found.values, strict=True)
+    ]
 
 
 def settings_at(found: Survey, *place: float) -> Mapping[str, object]:
@@ -181,13 +184,15 @@ def settings_at(found: Survey, *place: float) -> Mapping[str, object]:
 
 
 def nearest(found: Survey, *place: float) -> tuple[int, ...]:
-    return tuple(rungs.nearest(at) for rungs, at in zip(rungs_of(found), place, strict=False))
+    return tuple(
+        candidates.nearest(at) for candidates, at in zip(candidate_axes(found), place, strict=False)
+    )
 
 
 def described(found: Survey, index: tuple[int, ...]) -> str:
     """σ = 0.3, C = 10: error 4.4%, hinge loss 0.12"""
-    each = zip(rungs_of(found), index, strict=True)
-    values = ", ".join(stated(rungs.setting, rungs.values[at]) for rungs, at in each)
+    each = zip(candidate_axes(found), index, strict=True)
+    values = ", ".join(stated(candidates.setting, candidates.values[at]) for candidates, at in each)
     if np.isnan(found.validation[index]):
         return values
     error = error_of(found.trial.data)

@@ -17,9 +17,9 @@ from explorer.plots.selection.error_marks import (
     MODELS,
     WORKING,
     baseline,
+    candidate_axes,
     described,
     nearest,
-    rungs_of,
     settings_at,
     trial_of,
     value_text,
@@ -34,19 +34,23 @@ LENIENCE = 0.03
 
 def ask(frame: Frame) -> Trial | None:
     trial = trial_of(frame)
-    if not trial or len(trial.sweep.dials_for(trial.settings)) != 2:
+    if not trial or len(trial.sweep.hyperparameters_for(trial.settings)) != 2:
         return None
-    return trial.without(*(dial.setting for dial in trial.sweep.dials))
+    return trial.without(
+        *(hyperparameter.setting for hyperparameter in trial.sweep.hyperparameters)
+    )
 
 
 def answer(trial: Trial) -> Iterator[Survey]:
-    return survey(trial, trial.sweep.dials, training=False)
+    return survey(trial, trial.sweep.hyperparameters, training=False)
 
 
 def _shown(frame: Frame) -> Survey | None:
     """The study's result, unless it is still that of another model."""
     trial, found = ask(frame), frame.study
-    return found if trial and found and found.dials == trial.sweep.dials else None
+    return (
+        found if trial and found and found.hyperparameters == trial.sweep.hyperparameters else None
+    )
 
 
 def draw(frame: Frame) -> Figure:
@@ -58,7 +62,7 @@ def draw(frame: Frame) -> Figure:
         )
     if not (found := _shown(frame)):
         return Figure(notes=[WORKING])
-    across, up = rungs_of(found)
+    across, up = candidate_axes(found)
     errors = found.validation[np.ix_(across.places.argsort(), up.places.argsort())].T
     rows, columns = errors.shape
     box = -0.5, columns - 0.5, -0.5, rows - 0.5

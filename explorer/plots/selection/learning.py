@@ -7,7 +7,7 @@ import numpy as np
 from explorer.data.dataset import Dataset
 from explorer.models.catalogue import MODEL
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
-from explorer.models.fitting import pose
+from explorer.models.fitting import make_problem
 from explorer.models.selection.cross_validation import LearningCurve, Trial, learning_curve
 from explorer.models.selection.measures import error_of
 from explorer.models.settings import Settings
@@ -39,7 +39,7 @@ def ask(frame: Frame) -> Trial | None:
 @lru_cache(maxsize=4)
 def _pool(recipe: str, settings: Settings) -> Dataset:
     table = generate(recipe, settings.updated({POINTS.name: POOL}))
-    return pose(table, settings, aside=True).data
+    return make_problem(table, settings, aside=True).data
 
 
 def draw(frame: Frame) -> Figure:

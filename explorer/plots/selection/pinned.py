@@ -8,7 +8,7 @@ from explorer.data.table import Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL
 from explorer.models.fit import Fit
-from explorer.models.fitting import pose, solve
+from explorer.models.fitting import make_problem, solve
 from explorer.models.selection.cross_validation import SWEEPS
 from explorer.models.settings import Settings
 from explorer.scene.scene import Pin
@@ -35,7 +35,7 @@ def fit_aside(table: Table, settings: Settings) -> Generator[None, None, Fit | N
     if settings[MODEL] not in SWEEPS:
         return None
     try:
-        for news in solve(pose(table, settings, aside=True)):
+        for news in solve(make_problem(table, settings, aside=True)):
             fit = news if isinstance(news, Fit) else None
             yield
     except ExplorerError:

@@ -5,19 +5,19 @@ from functools import partial
 
 from explorer.models.common import FOLDS
 from explorer.models.selection.cross_validation import SWEEPS, Survey, Trial, survey
-from explorer.models.selection.sweep import Dial
+from explorer.models.selection.sweep import Hyperparameter
 from explorer.models.settings import Choice, Hint
 from explorer.plots.figure import Figure, Points
 from explorer.plots.plot import Drag, Frame, Plot, Study
 from explorer.plots.selection.error_marks import (
     MODELS,
     WORKING,
+    candidate_axes,
     described,
     error_curves,
     height,
     marker,
     nearest,
-    rungs_of,
     settings_at,
     trial_of,
     verdict,
@@ -28,51 +28,54 @@ VARIED = Choice(
     label="error against",
     default=None,
     options={
-        dial.setting.name: dial.setting.symbol or dial.setting.label
+        hyperparameter.setting.name: hyperparameter.setting.symbol or hyperparameter.setting.label
         for sweep in SWEEPS.values()
-        for dial in sweep.dials
+        for hyperparameter in sweep.hyperparameters
     },
     help="The setting that the validation plot varies. By default the degree, or σ, or else C.",
 )
 
 
-def ask(frame: Frame) -> tuple[Trial, Dial] | None:
+def ask(frame: Frame) -> tuple[Trial, Hyperparameter] | None:
     if not (trial := trial_of(frame)):
         return None
-    dials = trial.sweep.dials_for(trial.settings)
-    dial = next((each for each in dials if each.setting.name == frame.settings[VARIED]), dials[0])
-    return trial.without(dial.setting), dial
+    hyperparameters = trial.sweep.hyperparameters_for(trial.settings)
+    hyperparameter = next(
+        (each for each in hyperparameters if each.setting.name == frame.settings[VARIED]),
+        hyperparameters[0],
+    )
+    return trial.without(hyperparameter.setting), hyperparameter
 
 
-def answer(question: tuple[Trial, Dial]) -> Iterator[Survey]:
-    trial, dial = question
-    return survey(trial, (dial,))
+def answer(question: tuple[Trial, Hyperparameter]) -> Iterator[Survey]:
+    trial, hyperparameter = question
+    return survey(trial, (hyperparameter,))
 
 
 def _shown(frame: Frame) -> Survey | None:
     """The study's result, unless it is still that of another setting."""
     question, found = ask(frame), frame.study
-    return found if question and found and found.dials == question[1:] else None
+    return found if question and found and found.hyperparameters == question[1:] else None
 
 
 def draw(frame: Frame) -> Figure:
     settings = frame.fit.settings
     if not (found := _shown(frame)):
         return Figure(notes=[WORKING])
-    (rungs,) = rungs_of(found)
-    now = rungs.place(settings[rungs.setting])
-    marks, y = error_curves(rungs.places, found, found.trial.measures[0], frame.fit, now)
-    left, right = min(now, 0) - 0.5, max(now, len(rungs.values) - 1) + 0.5
+    (candidates,) = candidate_axes(found)
+    now = candidates.place(settings[candidates.setting])
+    marks, y = error_curves(candidates.places, found, found.trial.measures[0], frame.fit, now)
+    left, right = min(now, 0) - 0.5, max(now, len(candidates.values) - 1) + 0.5
     marks = [*marker(now, y, now > (left + right) / 2), *marks]
     best = list(found.best) if found.share == 1 else []
     top = height(found.validation[best], y)
-    marks.append(Points(rungs.places[best], top, size=17, fill=None, width=1.8, label="best"))
+    marks.append(Points(candidates.places[best], top, size=17, fill=None, width=1.8, label="best"))
     note = verdict(found)
     if frame.viewport.roomy:
         note += f" {_fold_size(found.trial)}"
     return Figure(
         marks,
-        rungs.axis((left, right), frame.viewport.page[0] - 80),
+        candidates.axis((left, right), frame.viewport.page[0] - 80),
         y,
         notes=[note],
         grid=True,
@@ -90,10 +93,12 @@ def _fold_size(trial: Trial) -> str:
 def hints(frame: Frame) -> dict[str, Hint]:
     if not (question := ask(frame)):
         return {VARIED.name: Hint(hidden=True)}
-    trial, dial = question
-    names = [each.setting.name for each in trial.sweep.dials_for(trial.settings)]
+    trial, hyperparameter = question
+    names = [each.setting.name for each in trial.sweep.hyperparameters_for(trial.settings)]
     options = {name: VARIED.options[name] for name in names}
-    return {VARIED.name: Hint(value=dial.setting.name, options=options, hidden=len(names) < 2)}
+    return {
+        VARIED.name: Hint(value=hyperparameter.setting.name, options=options, hidden=len(names) < 2)
+    }
 
 
 def pick(frame: Frame, x: float, y: float) -> Drag | None:

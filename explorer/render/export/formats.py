@@ -68,8 +68,8 @@ def export_scene(
 
 
 def _export_picture(scene: Scene, path: Path, plot: Plot, size: tuple[int, int] | None) -> Fit:
-    from explorer.render.export.offscreen import Shot, checked_size, page_for
-    from explorer.render.export.picture import PICTURES, spare_easel
+    from explorer.render.export.offscreen import Snapshot, checked_size, page_for
+    from explorer.render.export.picture import PICTURES, temporary_offscreen
 
     if not (kind := PICTURES.get(path.suffix.lower())):
         endings = " ".join([*PICTURES, *TEXTS, scene_file.SUFFIX])
@@ -78,9 +78,9 @@ def _export_picture(scene: Scene, path: Path, plot: Plot, size: tuple[int, int] 
         raise _unsuited(f"{plot.name} plot", scene, plot.models)
     size = checked_size(*size or kind.usual_size)
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
-    shot = Shot(plot, Frame(scene, fit), page_for(*size))
-    with spare_easel() as easel:
-        carry_out(saving(kind.encode(easel, shot, size), path))
+    snapshot = Snapshot(plot, Frame(scene, fit), page_for(*size))
+    with temporary_offscreen() as offscreen:
+        carry_out(saving(kind.encode(offscreen, snapshot, size), path))
     return fit
 
 

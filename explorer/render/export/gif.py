@@ -10,8 +10,8 @@ from PIL import GifImagePlugin, Image
 from explorer.arrays import Array
 from explorer.models.fit import Fit, Progress
 from explorer.plots.pace import duration, step_at
-from explorer.render.export.job import Chore, Encoding
-from explorer.render.export.offscreen import Easel, Shot, Size, channels, studied
+from explorer.render.export.job import Encoding, GuiCall
+from explorer.render.export.offscreen import Offscreen, Size, Snapshot, channels, studied
 from explorer.render.theme import Theme
 
 # Milliseconds. A GIF counts in hundredths of a second.
@@ -33,22 +33,22 @@ def pace(count: int) -> dict[int, int]:
     return durations | {0: max(durations[0], FIRST_REST)} | {count - 1: LAST_REST}
 
 
-def encode(easel: Easel, shot: Shot, size: Size) -> Encoding:
-    shot = yield from studied(shot)
-    fit = shot.frame.result
-    moves = isinstance(fit, Fit) and shot.plot.follows_step
-    durations = pace(len(shot.frame.fit.steps)) if moves else {-1: LAST_REST}
+def encode(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
+    snapshot = yield from studied(snapshot)
+    fit = snapshot.frame.result
+    moves = isinstance(fit, Fit) and snapshot.plot.follows_step
+    durations = pace(len(snapshot.frame.fit.steps)) if moves else {-1: LAST_REST}
 
-    def paint(at: int, size: Size) -> Generator[Progress | Chore, None, Array]:
-        moment = replace(shot, frame=replace(shot.frame, at=at))
-        yield from easel.set_up(moment, size[0] / shot.page.width(), PATIENCE)
-        return np.concatenate(list(easel.bands(size)))
+    def paint(at: int, size: Size) -> Generator[Progress | GuiCall, None, Array]:
+        moment = replace(snapshot, frame=replace(snapshot.frame, at=at))
+        yield from offscreen.set_up(moment, size[0] / snapshot.page.width(), PATIENCE)
+        return np.concatenate(list(offscreen.bands(size)))
 
-    samples, page = [], shot.page.toSize()
+    samples, page = [], snapshot.page.toSize()
     for at in np.unique(np.quantile(list(durations), np.linspace(0, 1, SAMPLES), method="lower")):
         yield Progress("Choosing colours", 0)
         samples.append((yield from paint(int(at), (page.width(), page.height()))))
-    palette = Palette(np.concatenate(samples), shot.theme)
+    palette = Palette(np.concatenate(samples), snapshot.theme)
     screen = Image.new("P", size)
     screen.putpalette(palette.entries.tobytes() + bytes(3 * (256 - len(palette.entries))))
     yield from GifImagePlugin.getheader(screen, info={"loop": 0})[0]

@@ -8,11 +8,11 @@ from explorer.models.fit import Progress
 from explorer.scene.formats.atomic import replacing
 
 # Something that changes a widget. It must be called on the GUI thread before the job goes on.
-Chore: TypeAlias = Callable[[], None]
+GuiCall: TypeAlias = Callable[[], None]
 # A job may run on any thread, and may be dropped at any yield.
-Job: TypeAlias = Iterator[Progress | Chore]
+Job: TypeAlias = Iterator[Progress | GuiCall]
 # A job that also yields a file's content, piece by piece.
-Encoding: TypeAlias = Iterator[Progress | Chore | bytes]
+Encoding: TypeAlias = Iterator[Progress | GuiCall | bytes]
 
 
 def saving(encoding: Encoding, path: Path) -> Job:

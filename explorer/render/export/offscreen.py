@@ -16,7 +16,7 @@ from explorer.models.fit import Progress
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure
 from explorer.plots.plot import Frame, Plot
-from explorer.render.export.job import Chore, Job
+from explorer.render.export.job import GuiCall, Job
 from explorer.render.theme import LIGHT, Theme
 from explorer.render.view import FigureView
 
@@ -37,7 +37,7 @@ MOST_LAYOUTS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class Snapshot:
     """A plot at one moment. A study that its frame has no result of is run to its end."""
 
     plot: Plot
@@ -62,18 +62,18 @@ def page_for(width: int, height: int, like: Size = PAGE) -> QSizeF:
     return QSizeF(*(round(min(side / scale, LONGEST_SIDE)) for side in (width, height)))
 
 
-def studied(shot: Shot) -> Generator[Progress, None, Shot]:
-    study, frame = shot.plot.study, shot.frame
+def studied(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
+    study, frame = snapshot.plot.study, snapshot.frame
     if study is None or frame.study is not None or isinstance(frame.result, ExplorerError):
-        return shot
+        return snapshot
     answer: Any = None
     if (question := study.ask(frame)) is not None:
         for answer in study.answer(question):  # noqa: B007 (the last is the whole)
-            yield Progress(f"Working out the plot: {shot.plot.title}")
-    return replace(shot, frame=replace(frame, study=answer))
+            yield Progress(f"Working out the plot: {snapshot.plot.title}")
+    return replace(snapshot, frame=replace(frame, study=answer))
 
 
-class Easel:
+class Offscreen:
     """Make and delete it on the GUI thread. It serves one job at a time.
 
     Its view is changed only by chores. Painting only reads it, so that can be done on a job's own
@@ -83,15 +83,15 @@ class Easel:
     def __init__(self) -> None:
         self.view = FigureView()
 
-    def set_up(self, shot: Shot, scale: float, patience: float = PATIENCE) -> Job:
+    def set_up(self, snapshot: Snapshot, scale: float, time_budget: float = PATIENCE) -> Job:
         """Lay the shot out, with its field as fine as suits a picture `scale` times its page."""
-        shot = yield from studied(shot)
-        page = shot.page.toSize()
+        snapshot = yield from studied(snapshot)
+        page = snapshot.page.toSize()
         ratio = min(scale, math.sqrt(FIELD_PIXELS / (page.width() * page.height())))
         if self.view.size() != page:
-            yield partial(self._show, shot, Figure())
-            yield from self._settle(shot, min(ratio, 1), 1)  # a quick sketch finds the axes
-        yield from self._settle(shot, ratio, patience)
+            yield partial(self._show, snapshot, Figure())
+            yield from self._settle(snapshot, min(ratio, 1), 1)  # a quick sketch finds the axes
+        yield from self._settle(snapshot, ratio, time_budget)
 
     def paint(self, device: QPaintDevice, size: Size, top: int = 0) -> None:
         """The page, stretched to `size`, from row `top` down."""
@@ -115,17 +115,19 @@ class Easel:
             self.paint(band, size, top)
             yield np.frombuffer(band.constBits(), np.uint32).reshape(-1, width) & 0xFFFFFF
 
-    def _settle(self, shot: Shot, ratio: float, patience: float) -> Generator[Chore, None, None]:
+    def _settle(
+        self, snapshot: Snapshot, ratio: float, time_budget: float
+    ) -> Generator[GuiCall, None, None]:
         viewport = None
         for _ in range(MOST_LAYOUTS):
             if viewport == (viewport := self.view.plot_viewport(ratio)):
                 return
-            frame = replace(shot.frame, viewport=viewport, patience=patience)
-            yield partial(self._show, shot, compose(shot.plot, frame))
+            frame = replace(snapshot.frame, viewport=viewport, time_budget=time_budget)
+            yield partial(self._show, snapshot, compose(snapshot.plot, frame))
 
-    def _show(self, shot: Shot, figure: Figure) -> None:
-        self.view.theme, self.view.turn = shot.theme, shot.frame.scene.view.turn
-        self.view.resize(shot.page.toSize())
+    def _show(self, snapshot: Snapshot, figure: Figure) -> None:
+        self.view.theme, self.view.turn = snapshot.theme, snapshot.frame.scene.view.turn
+        self.view.resize(snapshot.page.toSize())
         self.view.show_figure(figure)
         # The axes consult their scene when first painted, which must happen on this thread.
         scrap = QImage(1, 1, QImage.Format.Format_RGB32)

@@ -10,14 +10,14 @@ from shiboken6 import delete
 
 from explorer.render.export import gif, png, vector
 from explorer.render.export.job import Encoding
-from explorer.render.export.offscreen import PAGE, Easel, Shot, Size
+from explorer.render.export.offscreen import PAGE, Offscreen, Size, Snapshot
 
 
 @dataclass(frozen=True)
 class PictureFormat:
     title: str
     note: str
-    encode: Callable[[Easel, Shot, Size], Encoding]
+    encode: Callable[[Offscreen, Snapshot, Size], Encoding]
     scale: int = 1  # of its usual size to the page
     moves: bool = False  # it shows the whole run
 
@@ -35,14 +35,14 @@ PICTURES = {
 
 
 @contextmanager
-def spare_easel() -> Iterator[Easel]:
+def temporary_offscreen() -> Iterator[Offscreen]:
     """On the GUI thread. If there is no application yet, one is made that needs no display."""
     if not QApplication.instance():
         # A desktop's own theme may insist on a display.
         os.environ.pop("QT_QPA_PLATFORMTHEME", None)
         QApplication(["ml-explorer", "-platform", "offscreen"])
-    easel = Easel()
+    offscreen = Offscreen()
     try:
-        yield easel
+        yield offscreen
     finally:
-        delete(easel.view)
+        delete(offscreen.view)

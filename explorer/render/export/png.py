@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.models.fit import Progress
 from explorer.render.export.job import Encoding
-from explorer.render.export.offscreen import Easel, Shot, Size, channels
+from explorer.render.export.offscreen import Offscreen, Size, Snapshot, channels
 
 # Of a screen. With it, a document places a picture of any size at the size of its page.
 PIXELS_A_METRE = 96 / 0.0254
@@ -15,14 +15,14 @@ PIXELS_A_METRE = 96 / 0.0254
 UP = 2
 
 
-def encode(easel: Easel, shot: Shot, size: Size) -> Encoding:
-    (width, height), scale = size, size[0] / shot.page.width()
-    yield from easel.set_up(shot, scale)
+def encode(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
+    (width, height), scale = size, size[0] / snapshot.page.width()
+    yield from offscreen.set_up(snapshot, scale)
     yield b"\x89PNG\r\n\x1a\n"
     yield _chunk(b"IHDR", struct.pack(">2I5B", width, height, 8, 2, 0, 0, 0))  # 8-bit RGB
     yield _chunk(b"pHYs", struct.pack(">2IB", *[round(PIXELS_A_METRE * scale)] * 2, 1))
     stream, above, done = zlib.compressobj(), np.zeros((1, 3 * width), np.uint8), 0
-    for band in easel.bands(size):
+    for band in offscreen.bands(size):
         rows = channels(band).reshape(-1, 3 * width)
         filtered = np.insert(np.diff(rows, axis=0, prepend=above), 0, UP, axis=1)
         yield _chunk(b"IDAT", stream.compress(filtered.tobytes()))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPageSize, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from explorer.render.export.job import Encoding, Job
-from explorer.render.export.offscreen import Easel, Shot, Size
+from explorer.render.export.offscreen import Offscreen, Size, Snapshot
 from explorer.render.export.svg_text import tidied
 
 # Qt compresses an image in one call that keeps Python's lock. Viewers enlarge a field smoothly.
@@ -15,36 +15,38 @@ FIELD_PIXELS = 600_000
 PIXELS_AN_INCH = 96
 
 
-def svg(easel: Easel, shot: Shot, size: Size) -> Encoding:
-    yield from _set_up(easel, shot)
-    page, buffer = shot.page.toSize(), QBuffer()
+def svg(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
+    yield from _set_up(offscreen, snapshot)
+    page, buffer = snapshot.page.toSize(), QBuffer()
     document = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
     document.setOutputDevice(buffer)
     document.setResolution(PIXELS_AN_INCH)
     document.setSize(QSize(*size))
     document.setViewBox(QRect(0, 0, page.width(), page.height()))
-    document.setTitle(easel.view.figure.title)
-    document.setDescription(shot.plot.help)
-    easel.paint(document, (page.width(), page.height()))
+    document.setTitle(offscreen.view.figure.title)
+    document.setDescription(snapshot.plot.help)
+    offscreen.paint(document, (page.width(), page.height()))
     yield from tidied(_content(buffer))
 
 
-def pdf(easel: Easel, shot: Shot, size: Size) -> Encoding:
-    yield from _set_up(easel, shot)
+def pdf(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
+    yield from _set_up(offscreen, snapshot)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     document = QPdfWriter(buffer)
     inches, exactly = QSizeF(*size) / PIXELS_AN_INCH, QPageSize.SizeMatchPolicy.ExactMatch
     document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
     document.setPageMargins(QMarginsF())
-    document.setTitle(easel.view.figure.title)
+    document.setTitle(offscreen.view.figure.title)
     document.setCreator("ML Explorer")
-    easel.paint(document, (document.width(), document.height()))
+    offscreen.paint(document, (document.width(), document.height()))
     yield _content(buffer)
 
 
-def _set_up(easel: Easel, shot: Shot) -> Job:
-    return easel.set_up(shot, math.sqrt(FIELD_PIXELS / (shot.page.width() * shot.page.height())))
+def _set_up(offscreen: Offscreen, snapshot: Snapshot) -> Job:
+    return offscreen.set_up(
+        snapshot, math.sqrt(FIELD_PIXELS / (snapshot.page.width() * snapshot.page.height()))
+    )
 
 
 def _content(buffer: QBuffer) -> bytes:

@@ -9,7 +9,7 @@ from explorer.data.table import Split, Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import CHOOSE_BY, HOLDOUT, SEED
-from explorer.models.fitting import pose
+from explorer.models.fitting import make_problem
 from explorer.models.kernel_settings import SIGMA
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Settings
@@ -35,7 +35,7 @@ def _with_old_defaults(table: Table, settings: Settings) -> tuple[Table, Setting
     if CHOOSE_BY in model.settings and undecided(settings):
         settings = settings.updated({CHOOSE_BY.name: "error"})
     try:
-        data = pose(replace(table, test=None), settings.updated({HOLDOUT.name: None})).data
+        data = make_problem(replace(table, test=None), settings.updated({HOLDOUT.name: None})).data
     except ExplorerError:
         return table, settings
     if SIGMA in model.settings and SIGMA not in settings and len(data.features) > 2:

@@ -39,7 +39,7 @@ NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 Facts = Mapping[str, object]
 
 
-class Kind(Enum):
+class ValueKind(Enum):
     NUMBER = "a number"
     WORD = "a word"
     LIST = "a list"
@@ -50,13 +50,13 @@ class Key:
     """Something that a goal can ask about."""
 
     help: str
-    kind: Kind = Kind.NUMBER
+    kind: ValueKind = ValueKind.NUMBER
     words: tuple[str, ...] = ()  # all that it or its entries can be, if that is known
     per_class: bool = False  # with more than two classes it is a list
 
 
 RESULT_KEYS = {
-    "status": Key("How the run ended.", Kind.WORD, ("converged", "stopped", "diverged")),
+    "status": Key("How the run ended.", ValueKind.WORD, ("converged", "stopped", "diverged")),
     "steps": Key("How many steps the run took."),
     "cost": Key("J at the end of the run.", per_class=True),
     "accuracy": Key("The share of the training points put in the right class, from 0 to 1."),
@@ -64,23 +64,23 @@ RESULT_KEYS = {
     "r2": Key("R² on the training points."),
     "test_r2": Key("R² on the test points."),
     "cv_error": Key("The cross-validated error of what auto chose."),
-    "theta": Key("θ in the data's units. theta[0] is θ₀.", Kind.LIST),
-    "theta_scaled": Key("θ over the scaled terms.", Kind.LIST),
-    "terms": Key("The terms in use, such as x1^2.", Kind.LIST),
-    "classes": Key("The classes that have a training point.", Kind.LIST),
+    "theta": Key("θ in the data's units. theta[0] is θ₀.", ValueKind.LIST),
+    "theta_scaled": Key("θ over the scaled terms.", ValueKind.LIST),
+    "terms": Key("The terms in use, such as x1^2.", ValueKind.LIST),
+    "classes": Key("The classes that have a training point.", ValueKind.LIST),
     "support_vectors": Key("How many αᵢ are above 0.", per_class=True),
     "dual": Key("The SVM's dual objective.", per_class=True),
     "b": Key("The SVM's bias.", per_class=True),
-    "w": Key("The SVM's weights, under the linear kernel.", Kind.LIST),
+    "w": Key("The SVM's weights, under the linear kernel.", ValueKind.LIST),
     "margin": Key("The linear kernel's margin width, in the data's units.", per_class=True),
-    "centroids": Key("k-means' centres. centroids[0][1] is the first one's x₂.", Kind.LIST),
-    "sizes": Key("How many points each cluster has.", Kind.LIST),
-    "eigenvalues": Key("Kernel PCA's eigenvalues, largest first.", Kind.LIST),
+    "centroids": Key("k-means' centres. centroids[0][1] is the first one's x₂.", ValueKind.LIST),
+    "sizes": Key("How many points each cluster has.", ValueKind.LIST),
+    "eigenvalues": Key("Kernel PCA's eigenvalues, largest first.", ValueKind.LIST),
     "rows": Key("How many training points there are."),
     "test_rows": Key("How many test points there are."),
     "skipped_rows": Key("How many rows were left out for an empty cell."),
-    "notes": Key("What was left out of the data or interpreted, in sentences.", Kind.LIST),
-    "message": Key("How the run ended, in words.", Kind.WORD),
+    "notes": Key("What was left out of the data or interpreted, in sentences.", ValueKind.LIST),
+    "message": Key("How the run ended, in words.", ValueKind.WORD),
 }
 
 
@@ -91,8 +91,8 @@ def keys_for(declared: Mapping[str, Setting[Any]], plots: Iterable[str]) -> dict
         **RESULT_KEYS,
         "pins": Key("How many fits are pinned."),
         "picked": Key("How many points have been clicked on: 0, 1 or 2."),
-        "plots": Key("The centre plot and the upper side plot.", Kind.LIST, tuple(plots)),
-        "auto": Key("The settings that are on auto.", Kind.LIST, automatic),
+        "plots": Key("The centre plot and the upper side plot.", ValueKind.LIST, tuple(plots)),
+        "auto": Key("The settings that are on auto.", ValueKind.LIST, automatic),
         **{_setting_key(name): _key_of(setting) for name, setting in declared.items()},
     }
 
@@ -194,16 +194,16 @@ def _checked(match: re.Match[str], keys: Mapping[str, Key]) -> Comparison:
         )
     key, places = keys[name], tuple(map(int, re.findall(r"\d+", match["places"])))
     wanted = match["bare"] or match["quoted"]
-    listed = key.kind is Kind.LIST
+    listed = key.kind is ValueKind.LIST
     if (places or counted or sign == "has") and not (listed or key.per_class):
         raise SettingError(f"{name} is {key.kind.value}, not a list.")
     if listed and not (places or counted or sign == "has"):
         raise SettingError(f"{name} is a list. Use {name}[0], {name}.count or {name} has.")
     if counted and sign == "has":
         raise SettingError(f"{name}.count is a number, not a list.")
-    if key.kind is Kind.WORD and sign in ORDERS:
+    if key.kind is ValueKind.WORD and sign in ORDERS:
         raise SettingError(f"{name} is a word. Compare it with == or !=.")
-    if (counted or sign in ORDERS or key.kind is Kind.NUMBER) and not NUMBER.fullmatch(wanted):
+    if (counted or sign in ORDERS or key.kind is ValueKind.NUMBER) and not NUMBER.fullmatch(wanted):
         advice = f" Write auto has {name}." if wanted == kinds.AUTO else ""
         raise SettingError(f"{name} {sign} needs a number, not {wanted:.60}.{advice}")
     if key.words and not counted and wanted not in key.words:
@@ -220,12 +220,12 @@ def _key_of(setting: Setting[Any]) -> Key:
     if isinstance(setting, kinds.Number | kinds.Count):
         return Key(setting.help)
     if isinstance(setting, kinds.Numbers | kinds.Names):
-        return Key(setting.help, Kind.LIST)
+        return Key(setting.help, ValueKind.LIST)
     if isinstance(setting, kinds.Switch):
-        return Key(setting.help, Kind.WORD, ("on", "off"))
+        return Key(setting.help, ValueKind.WORD, ("on", "off"))
     if isinstance(setting, kinds.Choice) and not setting.typed:
-        return Key(setting.help, Kind.WORD, tuple(setting.options))
-    return Key(setting.help, Kind.WORD)
+        return Key(setting.help, ValueKind.WORD, tuple(setting.options))
+    return Key(setting.help, ValueKind.WORD)
 
 
 def _plain(value: object) -> object:

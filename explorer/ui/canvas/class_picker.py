@@ -12,11 +12,11 @@ from explorer.data.dataset import Task
 from explorer.data.table import DRAWN_CLASSES
 from explorer.plots.canvas.strokes import class_column
 from explorer.plots.figure import Points
-from explorer.render.painter import Brush
+from explorer.render.painter import Painter
 from explorer.render.text import elided
 from explorer.render.theme import Theme
 from explorer.scene import edits
-from explorer.ui.canvas.gestures import Hand
+from explorer.ui.canvas.gestures import ToolState
 from explorer.ui.document import Document
 from explorer.ui.style import Style
 from explorer.ui.widgets import action, menu_text, tooltip
@@ -25,9 +25,11 @@ ROOM_FOR_NAMES = 195  # pixels, shared among the classes
 
 
 class ClassPicker(QObject):
-    def __init__(self, bar: QToolBar, document: Document, hand: Hand, style: Style) -> None:
+    def __init__(
+        self, bar: QToolBar, document: Document, tool_state: ToolState, style: Style
+    ) -> None:
         super().__init__(bar)
-        self._bar, self._document, self._hand, self._style = bar, document, hand, style
+        self._bar, self._document, self._tool_state, self._style = bar, document, tool_state, style
         self._shown: object = None
         group = QActionGroup(self)
         self.choices = [
@@ -72,14 +74,20 @@ class ClassPicker(QObject):
                 button.setToolButtonStyle(
                     looks.ToolButtonTextBesideIcon if short else looks.ToolButtonIconOnly
                 )
-        self._choose(self._hand.nib.colour if self._hand.nib.colour < len(names) else 0)
+        self._choose(
+            self._tool_state.point_kind.colour
+            if self._tool_state.point_kind.colour < len(names)
+            else 0
+        )
 
     def _choose(self, place: int) -> None:
-        self._hand.nib = replace(self._hand.nib, colour=place)
+        self._tool_state.point_kind = replace(self._tool_state.point_kind, colour=place)
         self.choices[place].setChecked(True)
 
     def _switch(self) -> None:
-        self._hand.nib = replace(self._hand.nib, test=self.test.isChecked())
+        self._tool_state.point_kind = replace(
+            self._tool_state.point_kind, test=self.test.isChecked()
+        )
 
     def _add(self) -> None:
         index = class_column(self._document.scene)
@@ -94,6 +102,6 @@ def _icon(colour: int, theme: Theme) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        brush = Brush(painter, theme, pixmap.rect().toRectF(), live=False)
+        brush = Painter(painter, theme, pixmap.rect().toRectF(), live=False)
         brush.markers(Points(middle, middle, colour=colour, width=0.1), middle, middle, 44)
     return QIcon(pixmap)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.models.fitting import pose
+from explorer.models.fitting import make_problem
 from explorer.plots.canvas import strokes
-from explorer.plots.canvas.slice import Sheet
-from explorer.plots.canvas.strokes import Nib
+from explorer.plots.canvas.slice import CanvasSlice
+from explorer.plots.canvas.strokes import PointKind
 from explorer.plots.plot import Frame
 from explorer.scene import edits
 from explorer.ui.document import Document
@@ -23,11 +23,11 @@ Follow = Callable[[float, float], None]
 class Press(NamedTuple):
     document: Document
     frame: Frame
-    sheet: Sheet
+    slice: CanvasSlice
     x: float
     y: float
     row: int | None  # the point pressed on
-    nib: Nib
+    point_kind: PointKind
     secondary: bool  # by the right button
 
 
@@ -45,7 +45,7 @@ def point(press: Press) -> Follow | None:
     if press.row is not None:
         return grab(press)
     document, x, y = press.document, np.array([press.x]), np.array([press.y])
-    scene = strokes.add(document.scene, press.frame, press.sheet, x, y, _nib(press))
+    scene = strokes.add(document.scene, press.frame, press.slice, x, y, _nib(press))
     document.edit(scene, "add a point")
     return _carry(press, len(scene.table) - 1)
 
@@ -66,8 +66,8 @@ def spray(press: Press) -> Follow:
 
     def puff(x: float, y: float) -> None:
         offsets = random.normal(0, SPRAY_RADIUS / 2, (2, SPRAYED))
-        xs, ys = np.array([[x], [y]]) + offsets * np.array(press.sheet.unit)[:, None]
-        scene = strokes.add(document.scene, press.frame, press.sheet, xs, ys, _nib(press))
+        xs, ys = np.array([[x], [y]]) + offsets * np.array(press.slice.unit)[:, None]
+        scene = strokes.add(document.scene, press.frame, press.slice, xs, ys, _nib(press))
         document.edit(scene, "spray")
 
     puff(press.x, press.y)
@@ -76,11 +76,11 @@ def spray(press: Press) -> Follow:
 
 def erase(press: Press) -> Follow:
     document, before = press.document, press.document.scene
-    data = pose(before.table, before.settings).data  # the sheet's own may be an edit behind
+    data = make_problem(before.table, before.settings).data  # the sheet's own may be an edit behind
     gone = np.zeros(len(before.table), bool)
 
     def rub(x: float, y: float) -> None:
-        rows = strokes.rows_near(data, press.sheet, x, y, ERASER_RADIUS)
+        rows = strokes.rows_near(data, press.slice, x, y, ERASER_RADIUS)
         if not gone[rows].all():
             gone[rows] = True
             table = edits.remove_rows(before, np.flatnonzero(gone)).table
@@ -90,15 +90,15 @@ def erase(press: Press) -> Follow:
     return rub
 
 
-def _nib(press: Press) -> Nib:
-    return replace(press.nib, colour=press.nib.colour + press.secondary)
+def _nib(press: Press) -> PointKind:
+    return replace(press.point_kind, colour=press.point_kind.colour + press.secondary)
 
 
 def _carry(press: Press, row: int) -> Follow:
     def carry(x: float, y: float) -> None:
         scene = press.document.scene
         if row < len(scene.table):
-            press.document.edit(strokes.move(scene, press.sheet, row, x, y), "move a point")
+            press.document.edit(strokes.move(scene, press.slice, row, x, y), "move a point")
 
     return carry
 
@@ -112,8 +112,8 @@ TOOLS = (
 
 
 @dataclass
-class Hand:
+class ToolState:
     """What the toolbar has put in the user's hand."""
 
     tool: Tool = TOOLS[0]
-    nib: Nib = field(default_factory=Nib)
+    point_kind: PointKind = field(default_factory=PointKind)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from explorer.scene.scene import Box
 from explorer.ui.canvas.card import Card
-from explorer.ui.canvas.gestures import Follow, Hand, Press
+from explorer.ui.canvas.gestures import Follow, Press, ToolState
 from explorer.ui.document import Document
 
 SLOP = 4.0  # pixels that a click may wander before it is a drag
@@ -27,9 +27,9 @@ ARROWS = {
 
 
 class Pointer(QObject):
-    def __init__(self, card: Card, document: Document, hand: Hand) -> None:
+    def __init__(self, card: Card, document: Document, tool_state: ToolState) -> None:
         super().__init__(card)
-        self._card, self._document, self._hand = card, document, hand
+        self._card, self._document, self._tool_state = card, document, tool_state
         self._drag: Callable[[QPointF], None] | None = None
         self._pressed_at: QPointF | None = None  # until the press has become a drag
         self._then: Callable[[], None] | None = None
@@ -91,8 +91,8 @@ class Pointer(QObject):
         if drawn is None or value is None or drawn.frame.scene.layout != document.scene.layout:
             return None
         follow: Follow | None = None
-        if drawn.sheet:
-            document.look(box=drawn.sheet.box)  # the view must not follow the points being drawn
+        if drawn.slice:
+            document.look(box=drawn.slice.box)  # the view must not follow the points being drawn
         if (
             drag := None
             if secondary or not drawn.plot.pick
@@ -105,13 +105,13 @@ class Pointer(QObject):
             self._hold_view()
             card.pointed.emit(card, None)
             document.set(drag(*value))
-        elif drawn.sheet:
+        elif drawn.slice:
             row = card.panel.row_at(place)
             if len(drawn.frame.scene.table) > len(document.scene.table):
                 row = None  # rows have gone since this was drawn, so its numbers are out of date
-            tool, nib = self._hand.tool, self._hand.nib
+            tool, point_kind = self._tool_state.tool, self._tool_state.point_kind
             follow = tool.begin(
-                Press(document, drawn.frame, drawn.sheet, *value, row, nib, secondary)
+                Press(document, drawn.frame, drawn.slice, *value, row, point_kind, secondary)
             )
             if tool.repeats:
                 self._puffs.start()
@@ -181,14 +181,14 @@ class Pointer(QObject):
 
     def _hover(self, place: QPointF | None) -> None:
         card = self._card
-        sheet = card.drawn.sheet if card.drawn else None
+        canvas = card.drawn.slice if card.drawn else None
         row = None if place is None else card.panel.row_at(place)
         ringed = card.pointer_radius
-        card.pointer, card.pointer_radius = place, self._hand.tool.radius if sheet else 0.0
+        card.pointer, card.pointer_radius = place, self._tool_state.tool.radius if canvas else 0.0
         shape = Qt.CursorShape.ArrowCursor
-        if place is not None and (card.figure.z or (sheet and row is not None)):
+        if place is not None and (card.figure.z or (canvas and row is not None)):
             shape = Qt.CursorShape.OpenHandCursor
-        elif place is not None and (sheet or card.plot.pick):
+        elif place is not None and (canvas or card.plot.pick):
             shape = Qt.CursorShape.CrossCursor
         card.viewport().setCursor(shape)
         card.pointed.emit(card, row)
@@ -198,7 +198,7 @@ class Pointer(QObject):
     def _box(self) -> Box | None:
         """The view as last asked for, which the figure may not have caught up with."""
         card = self._card
-        if card.drawn and card.drawn.sheet:
+        if card.drawn and card.drawn.slice:
             asked = self._document.scene.view.box
             return card.box if asked == card.drawn.frame.scene.view.box else asked or card.box
         return (card.zoom or card.box) if card.plot.zooms else None
@@ -218,7 +218,7 @@ class Pointer(QObject):
 
     def _show(self, box: Box | None) -> None:
         card = self._card
-        if card.drawn and card.drawn.sheet:
+        if card.drawn and card.drawn.slice:
             self._document.look(self._drag is not None, box=box)
         else:
             card.zoom = box

@@ -8,14 +8,14 @@ from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Reading
-from explorer.models.fitting import pose
+from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint
-from explorer.plots.canvas.slice import Sheet
+from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure, Notice
 from explorer.plots.plot import Frame, Plot
 from explorer.scene.data_hints import data_hints
-from explorer.ui.engine.studies import Task
+from explorer.ui.engine.studies import StudyRequest
 
 # Seconds. If the plots drawn so far took longer, they are shown before the rest are ready.
 FRAME = 0.016
@@ -28,9 +28,9 @@ class Drawn:
     plot: Plot
     frame: Frame
     figure: Figure
-    sheet: Sheet | None = None
+    slice: CanvasSlice | None = None
     hints: Mapping[str, Hint] = field(default_factory=dict)
-    task: Task | None = None
+    task: StudyRequest | None = None
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ class Batch:
 
 
 def draw_all(
-    orders: Mapping[int, tuple[Plot, Frame]], panel: Frame | None, studied: Callable[[Task], Any]
+    orders: Mapping[int, tuple[Plot, Frame]],
+    panel: Frame | None,
+    studied: Callable[[StudyRequest], Any],
 ) -> Iterator[Batch]:
     """Each batch holds all that the one before it did."""
     drawn: dict[int, Drawn] = {}
@@ -72,18 +74,18 @@ def describe(frame: Frame) -> Description:
         return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes)
     with suppress(ExplorerError):
         settled = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
-        data = pose(scene.table, scene.settings).data
+        data = make_problem(scene.table, scene.settings).data
         formulas = scene.model.formulas(scene.settings.only(settled), data)
         return Description((), hints, formulas, data.notes)
     return Description((), hints)
 
 
-def draw(plot: Plot, frame: Frame, studied: Callable[[Task], Any]) -> Drawn:
-    task = sheet = None
+def draw(plot: Plot, frame: Frame, studied: Callable[[StudyRequest], Any]) -> Drawn:
+    task = canvas = None
     hints: Mapping[str, Hint] = {setting.name: Hint(hidden=True) for setting in plot.settings}
     with suppress(ExplorerError):  # the figure will say why
         if plot.suits(frame.scene.model.name):
-            sheet, hints = plot.sheet(frame), plot.hints(frame)
+            canvas, hints = plot.slice(frame), plot.hints(frame)
             if plot.study and (question := plot.study.ask(frame)) is not None:
                 task = plot.study, question
     study = studied(task) if task else None
@@ -92,7 +94,7 @@ def draw(plot: Plot, frame: Frame, studied: Callable[[Task], Any]) -> Drawn:
     figure = compose(plot, frame)
     if isinstance(study, ExplorerError) and str(study):
         figure = replace(figure, notice=Notice(str(study), study.remedy))
-    return Drawn(plot, frame, figure, sheet, hints, task)
+    return Drawn(plot, frame, figure, canvas, hints, task)
 
 
 def _fit_hints(fit: Fit) -> dict[str, Hint]:

@@ -23,10 +23,10 @@ from explorer.ui.engine.worker import Report, Worker
 # Seconds to wait for a fit, before showing an edit with the old one or with none.
 WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.02, 0.12
 REST_MS = 90  # of stillness, after which a rough figure is drawn again
-PATIENCE_IN_MOTION, PATIENCE_AT_REST = 0.25, 16.0
+BUDGET_IN_MOTION, BUDGET_AT_REST = 0.25, 16.0
 
 
-class Stage(QObject):
+class RedrawScheduler(QObject):
     """One drawing is under way at a time. What is asked for meanwhile is drawn together after."""
 
     shown = Signal()
@@ -40,7 +40,7 @@ class Stage(QObject):
         self._document, self._solver, self._playback = document, solver, playback
         self._stale: set[Card] = set()
         self._panel_is_stale = self._drawing = self._dragging = False
-        self._stale_since, self._patience = 0.0, 1.0
+        self._stale_since, self._time_budget = 0.0, 1.0
         self._scene: Scene | None = None
         self._turn = 0
         self._row: int | None = None
@@ -81,7 +81,7 @@ class Stage(QObject):
             card.plot_viewport(),
             focus,
             card.zoom,
-            patience=self._patience,
+            time_budget=self._time_budget,
             explains=card is self.cards[0] and not explained,
         )
 
@@ -131,18 +131,18 @@ class Stage(QObject):
         self._panel_is_stale |= panel
         if not settled:
             moving = self._playback.playing or self._dragging
-            self._patience = PATIENCE_IN_MOTION if moving else 1.0
+            self._time_budget = BUDGET_IN_MOTION if moving else 1.0
             self._rest.stop()
         self._soon.start(0)
 
     def _refine_soon(self) -> None:
         rough = any(card.figure.rough for card in self.cards if not card.isHidden())
-        if rough and self._patience < PATIENCE_AT_REST:
+        if rough and self._time_budget < BUDGET_AT_REST:
             self._rest.start(REST_MS)
 
     def _refine(self) -> None:
         if not (self._solver.busy or self._playback.playing):
-            self._patience = PATIENCE_AT_REST
+            self._time_budget = BUDGET_AT_REST
             self._outdate((card for card in self.cards if card.figure.rough), settled=True)
 
     def _draw(self) -> None:
@@ -192,7 +192,7 @@ class Stage(QObject):
         centre = self.cards[0]
         for place, drawn in batch.drawn.items():
             self.cards[place].show_drawn(drawn)
-            if place == 0 and drawn.frame.patience == 1:
+            if place == 0 and drawn.frame.time_budget == 1:
                 centre.paint_now()  # the answer to a click does not wait for the side plots
         if whole:
             self.description = batch.description or self.description

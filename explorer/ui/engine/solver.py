@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
-from explorer.models.fitting import pose, solve
+from explorer.models.fitting import make_problem, solve
 from explorer.models.optimising import OPTIMIZER
 from explorer.models.settings import Effect
 from explorer.models.svm.classifier import SOLVER
@@ -234,7 +234,7 @@ class Solver(QObject):
 
 
 def _fits(scene: Scene, previous: Fit | None, hurried: bool) -> Iterator[Fit | Progress]:
-    problem = pose(scene.table, scene.fit_settings)
+    problem = make_problem(scene.table, scene.fit_settings)
     return solve(replace(problem, previous=previous, watched=True, hurried=hurried))
 
 

@@ -11,7 +11,7 @@ from explorer.errors import ExplorerError
 from explorer.plots.plot import Study
 from explorer.ui.engine.worker import Report, Worker
 
-Task = tuple[Study, Hashable]
+StudyRequest = tuple[Study, Hashable]
 MOST_KEPT = 16
 SHOWN_EVERY = 0.05  # seconds between partial results
 NAP = 0.02
@@ -23,10 +23,10 @@ class Studies(QObject):
     def __init__(self, parent: QObject, must_wait: Callable[[], bool]) -> None:
         super().__init__(parent)
         self._must_wait = must_wait
-        self._finished: dict[Task, Any] = {}
-        self._newest: dict[Study, tuple[Task, Any]] = {}
-        self._wanted: list[Task] = []
-        self._running: Task | None = None
+        self._finished: dict[StudyRequest, Any] = {}
+        self._newest: dict[Study, tuple[StudyRequest, Any]] = {}
+        self._wanted: list[StudyRequest] = []
+        self._running: StudyRequest | None = None
         self._shown = 0.0
         self._worker = Worker(self)
         self._worker.reported.connect(self._receive)
@@ -35,12 +35,12 @@ class Studies(QObject):
     def idle(self) -> bool:
         return self._running is None
 
-    def result(self, task: Task) -> Any:
+    def result(self, task: StudyRequest) -> Any:
         """The newest there is. Any thread may ask."""
         asked, newest = self._newest.get(task[0], (None, None))
         return self._finished.get(task, newest if task[0].lingers or asked == task else None)
 
-    def want(self, tasks: list[Task]) -> None:
+    def want(self, tasks: list[StudyRequest]) -> None:
         self._wanted = [task for task in tasks if task not in self._finished]
         if self._running in self._wanted:
             return

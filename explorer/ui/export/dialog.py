@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 from explorer.models.fit import Fit, Progress
 from explorer.plots.figure import Ink
 from explorer.render.export.job import Job
-from explorer.render.export.offscreen import LONGEST_SIDE, Shot, Size, page_for, studied
+from explorer.render.export.offscreen import LONGEST_SIDE, Size, Snapshot, page_for, studied
 from explorer.render.export.picture import PICTURES
 from explorer.render.theme import DARK, LIGHT
-from explorer.ui.export.export_runner import Errand
+from explorer.ui.export.export_runner import ExportRunner
 from explorer.ui.export.finished import TO_BE_FITTED, with_fit
 from explorer.ui.widgets import plain_label
 
@@ -35,7 +35,7 @@ SIDE_WIDTH = 250
 PREVIEW_PATIENCE = 4.0  # the frames' time that its field may take
 
 
-class Proof(QWidget):
+class ExportPreview(QWidget):
     """An image, as large as it fits, in a frame."""
 
     def __init__(self) -> None:
@@ -65,19 +65,21 @@ class Proof(QWidget):
 
 
 class ExportDialog(QDialog):
-    """Once it is accepted, `shot`, `suffix` and `pixels` are what was chosen."""
+    """Once it is accepted, `snapshot`, `suffix` and `pixels` are what was chosen."""
 
-    def __init__(self, shots: Sequence[Shot], errand: Errand, parent: QWidget | None) -> None:
+    def __init__(
+        self, snapshots: Sequence[Snapshot], runner: ExportRunner, parent: QWidget | None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export a picture")
-        self._shots, self._errand = list(shots), errand
-        self.proof, self.note = Proof(), plain_label(name="note")
+        self._snapshots, self._runner = list(snapshots), runner
+        self.proof, self.note = ExportPreview(), plain_label(name="note")
         self.status = plain_label(name="note")
-        self.plots = _choice((shot.plot.title, None) for shot in shots)
+        self.plots = _choice((snapshot.plot.title, None) for snapshot in snapshots)
         self.formats = _choice((kind.title, suffix) for suffix, kind in PICTURES.items())
         self.sizes = _choice((title, None) for title in (AS_SHOWN, *SIZES, OTHER))
         self.themes = _choice((title, None) for title in THEMES)
-        self.themes.setCurrentText("Dark" if shots[0].theme is DARK else "Light")
+        self.themes.setCurrentText("Dark" if snapshots[0].theme is DARK else "Light")
         self.across, self.up = _side("Width in pixels"), _side("Height in pixels")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -89,9 +91,9 @@ class ExportDialog(QDialog):
             side.valueChanged.connect(self._take_typed_size)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        errand.advanced.connect(self._advance)
-        errand.ended.connect(self._end)
-        self.finished.connect(errand.cancel)
+        runner.advanced.connect(self._advance)
+        runner.ended.connect(self._end)
+        self.finished.connect(runner.cancel)
         self._refresh()
 
     @property
@@ -117,10 +119,10 @@ class ExportDialog(QDialog):
         return self.across.value(), self.up.value()
 
     @property
-    def shot(self) -> Shot:
-        shot = self._shots[self.plots.currentIndex()]
-        page = page_for(*self.pixels, like=_whole(shot.page))
-        return replace(shot, page=page, theme=THEMES[self.themes.currentText()])
+    def snapshot(self) -> Snapshot:
+        snapshot = self._snapshots[self.plots.currentIndex()]
+        page = page_for(*self.pixels, like=_whole(snapshot.page))
+        return replace(snapshot, page=page, theme=THEMES[self.themes.currentText()])
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._refresh()
@@ -162,28 +164,28 @@ class ExportDialog(QDialog):
 
     def _refresh(self) -> None:
         index, kind = self.plots.currentIndex(), PICTURES[self.suffix]
-        shot = self._shots[index]
+        snapshot = self._snapshots[index]
         if (title := self.sizes.currentText()) != OTHER:
-            size = SIZES.get(title) or _whole(shot.page)
+            size = SIZES.get(title) or _whole(snapshot.page)
             for side, length in zip((self.across, self.up), size, strict=True):
                 with QSignalBlocker(side):
                     side.setValue(length * kind.scale)
-        has_run = isinstance(shot.frame.result, Fit) or shot.frame.result is TO_BE_FITTED
-        still = kind.moves and not (shot.plot.follows_step and has_run)
+        has_run = isinstance(snapshot.frame.result, Fit) or snapshot.frame.result is TO_BE_FITTED
+        still = kind.moves and not (snapshot.plot.follows_step and has_run)
         self.note.setText("Nothing moves in this plot: one frame." if still else kind.note)
-        room = self.proof.fitted(self.shot.page).size() * self.devicePixelRatioF()
-        self._errand.start(self._preview(index, self.shot, _whole(room)))
+        room = self.proof.fitted(self.snapshot.page).size() * self.devicePixelRatioF()
+        self._runner.start(self._preview(index, self.snapshot, _whole(room)))
 
-    def _preview(self, index: int, shot: Shot, size: Size) -> Job:
-        shot = yield from with_fit(shot)
-        shot = yield from studied(shot)
-        yield partial(self._keep_frame, index, shot)
-        easel = self._errand.easel
-        yield from easel.set_up(shot, size[0] / shot.page.width(), PREVIEW_PATIENCE)
-        yield partial(self.proof.show_image, easel.image(size))
+    def _preview(self, index: int, snapshot: Snapshot, size: Size) -> Job:
+        snapshot = yield from with_fit(snapshot)
+        snapshot = yield from studied(snapshot)
+        yield partial(self._keep_frame, index, snapshot)
+        offscreen = self._runner.offscreen
+        yield from offscreen.set_up(snapshot, size[0] / snapshot.page.width(), PREVIEW_PATIENCE)
+        yield partial(self.proof.show_image, offscreen.image(size))
 
-    def _keep_frame(self, index: int, shot: Shot) -> None:
-        self._shots[index] = replace(self._shots[index], frame=shot.frame)
+    def _keep_frame(self, index: int, snapshot: Snapshot) -> None:
+        self._snapshots[index] = replace(self._snapshots[index], frame=snapshot.frame)
 
     def _advance(self, progress: Progress) -> None:
         self.status.setText(f"{progress.message}…")

@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.models.fit import Progress
 from explorer.render.export.job import Job
-from explorer.render.export.offscreen import Easel
+from explorer.render.export.offscreen import Offscreen
 from explorer.ui.engine.worker import Report, Worker
 
 
-class Errand(QObject):
+class ExportRunner(QObject):
     """One job at a time: its chores on the GUI thread, and all the rest on a worker."""
 
     advanced = Signal(Progress)
@@ -19,8 +19,8 @@ class Errand(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.easel = Easel()
-        self.destroyed.connect(self.easel.view.deleteLater)
+        self.offscreen = Offscreen()
+        self.destroyed.connect(self.offscreen.view.deleteLater)
         self._job: Job | None = None
         self._worker = Worker(self)
         self._worker.reported.connect(self._hear)
@@ -30,7 +30,7 @@ class Errand(QObject):
         return self._job is not None
 
     def start(self, job: Job) -> None:
-        """In place of the job before. It may use `easel`."""
+        """In place of the job before. It may use `offscreen`."""
         self.cancel()
         self._job = job
         self._worker.submit(partial(_until_chore, job), job)

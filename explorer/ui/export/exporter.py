@@ -14,19 +14,19 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.render.export.formats import TEXTS, TextFormat
 from explorer.render.export.job import Encoding, Job, saving
-from explorer.render.export.offscreen import Easel, Shot, Size
+from explorer.render.export.offscreen import Offscreen, Size, Snapshot
 from explorer.render.export.picture import PICTURES, PictureFormat
 from explorer.scene.scene import Scene
 from explorer.ui.export.dialog import ExportDialog
-from explorer.ui.export.export_runner import Errand
+from explorer.ui.export.export_runner import ExportRunner
 from explorer.ui.export.finished import fitted, surely_finished, to_be_fitted, with_fit
 from explorer.ui.files.destination import Destination, Writing
 from explorer.ui.files.importing import DIALOG_DELAY_MS
 from explorer.ui.widgets import plain_label
 
-__all__ = ["Exporter", "Shot"]
+__all__ = ["Exporter", "Snapshot"]
 
-Encoder: TypeAlias = Callable[[Easel], Encoding]
+Encoder: TypeAlias = Callable[[Offscreen], Encoding]
 
 # Of a copied picture to its page: sharp when pasted into a slide.
 COPY_SCALE = 2
@@ -46,20 +46,20 @@ class Exporter(QObject):
         self._folder = Path(
             QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         )
-        self._previewing: Errand | None = None
+        self._previewing: ExportRunner | None = None
         self._choices: tuple[int, ...] = ()
         self._picture_dialog: ExportDialog | None = None
         self._destination = Destination(parent, data_files)
         self._destination.refused.connect(self.failed)
-        self.tasks: list[Task] = []
+        self.tasks: list[ExportRequest] = []
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
 
-    def export_picture(self, shots: Sequence[Shot]) -> None:
+    def export_picture(self, snapshots: Sequence[Snapshot]) -> None:
         """The first is offered first."""
-        self._previewing = self._previewing or Errand(self)
+        self._previewing = self._previewing or ExportRunner(self)
         self._dismiss()
-        self._picture_dialog = dialog = ExportDialog(shots, self._previewing, self._window)
+        self._picture_dialog = dialog = ExportDialog(snapshots, self._previewing, self._window)
         dialog.choose(self._choices)
         dialog.accepted.connect(self._take_picture)
         dialog.rejected.connect(self._dismiss)
@@ -76,8 +76,8 @@ class Exporter(QObject):
             name = _file_name(scene, scene.model.name)
             self._ask_where(kind.title, name, suffix, lambda _: _text(kind, scene, fit))
 
-    def copy(self, shot: Shot) -> None:
-        self._start(partial(_copy, shot), "Copied the picture.")
+    def copy(self, snapshot: Snapshot) -> None:
+        self._start(partial(_copy, snapshot), "Copied the picture.")
 
     @property
     def dialog(self) -> QDialog | None:
@@ -86,7 +86,7 @@ class Exporter(QObject):
 
     @property
     def writing(self) -> bool:
-        return any(task.errand.busy for task in self.tasks)
+        return any(task.runner.busy for task in self.tasks)
 
     @property
     def idle(self) -> bool:
@@ -97,7 +97,7 @@ class Exporter(QObject):
         self._dismiss()
         for task in self.tasks:
             task.cancel()
-            task.errand.stop()
+            task.runner.stop()
             task.deleteLater()
         if self._previewing:
             self._previewing.stop()
@@ -114,10 +114,10 @@ class Exporter(QObject):
     def _take_picture(self) -> None:
         dialog = self._picture_dialog
         assert dialog
-        shot, suffix, size = dialog.shot, dialog.suffix, dialog.pixels
+        snapshot, suffix, size = dialog.snapshot, dialog.suffix, dialog.pixels
         self._choices = dialog.choices
-        kind, name = PICTURES[suffix], _file_name(shot.frame.scene, shot.plot.name)
-        self._ask_where(kind.title, name, suffix, partial(_picture, kind, shot, size))
+        kind, name = PICTURES[suffix], _file_name(snapshot.frame.scene, snapshot.plot.name)
+        self._ask_where(kind.title, name, suffix, partial(_picture, kind, snapshot, size))
 
     def _ask_where(self, title: str, name: str, suffix: str, encoder: Encoder) -> None:
         self._dismiss()
@@ -127,24 +127,24 @@ class Exporter(QObject):
 
     def _write(self, encoder: Encoder, path: Path) -> None:
         self._folder = path.parent
-        self._start(lambda easel: saving(encoder(easel), path), f"Saved {path}")
+        self._start(lambda offscreen: saving(encoder(offscreen), path), f"Saved {path}")
 
-    def _start(self, job: Callable[[Easel], Job], success: str) -> None:
-        task = next((each for each in self.tasks if not each.errand.busy), None)
+    def _start(self, job: Callable[[Offscreen], Job], success: str) -> None:
+        task = next((each for each in self.tasks if not each.runner.busy), None)
         if task is None:
-            self.tasks.append(task := Task(self, self._window))
-        task.start(job(task.errand.easel), success)
+            self.tasks.append(task := ExportRequest(self, self._window))
+        task.start(job(task.runner.offscreen), success)
 
 
-class Task(QObject):
+class ExportRequest(QObject):
     """An export under way, with the dialog that shows its progress if it takes long."""
 
     def __init__(self, exporter: Exporter, window: QWidget | None) -> None:
         super().__init__(exporter)
         self._exporter, self._success = exporter, ""
-        self.errand = Errand(self)
-        self.errand.advanced.connect(self._advance)
-        self.errand.ended.connect(self._end)
+        self.runner = ExportRunner(self)
+        self.runner.advanced.connect(self._advance)
+        self.runner.ended.connect(self._end)
         self.progress = QProgressDialog(window)
         self.progress.setWindowTitle("Exporting")
         self.progress.setLabel(plain_label())
@@ -163,10 +163,10 @@ class Task(QObject):
         self._success = success
         self._advance(Progress("Drawing"))
         self._delay.start()
-        self.errand.start(job)
+        self.runner.start(job)
 
     def cancel(self) -> None:
-        self.errand.cancel()
+        self.runner.cancel()
         self._delay.stop()
         self.progress.hide()
 
@@ -185,12 +185,12 @@ class Task(QObject):
             raise error
 
 
-def _picture(kind: PictureFormat, shot: Shot, size: Size, easel: Easel) -> Encoding:
-    if kind.moves and isinstance(shot.frame.result, Fit):
+def _picture(kind: PictureFormat, snapshot: Snapshot, size: Size, offscreen: Offscreen) -> Encoding:
+    if kind.moves and isinstance(snapshot.frame.result, Fit):
         # The run on the screen may be only the way from the answer before the last edit.
-        shot = to_be_fitted(shot)
-    shot = yield from with_fit(shot)
-    yield from kind.encode(easel, shot, size)
+        snapshot = to_be_fitted(snapshot)
+    snapshot = yield from with_fit(snapshot)
+    yield from kind.encode(offscreen, snapshot, size)
 
 
 def _text(kind: TextFormat, scene: Scene, fit: Fit | None) -> Encoding:
@@ -199,11 +199,11 @@ def _text(kind: TextFormat, scene: Scene, fit: Fit | None) -> Encoding:
     yield from kind.encode(scene, fit)
 
 
-def _copy(shot: Shot, easel: Easel) -> Job:
-    shot = yield from with_fit(shot)
-    page = shot.page.toSize() * COPY_SCALE
-    yield from easel.set_up(shot, COPY_SCALE)
-    image = easel.image((page.width(), page.height()))
+def _copy(snapshot: Snapshot, offscreen: Offscreen) -> Job:
+    snapshot = yield from with_fit(snapshot)
+    page = snapshot.page.toSize() * COPY_SCALE
+    yield from offscreen.set_up(snapshot, COPY_SCALE)
+    image = offscreen.image((page.width(), page.height()))
     yield lambda: QGuiApplication.clipboard().setImage(image)
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
-from explorer.models.fitting import pose, solve
+from explorer.models.fitting import make_problem, solve
 from explorer.numerics.run import Status
-from explorer.render.export.offscreen import Shot
+from explorer.render.export.offscreen import Snapshot
 from explorer.scene.scene import Scene
 
 # The result of a frame whose scene is to be fitted before it is drawn.
@@ -20,23 +20,23 @@ def surely_finished(fit: Fit) -> bool:
 
 
 def fitted(scene: Scene, watched: bool) -> Generator[Progress, None, Fit]:
-    for news in solve(replace(pose(scene.table, scene.fit_settings), watched=watched)):
+    for news in solve(replace(make_problem(scene.table, scene.fit_settings), watched=watched)):
         yield news if isinstance(news, Progress) else Progress("Fitting")
     assert isinstance(news, Fit)
     return news
 
 
-def to_be_fitted(shot: Shot) -> Shot:
-    return replace(shot, frame=replace(shot.frame, result=TO_BE_FITTED, at=-1, study=None))
+def to_be_fitted(snapshot: Snapshot) -> Snapshot:
+    return replace(snapshot, frame=replace(snapshot.frame, result=TO_BE_FITTED, at=-1, study=None))
 
 
-def with_fit(shot: Shot) -> Generator[Progress, None, Shot]:
+def with_fit(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
     """The shot, with its scene fitted if that was still to be done."""
-    if shot.frame.result is not TO_BE_FITTED:
-        return shot
+    if snapshot.frame.result is not TO_BE_FITTED:
+        return snapshot
     result: Fit | ExplorerError
     try:
-        result = yield from fitted(shot.frame.scene, watched=True)
+        result = yield from fitted(snapshot.frame.scene, watched=True)
     except ExplorerError as error:  # the canvas can still show the points
         result = error
-    return replace(shot, frame=replace(shot.frame, result=result))
+    return replace(snapshot, frame=replace(snapshot.frame, result=result))

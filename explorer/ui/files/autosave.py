@@ -45,7 +45,7 @@ class Draft:
         return self.on_disk == (self.path, self.scene) and stamp_of(self.path) is not None
 
 
-class Drafts(QObject):
+class Autosave(QObject):
     failed = Signal(str)
 
     def __init__(self, document: Document, folder: Path) -> None:

@@ -21,7 +21,7 @@ from explorer.scene.scene import Scene
 from explorer.scene.sources import is_scene_file
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.worker import Background, Report, Worker
-from explorer.ui.files.autosave import Drafts, subject_of
+from explorer.ui.files.autosave import Autosave, subject_of
 from explorer.ui.files.destination import Destination, Writing
 from explorer.ui.widgets import menu_text
 
@@ -42,7 +42,7 @@ class Files(QObject):
     def __init__(self, window: QWidget, document: Document, memory: QSettings) -> None:
         super().__init__(window)
         self._window, self._document, self._memory = window, document, memory
-        self.drafts = Drafts(document, Path(memory.fileName()).parent / "unsaved")
+        self.drafts = Autosave(document, Path(memory.fileName()).parent / "unsaved")
         self.destination = Destination(window, self.data_files)
         self._importing: Path | None = None
         self._opened_data: set[Path] = set()

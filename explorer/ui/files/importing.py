@@ -7,16 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from explorer.data.column_choice import Choice, usual_choice
-from explorer.data.readers.formats import understand_file, understand_text
-from explorer.data.readers.options import Reading, Understood
+from explorer.data.column_choice import ColumnChoice, usual_choice
+from explorer.data.readers.formats import inspect_file, inspect_text
+from explorer.data.readers.options import ReadOptions, ReadResult
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.files.preview import Preview
 from explorer.ui.widgets import plain_label
 
-Source = Callable[[Reading, Callable[[float], object]], Understood]
+Source = Callable[[ReadOptions, Callable[[float], object]], ReadResult]
 
 # Work shorter than this shows no dialog.
 DIALOG_DELAY_MS = 300
@@ -46,10 +46,10 @@ class Importer(QObject):
             application.aboutToQuit.connect(self.stop)
 
     def open_file(self, path: str | Path) -> None:
-        self._open(partial(understand_file, path))
+        self._open(partial(inspect_file, path))
 
     def open_text(self, text: str) -> None:
-        self._open(partial(understand_text, text))
+        self._open(partial(inspect_text, text))
 
     @property
     def idle(self) -> bool:
@@ -67,9 +67,9 @@ class Importer(QObject):
     def _open(self, source: Source) -> None:
         self.stop()
         self._source = source
-        self._read(Reading())
+        self._read(ReadOptions())
 
-    def _read(self, reading: Reading) -> None:
+    def _read(self, reading: ReadOptions) -> None:
         self._end_reading()
         assert self._source
         self.progress = QProgressDialog(self.preview or self._window)
@@ -84,8 +84,8 @@ class Importer(QObject):
         self._worker.submit(partial(self._job, self._worker, self._source, reading))
 
     def _job(
-        self, worker: Worker, source: Source, reading: Reading
-    ) -> Iterator[tuple[Understood, Choice | None]]:
+        self, worker: Worker, source: Source, reading: ReadOptions
+    ) -> Iterator[tuple[ReadResult, ColumnChoice | None]]:
         """What was read, and the columns to open it with if there is nothing to ask."""
         shown = 0
 
@@ -148,6 +148,6 @@ class Importer(QObject):
         assert self.preview
         self._deliver(self.preview.choice)
 
-    def _deliver(self, choice: Choice) -> None:
+    def _deliver(self, choice: ColumnChoice) -> None:
         self.stop()
         self.opened.emit(*choice.opened())

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.data.column_choice import Choice, usual_choice
-from explorer.data.readers.options import Reading, Understood
+from explorer.data.column_choice import ColumnChoice, usual_choice
+from explorer.data.readers.options import ReadOptions, ReadResult
 from explorer.notation import counted
 from explorer.ui.table.cells_model import CellsModel, cells_view
 from explorer.ui.widgets import plain_label
@@ -33,12 +33,12 @@ CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 class Preview(QDialog):
     """After `reread`, it waits for `show_understood` or `show_error`."""
 
-    reread = Signal(Reading)
+    reread = Signal(ReadOptions)
 
-    def __init__(self, understood: Understood, parent: QWidget | None = None) -> None:
+    def __init__(self, understood: ReadResult, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Open {understood.table.name}")
-        self._reading = Reading()  # only what the user has chosen
+        self._reading = ReadOptions()  # only what the user has chosen
         self._understood, self._choice = understood, usual_choice(understood.table)
         self.options = {"sheet": QComboBox(), "header": QComboBox(), "decimal": QComboBox()}
         self.y_box, self.x_list = QComboBox(), QListWidget()
@@ -82,7 +82,7 @@ class Preview(QDialog):
             layout.addWidget(widget)
         self.resize(880, 560)
 
-    def show_understood(self, understood: Understood) -> None:
+    def show_understood(self, understood: ReadResult) -> None:
         """The chosen columns are kept if the columns are the same."""
         table = understood.table
         same = table.names == self._choice.table.names
@@ -113,7 +113,7 @@ class Preview(QDialog):
         self.y_box.setEnabled(enabled)
 
     @property
-    def choice(self) -> Choice:
+    def choice(self) -> ColumnChoice:
         return self._choice
 
     def _y(self) -> int | None:
@@ -129,7 +129,7 @@ class Preview(QDialog):
         box.setCurrentIndex(-1 if doubted else box.findData(value))
         self._form.setRowVisible(box, value is not None and len(values) > 1)
 
-    def _list_features(self, choice: Choice) -> None:
+    def _list_features(self, choice: ColumnChoice) -> None:
         self._choice = choice
         self.x_list.clear()
         chosen = set(choice.x)
@@ -144,7 +144,7 @@ class Preview(QDialog):
     def _option_chosen(self) -> None:
         option, box = next(each for each in self.options.items() if each[1] is self.sender())
         # What was said of one sheet's header need not hold for another's.
-        kept = Reading() if option == "sheet" else self._reading
+        kept = ReadOptions() if option == "sheet" else self._reading
         self._reading = replace(kept, **{option: box.currentData()})
         self.open_button.setEnabled(False)
         self._enable_columns(False)

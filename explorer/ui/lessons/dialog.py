@@ -24,7 +24,7 @@ from explorer.plots.catalogue import SETTINGS
 from explorer.scene.lessons import goals
 from explorer.scene.scene import Goal, Lesson, Scene
 from explorer.ui.engine.worker import Report, Worker
-from explorer.ui.lessons.math_text import Prose, typeset_all
+from explorer.ui.lessons.math_text import MathText, typeset_all
 from explorer.ui.lessons.page import MOST_GOALS, scroll
 from explorer.ui.lessons.progress import KEYS, fault_in
 from explorer.ui.style import Style
@@ -89,7 +89,7 @@ class LessonDialog(QDialog):
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Text")
         self.text.setPlaceholderText(TEXT_HINT)
-        self.preview, self.unset = Prose(style), plain_label(name="problem")
+        self.preview, self.unset = MathText(style), plain_label(name="problem")
         self.add = QPushButton("Add a goal", autoDefault=False)
         self.keys, self.meaning = QTreeWidget(), plain_label("Choose a key to see what it means.")
         self.keys.setAccessibleName("The keys on offer")

@@ -29,7 +29,7 @@ from explorer.plots.figure import Ink
 from explorer.render.export.job import Job
 from explorer.render.theme import TEXT_SIZE, Theme, font
 from explorer.scene.scene import Scene
-from explorer.ui.export.export_runner import Errand
+from explorer.ui.export.export_runner import ExportRunner
 from explorer.ui.lessons import progress_ring
 from explorer.ui.lessons.page import quiet_button
 from explorer.ui.lessons.progress import Record
@@ -54,8 +54,8 @@ class Gallery(QWidget):
         self._record, self._style = record, style
         self._course: Sequence[Scene] = ()
         self._looks: dict[int, tuple[Theme, float]] = {}  # that each thumbnail was drawn for
-        self.errand = Errand(self)
-        self.errand.ended.connect(self._ended)
+        self.runner = ExportRunner(self)
+        self.runner.ended.connect(self._ended)
         self.tiles = _Tiles(style)
         self.tiles.clicked.connect(self._choose)
         self.count = plain_label(name="note", wrap=False)
@@ -90,7 +90,7 @@ class Gallery(QWidget):
         self._draw()
 
     def hideEvent(self, _: QHideEvent) -> None:
-        self.errand.cancel()
+        self.runner.cancel()
 
     def _choose(self, index: QModelIndex) -> None:
         self.chosen.emit(index.row())
@@ -114,11 +114,11 @@ class Gallery(QWidget):
         rows = [row for row in range(len(self._course)) if self._looks.get(row) != look]
         if rows and self.isVisible():
             rows.sort(key=lambda row: not self.tiles.shows(row))
-            self.errand.start(self._thumbnails(rows, look))
+            self.runner.start(self._thumbnails(rows, look))
 
     def _thumbnails(self, rows: list[int], look: tuple[Theme, float]) -> Job:
         for row in rows:
-            picture = yield from thumbnail(self.errand.easel, self._course[row], *look)
+            picture = yield from thumbnail(self.runner.offscreen, self._course[row], *look)
             yield partial(self._hang, row, picture, look)
 
     def _hang(self, row: int, picture: QImage, look: tuple[Theme, float]) -> None:

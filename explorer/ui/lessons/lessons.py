@@ -58,7 +58,7 @@ class Lessons(QWidget):
 
     @property
     def idle(self) -> bool:
-        return all(worker.idle for worker in self._workers()) and not self.gallery.errand.busy
+        return all(worker.idle for worker in self._workers()) and not self.gallery.runner.busy
 
     def write_own(self) -> None:
         """Make the present scene a lesson, or edit its lesson."""
@@ -76,7 +76,7 @@ class Lessons(QWidget):
         self.dialog.open()
 
     def stop(self) -> None:
-        self.gallery.errand.stop()
+        self.gallery.runner.stop()
         for worker in self._workers():
             worker.stop()
 

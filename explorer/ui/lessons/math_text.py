@@ -58,7 +58,7 @@ class _Formula:
     box: QRectF  # about its place on the baseline
 
 
-class Prose(QWidget):
+class MathText(QWidget):
     def __init__(self, style: Style, text: str = "", drawings: Drawings | None = None) -> None:
         super().__init__()
         self._style = style

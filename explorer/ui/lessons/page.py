@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 
 from explorer.scene.scene import Goal, Lesson
 from explorer.ui.engine.worker import Report, Worker
-from explorer.ui.lessons.math_text import Drawings, Prose, typeset_all
+from explorer.ui.lessons.math_text import Drawings, MathText, typeset_all
 from explorer.ui.lessons.progress import Record, fault_in
-from explorer.ui.lessons.progress_ring import Tick
+from explorer.ui.lessons.progress_ring import ProgressRing
 from explorer.ui.style import Style
 from explorer.ui.widgets import dressed, plain_label, tooltip
 
@@ -49,7 +49,7 @@ class Page(QWidget):
         super().__init__()
         self._record, self._style = record, style
         self.lesson: Lesson | None = None
-        self.ticks: dict[Goal, Tick] = {}
+        self.ticks: dict[Goal, ProgressRing] = {}
         self.worker = Worker(self)
         self.worker.reported.connect(self._receive)
         self.title = plain_label(name="reading")
@@ -102,14 +102,14 @@ class Page(QWidget):
         column = QVBoxLayout()
         column.setSpacing(6)
         column.setContentsMargins(0, 0, MARGIN - 4, 0)
-        column.addWidget(Prose(self._style, lesson.text, drawings))
+        column.addWidget(MathText(self._style, lesson.text, drawings))
         column.addSpacing(2)
         for goal in dict.fromkeys(lesson.goals[:MOST_GOALS]):
-            tick = self.ticks[goal] = Tick(self._style)
+            tick = self.ticks[goal] = ProgressRing(self._style)
             tick.set_met(self._record.earned(lesson, goal))
             row = QHBoxLayout()
             row.addWidget(tick, alignment=Qt.AlignmentFlag.AlignTop)
-            row.addWidget(Prose(self._style, goal.text, drawings), 1)
+            row.addWidget(MathText(self._style, goal.text, drawings), 1)
             column.addLayout(row)
             if fault := fault_in(goal.condition):
                 column.addWidget(plain_label(f"This goal cannot be judged. {fault}", "problem"))

@@ -37,7 +37,7 @@ def paint_tick(painter: QPainter, box: QRectF, share: float, theme: Theme) -> No
     painter.restore()
 
 
-class Tick(QWidget):
+class ProgressRing(QWidget):
     def __init__(self, style: Style) -> None:
         super().__init__()
         self._style = style

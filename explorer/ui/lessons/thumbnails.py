@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage
 
 from explorer.models.fit import Fit, Progress
-from explorer.models.fitting import pose, solve
+from explorer.models.fitting import make_problem, solve
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.figure import Axis, Figure, Text
 from explorer.plots.plot import Frame
-from explorer.render.export.job import Chore
-from explorer.render.export.offscreen import Easel, Shot
+from explorer.render.export.job import GuiCall
+from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.theme import Theme
 from explorer.scene.scene import Scene
 
@@ -23,21 +23,23 @@ PATIENCE = 4.0
 
 
 def thumbnail(
-    easel: Easel, scene: Scene, theme: Theme, scale: float
-) -> Generator[Progress | Chore, None, QImage]:
+    offscreen: Offscreen, scene: Scene, theme: Theme, scale: float
+) -> Generator[Progress | GuiCall, None, QImage]:
     """Of its first plot that is more than text, with `scale` pixels to each of the page's."""
-    for news in solve(replace(pose(scene.table, scene.fit_settings, aside=True), watched=True)):
+    for news in solve(
+        replace(make_problem(scene.table, scene.fit_settings, aside=True), watched=True)
+    ):
         if isinstance(news, Fit):
             frame = Frame(scene, news)
         yield Progress("Fitting")
     for plot in map(PLOTS.__getitem__, scene.plots):
         wordless = replace(plot, title="", explains=False, draw=partial(_wordless, plot.draw))
-        yield from easel.set_up(Shot(wordless, frame, PAGE, theme), scale, PATIENCE)
-        if easel.view.figure.x:
+        yield from offscreen.set_up(Snapshot(wordless, frame, PAGE, theme), scale, PATIENCE)
+        if offscreen.view.figure.x:
             break
-    area, size = easel.view.panel.area.adjusted(1, 1, -1, -1), (PAGE * scale).toSize()
+    area, size = offscreen.view.panel.area.adjusted(1, 1, -1, -1), (PAGE * scale).toSize()
     inside = QRectF(area.topLeft() * scale, area.size() * scale).toRect()
-    return easel.image((size.width(), size.height())).copy(inside)
+    return offscreen.image((size.width(), size.height())).copy(inside)
 
 
 def _wordless(draw: Callable[[Frame], Figure], frame: Frame) -> Figure:

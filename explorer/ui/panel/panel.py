@@ -28,8 +28,8 @@ from explorer.plots.plot import Plot
 from explorer.scene.lessons import goals
 from explorer.ui.document import Document
 from explorer.ui.panel.formulas import Formulas
-from explorer.ui.panel.setting_control import Editor
-from explorer.ui.panel.setting_controls import editor_for
+from explorer.ui.panel.setting_control import SettingControl
+from explorer.ui.panel.setting_controls import control_for
 from explorer.ui.style import Style
 from explorer.ui.widgets import dressed, plain_label
 
@@ -57,7 +57,7 @@ class Panel(QFrame):
         self.formulas = Formulas(style)
         self.more, self.data = Fold("More"), Fold("Data")
         self.notes = plain_label(name="note")
-        self.editors: dict[str, Editor] = {}
+        self.editors: dict[str, SettingControl] = {}
         self._followed: object = None
         self._made: dict[object, QWidget] = {}
         self._order: list[QWidget] = []
@@ -163,7 +163,7 @@ class Panel(QFrame):
             nothing_offered = isinstance(setting, Name | Names) and not hint.options
             if setting.when(values) and not (hint.hidden or nothing_offered):
                 if setting.name not in self.editors:
-                    self.editors[setting.name] = editor_for(setting, self._document)
+                    self.editors[setting.name] = control_for(setting, self._document)
                     self.editors[setting.name].setParent(self._contents)
                 found.append(self.editors[setting.name])
                 found[-1].show_value(values, hint)

@@ -16,7 +16,7 @@ from explorer.ui.document import Document
 from explorer.ui.widgets import Slider, TextBox, dressed, plain_label, tooltip
 
 
-class Editor(QWidget):
+class SettingControl(QWidget):
     def __init__(self, setting: Setting[Any], document: Document) -> None:
         super().__init__()
         self.setting, self._document = setting, document

@@ -19,7 +19,7 @@ from explorer.errors import DataError
 from explorer.models import settings as kinds
 from explorer.models.settings import AUTO, Hint, Setting
 from explorer.ui.document import Document
-from explorer.ui.panel.setting_control import Editor
+from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
 from explorer.ui.widgets import Combo, Slider, plain_label
 
@@ -27,7 +27,7 @@ TYPED = "\0"  # stands in a list of options for an expression of the user's own
 MOST_TICKS = 500
 
 
-class NumberEditor(Editor):
+class NumberControl(SettingControl):
     def build(self) -> None:
         assert isinstance(self.setting, kinds.Number | kinds.Count)
         self._scale = SliderScale.of(self.setting)
@@ -63,7 +63,7 @@ class NumberEditor(Editor):
         self.commit(self._scale.value(position))
 
 
-class ChoiceEditor(Editor):
+class ChoiceControl(SettingControl):
     """For a choice among fixed options, or among the names that the data offers."""
 
     def build(self) -> None:
@@ -106,7 +106,7 @@ class ChoiceEditor(Editor):
             self.commit(self.combo.currentData())
 
 
-class SwitchEditor(Editor):
+class SwitchControl(SettingControl):
     def build(self) -> None:
         self.tick = QCheckBox(self.title)
         self.tick.clicked.connect(self.commit)
@@ -116,7 +116,7 @@ class SwitchEditor(Editor):
         self.tick.setChecked(value)
 
 
-class NumbersEditor(Editor):
+class NumbersControl(SettingControl):
     def build(self) -> None:
         self.box = self.text_box()
         self.heading()
@@ -126,7 +126,7 @@ class NumbersEditor(Editor):
         self.show_text(", ".join(map(typed_form, value)))
 
 
-class NamesEditor(Editor):
+class NamesControl(SettingControl):
     def build(self) -> None:
         assert isinstance(self.setting, kinds.Names)
         self._inverted = self.setting.inverted
@@ -161,7 +161,7 @@ class NamesEditor(Editor):
         self.commit([name for name in self._options if name in names] or None)
 
 
-class PositionEditor(Editor):
+class PositionControl(SettingControl):
     def build(self) -> None:
         self._sliders: dict[int, tuple[Slider, SliderScale, QLabel]] = {}
         self._spans: object = None
@@ -209,17 +209,17 @@ class PositionEditor(Editor):
         self.commit(self._values)
 
 
-EDITORS: dict[type, type[Editor]] = {
-    kinds.Number: NumberEditor,
-    kinds.Count: NumberEditor,
-    kinds.Choice: ChoiceEditor,
-    kinds.Name: ChoiceEditor,
-    kinds.Switch: SwitchEditor,
-    kinds.Numbers: NumbersEditor,
-    kinds.Names: NamesEditor,
-    kinds.Position: PositionEditor,
+CONTROLS: dict[type, type[SettingControl]] = {
+    kinds.Number: NumberControl,
+    kinds.Count: NumberControl,
+    kinds.Choice: ChoiceControl,
+    kinds.Name: ChoiceControl,
+    kinds.Switch: SwitchControl,
+    kinds.Numbers: NumbersControl,
+    kinds.Names: NamesControl,
+    kinds.Position: PositionControl,
 }
 
 
-def editor_for(setting: Setting[Any], document: Document) -> Editor:
-    return EDITORS[type(setting)](setting, document)
+def control_for(setting: Setting[Any], document: Document) -> SettingControl:
+    return CONTROLS[type(setting)](setting, document)

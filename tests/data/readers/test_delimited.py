@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from explorer.data.dataset import Task, select
 from explorer.data.readers.formats import (
-    Reading,
+    ReadOptions,
+    inspect_file,
+    inspect_text,
     read_table,
     read_text,
-    understand_file,
-    understand_text,
 )
 from explorer.data.readers.options import MOST_BYTES
 from explorer.errors import DataError
@@ -35,7 +35,7 @@ def cells(table):
 
 
 def points(text, **reading):
-    data = select(read_text(text, Reading(**reading)), Task.NUMBERS)
+    data = select(read_text(text, ReadOptions(**reading)), Task.NUMBERS)
     return np.c_[data.X, data.y].tolist()
 
 
@@ -187,8 +187,8 @@ def test_a_given_mark_is_never_overruled():
 def test_a_first_row_that_could_be_either_is_asked_about(text):
     with pytest.raises(DataError, match=r"line 1 .*--header"):
         read_text(text)
-    assert len(read_text(text, Reading(header=True))) == 3
-    assert len(read_text(text, Reading(header=False))) == 4
+    assert len(read_text(text, ReadOptions(header=True))) == 3
+    assert len(read_text(text, ReadOptions(header=False))) == 4
 
 
 def test_columns_get_distinct_names():
@@ -221,14 +221,14 @@ def test_a_table_of_text_alone_has_its_header_found():
 
 
 def test_what_was_left_out_is_told():
-    understood = understand_text("Title\n\na,b\n1,2\n3,4\nTotal,6")
+    understood = inspect_text("Title\n\na,b\n1,2\n3,4\nTotal,6")
     assert understood.table.notes == (
         "Line 1 ('Title') is left out as a title.",
         "Line 6 ('Total, 6') is left out as the total of the rows above it.",
     )
-    assert understood.reading == Reading(header=True, decimal="point")
+    assert understood.reading == ReadOptions(header=True, decimal="point")
     assert not understood.clean
-    assert understand_file(FORMS / "excel-german.csv").clean
+    assert inspect_file(FORMS / "excel-german.csv").clean
 
 
 @pytest.mark.parametrize("text", ["", " \n\n", "a,b\n", "# nothing\n"])
@@ -304,13 +304,15 @@ PIECES = [*"0123456789,,,;\t \n\n\n\r\"'#.-e:|%(\0é", "NA", "Total", "a", "1,23
 @settings(max_examples=300)
 @given(
     st.binary(max_size=200) | st.lists(st.sampled_from(PIECES)).map(lambda s: "".join(s).encode()),
-    st.builds(Reading, header=st.none() | st.booleans(), decimal=st.sampled_from([None, "comma"])),
+    st.builds(
+        ReadOptions, header=st.none() | st.booleans(), decimal=st.sampled_from([None, "comma"])
+    ),
 )
 def test_arbitrary_bytes_give_a_sound_table_or_a_clear_error(tmp_path_factory, data, reading):
     path = tmp_path_factory.getbasetemp() / "anything.csv"
     path.write_bytes(data)
     with contextlib.suppress(DataError):
-        table = understand_file(path, reading).table
+        table = inspect_file(path, reading).table
         assert len(set(table.names)) == len(table.columns) > 0
         for column in table.columns:
             assert len(column.values) == len(table) > 0

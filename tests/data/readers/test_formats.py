@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 from explorer.data.dataset import Task, select
-from explorer.data.readers.formats import Reading, read_table, read_text, understand_file
+from explorer.data.readers.formats import ReadOptions, inspect_file, read_table, read_text
 from explorer.data.readers.matlab import read_matlab
 from explorer.data.readers.workbook import read_workbook
 from explorer.errors import DataError
@@ -42,7 +42,7 @@ def mat(**variables):
 
 def here(reader, data, **reading):
     """In this process, which is quicker where the file is known to be sound."""
-    return reader("file", data, Reading(**reading), lambda share: None)
+    return reader("file", data, ReadOptions(**reading), lambda share: None)
 
 
 def values(table):
@@ -60,9 +60,9 @@ def test_two_sheets_of_points_are_asked_about(tmp_path):
     path.write_bytes(workbook(a=POINTS, b=[*POINTS, [9, 9]]))
     with pytest.raises(DataError, match=r"a, b\? .*--sheet"):
         read_table(path)
-    assert len(read_table(path, Reading(sheet="2"))) == 4
+    assert len(read_table(path, ReadOptions(sheet="2"))) == 4
     with pytest.raises(DataError, match="no sheet 'c'"):
-        read_table(path, Reading(sheet="c"))
+        read_table(path, ReadOptions(sheet="c"))
 
 
 def test_a_sheets_own_numbers_need_no_decimal_mark():
@@ -186,7 +186,7 @@ def test_damage_anywhere_gives_a_table_or_a_clear_error(tmp_path_factory, data, 
     path, at = tmp_path_factory.getbasetemp() / "damaged.mat", int(share * len(data))
     path.write_bytes(data[:at] + damage + data[at + len(damage) :])
     with contextlib.suppress(DataError):
-        assert len(understand_file(path).table) > 0
+        assert len(inspect_file(path).table) > 0
 
 
 def test_reading_apart_can_be_cancelled(tmp_path):

@@ -19,7 +19,7 @@ from explorer.data.builtin import load
 from explorer.data.table import drawing
 from explorer.errors import DataError, SettingError
 from explorer.models.fit import Progress
-from explorer.models.fitting import fit_table, last, pose, solve, summarise
+from explorer.models.fitting import fit_table, last, make_problem, solve, summarise
 from explorer.models.selection import search
 from explorer.models.selection.cross_validation import Trial, essential, learning_curve, survey
 from explorer.models.settings import Settings
@@ -43,7 +43,7 @@ def pipeline(estimator, degree=1):
 
 
 def trial_of(table, model, **given):
-    problem = pose(table, Settings({"model": model, "scaling": "standard", **given}))
+    problem = make_problem(table, Settings({"model": model, "scaling": "standard", **given}))
     return Trial(problem.data, essential(problem.settings))
 
 
@@ -62,7 +62,7 @@ def their_errors(trial, estimator):
 
 
 def assert_same_errors(trial, values, rival):
-    found = last(survey(trial, trial.sweep.dials[-len(values) :], values))
+    found = last(survey(trial, trial.sweep.hyperparameters[-len(values) :], values))
     for place in np.ndindex(found.validation.shape):
         theirs = their_errors(trial, rival(*found.settings_at(place).values()))
         ours = found.training[place], found.validation[place]
@@ -119,7 +119,7 @@ def test_with_rare_positives_drop_auto_keeps_the_term_that_matters():
 def test_the_hinge_loss_settles_an_svms_ties(name):
     trial = trial_of(load(name), "svm", sigma=1.0)
     X, y = trial.data.X, trial.data.y
-    found = last(survey(trial, trial.sweep.dials[1:]))
+    found = last(survey(trial, trial.sweep.hyperparameters[1:]))
 
     def their_hinge(C):
         rival, losses = pipeline(OneVsRestClassifier(SVC(C=C, gamma=0.5, tol=1e-8))), []
@@ -155,9 +155,9 @@ def test_low_rank_svm_errors_equal_scikit_learns(kernel, theirs, m):
 
 def test_ending_a_solve_early_or_not_storing_the_kernel_changes_no_error(monkeypatch):
     trial = trial_of(load("overlap", 200), "svm")
-    quick = last(survey(trial, trial.sweep.dials))
+    quick = last(survey(trial, trial.sweep.hyperparameters))
     monkeypatch.setattr(svm_sweep, "MOST_STORED", 0)
-    exact = last(survey(trial, trial.sweep.dials))
+    exact = last(survey(trial, trial.sweep.hyperparameters))
     assert np.array_equal(quick.validation, exact.validation)
     assert np.array_equal(quick.training, exact.training)
     assert quick.held_out[1] == pytest.approx(exact.held_out[1], abs=1e-3)
@@ -232,7 +232,7 @@ def test_a_tie_goes_to_the_simpler_model():
     exact = explorer.fit(x[:, None], (x - 2003) ** 2, degree="auto", lambda_="auto").summary()
     assert (exact["settings"]["degree"], exact["settings"]["lambda"]) == (2, 0)
     trial = trial_of(load("separable"), "svm", choose_by="error")
-    found = last(survey(trial, trial.sweep.dials))
+    found = last(survey(trial, trial.sweep.hyperparameters))
     perfect = [found.settings_at(place) for place in np.argwhere(found.validation == 0)]
     assert len(perfect) > 1
     assert found.settings_at(found.best) == min(perfect, key=lambda s: (-s["sigma"], s["C"]))
@@ -311,10 +311,10 @@ def test_an_unrelated_setting_does_not_repeat_the_search(monkeypatch):
 def test_a_search_reports_progress_and_can_be_abandoned(monkeypatch):
     monkeypatch.setattr("explorer.models.fit.SNAPSHOT_INTERVAL", 0)
     table, settings = load("moons"), Settings({"model": "svm", "C": "auto"})
-    abandoned = solve(pose(table, settings))
+    abandoned = solve(make_problem(table, settings))
     assert next(abandoned) == Progress("Choosing C by cross-validation", 0)
     abandoned.close()
-    *news, fit = solve(pose(table, settings))
+    *news, fit = solve(make_problem(table, settings))
     shares = [each.share for each in news if isinstance(each, Progress)]
     assert len(shares) > 50
     assert shares == sorted(shares)

@@ -16,7 +16,7 @@ from explorer.data.readers.formats import read_table
 from explorer.data.table import Column, Table, drawing
 from explorer.errors import SettingError
 from explorer.models.fit import Progress
-from explorer.models.fitting import finish, fit_table, pose, solve, summarise
+from explorer.models.fitting import finish, fit_table, make_problem, solve, summarise
 from explorer.models.settings import Settings
 from explorer.models.svm import classifier as svm
 from explorer.models.svm.warm_start import matching_rows
@@ -52,7 +52,7 @@ def problem(X, y, **given):
     columns = [Column(f"x{j + 1}", column) for j, column in enumerate(X.T)]
     target = Column.of_text("y", y) if isinstance(y[0], str) else Column("y", np.array(y, float))
     table = Table("points", (*columns, target))
-    return pose(table, Settings({"model": "svm", "scaling": "none", **given}))
+    return make_problem(table, Settings({"model": "svm", "scaling": "none", **given}))
 
 
 def fitted(X, y, previous=None, watched=False, **given):

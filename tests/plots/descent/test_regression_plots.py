@@ -115,7 +115,7 @@ def test_the_bowl_and_its_path_are_at_the_height_of_j():
 
 def test_a_rough_surface_is_refined_with_patience():
     frame = frame_of(load("overlap", 5000), "logistic")
-    rough, fine = (drawn("surface3d", replace(frame, patience=each)) for each in (1, 30))
+    rough, fine = (drawn("surface3d", replace(frame, time_budget=each)) for each in (1, 30))
     assert rough.rough and not fine.rough
     assert marks(rough, Mesh)[0].z == pytest.approx(marks(fine, Mesh)[0].z, rel=0.1)
 

@@ -57,7 +57,7 @@ def test_the_pair_is_made_up_from_unlike_classes(picked, chosen):
 
 def test_the_gram_matrix_is_sorted_by_class_and_read_under_the_pointer():
     frame = frame_of("moons")
-    found = gram.gram_of(view_of(frame.fit))
+    found = gram.sorted_gram(view_of(frame.fit))
     K = rbf_kernel(frame.fit.data.X, gamma=0.5)
     assert (np.diff(found.data.y) >= 0).all()
     np.testing.assert_allclose(found.K, K[np.ix_(found.data.rows, found.data.rows)], atol=1e-12)

@@ -16,7 +16,7 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from explorer.data.readers.options import Reading
+from explorer.data.readers.options import ReadOptions
 from explorer.errors import DataError, SettingError
 from explorer.models.fitting import fit_table
 from explorer.plots.catalogue import PLOTS
@@ -25,8 +25,8 @@ from explorer.plots.plot import Frame, Study
 from explorer.render.export import gif, offscreen
 from explorer.render.export.formats import export_scene
 from explorer.render.export.job import carry_out, saving
-from explorer.render.export.offscreen import Shot, page_for, studied
-from explorer.render.export.picture import PICTURES, spare_easel
+from explorer.render.export.offscreen import Snapshot, page_for, studied
+from explorer.render.export.picture import PICTURES, temporary_offscreen
 from explorer.render.export.svg_text import OTHER_TYPEFACES
 from explorer.render.theme import DARK
 from explorer.scene.formats import scene_file
@@ -53,11 +53,11 @@ def shot_of(name):
     )
     scene = next(scene for scene in scenes if plot.suits(scene.model.name))
     frame = Frame(scene, fit_table(scene.table, scene.fit_settings, watched=True))
-    work = studied(Shot(plot, frame, QSizeF(*SIZE)))
+    work = studied(Snapshot(plot, frame, QSizeF(*SIZE)))
     # Timings take long and never repeat, so the first few will do.
     if name == "timing":
         answers = plot.study.answer(plot.study.ask(frame))
-        return Shot(
+        return Snapshot(
             plot, replace(frame, study=[next(answers) for _ in range(3)][-1]), QSizeF(*SIZE)
         )
     try:
@@ -67,9 +67,9 @@ def shot_of(name):
         return end.value
 
 
-def write(shot, path, size=SIZE):
-    with spare_easel() as spare:
-        carry_out(saving(PICTURES[path.suffix].encode(spare, shot, size), path))
+def write(snapshot, path, size=SIZE):
+    with temporary_offscreen() as spare:
+        carry_out(saving(PICTURES[path.suffix].encode(spare, snapshot, size), path))
     return path
 
 
@@ -107,23 +107,25 @@ def test_every_plot_exports_as_it_looks(qtbot, tmp_path, name, suffix):
 
 
 def test_the_comparison_notices_one_point(qtbot):
-    shot = shot_of("canvas")
+    snapshot = shot_of("canvas")
 
     def draw(frame):
         figure = CANVAS.draw(frame)
         *marks, last = figure.marks
         return replace(figure, marks=[*marks, replace(last, x=last.x[1:], y=last.y[1:])])
 
-    fewer = replace(shot, plot=replace(CANVAS, draw=draw))
-    assert unlikeness(on_screen(qtbot, shot), on_screen(qtbot, fewer)) > ALIKE
+    fewer = replace(snapshot, plot=replace(CANVAS, draw=draw))
+    assert unlikeness(on_screen(qtbot, snapshot), on_screen(qtbot, fewer)) > ALIKE
 
 
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
 def test_marks_stay_inside_the_axes(qtbot, tmp_path, suffix):
     scene = scene_from("moons", points=2000, noise=1)
     scene = scene.with_view(box=Box(-1, 1, -1, 1))
-    shot = Shot(CANVAS, Frame(scene, fit_table(scene.table, scene.fit_settings)), QSizeF(*SIZE))
-    exported = rasterise(write(shot, tmp_path / f"a{suffix}"))
+    snapshot = Snapshot(
+        CANVAS, Frame(scene, fit_table(scene.table, scene.fit_settings)), QSizeF(*SIZE)
+    )
+    exported = rasterise(write(snapshot, tmp_path / f"a{suffix}"))
     assert exported[40:400, -9:].min() > 250
     assert exported[40:400, -20:-14].min() < 100
 
@@ -137,7 +139,7 @@ def test_three_times_the_size_is_the_same_picture(qapp, tmp_path):
 
 
 def test_the_field_is_computed_for_the_size(qapp):
-    with spare_easel() as spare:
+    with temporary_offscreen() as spare:
         carry_out(spare.set_up(shot_of("canvas"), 3))
         (field,) = [mark for mark in spare.view.figure.marks if isinstance(mark, Field)]
         assert field.pixels.shape[1] == pytest.approx(3 * spare.view.panel.area.width(), abs=1)
@@ -185,7 +187,7 @@ def test_names_stay_text(qapp, tmp_path):
     with (tmp_path / "in.csv").open("w", newline="") as table:
         rows = [(i, i * i % 7, [*NAMES, 'font-family="x'][i % 4]) for i in range(12)]
         csv.writer(table).writerows([NAMES, *rows])
-    scene = open_source(str(tmp_path / "in.csv"), reading=Reading(header=True))
+    scene = open_source(str(tmp_path / "in.csv"), reading=ReadOptions(header=True))
     scene = replace(scene, table=replace(scene.table, name="</title>\x01&"))
     for suffix in "svg", "pdf", "csv":
         export_scene(scene, tmp_path / f"out.{suffix}", CANVAS)
@@ -201,10 +203,12 @@ def test_far_and_unlike_scales_export_with_true_ticks(qtbot, tmp_path, first, st
     rows = "".join(f"{first + step * i},{i / 2 + i % 3 / 9}\n" for i in range(11))
     (tmp_path / "in.csv").write_text("x,y\n" + rows)
     scene = scene_from(tmp_path / "in.csv")
-    shot = Shot(CANVAS, Frame(scene, fit_table(scene.table, scene.fit_settings)), QSizeF(*SIZE))
+    snapshot = Snapshot(
+        CANVAS, Frame(scene, fit_table(scene.table, scene.fit_settings)), QSizeF(*SIZE)
+    )
     for suffix in "png", "svg":
-        exported = rasterise(write(shot, tmp_path / f"a.{suffix}"))
-        assert unlikeness(on_screen(qtbot, shot), exported) < ALIKE
+        exported = rasterise(write(snapshot, tmp_path / f"a.{suffix}"))
+        assert unlikeness(on_screen(qtbot, snapshot), exported) < ALIKE
     ticks = {"".join(filter(str.isdecimal, word)) for word in words(tmp_path / "a.svg")}
     assert len(ticks & {str(first + step * i) for i in range(1, 11)}) >= 2
 
@@ -224,11 +228,11 @@ def test_a_study_is_run_to_its_end(qapp, tmp_path):
 def test_the_gif_shows_the_run_from_its_start_to_a_rest(qtbot, tmp_path):
     scene = scene_from("moons", model="logistic", optimizer="gd", iterations=6, points=20)
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
-    shot = Shot(CANVAS, Frame(scene, fit), QSizeF(*SIZE), DARK)
-    film = Image.open(write(shot, tmp_path / "a.gif"))
+    snapshot = Snapshot(CANVAS, Frame(scene, fit), QSizeF(*SIZE), DARK)
+    film = Image.open(write(snapshot, tmp_path / "a.gif"))
     assert film.info["loop"] == 0 and film.n_frames == 7
     for at, frame in enumerate(ImageSequence.Iterator(film)):
-        screen = on_screen(qtbot, replace(shot, frame=replace(shot.frame, at=at)))
+        screen = on_screen(qtbot, replace(snapshot, frame=replace(snapshot.frame, at=at)))
         assert unlikeness(screen, pixels(frame)) < ALIKE
         assert pixels(frame)[0, 0].tolist() == screen[0, 0].tolist()
     assert frame.info["duration"] == gif.LAST_REST

@@ -34,8 +34,8 @@ def choose(**settings):
 def click(*places, colour=0):
     def add(scene):
         frame, (x, y) = Frame(scene, fitted(scene)), np.array(places, float).T
-        sheet = PLOTS["canvas"].sheet(frame)
-        return strokes.add(scene, frame, sheet, x, y, strokes.Nib(colour))
+        canvas = PLOTS["canvas"].slice(frame)
+        return strokes.add(scene, frame, canvas, x, y, strokes.PointKind(colour))
 
     return add
 

@@ -65,7 +65,7 @@ def test_the_window_takes_clicks_during_a_long_run_and_closes_cleanly(drive):
     app = drive("moons", **ENDLESS, rest=False)
     wait_until(lambda: app.window.solver.progress and app.marks("boundary"))
     QTest.mouseClick(app.canvas.viewport(), LEFT, pos=app.pixel(2, 2))
-    wait_until(lambda: len(app.canvas.drawn.sheet.data) == 91)
+    wait_until(lambda: len(app.canvas.drawn.slice.data) == 91)
     assert app.window.solver.busy
     app.window.close()
     assert not any(worker.isRunning() for worker in app.window.findChildren(Worker))

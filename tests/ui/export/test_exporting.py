@@ -7,12 +7,12 @@ from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPushButton, QWidget
 
-from explorer.models.fitting import finish, fit_table, pose
+from explorer.models.fitting import finish, fit_table, make_problem
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.plot import Frame, Study
 from explorer.render.export.formats import export_scene
 from explorer.render.theme import DARK
-from explorer.ui.export.exporter import Exporter, Shot
+from explorer.ui.export.exporter import Exporter, Snapshot
 from tests.pictures import on_screen, pixels, scene_from, unlikeness
 
 WAIT = 30_000
@@ -29,12 +29,12 @@ def exporter(qtbot):
 
 
 @pytest.fixture
-def shots():
+def snapshots():
     scene = scene_from(None)
     frame = Frame(scene, fit_table(scene.table, scene.fit_settings, watched=True), at=2)
     return [
-        Shot(PLOTS["canvas"], frame, QSizeF(600, 500)),
-        Shot(PLOTS["cost"], frame, QSizeF(348, 280)),
+        Snapshot(PLOTS["canvas"], frame, QSizeF(600, 500)),
+        Snapshot(PLOTS["cost"], frame, QSizeF(348, 280)),
     ]
 
 
@@ -58,25 +58,25 @@ def save(qtbot, exporter, path):
     name_the_file(qtbot, exporter, path)
 
 
-def test_the_usual_export_is_the_screen_at_twice_the_size(qtbot, exporter, shots, tmp_path):
-    exporter.export_picture(shots)
+def test_the_usual_export_is_the_screen_at_twice_the_size(qtbot, exporter, snapshots, tmp_path):
+    exporter.export_picture(snapshots)
     with qtbot.waitSignal(exporter.done, timeout=WAIT) as said:
         save(qtbot, exporter, tmp_path / "fit")
     assert "fit.png" in said.args[0] and exporter.dialog is None
     assert Image.open(tmp_path / "fit.png").size == (1200, 1000)
-    assert unlikeness(pixels(tmp_path / "fit.png", (600, 500)), on_screen(qtbot, shots[0])) < 30
+    assert unlikeness(pixels(tmp_path / "fit.png", (600, 500)), on_screen(qtbot, snapshots[0])) < 30
 
 
-def test_the_preview_and_the_file_follow_the_choices(qtbot, exporter, shots, tmp_path):
-    exporter.export_picture(shots)
+def test_the_preview_and_the_file_follow_the_choices(qtbot, exporter, snapshots, tmp_path):
+    exporter.export_picture(snapshots)
     dialog = exporter.dialog
     for box in dialog.plots, dialog.themes:
         qtbot.keyClick(box, Qt.Key.Key_Down)
-    assert dialog.shot.page == shots[1].page
+    assert dialog.snapshot.page == snapshots[1].page
     type_into(qtbot, dialog.across, 1044)
     type_into(qtbot, dialog.up, 840)
     rest(qtbot, exporter)
-    screen = on_screen(qtbot, replace(shots[1], theme=DARK))
+    screen = on_screen(qtbot, replace(snapshots[1], theme=DARK))
     assert unlikeness(pixels(dialog.proof.image, (348, 280)), screen) < 30
     save(qtbot, exporter, tmp_path / "alpha 0.5")
     rest(qtbot, exporter)
@@ -84,12 +84,12 @@ def test_the_preview_and_the_file_follow_the_choices(qtbot, exporter, shots, tmp
     assert unlikeness(pixels(tmp_path / "alpha 0.5.png", (348, 280)), screen) < 30
 
 
-def test_copy_puts_the_plot_on_the_clipboard(qtbot, exporter, shots):
+def test_copy_puts_the_plot_on_the_clipboard(qtbot, exporter, snapshots):
     with qtbot.waitSignal(exporter.done, timeout=WAIT):
-        exporter.copy(shots[0])
+        exporter.copy(snapshots[0])
     copied = pixels(QGuiApplication.clipboard().image(), (600, 500))
     QGuiApplication.clipboard().clear()
-    assert unlikeness(copied, on_screen(qtbot, shots[0])) < 30
+    assert unlikeness(copied, on_screen(qtbot, snapshots[0])) < 30
 
 
 @pytest.mark.parametrize("suffix", [".py", ".m", ".gif"])
@@ -97,12 +97,12 @@ def test_a_run_that_went_on_from_an_answer_is_exported_from_its_start(
     qtbot, exporter, tmp_path, suffix
 ):
     scene = scene_from("line", optimizer="gd", alpha=0.9)
-    problem = pose(scene.table, scene.fit_settings)
+    problem = make_problem(scene.table, scene.fit_settings)
     warm = finish(replace(problem, previous=finish(problem), watched=True))
     assert warm.steps[-1] < finish(problem).steps[-1]
     export_scene(scene, tmp_path / f"command{suffix}", PLOTS["canvas"])
     if suffix == ".gif":
-        exporter.export_picture([Shot(PLOTS["canvas"], Frame(scene, warm), QSizeF(800, 600))])
+        exporter.export_picture([Snapshot(PLOTS["canvas"], Frame(scene, warm), QSizeF(800, 600))])
         qtbot.keyClick(exporter.dialog.formats, Qt.Key.Key_End)
         save(qtbot, exporter, tmp_path / "window")
     else:
@@ -119,9 +119,9 @@ def test_a_format_that_does_not_suit_is_refused_before_any_question(qtbot, expor
     assert "linear, logistic" in said.args[0] and exporter.dialog is None
 
 
-def test_a_failed_save_is_reported(qtbot, exporter, shots, tmp_path):
+def test_a_failed_save_is_reported(qtbot, exporter, snapshots, tmp_path):
     (tmp_path / "a.py").symlink_to(tmp_path / "gone" / "a.py")
-    exporter.export_text(".py", shots[0].frame.scene)
+    exporter.export_text(".py", snapshots[0].frame.scene)
     exporter.dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     with qtbot.waitSignal(exporter.failed, timeout=WAIT) as said:
         name_the_file(qtbot, exporter, tmp_path / "a.py")
@@ -129,7 +129,9 @@ def test_a_failed_save_is_reported(qtbot, exporter, shots, tmp_path):
 
 
 @pytest.mark.parametrize("by", ["button", "closing"])
-def test_a_long_export_can_be_dropped_and_leaves_the_old_file(qtbot, exporter, shots, tmp_path, by):
+def test_a_long_export_can_be_dropped_and_leaves_the_old_file(
+    qtbot, exporter, snapshots, tmp_path, by
+):
     threads = set()
 
     def endless(_):
@@ -139,14 +141,14 @@ def test_a_long_export_can_be_dropped_and_leaves_the_old_file(qtbot, exporter, s
 
     (tmp_path / "a.png").write_text("old")
     slow = replace(PLOTS["cost"], study=Study(lambda _: 1, endless))
-    exporter.export_picture([replace(shots[1], plot=slow)])
+    exporter.export_picture([replace(snapshots[1], plot=slow)])
     qtbot.mouseClick(exporter.dialog.save, Qt.MouseButton.LeftButton)
     exporter.dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     name_the_file(qtbot, exporter, tmp_path / "a.png")
     progress = exporter.tasks[0].progress
     qtbot.waitUntil(lambda: progress.isVisible() and bool(threads), timeout=WAIT)
     with qtbot.waitSignal(exporter.done, timeout=WAIT):
-        exporter.copy(shots[1])  # which must not take the export's place
+        exporter.copy(snapshots[1])  # which must not take the export's place
     QGuiApplication.clipboard().clear()
     assert not exporter.idle
     if by == "button":

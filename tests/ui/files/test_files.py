@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from explorer.render.theme import DARK
 from explorer.scene.formats import scene_file
-from explorer.ui.application import UNEXPECTED, Housekeeper
+from explorer.ui.application import UNEXPECTED, ProcessSetup
 from tests.driver import LEFT, wait_until
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -140,7 +140,7 @@ time.sleep(100)
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_exception_shows_a_message_and_leaves_the_work(drive, monkeypatch):
     app = drive("moons").click(2, 2)
-    Housekeeper(app.window)
+    ProcessSetup(app.window)
     before = app.scene
     monkeypatch.setattr("explorer.ui.engine.solver.solve", lambda problem: 1 / 0)
     app.press(app.window.timeline.restart)

@@ -114,7 +114,7 @@ def test_a_long_reading_shows_progress_and_can_be_cancelled(qtbot, importer, mon
         finally:
             ended.set()
 
-    monkeypatch.setattr(importing, "understand_text", endless)
+    monkeypatch.setattr(importing, "inspect_text", endless)
     importer.open_text("")
     qtbot.waitUntil(lambda: importer.progress.isVisible() and importer.progress.value() == 40)
     click(qtbot, importer.progress.findChild(QPushButton))

@@ -183,7 +183,7 @@ def test_a_text_box_keeps_control_backspace_and_gives_the_keys_back_at_enter(dri
     assert box.text() == "2 " and len(app.scene.table) == 24
     for key in Qt.Key.Key_Return, Qt.Key.Key_Return, Qt.Key.Key_E:
         press(key)
-    assert app.window.hand.tool.name == "Erase" and len(app.rest().scene.table) == 24
+    assert app.window.tool_state.tool.name == "Erase" and len(app.rest().scene.table) == 24
     assert len(app.key(Qt.Key.Key_Backspace, CONTROL).scene.table) == 0
 
 

@@ -14,7 +14,7 @@ from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.scene import Goal, Lesson
 from explorer.scene.sources import opening
 from explorer.ui.lessons.gallery import PICTURE, SHARE_DONE
-from explorer.ui.lessons.math_text import FORMULA, Prose, typeset_all
+from explorer.ui.lessons.math_text import FORMULA, MathText, typeset_all
 from tests.driver import LEFT
 
 DESCENT = lesson_names().index("gradient-descent")
@@ -176,7 +176,7 @@ def test_a_lessons_text_is_never_markup(drive):
     unsettable = [r"$\frac{$", r"$\def\a{\a\a}\a$", r"$\hspace{99999em}x$"]
     text = " ".join(['<img src="a.png">', "$x^2$", "$5 or $6", r"\$y\$", *unsettable])
     page = drive(with_lesson(text)).window.lessons.page
-    prose = page.findChild(Prose)
+    prose = page.findChild(MathText)
     assert page.title.textFormat() == Qt.TextFormat.PlainText
     assert prose.unset == unsettable
     assert prose.lines == [" ".join(['<img src="a.png">', "x", "$5 or $6", "$y$", *unsettable])]
@@ -184,7 +184,7 @@ def test_a_lessons_text_is_never_markup(drive):
 
 def test_formulas_follow_the_theme_and_the_projector(drive):
     user = drive(with_lesson(r"$\sum_i \theta_i^2$"))
-    prose = user.window.lessons.page.findChild(Prose)
+    prose = user.window.lessons.page.findChild(MathText)
 
     def ink(colour):
         user.rest()

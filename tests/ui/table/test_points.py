@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from explorer.data import builtin
 from explorer.data.readers.formats import read_text
-from explorer.models.fitting import fit_table, pose
+from explorer.models.fitting import fit_table, make_problem
 from explorer.models.settings import Settings
 from explorer.scene.scene import Scene
 from explorer.ui.table.points import PointsTable
@@ -118,7 +118,7 @@ def test_a_point_held_out_at_random_is_ticked_and_can_be_unticked(qtbot, opened)
     ]
     [row] = [row for row, tick in enumerate(ticks) if Qt.CheckState(tick) == Qt.CheckState.Checked]
     click(qtbot, points, row, 3)
-    assert pose(points.scene.table, points.scene.settings).data.test is None
+    assert make_problem(points.scene.table, points.scene.settings).data.test is None
 
 
 def test_an_added_row_is_predicted_before_it_has_a_y(qtbot, opened):

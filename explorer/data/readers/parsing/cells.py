@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from explorer.data.readers.options import Mark
+from explorer.data.readers.options import DecimalMark
 from explorer.errors import DataError
 
 GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"})
@@ -34,11 +34,11 @@ class Spelling:
     comma: float | None
     unit: str
 
-    def value(self, mark: Mark) -> float | None:
+    def value(self, mark: DecimalMark) -> float | None:
         return self.point if mark == "point" else self.comma
 
     @property
-    def mark(self) -> Mark | None:
+    def mark(self) -> DecimalMark | None:
         """The decimal mark, if only one makes sense of it."""
         return "point" if self.comma is None else "comma" if self.point is None else None
 

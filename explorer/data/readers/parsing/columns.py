@@ -11,7 +11,7 @@ from operator import indexOf
 import numpy as np
 
 from explorer.arrays import Indices, Vector
-from explorer.data.readers.options import Mark
+from explorer.data.readers.options import DecimalMark
 from explorer.data.readers.parsing.cells import EXACT, GAPS, NUMBER_GAPS, Spelling, is_gap, spelling
 from explorer.data.readers.parsing.labels import labelled, tidy
 from explorer.data.readers.parsing.units import is_unit
@@ -106,9 +106,9 @@ class Cells:
         return 2 * numbers >= size
 
     @cached_property
-    def marks(self) -> tuple[Mark | None, int | None]:
+    def marks(self) -> tuple[DecimalMark | None, int | None]:
         """The decimal mark that its numbers show; failing that, the first row that needs one."""
-        votes: Counter[Mark] = Counter()
+        votes: Counter[DecimalMark] = Counter()
         for cell in self._matching(TELLING):
             if (found := spelling(cell)) and found.mark:
                 votes[found.mark] += 1
@@ -128,7 +128,7 @@ class Cells:
     def cell(self, row: int) -> str:
         return next(islice(self, row, None)).strip()
 
-    def numbers(self, mark: Mark, lines: Indices, place: str) -> Column:
+    def numbers(self, mark: DecimalMark, lines: Indices, place: str) -> Column:
         values = self._plain
         if values is None or self._has("," if mark == "point" else "."):
             values = np.concatenate([self._block(block, mark) for block in self._blocks()])
@@ -145,7 +145,7 @@ class Cells:
         blocks = self.blocks if mark == "point" else map(_with_points, self._blocks())
         return Column(self.name, values, fault=fault, notes=notes, written=_written(values, blocks))
 
-    def _fault(self, cell: str, mark: Mark) -> str:
+    def _fault(self, cell: str, mark: DecimalMark) -> str:
         found = spelling(cell)
         where = f"{cell.replace(EXACT, '')!r:.60} in the column {self.name!r:.60}"
         typo = found and not self.unit and not (is_unit(found.unit) or found.unit in MULTIPLES)
@@ -164,7 +164,7 @@ class Cells:
         )
         return f"The numbers in {self.name!r:.60} are read {how}."
 
-    def _block(self, block: str, mark: Mark) -> Vector:
+    def _block(self, block: str, mark: DecimalMark) -> Vector:
         """Infinite where a cell is no number, or is not in the column's unit."""
         # With a decimal comma, `float` would misread 1.000.
         if not self.unit and (mark == "point" or "." not in block):
@@ -173,7 +173,7 @@ class Cells:
                 return values
         return np.array([self._number(cell, mark) for cell in block.split(JOINT)])
 
-    def _number(self, cell: str, mark: Mark) -> float:
+    def _number(self, cell: str, mark: DecimalMark) -> float:
         if is_gap(cell):
             return np.nan
         found = spelling(cell)

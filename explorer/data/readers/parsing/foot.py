@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Indices, Vector
-from explorer.data.readers.options import Mark
+from explorer.data.readers.options import DecimalMark
 from explorer.data.readers.parsing.cells import spelling
 from explorer.data.readers.parsing.layout import Layout, Row
 from explorer.data.readers.parsing.notes import left_out
@@ -19,7 +19,7 @@ class Numbers(NamedTuple):
     """A column of numbers above the foot, and the decimal mark that it was read with."""
 
     values: Vector
-    mark: Mark
+    mark: DecimalMark
 
 
 def may_close(row: Row, layout: Layout) -> bool:

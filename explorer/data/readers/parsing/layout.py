@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high, mode
 from typing import NamedTuple
 
-from explorer.data.readers.options import Doubt, check_shape
+from explorer.data.readers.options import Ambiguity, check_shape
 from explorer.data.readers.parsing.cells import EXACT, is_gap, spelling
 from explorer.data.readers.parsing.notes import left_out
 from explorer.data.readers.parsing.units import is_unit
@@ -72,7 +72,7 @@ class Layout:
     start: int = 0  # the index of the first row of data
     headings: tuple[str, ...] | None = None
     row_names: bool = False  # whether the first column stands outside the header
-    doubt: Doubt | None = None
+    doubt: Ambiguity | None = None
     notes: tuple[str, ...] = ()  # on the rows above the data
 
     def numbers(self, row: Row) -> int:
@@ -141,7 +141,7 @@ def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
         header, sure = _looks_like_header(first, head[start + 1 :], layout)
         shown = ", ".join(first.filled).replace(EXACT, "")
         question = f"Is {form.place} {first.line} ({shown:.60}) a header or a point?"
-        doubt = None if sure else Doubt("header", question)
+        doubt = None if sure else Ambiguity("header", question)
     layout = replace(layout, doubt=doubt)
     if header:
         return _with_header(_below(layout, head[: start + 1], first), first, head[start + 1 :])

@@ -7,7 +7,14 @@ from itertools import chain, count, islice
 import numpy as np
 
 from explorer.arrays import Indices
-from explorer.data.readers.options import Doubt, Mark, Reading, Report, Understood, check_shape
+from explorer.data.readers.options import (
+    Ambiguity,
+    DecimalMark,
+    OnProgress,
+    ReadOptions,
+    ReadResult,
+    check_shape,
+)
 from explorer.data.readers.parsing.cells import EXACT, spelling
 from explorer.data.readers.parsing.columns import Cells, counts_rows
 from explorer.data.readers.parsing.exported import as_fitted
@@ -27,17 +34,17 @@ FOOT = 12
 SPLITTING = 0.6
 
 # A `Row` before it is named, which costs too much to do for every one.
-Line = tuple[int, Sequence[str]]
+RawRow = tuple[int, Sequence[str]]
 
 
 def read_rows(
     name: str,
-    rows: Iterator[Line],
+    rows: Iterator[RawRow],
     expected: int,
     form: Form,
-    reading: Reading,
-    report: Report,
-) -> Understood:
+    reading: ReadOptions,
+    report: OnProgress,
+) -> ReadResult:
     """`expected` is about how many rows there are, for the limits and for the progress."""
     head = list(islice((row for row in map(Row._make, rows) if row.filled), HEAD))
     if not head:
@@ -79,10 +86,10 @@ class _Body:
     joined: list[list[str]] = field(default_factory=list)  # for each column, its blocks
     comments: list[str] = field(default_factory=list)
 
-    def gather(self, rows: Iterator[Line], reached: Callable[[int], object]) -> list[Row]:
+    def gather(self, rows: Iterator[RawRow], reached: Callable[[int], object]) -> list[Row]:
         """Adds the rows, except for the last ones that may be totals or remarks. Returns those."""
         size = max(FEWEST_ROWS, BLOCK // self.layout.width)
-        waiting: list[Line] = []  # held back until it is known not to be the foot
+        waiting: list[RawRow] = []  # held back until it is known not to be the foot
         while batch := list(islice(rows, size)):
             reached(batch[-1][0])
             waiting += self._without_blanks(batch)
@@ -94,7 +101,7 @@ class _Body:
         self.add(waiting)
         return foot
 
-    def _without_blanks(self, batch: list[Line]) -> list[Line]:
+    def _without_blanks(self, batch: list[RawRow]) -> list[RawRow]:
         return [
             row
             for row in batch
@@ -109,7 +116,7 @@ class _Body:
             return False
         return True
 
-    def add(self, batch: Sequence[Line]) -> None:
+    def add(self, batch: Sequence[RawRow]) -> None:
         if not batch:
             return
         width = self.layout.width
@@ -133,8 +140,8 @@ class _Body:
 
 
 def _convert(
-    name: str, body: _Body, given: Mark | None, report: Report
-) -> tuple[Understood, dict[int, Numbers]]:
+    name: str, body: _Body, given: DecimalMark | None, report: OnProgress
+) -> tuple[ReadResult, dict[int, Numbers]]:
     """The table, and its columns of numbers by their place in the file."""
     layout, lines = body.layout, np.concatenate(body.lines)
     columns: list[Column] = []
@@ -171,9 +178,9 @@ def _convert(
         title = "row" if not heading and "row" not in names else first.name
         columns[0] = replace(first, name=title, counter=True)
         notes.append(f"The column {title!r:.60} numbers the rows, so it is x only if you name it.")
-    reading = Reading(header=layout.headings is not None, decimal=mark)
+    reading = ReadOptions(header=layout.headings is not None, decimal=mark)
     table = Table(name, tuple(columns), notes=tuple(notes))
-    return Understood(table, reading, doubts=doubts), numbers
+    return ReadResult(table, reading, doubts=doubts), numbers
 
 
 def _names(headings: list[str], headed: bool) -> list[str]:
@@ -200,7 +207,9 @@ def distinct(names: Sequence[str]) -> list[str]:
     return kept
 
 
-def _find_mark(numeric: list[Cells], lines: Indices, form: Form) -> tuple[Mark, tuple[Doubt, ...]]:
+def _find_mark(
+    numeric: list[Cells], lines: Indices, form: Form
+) -> tuple[DecimalMark, tuple[Ambiguity, ...]]:
     """The decimal mark for those columns that do not show their own."""
     shown = {cells.marks[0] for cells in numeric if cells.marks[0]}
     if len(shown) == 1:
@@ -217,5 +226,5 @@ def _find_mark(numeric: list[Cells], lines: Indices, form: Form) -> tuple[Mark, 
             assert found and found.point and found.comma
             small, large = sorted((found.point, found.comma), key=abs)
             question = f"On {form.place} {lines[row]}, does {cell!r} mean {small:g} or {large:g}?"
-            return "comma" if form.separator == ";" else "point", (Doubt("decimal", question),)
+            return "comma" if form.separator == ";" else "point", (Ambiguity("decimal", question),)
     return "point", ()
