@@ -22,6 +22,7 @@ from explorer.models.catalogue import (
     MODEL_SETTINGS,
     choose_model,
     idle_notes,
+    models_of,
     suited_to,
 )
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
@@ -87,7 +88,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
     check_aligned(X, y)
     target = as_column(y)
-    model = choose_model(("function",) if X is None else suited_to(target), given)
+    model = choose_model(models_of(Task.NO_DATA) if X is None else suited_to(target), given)
     in_force = given.updated({MODEL.name: model.name})
     _warn_of_idle(given, in_force)
     if model.task is Task.NO_DATA:

@@ -143,7 +143,7 @@ def _print_notes(notes: Iterable[str]) -> None:
 def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
     """The window passes over a plot's setting that does not apply. A picture must not."""
     chosen = [SETTINGS[name] for name in given.given if name not in MODEL_SETTINGS]
-    if not chosen or not plot.suits(scene.model.name):
+    if not chosen or not plot.suits(scene.model):
         return
     frame = Frame(scene, fit := fit_table(scene.table, scene.fit_settings))
     canvas = PLOTS["canvas"]  # other plots follow its axes and its class

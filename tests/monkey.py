@@ -182,7 +182,7 @@ class Monkey:
         )
 
     def plot(self):
-        names = [name for name, plot in PLOTS.items() if plot.suits(self.app.scene.model.name)]
+        names = [name for name, plot in PLOTS.items() if plot.suits(self.app.scene.model)]
         self.card().show_plot(self.random.choice(["canvas", self.random.choice(names)]))
 
     def load(self):

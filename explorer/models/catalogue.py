@@ -1,6 +1,6 @@
 """The table of models, and the choice among them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from explorer.data.dataset import Task
@@ -8,30 +8,59 @@ from explorer.data.table import Column, Table
 from explorer.errors import SettingError
 from explorer.models import function, kernel_pca, kmeans
 from explorer.models.common import DATA_SETTINGS, SEED, Y_COLUMN
+from explorer.models.kernel_settings import add_kernel
 from explorer.models.model import Model
+from explorer.models.optimising import add_optimiser
 from explorer.models.regression import linear, logistic
 from explorer.models.settings import Choice, Effect, Setting, Settings
 from explorer.models.svm import classifier as svm
+from explorer.numerics.kernels.kernel import Kernel
+from explorer.numerics.optimise.optimisers import Optimiser
 
-MODELS = {
-    module.MODEL.name: module.MODEL
-    for module in (linear, logistic, svm, kmeans, kernel_pca, function)
-}
-
+MODELS: dict[str, Model] = {}
+_titles: dict[str, str] = {}
 MODEL = Choice(
     "model",
     label="model",
     default=None,
-    options={name: model.title for name, model in MODELS.items()},
+    options=_titles,
     bare=True,
     effect=Effect.REPLAY,
     help="What to fit. By default the first model that suits y and uses every setting given.",
 )
-MODEL_SETTINGS: dict[str, Setting[Any]] = {
-    setting.name: setting
-    for settings in ((MODEL,), *(model.settings for model in MODELS.values()), DATA_SETTINGS)
-    for setting in settings
-}
+# By name: the settings that bear on a fit, and those together with the plots' settings.
+MODEL_SETTINGS: dict[str, Setting[Any]] = {}
+SETTINGS: dict[str, Setting[Any]] = {}
+
+
+def declare(settings: Iterable[Setting[Any]]) -> None:
+    """Make settings known by their names. Two that share a name would share a value."""
+    for setting in settings:
+        if SETTINGS.setdefault(setting.name, setting) is not setting:
+            raise ValueError(f"Two settings are called {setting.name!r}. Rename one, or share it.")
+
+
+def register_model(model: Model) -> None:
+    if model.name in MODELS:
+        raise ValueError(f"Two models are called {model.name!r}. Rename one.")
+    _declare_for(model)
+    MODELS[model.name], _titles[model.name] = model, model.title
+
+
+def register_kernel(name: str, kind: type[Kernel]) -> None:
+    add_kernel(name, kind)
+    _declare_for(*MODELS.values())
+
+
+def register_optimiser(name: str, optimiser: Optimiser) -> None:
+    add_optimiser(name, optimiser)
+    _declare_for(*MODELS.values())
+
+
+def _declare_for(*models: Model) -> None:
+    for model in models:
+        declare(used_by(model))
+        MODEL_SETTINGS.update({setting.name: setting for setting in used_by(model)})
 
 
 def used_by(model: Model) -> tuple[Setting[Any], ...]:
@@ -39,18 +68,28 @@ def used_by(model: Model) -> tuple[Setting[Any], ...]:
     return (MODEL, *model.settings, *((SEED,) if model.task is Task.NO_DATA else DATA_SETTINGS))
 
 
+def models_where(test: Callable[[Model], bool]) -> tuple[str, ...]:
+    """The names of the models that pass a test, in order of preference."""
+    found = sorted(filter(test, MODELS.values()), key=lambda model: -model.priority)
+    return tuple(model.name for model in found)
+
+
+def models_of(task: Task) -> tuple[str, ...]:
+    return models_where(lambda model: model.task is task)
+
+
 def suited_to(target: Column | None) -> tuple[str, ...]:
     """The models for this y, in order of preference."""
     if target is None:
-        return "kmeans", "kernel-pca"
-    return ("svm", "logistic") if target.holds_classes() else ("linear",)
+        return models_of(Task.UNLABELLED)
+    return models_of(Task.CLASSES if target.holds_classes() else Task.NUMBERS)
 
 
 def models_for(table: Table, settings: Settings) -> tuple[str, ...]:
     if settings[Y_COLUMN]:
         return suited_to(table.columns[table.find(settings[Y_COLUMN])])
     if table.drawn and not table.columns[-1].values.any():
-        return ("linear",)  # every point is of the first class, so the drawing reads as (x, y)
+        return models_of(Task.NUMBERS)  # all points are of one class, so they read as (x, y)
     return suited_to(None if table.target is None else table.columns[table.target])
 
 
@@ -80,3 +119,7 @@ def idle_notes(given: Settings, settings: Settings) -> Iterator[str]:
                     f"{idle.name} has no effect when {choice.name} is {settings[choice]:.60}. "
                     f"To use it, set {choice.name} to {' or '.join(options)}."
                 )
+
+
+for _module in linear, logistic, svm, kmeans, kernel_pca, function:
+    register_model(_module.MODEL)

@@ -74,6 +74,7 @@ ITERATIONS = Count(
     log=True,
     more=True,
     effect=Effect.REPLAY,
+    affects_optimum=False,
     help="The most steps to take. Left empty, the run goes on until it converges.",
 )
 START = Numbers(
@@ -83,6 +84,7 @@ START = Numbers(
     more=True,
     effect=Effect.HOLD,
     outdated_by=("model", "x", "y", "degree", "drop", "cost", "clusters"),
+    affects_optimum=False,
     help="The first θ, in the data's units. For k-means, the first centroids, one after another.",
 )
 FOLDS = Count(

@@ -38,6 +38,7 @@ class Fit(ABC):
     cv_error: float | None = None  # of what `auto` chose, where cross-validation chose anything
 
     supervised: ClassVar[bool] = True
+    iterative: ClassVar[bool] = False  # whether its steps have `curves` to plot
     # A score times this, through tanh, is the confidence that the field is shaded by.
     sharpness: ClassVar[float] = 0.5
 
@@ -49,13 +50,13 @@ class Fit(ABC):
         Otherwise there is one a class, cluster or component.
         """
 
-    @abstractmethod
     def results(self) -> dict[str, object]:
         """The model's own keys of the result, such as `theta`. Arrays may stay arrays."""
+        return {}
 
-    @abstractmethod
     def readings(self, at: int = -1) -> list[Reading]:
         """The model's own present numbers. The training and test scores are added to them."""
+        return []
 
     def curves(self) -> Mapping[str, Vector]:
         """What is optimised, by title, with one value a recorded step. The first names the axis."""

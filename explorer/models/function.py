@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import ClassVar
 
 import numpy as np
@@ -29,6 +29,8 @@ from explorer.models.optimising import (
     step_cap,
     tuning_of,
 )
+from explorer.models.scripts.optimisers import optimiser_plan
+from explorer.models.scripts.plan import Plan
 from explorer.models.settings import Choice, Effect, Hint, Settings
 from explorer.notation import counted, number, subscript
 from explorer.numerics.expressions.text import latex
@@ -279,12 +281,21 @@ def formulas(settings: Settings, data: Dataset) -> list[str]:
     return [f"J = {latex(cost.tree, symbols)}", OPTIMISERS[name].formula]
 
 
+def script_plan(fit: FunctionFit, with_numpy: bool = True) -> Plan:
+    optimiser = optimiser_plan(fit, "typed", with_numpy)
+    constants = {**optimiser.constants, "start": fit.thetas[0, 0]}
+    parts = ["cost typed", *optimiser.parts, "function"]
+    return replace(optimiser, parts=parts, constants=constants, cost=fit.cost)
+
+
 MODEL = Model(
     "function",
     "A cost of your own",
     Task.NO_DATA,
-    (COST, OPTIMIZER, ALPHA, MOMENTUM, ITERATIONS, START),
     solve,
-    formulas,
-    ("surface", "surface3d", "cost"),
+    own_settings=(COST, OPTIMIZER, ALPHA, MOMENTUM, ITERATIONS, START),
+    fit=FunctionFit,
+    formulas=formulas,
+    plots=("surface", "surface3d", "cost"),
+    scripts={"python": script_plan, "octave": partial(script_plan, with_numpy=False)},
 )

@@ -12,16 +12,18 @@ from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit, Progress, Reading, pausing
 from explorer.models.kernel_settings import (
-    KERNEL_SETTINGS,
     SIGMA,
     check_kernel,
     check_rows,
     kernel_formula,
     kernel_hints,
     kernel_of,
+    kernel_settings,
     not_finite,
 )
 from explorer.models.model import Model, Problem
+from explorer.models.scripts.kernels import scaling_parts, written_out
+from explorer.models.scripts.plan import Plan
 from explorer.models.settings import Count, Hint
 from explorer.notation import counted, number, percent, subscript
 from explorer.numerics.grid import Grid
@@ -149,18 +151,27 @@ def _outcome(found: Components, k: int) -> Outcome:
     return Outcome(Status.CONVERGED, f"Found the {counted(k, 'leading component')}.")
 
 
+def script_plan(fit: KernelPCAFit) -> Plan:
+    kernel, constants = fit.z.kernel, {"m": len(fit.data), "components": fit.settings[COMPONENTS]}
+    parts = [f"scaling {fit.settings[SCALING]}", "kernel", "unlabelled", *scaling_parts(kernel)]
+    imports = ["cdist", "kernel-pca"]
+    return Plan(imports, [*parts, "kernel-pca"], constants, kernel=written_out(kernel))
+
+
 MODEL = Model(
     "kernel-pca",
     "Kernel PCA",
     Task.UNLABELLED,
-    (*KERNEL_SETTINGS, COMPONENTS, SCALING),
     solve,
-    lambda settings, data: (
+    own_settings=(kernel_settings, COMPONENTS, SCALING),
+    fit=KernelPCAFit,
+    scripts={"python": script_plan},
+    formulas=lambda settings, data: (
         kernel_formula(settings),
         r"\tilde{K} v_j = \lambda_j v_j",
         r"\mathrm{PC}_j(x) = \frac{1}{\sqrt{\lambda_j}} \sum_i v_{ji}\, \tilde{K}(x_i, x)",
     ),
-    ("canvas", "projection", "gram"),
+    plots=("canvas", "projection", "gram"),
     geometric=True,
     keeps_classes=True,
 )

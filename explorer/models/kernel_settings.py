@@ -9,15 +9,19 @@ from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
+from explorer.models.selection.sweep import log_range
 from explorer.models.settings import Choice, Count, Hint, Number, Setting, Settings
 from explorer.notation import number
-from explorer.numerics.kernels.kernel import KERNELS, Kernel
+from explorer.numerics.kernels.kernel import KERNELS, Kernel, distances
 from explorer.numerics.kernels.typed_kernel import read_kernel
 from explorer.numerics.scaling import fit_scaling
 
 MOST_ROWS = 100_000
 # How many rows a kernel is tried on before a fit, in every pair.
 TRIAL_ROWS = 200
+# σ, as shares of the median distance between points: from islands to an all but straight boundary.
+NARROWEST, WIDEST = 1 / 30, 4
+
 STANDARDISE = Remedy("Standardise the features", {"scaling": "standard"})
 
 
@@ -46,6 +50,13 @@ def _usual_sigma(data: Dataset, settings: Settings) -> float:
     return float(np.clip(sigma, *SIGMA.limits)) if sigma > 0 else 1.0
 
 
+def _widths(data: Dataset, settings: Settings) -> list[float]:
+    some = fit_scaling(data.X, settings[SCALING])(data.X[:: 1 + len(data) // TRIAL_ROWS])
+    apart = distances(some, some)
+    typical = float(np.median(apart[apart > 0])) if apart.any() else 1.0
+    return log_range(SIGMA, NARROWEST * typical, WIDEST * typical, per_decade=4)[::-1]
+
+
 KERNEL = Choice(
     "kernel",
     label="kernel",
@@ -66,6 +77,7 @@ SIGMA: Number = Number(
     auto=True,
     when=_has("sigma"),
     by_data=_usual_sigma,
+    candidates=_widths,
     help="How far one point's influence reaches. A small σ gives a wiggly boundary.",
 )
 POWER = Count(
@@ -100,7 +112,14 @@ BETA1 = Number(
     help="What the sigmoid kernel adds to β₀ x·z before taking tanh.",
 )
 PARAMETERS: dict[str, Setting[Any]] = {each.name: each for each in (SIGMA, POWER, BETA0, BETA1)}
-KERNEL_SETTINGS = (KERNEL, *PARAMETERS.values())
+
+
+def kernel_settings() -> tuple[Setting[Any], ...]:
+    return KERNEL, *PARAMETERS.values()
+
+
+def add_kernel(name: str, kind: type[Kernel]) -> None:
+    raise NotImplementedError
 
 
 def kernel_of(settings: Settings) -> Kernel:

@@ -12,6 +12,7 @@ from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import ITERATIONS, SCALING, SEED, START
 from explorer.models.fit import Fit, Progress, Reading, pausing, record
 from explorer.models.model import Model, Problem
+from explorer.models.scripts.plan import Plan
 from explorer.models.settings import Count, Effect, Hint, Settings
 from explorer.notation import counted, number
 from explorer.numerics.grid import Grid
@@ -50,6 +51,7 @@ class KMeansFit(Fit):
     trace: tuple[LloydStep, ...]  # in scaled units
 
     supervised = False
+    iterative = True
 
     def centroids(self, at: int = -1) -> Matrix:
         """Shape (k, n), in the data's units."""
@@ -165,18 +167,27 @@ def _best_start(Z: Matrix, k: int, seed: int) -> Generator[int, None, Matrix]:
     return start[np.argsort(end.centroids[:, 0], kind="stable")]
 
 
+def script_plan(fit: KMeansFit) -> Plan:
+    steps = fit.steps[-1]
+    parts = [f"scaling {fit.settings[SCALING]}", "unlabelled", "scaled", "centroids"]
+    parts += ["kmeans", "clusters"] if steps else ["clusters"]
+    return Plan(["cdist", "kmeans"], parts, {"steps": steps, "start": fit.centroids(0)})
+
+
 MODEL = Model(
     "kmeans",
     "k-means",
     Task.UNLABELLED,
-    (CLUSTERS, START, ITERATIONS, SCALING),
     solve,
-    lambda settings, data: (
+    own_settings=(CLUSTERS, START, ITERATIONS, SCALING),
+    fit=KMeansFit,
+    scripts={"python": script_plan},
+    formulas=lambda settings, data: (
         r"J = \frac{1}{m}\sum_{i=1}^{m} \|x_i - \mu_{c_i}\|^2",
         r"c_i = \mathrm{arg\,min}_j\, \|x_i - \mu_j\|",
         r"\mu_j = \mathrm{mean}\,\{x_i : c_i = j\}",
     ),
-    ("canvas", "cost", "projection"),
+    plots=("canvas", "cost", "projection"),
     presets=(BEST_START,),
     geometric=True,
 )

@@ -1,12 +1,14 @@
 """The record that makes a model known to the window, the CLI and the API."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from itertools import chain
+from typing import Any, TypeAlias
 
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import Remedy
 from explorer.models.fit import Fit, Progress
+from explorer.models.scripts.plan import Plan
 from explorer.models.settings import Setting, Settings
 
 
@@ -23,15 +25,46 @@ class Problem:
     hurried: bool = False
 
 
+# Gives settings that depend on what is registered, such as the parameters of every kernel.
+SettingGroup: TypeAlias = Callable[[], Iterable[Setting[Any]]]
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
+    """All that the rest of the program knows of a model. Only the first four fields are needed."""
+
     name: str
     title: str
     task: Task
-    settings: tuple[Setting[Any], ...]  # in the panel's order
     solve: Callable[[Problem], Iterator[Fit | Progress]]  # the last one is the finished fit
-    formulas: Callable[[Settings, Dataset], Sequence[str]]  # LaTeX, with no live numbers in it
-    plots: tuple[str, str, str]  # what the window opens on: the centre, then the two at the side
+    _: KW_ONLY
+    fit: type[Fit] = Fit  # the class of its fits, from which a plot tells whether it suits
+    own_settings: tuple[Setting[Any] | SettingGroup, ...] = ()  # in the panel's order
+    # LaTeX, with no live numbers in it.
+    formulas: Callable[[Settings, Dataset], Sequence[str]] = lambda *_: ()
+    plots: tuple[str, ...] = ()  # what the window opens on: the centre, then the two at the side
     presets: tuple[Remedy, ...] = ()  # buttons that change several settings at once
+    # By language: from a fit to the plan of a script that repeats it.
+    scripts: Mapping[str, Callable[[Any], Plan]] = field(default_factory=dict)
+    priority: int = 0  # of the models for one task, the highest is used where none is named
     keeps_classes: bool = False  # it needs no y, but a drawing's points keep their colours
     geometric: bool = False  # it works on distances, so drawings and word counts are left unscaled
+
+    @property
+    def settings(self) -> tuple[Setting[Any], ...]:
+        """`own_settings`, with each group replaced by its members."""
+        groups = (each() if callable(each) else [each] for each in self.own_settings)
+        return tuple(chain.from_iterable(groups))
+
+    @property
+    def has_data(self) -> bool:
+        return self.task is not Task.NO_DATA
+
+    @property
+    def supervised(self) -> bool:
+        return self.task in (Task.NUMBERS, Task.CLASSES)
+
+    @property
+    def opening_plots(self) -> tuple[str, ...]:
+        usual = ("predicted", "learning") if self.supervised else ("projection", "timing")
+        return self.plots or ("canvas", *usual)

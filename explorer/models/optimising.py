@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from explorer.models.fit import Fit
 from explorer.models.settings import Choice, Count, Effect, Hint, Number, Settings
 from explorer.notation import counted, number
 from explorer.numerics.optimise.costs import Surface
-from explorer.numerics.optimise.optimisers import OPTIMISERS, Step, Tuning
+from explorer.numerics.optimise.optimisers import OPTIMISERS, Optimiser, Step, Tuning
 from explorer.numerics.run import Outcome, Status
 
 # Every step up to twice this many is kept for the timeline, and fewer after that.
@@ -39,6 +40,7 @@ OPTIMIZER = Choice(
         name for name, each in OPTIMISERS.items() if each.needs is OPTIMISERS["gd"].needs
     ),
     bare=True,
+    affects_optimum=False,
     help="How J is minimised. Auto is the normal equation, Newton's method or BFGS, by the model.",
 )
 ALPHA = Number(
@@ -52,6 +54,7 @@ ALPHA = Number(
     log=True,
     when=_uses("alpha"),
     effect=Effect.REPLAY,
+    affects_optimum=False,
     help="How long each step down the gradient is. Auto never diverges.",
 )
 MOMENTUM = Number(
@@ -63,6 +66,7 @@ MOMENTUM = Number(
     bounds=(0, 0.9999),
     when=_uses("momentum"),
     effect=Effect.REPLAY,
+    affects_optimum=False,
     help="The share of the last step that carries over into the next.",
 )
 BATCH = Count(
@@ -74,6 +78,7 @@ BATCH = Count(
     log=True,
     when=_uses("batch"),
     effect=Effect.REPLAY,
+    affects_optimum=False,
     help="How many rows each step of stochastic descent looks at.",
 )
 FROM_ZERO = Remedy("Start from zero", {START.name: None})
@@ -178,6 +183,8 @@ class OptimisedFit(Fit):
     history: tuple[tuple[Step, ...], ...]  # by recorded step, then by machine
     tuning: Tuning
 
+    iterative: ClassVar[bool] = True
+
     @property
     @abstractmethod
     def kind(self) -> type:
@@ -213,3 +220,7 @@ class OptimisedFit(Fit):
         return {
             OPTIMIZER.name: Hint(value=self.settings[OPTIMIZER], options=optimisers_for(self.kind))
         }
+
+
+def add_optimiser(name: str, optimiser: Optimiser) -> None:
+    raise NotImplementedError

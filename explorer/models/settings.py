@@ -1,7 +1,7 @@
 """The kinds of setting. Sliders, flags, keywords and the manual are all made from these records."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from enum import Enum
@@ -34,6 +34,10 @@ class Setting(Generic[T]):
     when: "Callable[[Settings], bool]" = lambda _: True  # whether it has any effect at present
     # Gives the value where none is given. `default` then applies only while there is no data.
     by_data: "Callable[[Dataset, Settings], object] | None" = None
+    # The values that cross-validation tries for `auto`, from the simplest model to the most
+    # flexible. Any other setting may still be `auto` when this is called.
+    candidates: "Callable[[Dataset, Settings], Sequence[float]] | None" = None
+    affects_optimum: bool = True  # False if it changes only how the optimum is reached
     more: bool = False  # folded away until asked for
     effect: Effect = Effect.CONTINUE
     # It goes back to its default when the user changes one of these. New data changes `x`.

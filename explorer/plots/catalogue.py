@@ -1,11 +1,10 @@
 """The table of plots, and with it the table of every setting."""
 
 from dataclasses import replace
-from typing import Any
 
 from explorer.errors import DataError, SettingError
-from explorer.models.catalogue import MODEL_SETTINGS
-from explorer.models.settings import Setting, parse_settings
+from explorer.models.catalogue import SETTINGS, declare
+from explorer.models.settings import parse_settings
 from explorer.plots import predicted, timing
 from explorer.plots.canvas import canvas
 from explorer.plots.descent import cost, plane, race, step, surface, surface3d, theta
@@ -22,9 +21,9 @@ PLOTS = {
     )
 }
 
-SETTINGS: dict[str, Setting[Any]] = MODEL_SETTINGS | {
-    setting.name: setting for plot in PLOTS.values() for setting in plot.settings
-}
+declare(setting for plot in PLOTS.values() for setting in plot.settings)
+
+__all__ = ["PLOTS", "SETTINGS", "checked"]
 
 
 def checked(scene: Scene) -> Scene:

@@ -6,10 +6,11 @@ import numpy as np
 
 from explorer.arrays import Array
 from explorer.errors import ExplorerError
+from explorer.models.catalogue import models_where
 from explorer.numerics.run import Status
 from explorer.plots.figure import Axis, Bars, Figure, Image, Mark, Notice, Points, Segments
 from explorer.plots.marks import around
-from explorer.plots.plot import Frame, Plot, Viewport
+from explorer.plots.plot import Blank, Frame, NoResult, Plot, Viewport
 from explorer.scene.scene import Box
 
 # Up to this many, every point or stroke of a mark is painted.
@@ -18,12 +19,16 @@ CROWD = 3000
 
 def compose(plot: Plot, frame: Frame) -> Figure:
     try:
-        if not plot.suits(frame.scene.model.name):
-            raise ExplorerError(f"This plot is for these models: {', '.join(plot.models)}.")
+        if not plot.suits(frame.scene.model):
+            raise ExplorerError(
+                f"This plot is for these models: {', '.join(models_where(plot.suits))}."
+            )
         with np.errstate(all="ignore"):  # what is not finite is left out when it is painted
             figure = _settled(plot.draw(frame), frame.viewport)
+    except Blank:
+        figure = Figure()
     except ExplorerError as error:
-        figure = Figure(notice=Notice(str(error), error.remedy) if str(error) else None)
+        figure = Figure(notice=Notice(str(error), error.remedy))
     if (plot.explains or frame.explains) and (notice := _explanation(frame)):
         if figure.notes and (figure.beside or not figure.x):  # where a banner would hide too much
             figure = replace(figure, notes=[*figure.notes, notice.text])
@@ -34,8 +39,10 @@ def compose(plot: Plot, frame: Frame) -> Figure:
 
 def _explanation(frame: Frame) -> Notice | None:
     if isinstance(frame.result, ExplorerError):
-        return Notice(str(frame.result), frame.result.remedy) if str(frame.result) else None
-    outcome = frame.fit.outcome
+        return Notice(str(frame.result), frame.result.remedy)
+    if isinstance(frame.result, NoResult):
+        return None
+    outcome = frame.result.outcome
     if outcome.notable or outcome.status is Status.DIVERGED or outcome.remedy:
         return Notice(outcome.message, outcome.remedy)
     return None

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
+from explorer.models.model import Model
 from explorer.models.settings import Hint, Setting, Settings
 from explorer.plots.figure import Figure
 from explorer.scene.scene import Box, Scene
@@ -14,6 +16,20 @@ if TYPE_CHECKING:
     from explorer.plots.canvas.slice import CanvasSlice
 
 ROOMY = 420  # pixels each way
+
+
+class NoResult(Enum):
+    """Why a fit or a study has neither a result nor an error for the user to read."""
+
+    PENDING = "pending"
+    CRASHED = "crashed"
+
+
+Result: TypeAlias = Fit | ExplorerError | NoResult
+
+
+class Blank(Exception):
+    """The plot has no fit to draw. It stays empty, and the canvas gives the reason."""
 
 
 class Viewport(NamedTuple):
@@ -57,7 +73,7 @@ class Frame:
     """
 
     scene: Scene
-    result: Fit | ExplorerError  # the fit, or why there is none
+    result: Result  # the fit, or why there is none
     at: int = -1  # an index into the fit's steps
     viewport: Viewport = field(default_factory=Viewport)
     focus: Focus = field(default_factory=Focus)
@@ -68,8 +84,8 @@ class Frame:
 
     @property
     def fit(self) -> Fit:
-        if isinstance(self.result, ExplorerError):
-            raise ExplorerError("")  # the canvas gives the reason; the other plots just go blank
+        if not isinstance(self.result, Fit):
+            raise Blank
         return self.result
 
     @property
@@ -104,7 +120,7 @@ class Plot:
     title: str
     help: str
     draw: Callable[[Frame], Figure]  # runs on a worker; an ExplorerError becomes a notice
-    models: tuple[str, ...] = ()  # those that it suits; by default all
+    suits: Callable[[Model], bool] = lambda _: True  # whether its fits have what the plot needs
     settings: tuple[Setting[Any], ...] = ()
     hints: Callable[[Frame], Mapping[str, Hint]] = lambda _: {}
     # Called at a press, on the GUI thread. The drag that it returns is called with that place and
@@ -119,5 +135,7 @@ class Plot:
     follows_step: bool = True  # `draw` reads `frame.at`
     inspects_step: bool = False  # while it is open, no edit moves a paused timeline off its step
 
-    def suits(self, model: str) -> bool:
-        return not self.models or model in self.models
+
+def needs(kind: type[Fit]) -> Callable[[Model], bool]:
+    """`Plot.suits` for a plot that draws one kind of fit."""
+    return lambda model: issubclass(model.fit, kind)

@@ -67,7 +67,7 @@ PLOT = Plot(
     "Predicted and actual",
     "Predicted against actual values, or the confusion matrix.",
     draw,
-    models=("linear", "logistic", "svm"),
+    suits=lambda model: model.supervised,
     settings=(ON_TEST,),
     hints=hints,
 )

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.errors import ExplorerError
 from explorer.models import timings
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import ITERATIONS, SCALING
+from explorer.models.fit import Fit
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.settings import Choice, Hint, Settings
 from explorer.models.timings import Timing
@@ -76,7 +76,7 @@ def ask(frame: Frame) -> tuple[str, Settings]:
     """The SVM is timed with the user's kernel and C, though not on their points."""
     settings = Settings()
     if chosen(frame) == "size":
-        if frame.scene.model is SVM and not isinstance(frame.result, ExplorerError):
+        if frame.scene.model is SVM and isinstance(frame.result, Fit):
             settings = frame.fit.settings.only(set(SVM.settings) - {SCALING, ITERATIONS})
         settings = settings.updated({MODEL.name: SVM.name})
     return chosen(frame), settings

@@ -74,7 +74,7 @@ class Scene:
 
     @property
     def plots(self) -> tuple[str, ...]:
-        return self.view.plots or self.model.plots
+        return self.view.plots or self.model.opening_plots
 
     def with_settings(self, changes: Mapping[str, object]) -> "Scene":
         return replace(self, settings=self.settings.updated(changes))

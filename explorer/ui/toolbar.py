@@ -164,9 +164,9 @@ class Toolbar(QToolBar):
     def _offer_texts(self) -> None:
         from explorer.render.export.formats import TEXTS
 
-        model = self._window.document.scene.model.name
+        model = self._window.document.scene.model
         for suffix, entry in self._texts.items():
-            entry.setEnabled(not TEXTS[suffix].models or model in TEXTS[suffix].models)
+            entry.setEnabled(TEXTS[suffix].suits(model))
 
     def _fill_unpin(self) -> None:
         self._unpin.clear()

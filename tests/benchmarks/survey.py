@@ -54,7 +54,7 @@ def survey(model, m, view, folder):
     timed(times, "summary", lambda: summarise(fit))
     frame = Frame(scene, fit, viewport=view.plot_viewport())
     for name, plot in PLOTS.items():
-        if plot.suits(model) and (name == "canvas" or not plot.study):
+        if plot.suits(MODELS[model]) and (name == "canvas" or not plot.study):
             view.show_figure(timed(times, f"draw {name}", lambda plot=plot: compose(plot, frame)))
             timed(times, f"paint {name}", view.grab)
     canvas, zero = PLOTS["canvas"].slice(frame), np.zeros(1)

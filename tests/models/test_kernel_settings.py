@@ -4,11 +4,11 @@ import pytest
 from explorer.errors import DataError, SettingError
 from explorer.models.kernel_settings import (
     KERNEL,
-    KERNEL_SETTINGS,
     check_kernel,
     check_rows,
     kernel_hints,
     kernel_of,
+    kernel_settings,
 )
 from explorer.models.settings import Settings
 from explorer.numerics.kernels.kernel import Gaussian, Linear, Polynomial, Sigmoid
@@ -83,7 +83,7 @@ def test_a_bad_kernel_is_refused_with_the_reason(text, reason):
 )
 def test_only_the_chosen_kernels_parameters_apply(kernel, shown):
     settings = Settings({"kernel": kernel})
-    assert [each.name for each in KERNEL_SETTINGS if each.when(settings)] == ["kernel", *shown]
+    assert [each.name for each in kernel_settings() if each.when(settings)] == ["kernel", *shown]
 
 
 def test_gamma_stands_beside_sigma():

@@ -4,6 +4,8 @@ from functools import partial
 
 from explorer.data.dataset import Dataset, Task
 from explorer.models.model import Model
+from explorer.models.regression.fit import RegressionFit
+from explorer.models.regression.script import SCRIPTS
 from explorer.models.regression.shared import FOLDED, IN_VIEW, PRESETS, penalty_and_step, polynomial
 from explorer.models.regression.solve import solve_regression
 from explorer.models.settings import Settings
@@ -24,9 +26,11 @@ MODEL = Model(
     "linear",
     "Linear regression",
     Task.NUMBERS,
-    (*IN_VIEW, *FOLDED),
     partial(solve_regression, kind=LinearCost, usual_optimiser=USUAL_OPTIMISER),
-    formulas,
-    ("canvas", "surface", "cost"),
-    PRESETS,
+    own_settings=(*IN_VIEW, *FOLDED),
+    fit=RegressionFit,
+    formulas=formulas,
+    plots=("canvas", "surface", "cost"),
+    presets=PRESETS,
+    scripts=SCRIPTS,
 )

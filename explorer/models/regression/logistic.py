@@ -6,23 +6,16 @@ from explorer.data.dataset import Dataset, Task
 from explorer.models.common import CHOOSE_BY
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Model, Problem
+from explorer.models.regression.fit import RegressionFit
+from explorer.models.regression.script import SCRIPTS
+from explorer.models.regression.setup import LOSS
 from explorer.models.regression.shared import FOLDED, IN_VIEW, PRESETS, penalty_and_step, polynomial
 from explorer.models.regression.solve import solve_regression
-from explorer.models.settings import Choice, Effect, Settings
+from explorer.models.settings import Settings
 from explorer.numerics.optimise.costs import LogisticCost, RegressionCost, SquaredLogisticCost
 
 USUAL_OPTIMISER = "newton"
 COSTS: dict[str, type[RegressionCost]] = {"log": LogisticCost, "squared": SquaredLogisticCost}
-
-LOSS = Choice(
-    "loss",
-    label="loss",
-    default="log",
-    options={"log": "Log loss", "squared": "Squared error"},
-    more=True,
-    effect=Effect.REPLAY,
-    help="What a wrong answer costs. The log loss is convex; the squared error is not.",
-)
 
 
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
@@ -48,9 +41,11 @@ MODEL = Model(
     "logistic",
     "Logistic regression",
     Task.CLASSES,
-    (*IN_VIEW, LOSS, *FOLDED, CHOOSE_BY),
     solve,
-    formulas,
-    ("canvas", "surface", "cost"),
-    PRESETS,
+    own_settings=(*IN_VIEW, LOSS, *FOLDED, CHOOSE_BY),
+    fit=RegressionFit,
+    formulas=formulas,
+    plots=("canvas", "surface", "cost"),
+    presets=PRESETS,
+    scripts=SCRIPTS,
 )

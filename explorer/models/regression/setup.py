@@ -11,7 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.data.table import MOST_VALUES
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
-from explorer.models.settings import Count, Names, Number, Settings
+from explorer.models.settings import Choice, Count, Effect, Names, Number, Settings
 from explorer.numerics.optimise.costs import RegressionCost
 from explorer.numerics.optimise.design import (
     GLANCE,
@@ -54,6 +54,15 @@ LAMBDA = Number(
     bounds=(0, 1e12),
     log=True,
     help="How hard every θ but θ₀ is pulled towards zero.",
+)
+LOSS = Choice(
+    "loss",
+    label="loss",
+    default="log",
+    options={"log": "Log loss", "squared": "Squared error"},
+    more=True,
+    effect=Effect.REPLAY,
+    help="What a wrong answer costs. The log loss is convex; the squared error is not.",
 )
 
 

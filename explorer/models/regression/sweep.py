@@ -17,6 +17,7 @@ from explorer.models.regression.setup import (
     DEGREE,
     DROP,
     LAMBDA,
+    LOSS,
     choose_terms,
     penalties,
     targets,
@@ -88,7 +89,7 @@ def path(
     """With no penalty or no convexity there may be many minima: the model itself picks one."""
     quick = _ridge_path(data, unseen, settings, [value for value in values if value])
     for value in values:
-        if value and settings[logistic.LOSS] == "log":
+        if value and settings[LOSS] == "log":
             while (scores := next(quick)) is None:
                 yield None
             yield scores
@@ -150,6 +151,6 @@ LOGISTIC = Sweep(
     (Hyperparameter(DEGREE, degrees), Hyperparameter(LAMBDA, strengths)),
     partial(path, logistic.MODEL),
     (LOG_LOSS, MISCLASSIFIED),
-    fixed=(SCALING, logistic.LOSS, CHOOSE_BY),
+    fixed=(SCALING, LOSS, CHOOSE_BY),
     prunes=(DROP, droppable),
 )

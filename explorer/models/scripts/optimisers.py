@@ -10,8 +10,7 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.models.common import ITERATIONS
-from explorer.models.function import FunctionFit
-from explorer.models.optimising import OPTIMIZER
+from explorer.models.optimising import OPTIMIZER, OptimisedFit
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.scripts.plan import Listing, Plan
 from explorer.numerics.optimise.costs import Cost
@@ -31,7 +30,7 @@ WIDEST_REPLAY = 500
 REPEATED = 1e-8
 
 
-def optimiser_plan(fit: RegressionFit | FunctionFit, loss: str, with_numpy: bool) -> Plan:
+def optimiser_plan(fit: OptimisedFit, loss: str, with_numpy: bool) -> Plan:
     """Without numpy and scipy, the script holds what they chose: the shuffles or step lengths."""
     name, tuning = fit.settings[OPTIMIZER], fit.tuning
     convex = isinstance(fit, RegressionFit) and fit.kind.convex
@@ -58,7 +57,7 @@ def optimiser_plan(fit: RegressionFit | FunctionFit, loss: str, with_numpy: bool
     return Plan([], [f"optimiser {name}"], constants)
 
 
-def _steps(fit: RegressionFit | FunctionFit) -> list[int]:
+def _steps(fit: OptimisedFit) -> list[int]:
     """How many each machine is to take."""
     taken = [step.number for step in fit.history[-1]]
     if isinstance(fit, RegressionFit) and fit.kind.convex and fit.settings[OPTIMIZER] == "newton":
@@ -69,9 +68,7 @@ def _steps(fit: RegressionFit | FunctionFit) -> list[int]:
     return taken
 
 
-def _stochastic(
-    fit: RegressionFit | FunctionFit, constants: dict[str, Any], with_numpy: bool
-) -> Plan:
+def _stochastic(fit: OptimisedFit, constants: dict[str, Any], with_numpy: bool) -> Plan:
     m, tuning = len(fit.data), fit.tuning
     size = min(tuning.batch, m)
     constants = constants | {"batch": size, "decay": 1 / tuning.halved_after}
@@ -87,7 +84,7 @@ def _stochastic(
     return Plan([], ["given shuffle", "optimiser sgd"], constants, listing=listing)
 
 
-def _without_scipy(fit: RegressionFit | FunctionFit, steps: list[int], convex: bool) -> Plan:
+def _without_scipy(fit: OptimisedFit, steps: list[int], convex: bool) -> Plan:
     name = fit.settings[OPTIMIZER]
     if (lengths := _step_lengths(fit, steps)) is not None:
         direction = [f"direction {name}"] if name == "cg" else [f"direction {name}", "bfgs update"]
@@ -97,7 +94,7 @@ def _without_scipy(fit: RegressionFit | FunctionFit, steps: list[int], convex: b
     return Plan([], ["optimiser fminunc"], {}, {"method": LIBRARY_METHODS[name]}, remark)
 
 
-def _step_lengths(fit: RegressionFit | FunctionFit, steps: list[int]) -> Matrix | None:
+def _step_lengths(fit: OptimisedFit, steps: list[int]) -> Matrix | None:
     """One row a machine, padded with zeros, or None if lengths alone would not repeat the run.
 
     A fit may not have kept every step, so they are taken again.
@@ -106,7 +103,7 @@ def _step_lengths(fit: RegressionFit | FunctionFit, steps: list[int]) -> Matrix 
     if max(steps) > LONGEST_REPLAY or starts.shape[1] > WIDEST_REPLAY:
         return None
     costs: Sequence[Cost] = (
-        fit.regression.scaled.costs if isinstance(fit, RegressionFit) else [fit.cost]
+        fit.regression.scaled.costs if isinstance(fit, RegressionFit) else [fit.landscape().cost]
     )
     lengths = np.zeros((fit.machines, max(steps)))
     for row, cost, start, count in zip(lengths, costs, starts, steps, strict=True):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from explorer.arrays import Matrix
+from explorer.models.fit import Fit
 from explorer.numerics.expressions.language import Expression
 from explorer.numerics.optimise.terms import Terms
 from explorer.numerics.optimise.typed_cost import TypedCost
@@ -28,3 +29,10 @@ class Plan:
     cost: TypedCost | None = None
     kernel: Expression | None = None
     listing: Listing | None = None
+
+
+def scoring_parts(fit: Fit) -> list[str]:
+    measure = "accuracy" if fit.data.classes else "r2"
+    deciding = "many classes" if len(fit.data.classes) > 2 else "two classes"
+    parts = [deciding, measure] if fit.data.classes else [measure]
+    return [*parts, f"test {measure}"] if fit.data.test else parts

@@ -13,18 +13,19 @@ from explorer.errors import Remedy, SettingError
 from explorer.models.common import CHOOSE_BY, FOLDS, ITERATIONS, SCALING
 from explorer.models.fit import Fit, Progress, pausing, record
 from explorer.models.kernel_settings import (
-    KERNEL_SETTINGS,
     STANDARDISE,
     check_kernel,
     check_rows,
     kernel_formula,
     kernel_of,
+    kernel_settings,
     not_finite,
     trial_gram,
 )
 from explorer.models.model import Model, Problem
 from explorer.models.settings import Choice, Effect, Number, Settings
 from explorer.models.svm.fit import MachineSteps, Setup, SvmFit
+from explorer.models.svm.script import script_plan
 from explorer.models.svm.warm_start import warm_starts
 from explorer.notation import counted
 from explorer.numerics.kernels.gram import most_components
@@ -55,6 +56,7 @@ SOLVER = Choice(
     options={"auto": "Automatic", "smo": "SMO", "interior-point": "Interior point"},
     more=True,
     effect=Effect.REPLAY,
+    affects_optimum=False,
     help="SMO suits any kernel. The interior point is quicker where the Gram matrix has low rank.",
 )
 USE_SMO = Remedy("Use SMO", {SOLVER.name: "smo"})
@@ -199,9 +201,12 @@ MODEL = Model(
     "svm",
     "Support vector machine",
     Task.CLASSES,
-    (*KERNEL_SETTINGS, PRICE, SOLVER, SCALING, ITERATIONS, FOLDS, CHOOSE_BY),
     solve,
-    formulas,
+    own_settings=(kernel_settings, PRICE, SOLVER, SCALING, ITERATIONS, FOLDS, CHOOSE_BY),
+    fit=SvmFit,
+    formulas=formulas,
     plots=("canvas", "cost", "margins"),
+    scripts={"python": script_plan},
+    priority=1,
     geometric=True,
 )

@@ -51,6 +51,7 @@ class SvmFit(Fit):
     setup: Setup
     trace: tuple[MachineSteps, ...]  # one for each recorded step
 
+    iterative = True
     sharpness = 0.9  # well shaded by the margin, where g = ±1
 
     @property

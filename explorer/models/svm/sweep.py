@@ -13,7 +13,7 @@ from explorer.models.kernel_settings import (
     KERNEL,
     POWER,
     SIGMA,
-    TRIAL_ROWS,
+    _widths,
     not_finite,
     trial_gram,
 )
@@ -22,14 +22,10 @@ from explorer.models.selection.sweep import Hyperparameter, Scores, Sweep, log_r
 from explorer.models.settings import Settings
 from explorer.models.svm.classifier import PRICE, SMO_IS_QUICKER, set_up
 from explorer.numerics.kernels.gram import Factored, Stored, gram_of
-from explorer.numerics.kernels.kernel import distances
-from explorer.numerics.scaling import fit_scaling
 from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.interior_point import interior_point
 from explorer.numerics.svm.smo import smo
 
-# σ, as shares of the median distance between points: from islands to an all but straight boundary.
-NARROWEST, WIDEST = 1 / 30, 4
 # C, for a kernel whose K(x, x) is 1: from a margin that holds every point to an all but hard one.
 CHEAPEST, DEAREST = 0.03, 1000
 # The whole Gram matrix of so many rows takes 32 MB, and a few hundredths of a second.
@@ -39,13 +35,6 @@ MOST_STORED = 2000
 ROUGH_GAPS, DOUBT = (1e-3, 1e-4, 1e-5), 5
 # Where pairs need more moves than this, they are crawling, and the full solver is quicker.
 PAIRS_A_ROW = 6
-
-
-def widths(data: Dataset, settings: Settings) -> list[float]:
-    some = fit_scaling(data.X, settings[SCALING])(data.X[:: 1 + len(data) // TRIAL_ROWS])
-    apart = distances(some, some)
-    typical = float(np.median(apart[apart > 0])) if apart.any() else 1.0
-    return log_range(SIGMA, NARROWEST * typical, WIDEST * typical, per_decade=4)[::-1]
 
 
 def prices(data: Dataset, settings: Settings) -> list[float]:
@@ -128,7 +117,7 @@ def _narrowest_win(scores: Matrix) -> float:
 
 
 SVM = Sweep(
-    (Hyperparameter(SIGMA, widths), Hyperparameter(PRICE, prices)),
+    (Hyperparameter(SIGMA, _widths), Hyperparameter(PRICE, prices)),
     path,
     (MISCLASSIFIED, HINGE_LOSS),
     fixed=(KERNEL, POWER, BETA0, BETA1, SCALING, CHOOSE_BY),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.data.dataset import Task
-from explorer.errors import ExplorerError
+from explorer.models.fit import Fit
 from explorer.models.settings import Hint
 from explorer.plots.canvas import field, kernel_pca, kmeans, reference_curves, regression, svm
 from explorer.plots.canvas.slice import (
@@ -59,7 +59,7 @@ def valued_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 def clustered_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """With no y, a point takes the colour of its cluster."""
     data = canvas.data
-    if data.classes or isinstance(frame.result, ExplorerError) or not len(data):
+    if data.classes or not isinstance(frame.result, Fit) or not len(data):
         yield from plain_points(frame, canvas)
         return
     for part in filter(None, (data, data.test)):
@@ -116,7 +116,7 @@ def draw(frame: Frame) -> Figure:
     look = LOOKS[frame.scene.model.name]
     marks: list[Mark] = []
     readout = ""
-    if not isinstance(frame.result, ExplorerError):
+    if isinstance(frame.result, Fit):
         marks += look.background(frame, canvas)
         if look.overlay.shades(frame, canvas):
             marks = [mark for mark in marks if not isinstance(mark, Image)]
@@ -149,7 +149,7 @@ def hints(frame: Frame) -> dict[str, Hint]:
     found = {setting.name: Hint(hidden=True) for setting in PLOT.settings}
     if canvas := lay_out(frame):
         found |= slice_hints(frame, canvas)
-        if not isinstance(frame.result, ExplorerError):
+        if isinstance(frame.result, Fit):
             for overlay in LOOKS[frame.scene.model.name].overlay, reference_curves.OVERLAY:
                 found |= {setting.name: Hint() for setting in overlay.settings}
                 found |= overlay.hints(frame)
@@ -157,7 +157,7 @@ def hints(frame: Frame) -> dict[str, Hint]:
 
 
 def pick(frame: Frame, x: float, y: float) -> Drag | None:
-    if isinstance(frame.result, ExplorerError):
+    if not isinstance(frame.result, Fit):
         return None
     if canvas := lay_out(frame):
         return LOOKS[frame.scene.model.name].overlay.pick(frame, canvas, x, y)

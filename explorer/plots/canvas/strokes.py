@@ -8,6 +8,7 @@ from explorer.arrays import Indices, Vector
 from explorer.data.dataset import Dataset, Task, choose_columns
 from explorer.errors import ExplorerError
 from explorer.models.common import X_COLUMNS, Y_COLUMN
+from explorer.models.fit import Fit
 from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.plot import Frame
 from explorer.scene import edits
@@ -57,7 +58,7 @@ def add(
             cells[classes] = np.clip(np.round(y), 0, len(levels) - 1)
     elif data.target and canvas.up is None:
         cells[table.find(data.target)] = y
-    elif data.target and not isinstance(frame.result, ExplorerError) and frame.fit.supervised:
+    elif data.target and isinstance(frame.result, Fit) and frame.fit.supervised:
         cells[table.find(data.target)] = frame.fit.predict(X)  # on a map, a click gives no y
     elif data.target:
         cells[table.find(data.target)] = data.y.mean() if data.y is not None and len(data) else 0.0

@@ -54,6 +54,6 @@ PLOT = Plot(
     "Cost or dual",
     "J against the step; for the SVM, the dual and the primal closing their gap.",
     draw,
-    models=("linear", "logistic", "svm", "kmeans", "function"),
+    suits=lambda model: model.fit.iterative,
     settings=(LOG_COST,),
 )

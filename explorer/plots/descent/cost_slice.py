@@ -18,7 +18,6 @@ from explorer.plots.marks import contours, shaded
 from explorer.plots.plot import Frame, Viewport
 from explorer.scene.scene import Box
 
-MINIMISERS = ("linear", "logistic", "function")
 # Nodes a side of the picture. Where J is dear, it is computed on fewer and interpolated.
 NODES = 120
 FEWEST_NODES = 18

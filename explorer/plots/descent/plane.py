@@ -11,7 +11,7 @@ from explorer.plots.canvas.slice import lay_out
 from explorer.plots.descent.cost_slice import machine_of, machine_words
 from explorer.plots.figure import Axis, Figure, Ink, Mark, Mesh, Segments
 from explorer.plots.marks import around, data_points
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Frame, Plot, needs
 
 MESH_NODES = 25
 # Past this many points, residuals would hide the surface.
@@ -64,5 +64,5 @@ PLOT = Plot(
     "Fitted surface in 3-D",
     "h over two features, with the points about it. Drag to turn it.",
     draw,
-    models=("linear", "logistic"),
+    suits=needs(RegressionFit),
 )

@@ -18,7 +18,6 @@ from explorer.models.settings import Choice, Hint, Names, Numbers, Settings
 from explorer.notation import number
 from explorer.numerics.run import Status
 from explorer.plots.descent.cost_slice import (
-    MINIMISERS,
     CostSlice,
     cost_grid,
     extent,
@@ -28,7 +27,7 @@ from explorer.plots.descent.cost_slice import (
 from explorer.plots.descent.surface import step_dots
 from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation
 from explorer.plots.marks import around
-from explorer.plots.plot import Frame, Plot, Study, Viewport
+from explorer.plots.plot import Frame, Plot, Study, Viewport, needs
 
 USUAL_RACERS = ("gd", "momentum", "cg", "bfgs", "newton")
 # The learning rates raced, as shares of the limit: crawling, brisk, zigzagging and too large.
@@ -249,7 +248,7 @@ PLOT = Plot(
     "Race",
     "Optimisers, scalings or learning rates from one start: their paths, and how fast J falls.",
     draw,
-    models=MINIMISERS,
+    suits=needs(OptimisedFit),
     settings=(RACE_BY, RACE_AGAINST, RACERS, RACE_ALPHAS, RACE_SHOWS),
     hints=hints,
     study=Study(ask, answer),

@@ -8,16 +8,16 @@ from typing import TypeAlias
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
-from explorer.models.optimising import OPTIMIZER, Landscape
+from explorer.models.optimising import OPTIMIZER, Landscape, OptimisedFit
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.setup import LAMBDA
 from explorer.notation import number, subscript
 from explorer.numerics.optimise.costs import LinearCost, RegressionCost, sigmoid
 from explorer.numerics.optimise.least_squares import least_squares
 from explorer.numerics.optimise.optimisers import OPTIMISERS, batches, newton_direction
-from explorer.plots.descent.cost_slice import MINIMISERS, machine_of, machine_words
+from explorer.plots.descent.cost_slice import machine_of, machine_words
 from explorer.plots.figure import Figure, Tabulation
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Frame, Plot, needs
 
 Note: TypeAlias = str | Tabulation
 # A number below this share of its column's largest is rounding, and is written as 0.
@@ -198,6 +198,6 @@ PLOT = Plot(
     "Step inspector",
     "One step's arithmetic, with real numbers to check by hand.",
     draw,
-    models=MINIMISERS,
+    suits=needs(OptimisedFit),
     inspects_step=True,
 )

@@ -10,7 +10,6 @@ from explorer.models.common import START
 from explorer.models.optimising import OptimisedFit
 from explorer.notation import number
 from explorer.plots.descent.cost_slice import (
-    MINIMISERS,
     SURFACE_ACROSS,
     SURFACE_UP,
     CostSlice,
@@ -21,7 +20,7 @@ from explorer.plots.descent.cost_slice import (
 )
 from explorer.plots.figure import Axis, Figure, Ink, Layer, Line, Mark, Points
 from explorer.plots.marks import around
-from explorer.plots.plot import Drag, Frame, Plot, Viewport
+from explorer.plots.plot import Drag, Frame, Plot, Viewport, needs
 from explorer.scene.scene import Box
 
 # A step's dot is as wide as this share of the step, between the two sizes in pixels.
@@ -102,7 +101,7 @@ PLOT = Plot(
     "Cost surface",
     "J's contours and the path across them. Click or drag to start from there.",
     draw,
-    models=MINIMISERS,
+    suits=needs(OptimisedFit),
     settings=(SURFACE_ACROSS, SURFACE_UP),
     hints=slice_hints,
     pick=pick,

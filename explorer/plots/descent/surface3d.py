@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.arrays import Array, Vector
+from explorer.models.optimising import OptimisedFit
 from explorer.notation import number
 from explorer.numerics.optimise.typed_cost import TypedCost
 from explorer.plots.descent.cost_slice import (
-    MINIMISERS,
     SURFACE_ACROSS,
     SURFACE_UP,
     CostGrid,
@@ -21,7 +21,7 @@ from explorer.plots.descent.cost_slice import (
 from explorer.plots.descent.surface import draw_curve, way
 from explorer.plots.figure import Axis, Figure, Ink, Layer, Mark, Mesh
 from explorer.plots.marks import quantised
-from explorer.plots.plot import Frame, Plot, Viewport
+from explorer.plots.plot import Frame, Plot, Viewport, needs
 
 MESH_NODES, MESH_NODES_IN_MOTION = 27, 19
 SHADES = tuple((Ink.ACCENT, 0.2 + 0.55 * level / 31) for level in range(32))
@@ -92,7 +92,7 @@ PLOT = Plot(
     "Cost surface in 3-D",
     "J as a bowl, with the path running down it. Drag to turn it.",
     draw,
-    models=MINIMISERS,
+    suits=needs(OptimisedFit),
     settings=(SURFACE_ACROSS, SURFACE_UP),
     hints=slice_hints,
 )

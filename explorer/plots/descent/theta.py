@@ -12,14 +12,13 @@ from explorer.models.common import SCALING
 from explorer.models.fitting import solve
 from explorer.models.model import Problem
 from explorer.models.regression.fit import RegressionFit
-from explorer.models.regression.logistic import LOSS
-from explorer.models.regression.setup import DEGREE, DROP, LAMBDA
+from explorer.models.regression.setup import DEGREE, DROP, LAMBDA, LOSS
 from explorer.models.settings import Settings
 from explorer.notation import number
 from explorer.plots.descent.cost_slice import machine_of, machine_words
 from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Rule, Text
 from explorer.plots.marks import around
-from explorer.plots.plot import Frame, Plot, Study
+from explorer.plots.plot import Frame, Plot, Study, needs
 
 # The pale bars are those of λ = 0, or of the next of these if θ has no bound there.
 REFERENCE_LAMBDAS = (0.0, 0.01)
@@ -107,6 +106,6 @@ PLOT = Plot(
     "Parameters θ",
     "Each θ as a bar, with its size at λ = 0 behind it.",
     draw,
-    models=("linear", "logistic"),
+    suits=needs(RegressionFit),
     study=Study(ask, answer),
 )

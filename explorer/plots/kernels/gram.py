@@ -12,8 +12,8 @@ from explorer.models.kernel_settings import not_finite
 from explorer.notation import counted, number
 from explorer.plots.figure import Area, Axis, Figure, Image, Ink, Mark, Points, Rule, Segments
 from explorer.plots.kernels.kernel_view import (
-    KERNEL_MODELS,
     KernelView,
+    has_kernel,
     sample,
     sample_note,
     view_of,
@@ -140,7 +140,7 @@ PLOT = Plot(
     "Gram matrix",
     "The kernel's value for every pair of points, its eigenvalues, and Mercer's condition.",
     draw,
-    models=KERNEL_MODELS,
+    suits=has_kernel,
     follows_focus=True,
     follows_step=False,
 )

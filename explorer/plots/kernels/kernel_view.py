@@ -12,10 +12,13 @@ from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit
 from explorer.models.kernel_settings import KERNEL, kernel_of
+from explorer.models.model import Model
 from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.scaling import Scaling, fit_scaling
 
-KERNEL_MODELS = tuple(name for name, model in MODELS.items() if KERNEL in model.settings)
+
+def has_kernel(model: Model) -> bool:
+    return KERNEL in model.settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +36,7 @@ class KernelView:
 
 def view_of(fit: Fit) -> KernelView:
     """A model with no kernel of its own works with dot products, which is the linear one."""
-    kernel = kernel_of(fit.settings) if fit.settings[MODEL] in KERNEL_MODELS else Linear()
+    kernel = kernel_of(fit.settings) if has_kernel(MODELS[fit.settings[MODEL]]) else Linear()
     return _view(fit.data, kernel, fit.settings[SCALING])
 
 

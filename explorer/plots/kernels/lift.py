@@ -24,7 +24,7 @@ from explorer.plots.kernels.lift_marks import (
 )
 from explorer.plots.kernels.lifting import Lifting, by_height, by_map
 from explorer.plots.marks import data_points, point_size
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Frame, Plot, needs
 
 HEIGHT = "height"
 MAPS = {
@@ -167,6 +167,6 @@ PLOT = Plot(
     "Lift",
     "The points in feature space, and the plane whose cut is the boundary.",
     draw,
-    models=("svm",),
+    suits=needs(SvmFit),
     settings=(MAP, RISE),
 )

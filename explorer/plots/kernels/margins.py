@@ -7,7 +7,7 @@ from explorer.models.svm.fit import SvmFit
 from explorer.plots.canvas.slice import machine
 from explorer.plots.figure import Axis, Figure, Ink, Layer, Mark, Points, Rule, Text
 from explorer.plots.marks import around, data_points
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Frame, Plot, needs
 
 # A polynomial's margins run into the thousands, and everything of interest happens near 1.
 WIDEST = (-4.0, 6.0)
@@ -62,5 +62,5 @@ PLOT = Plot(
     "Margins",
     "Each point's α against y·g(x): 0 beyond the margin, C inside it, and in between only on it.",
     draw,
-    models=("svm",),
+    suits=needs(SvmFit),
 )

@@ -7,9 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.arrays import Matrix, Vector
-from explorer.data.dataset import Dataset, Task
+from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODELS
 from explorer.models.fit import Fit
 from explorer.models.fitting import last
 from explorer.models.kernel_pca import SHOWN_EIGENVALUES, KernelPCAFit, analyse
@@ -125,5 +124,5 @@ PLOT = Plot(
     "Projection",
     "The points on the two directions of feature space along which they vary most: kernel PCA.",
     draw,
-    models=tuple(name for name, model in MODELS.items() if model.task is not Task.NO_DATA),
+    suits=lambda model: model.has_data,
 )

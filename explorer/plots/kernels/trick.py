@@ -12,7 +12,12 @@ from explorer.notation import number, pretty, superscript
 from explorer.numerics.kernels.kernel import Kernel, Polynomial
 from explorer.numerics.optimise.terms import Term, name_term, polynomial_terms
 from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation, Text
-from explorer.plots.kernels.kernel_view import KERNEL_MODELS, KernelView, sample, view_of
+from explorer.plots.kernels.kernel_view import (
+    KernelView,
+    has_kernel,
+    sample,
+    view_of,
+)
 from explorer.plots.marks import data_points
 from explorer.plots.plot import Frame, Plot
 
@@ -129,6 +134,6 @@ PLOT = Plot(
     "Kernel trick",
     "For two points, φ(x)·φ(z) written out, beside the kernel that gives it in one step.",
     draw,
-    models=KERNEL_MODELS,
+    suits=has_kernel,
     follows_step=False,
 )

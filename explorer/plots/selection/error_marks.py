@@ -25,7 +25,6 @@ from explorer.plots.figure import Axis, Ink, Line, Mark, Points, Rule, Text
 from explorer.plots.plot import Frame
 from explorer.scene.pins import stated
 
-MODELS = tuple(SWEEPS)
 WORKING = "Cross-validating…"
 # Overfitting can send an error off to any height. The axis stops at so many times that of a flat
 # line, and at so many times less than the best.

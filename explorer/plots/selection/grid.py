@@ -14,7 +14,6 @@ from explorer.plots.figure import Figure, Image, Ink, Line, Mark, Text
 from explorer.plots.marks import quantised, ramp
 from explorer.plots.plot import Drag, Frame, Plot, Study
 from explorer.plots.selection.error_marks import (
-    MODELS,
     WORKING,
     baseline,
     candidate_axes,
@@ -124,7 +123,7 @@ PLOT = Plot(
     "Grid search",
     "Cross-validated error for C against σ, or λ against the degree. Click to set both.",
     draw,
-    models=MODELS,
+    suits=lambda model: model.supervised,
     pick=pick,
     study=Study(ask, answer, lingers=True),
     follows_focus=True,

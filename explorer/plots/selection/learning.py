@@ -15,7 +15,6 @@ from explorer.notation import counted
 from explorer.plots.figure import Axis, Figure
 from explorer.plots.plot import Drag, Frame, Plot, Study
 from explorer.plots.selection.error_marks import (
-    MODELS,
     WORKING,
     error_curves,
     marker,
@@ -81,7 +80,7 @@ PLOT = Plot(
     "Learning curve",
     "Training and cross-validated error against m. With generated data, click to set the points.",
     draw,
-    models=MODELS,
+    suits=lambda model: model.supervised,
     pick=pick,
     study=Study(ask, learning_curve, lingers=True),
     follows_focus=True,

@@ -16,7 +16,7 @@ from explorer.models.selection.search import choose
 from explorer.numerics.run import Status
 from explorer.plots.figure import Figure, Ink, Tabulation
 from explorer.plots.plot import Frame, Plot, Study
-from explorer.plots.selection.error_marks import MODELS, trial_of, value_text
+from explorer.plots.selection.error_marks import trial_of, value_text
 from explorer.plots.selection.pinned import colour_of, pin_fit
 from explorer.scene.scene import Pin
 
@@ -118,7 +118,7 @@ PLOT = Plot(
     "Scores",
     "The training, test and cross-validated errors of the present fit and of each pin.",
     draw,
-    models=MODELS,
+    suits=lambda model: model.supervised,
     study=Study(ask, answer, lingers=True),
     follows_step=False,
 )

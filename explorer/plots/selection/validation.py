@@ -10,7 +10,6 @@ from explorer.models.settings import Choice, Hint
 from explorer.plots.figure import Figure, Points
 from explorer.plots.plot import Drag, Frame, Plot, Study
 from explorer.plots.selection.error_marks import (
-    MODELS,
     WORKING,
     candidate_axes,
     described,
@@ -111,7 +110,7 @@ PLOT = Plot(
     "Validation",
     "Training and cross-validated error against the degree, λ, C or σ. Click to set the value.",
     draw,
-    models=MODELS,
+    suits=lambda model: model.supervised,
     settings=(VARIED,),
     hints=hints,
     pick=pick,

@@ -1,14 +1,14 @@
 """A scene as a file, in the format that the file's ending names. Only pictures import Qt."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.data.dataset import Task
 from explorer.errors import SettingError
-from explorer.models.catalogue import MODELS
+from explorer.models.catalogue import models_where
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import fit_table
+from explorer.models.model import Model
 from explorer.plots.plot import Frame, Plot
 from explorer.render.export.job import Encoding, carry_out, saving
 from explorer.scene.formats import scene_file
@@ -21,12 +21,12 @@ from explorer.scene.scene import Scene
 class TextFormat:
     title: str
     pieces: Callable[[Scene, Fit], Iterator[str]]
-    models: Collection[str]  # those that it suits
+    suits: Callable[[Model], bool]
     from_start: bool = False  # it needs a fit that did not go on from an earlier one
 
     def check(self, scene: Scene) -> None:
-        if scene.model.name not in self.models:
-            raise _unsuited(self.title, scene, self.models)
+        if not self.suits(scene.model):
+            raise _unsuited(self.title, scene, self.suits)
 
     def encode(self, scene: Scene, fit: Fit) -> Encoding:
         for piece in self.pieces(scene, fit):
@@ -38,10 +38,10 @@ TEXTS = {
     ".csv": TextFormat(
         "table of points",
         lambda scene, fit: csv_pieces(scene.table, fit),
-        [name for name, model in MODELS.items() if model.task is not Task.NO_DATA],
+        lambda model: model.has_data,
     ),
-    ".py": TextFormat("Python script", lambda _, fit: PYTHON.script(fit), PYTHON.models, True),
-    ".m": TextFormat("Octave script", lambda _, fit: OCTAVE.script(fit), OCTAVE.models, True),
+    ".py": TextFormat("Python script", lambda _, fit: PYTHON.script(fit), PYTHON.suits, True),
+    ".m": TextFormat("Octave script", lambda _, fit: OCTAVE.script(fit), OCTAVE.suits, True),
 }
 
 
@@ -74,8 +74,8 @@ def _export_picture(scene: Scene, path: Path, plot: Plot, size: tuple[int, int] 
     if not (kind := PICTURES.get(path.suffix.lower())):
         endings = " ".join([*PICTURES, *TEXTS, scene_file.SUFFIX])
         raise SettingError(f"The ending of {path.name} names no format. Use one of {endings}")
-    if not plot.suits(scene.model.name):
-        raise _unsuited(f"{plot.name} plot", scene, plot.models)
+    if not plot.suits(scene.model):
+        raise _unsuited(f"{plot.name} plot", scene, plot.suits)
     size = checked_size(*size or kind.usual_size)
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
     snapshot = Snapshot(plot, Frame(scene, fit), page_for(*size))
@@ -84,7 +84,8 @@ def _export_picture(scene: Scene, path: Path, plot: Plot, size: tuple[int, int] 
     return fit
 
 
-def _unsuited(what: str, scene: Scene, models: Collection[str]) -> SettingError:
+def _unsuited(what: str, scene: Scene, suits: Callable[[Model], bool]) -> SettingError:
+    models = models_where(suits)
     return SettingError(
         f"There is no {what} for the {scene.model.name} model. It is for: {', '.join(models)}."
     )

@@ -11,8 +11,8 @@ from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from explorer.arrays import Array
-from explorer.errors import ExplorerError, SettingError
-from explorer.models.fit import Progress
+from explorer.errors import SettingError
+from explorer.models.fit import Fit, Progress
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure
 from explorer.plots.plot import Frame, Plot
@@ -64,7 +64,7 @@ def page_for(width: int, height: int, like: Size = PAGE) -> QSizeF:
 
 def studied(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
     study, frame = snapshot.plot.study, snapshot.frame
-    if study is None or frame.study is not None or isinstance(frame.result, ExplorerError):
+    if study is None or frame.study is not None or not isinstance(frame.result, Fit):
         return snapshot
     answer: Any = None
     if (question := study.ask(frame)) is not None:

@@ -6,7 +6,7 @@ So nothing that was typed or read from a file can run.
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 from string import Template
@@ -18,12 +18,12 @@ from explorer.arrays import Matrix
 from explorer.errors import SettingError
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.fit import Fit
+from explorer.models.model import Model
 from explorer.models.scripts.plan import Plan
 from explorer.numerics.expressions.language import Expression
 from explorer.numerics.expressions.text import source
 from explorer.numerics.run import Status
 from explorer.scene.formats.points_csv import BLOCK
-from explorer.scene.formats.script_plans import OCTAVE_PLANS, PLANS
 
 WIDTH = 100
 NAMED = 40  # columns in the table's legend; word counts have thousands
@@ -31,21 +31,21 @@ NAMED = 40  # columns in the table's legend; word counts have thousands
 
 @dataclass(frozen=True)
 class Dialect:
-    template: str
-    plans: Mapping[str, Callable[[Any], Plan]]  # by model
+    language: str  # also the name of its template
     comment: str
     constant: Callable[[str, Any], str]  # the line that sets one
     words: Callable[[Plan], dict[str, str]]  # a plan's terms and expressions, as source
 
-    @property
-    def models(self) -> tuple[str, ...]:
-        return tuple(self.plans)
+    def suits(self, model: Model) -> bool:
+        return self.language in model.scripts
 
     def script(self, fit: Fit) -> Iterator[str]:
         """The code, and then the points a block at a time. The fit must not be warm-started."""
         model = MODELS[fit.settings[MODEL]]
-        plan = self.plans[model.name](fit)
-        text = (files("explorer.resources") / "templates" / self.template).read_text("utf-8")
+        plan = model.scripts[self.language](fit)
+        text = (files("explorer.resources") / "templates" / f"{self.language}.txt").read_text(
+            "utf-8"
+        )
         _, *split = re.split(r"^@@ (.*)\n", text, flags=re.MULTILINE)
         parts = dict(zip(split[::2], split[1::2], strict=True))
         if unknown := [name for name in plan.parts if name not in parts]:
@@ -193,5 +193,5 @@ def _octave(tree: Expression) -> str:
     return _whole(text.replace(" ** ", "^"))
 
 
-PYTHON = Dialect("python.txt", PLANS, "#", _python_constant, _python_words)
-OCTAVE = Dialect("octave.txt", OCTAVE_PLANS, "%", _octave_constant, _octave_words)
+PYTHON = Dialect("python", "#", _python_constant, _python_words)
+OCTAVE = Dialect("octave", "%", _octave_constant, _octave_words)

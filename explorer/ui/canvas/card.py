@@ -112,7 +112,7 @@ class Card(FigureView):
             self._menu.addAction("Enlarge").setToolTip("Swap this plot with the one in the centre.")
             self._menu.addSeparator()
         for plot in PLOTS.values():
-            if plot.suits(self._document.scene.model.name):
+            if plot.suits(self._document.scene.model):
                 action = self._menu.addAction(plot.title)
                 action.setCheckable(True)
                 action.setChecked(plot is self.plot)

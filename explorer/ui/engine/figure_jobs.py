@@ -13,7 +13,7 @@ from explorer.models.settings import Hint
 from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure, Notice
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Blank, Frame, NoResult, Plot
 from explorer.scene.data_hints import data_hints
 from explorer.ui.engine.studies import StudyRequest
 
@@ -83,16 +83,16 @@ def describe(frame: Frame) -> Description:
 def draw(plot: Plot, frame: Frame, studied: Callable[[StudyRequest], Any]) -> Drawn:
     task = canvas = None
     hints: Mapping[str, Hint] = {setting.name: Hint(hidden=True) for setting in plot.settings}
-    with suppress(ExplorerError):  # the figure will say why
-        if plot.suits(frame.scene.model.name):
+    with suppress(ExplorerError, Blank):  # the figure will say why
+        if plot.suits(frame.scene.model):
             canvas, hints = plot.slice(frame), plot.hints(frame)
             if plot.study and (question := plot.study.ask(frame)) is not None:
                 task = plot.study, question
     study = studied(task) if task else None
-    failed = isinstance(study, ExplorerError)
+    failed = isinstance(study, ExplorerError | NoResult)
     frame = replace(frame, study=None if failed else study)
     figure = compose(plot, frame)
-    if isinstance(study, ExplorerError) and str(study):
+    if isinstance(study, ExplorerError):
         figure = replace(figure, notice=Notice(str(study), study.remedy))
     return Drawn(plot, frame, figure, canvas, hints, task)
 

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from explorer.errors import ExplorerError
 from explorer.models.settings import Hint
-from explorer.plots.plot import Focus, Frame, Study
+from explorer.plots.plot import Focus, Frame, NoResult, Study
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.card import Card
 from explorer.ui.document import Change, Document
 from explorer.ui.engine.figure_jobs import Batch, Description, draw_all
 from explorer.ui.engine.playback import Playback
-from explorer.ui.engine.solver import PENDING, Solver
+from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.studies import Studies
 from explorer.ui.engine.worker import Report, Worker
 
@@ -89,7 +89,7 @@ class RedrawScheduler(QObject):
         """For an export: with no pointer, and with the plot's study if that is finished."""
         task = card.drawn.task if card.drawn and self.idle else None
         study = self._studies.result(task) if task else None
-        study = None if isinstance(study, ExplorerError) else study
+        study = None if isinstance(study, ExplorerError | NoResult) else study
         return replace(self.frame(card), focus=Focus(), study=study)
 
     def stop(self) -> None:
@@ -150,7 +150,7 @@ class RedrawScheduler(QObject):
         if self._drawing:
             return
         if solver.busy and not solver.has_news:
-            wait = WAIT_WITH_NO_FIT if solver.result is PENDING else WAIT_WITH_OLD_FIT
+            wait = WAIT_WITH_NO_FIT if solver.result is NoResult.PENDING else WAIT_WITH_OLD_FIT
             if (left := self._stale_since + wait - perf_counter()) > 0:
                 self._soon.start(math.ceil(1000 * left))
                 return

@@ -16,6 +16,7 @@ from explorer.models.settings import Effect
 from explorer.models.svm.classifier import SOLVER
 from explorer.numerics.run import Outcome, Status
 from explorer.plots.catalogue import PLOTS
+from explorer.plots.plot import NoResult, Result
 from explorer.scene.scene import Scene
 from explorer.ui.document import Change, Document
 from explorer.ui.engine.playback import INSTANT, Playback
@@ -25,7 +26,6 @@ from explorer.ui.engine.worker import Report, Worker
 GRACE = 0.12
 # A fit quicker than this is shown only when finished. A slower one is shown as it goes.
 QUIET = 0.25
-PENDING = ExplorerError("")
 # As a share of any run, this rounds down to the step before the last.
 ALMOST_ALL = 1 - 1e-9
 # The steps of one algorithm do not correspond to those of another.
@@ -48,7 +48,7 @@ class Solver(QObject):
 
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__(document)
-        self.result: Fit | ExplorerError = PENDING
+        self.result: Result = NoResult.PENDING
         self.progress: Progress | None = None  # set while a fit is slow enough to mention
         self.has_news = False  # a result that has not been painted
         # The fit's steps are not those of a whole run: it was hurried, or began at the last answer.
@@ -155,7 +155,7 @@ class Solver(QObject):
         scene, asked = self._document.scene, self._asked
         if asked is None or _problem(asked.scene) != _problem(scene):
             if asked and asked.scene.layout != scene.layout:
-                self.result, self.abridged, self._reading = PENDING, False, None
+                self.result, self.abridged, self._reading = NoResult.PENDING, False, None
                 self._playback.load(1, 0)
             if not self._keeps_step(change):
                 self._let_go()
@@ -191,7 +191,7 @@ class Solver(QObject):
             if not newest and not isinstance(value, Fit):
                 return
             self._answered, self.progress = request, None
-            self.result = value if isinstance(value, Fit | ExplorerError) else PENDING
+            self.result = value if isinstance(value, Fit | ExplorerError) else NoResult.CRASHED
             self._show(request)
         elif newest and perf_counter() - request.made > QUIET:
             self.progress = value if isinstance(value, Progress) else Progress("solving")

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer.errors import ExplorerError
-from explorer.plots.plot import Study
+from explorer.plots.plot import NoResult, Study
 from explorer.ui.engine.worker import Report, Worker
 
 StudyRequest = tuple[Study, Hashable]
@@ -71,7 +71,7 @@ class Studies(QObject):
             self._newest[task[0]] = task, report.value
         if report.finished:
             known = error is None or isinstance(error, ExplorerError)
-            self._finished[task] = error or report.value if known else ExplorerError("")
+            self._finished[task] = error or report.value if known else NoResult.CRASHED
             if len(self._finished) > MOST_KEPT:
                 del self._finished[next(iter(self._finished))]
             self.want(self._wanted)

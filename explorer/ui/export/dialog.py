@@ -19,12 +19,13 @@ from PySide6.QtWidgets import (
 
 from explorer.models.fit import Fit, Progress
 from explorer.plots.figure import Ink
+from explorer.plots.plot import NoResult
 from explorer.render.export.job import Job
 from explorer.render.export.offscreen import LONGEST_SIDE, Size, Snapshot, page_for, studied
 from explorer.render.export.picture import PICTURES
 from explorer.render.theme import DARK, LIGHT
 from explorer.ui.export.export_runner import ExportRunner
-from explorer.ui.export.finished import TO_BE_FITTED, with_fit
+from explorer.ui.export.finished import with_fit
 from explorer.ui.widgets import plain_label
 
 AS_SHOWN, OTHER = "As on the screen", "Another size"
@@ -170,7 +171,9 @@ class ExportDialog(QDialog):
             for side, length in zip((self.across, self.up), size, strict=True):
                 with QSignalBlocker(side):
                     side.setValue(length * kind.scale)
-        has_run = isinstance(snapshot.frame.result, Fit) or snapshot.frame.result is TO_BE_FITTED
+        has_run = (
+            isinstance(snapshot.frame.result, Fit) or snapshot.frame.result is NoResult.PENDING
+        )
         still = kind.moves and not (snapshot.plot.follows_step and has_run)
         self.note.setText("Nothing moves in this plot: one frame." if still else kind.note)
         room = self.proof.fitted(self.snapshot.page).size() * self.devicePixelRatioF()

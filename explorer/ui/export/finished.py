@@ -7,11 +7,9 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.numerics.run import Status
+from explorer.plots.plot import NoResult
 from explorer.render.export.offscreen import Snapshot
 from explorer.scene.scene import Scene
-
-# The result of a frame whose scene is to be fitted before it is drawn.
-TO_BE_FITTED = ExplorerError("")
 
 
 def surely_finished(fit: Fit) -> bool:
@@ -27,12 +25,14 @@ def fitted(scene: Scene, watched: bool) -> Generator[Progress, None, Fit]:
 
 
 def to_be_fitted(snapshot: Snapshot) -> Snapshot:
-    return replace(snapshot, frame=replace(snapshot.frame, result=TO_BE_FITTED, at=-1, study=None))
+    return replace(
+        snapshot, frame=replace(snapshot.frame, result=NoResult.PENDING, at=-1, study=None)
+    )
 
 
 def with_fit(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
     """The shot, with its scene fitted if that was still to be done."""
-    if snapshot.frame.result is not TO_BE_FITTED:
+    if snapshot.frame.result is not NoResult.PENDING:
         return snapshot
     result: Fit | ExplorerError
     try:

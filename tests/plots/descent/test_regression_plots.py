@@ -7,6 +7,7 @@ import pytest
 
 from explorer.data.builtin import load
 from explorer.data.table import Column, Table
+from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table, last
 from explorer.models.settings import parse_settings
 from explorer.notation import number
@@ -79,7 +80,7 @@ def cost_of(frame, theta0, theta1):
 )
 def test_awkward_fits_are_drawn_within_finite_axes(table, model, given):
     frame = frame_of(table, model, racers="newton, bfgs", **given)
-    for name in filter(lambda name: PLOTS[name].suits(model), OURS):
+    for name in filter(lambda name: PLOTS[name].suits(MODELS[model]), OURS):
         for at, page in (0, (340, 280)), (-1, (700, 700)):
             figure = drawn(name, replace(frame, at=at, viewport=Viewport(page=page)))
             assert figure.marks or figure.notes or name == "plane", name

@@ -51,7 +51,7 @@ def shot_of(name):
         scene_from("irises", model="linear", x="1,2", y="3", optimizer="gd", iterations=9),
         scene_from("circles", model="kernel-pca"),
     )
-    scene = next(scene for scene in scenes if plot.suits(scene.model.name))
+    scene = next(scene for scene in scenes if plot.suits(scene.model))
     frame = Frame(scene, fit_table(scene.table, scene.fit_settings, watched=True))
     work = studied(Snapshot(plot, frame, QSizeF(*SIZE)))
     # Timings take long and never repeat, so the first few will do.

@@ -125,7 +125,7 @@ def test_a_goal_is_met_by_doing_what_it_asks_and_not_before(name):
 @pytest.mark.parametrize("name", WORK)
 def test_a_lesson_opens_on_plots_that_suit_its_model(name):
     scene = worked(name, 0)
-    assert all(PLOTS[plot].suits(scene.model.name) for plot in scene.plots)
+    assert all(PLOTS[plot].suits(scene.model) for plot in scene.plots)
 
 
 def test_degree_four_on_four_points_is_singular():

@@ -117,7 +117,7 @@ def test_every_plot_of_a_model_can_be_chosen_from_a_title(drive, model):
     app = drive(model=model) if model == "function" else drive("moons", model=model, points=30)
     card = app.window.cards[2]
     for plot in PLOTS.values():
-        if plot.suits(model) and plot.name != "timing":
+        if plot.suits(MODELS[model]) and plot.name != "timing":
             menu = card.chooser.menu()
             menu.popup(card.pos())
             entry = next(each for each in menu.actions() if each.data() == plot.name)

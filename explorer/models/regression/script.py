@@ -1,0 +1,91 @@
+"""The script that repeats a regression."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from explorer.arrays import Vector
+from explorer.models.common import SCALING, START
+from explorer.models.optimising import OPTIMIZER, starting_point
+from explorer.models.regression.fit import RegressionFit
+from explorer.models.regression.setup import LAMBDA, LOSS
+from explorer.models.scripts.optimisers import optimiser_plan
+from explorer.models.scripts.plan import Plan, scoring_parts
+from explorer.numerics.optimise.design import scaled_design
+from explorer.numerics.optimise.optimisers import OPTIMISERS
+from explorer.numerics.run import Status
+from explorer.numerics.scaling import fit_scaling
+
+# Past this condition number, a plain solver loses digits that are printed.
+ILL_CONDITIONED = 1e10
+# A relative error that no printed digit shows.
+UNSEEN = 1e-9
+
+
+def script_plan(fit: RegressionFit, with_numpy: bool = True) -> Plan:
+    settings, data, terms, many = fit.settings, fit.data, fit.terms, fit.machines > 1
+    loss = settings[LOSS] if data.classes else "linear"
+    start = starting_point(settings, len(terms) + 1, fit.machines)
+    optimiser = optimiser_plan(fit, loss, with_numpy)
+    constants = {"m": len(data), "lambda": settings[LAMBDA], **optimiser.constants}
+    (scaling, centre), remark = _coordinates(fit), ""
+    if scaling != settings[SCALING]:
+        remark = "The terms are standardised here, to keep their digits. "
+        if settings[LAMBDA]:
+            standard = fit_scaling(terms.expand(data.X), scaling).spread
+            ratios = fit.regression.scaled.basis.scaling.spread / standard
+            constants["lambda"] = settings[LAMBDA] * np.append(0, ratios**2)
+            remark += "Each has the λ that gives the same cost."
+    if centre is not None:
+        powers = [np.bincount(term, minlength=terms.features) for term in terms.products]
+        constants |= {"centre": centre, "powers": np.array([0 * powers[0], *powers])}
+        remark += "The powers of x would be all but parallel, so the fit uses those of x − centre."
+        start = 0 * start  # the minimum does not depend on it
+    constants |= {"start": start, "classes": fit.machines} if many else {"start": start[0]}
+    parts = [
+        "plain terms" if terms.degree == 1 and len(terms) == terms.features else "terms",
+        *([] if centre is None else ["binomial"]),
+        *(f"scaling {scaling}", "penalty", *(["sigmoid"] if data.classes else []), f"cost {loss}"),
+        *(*optimiser.parts, "regression", "many machines" if many else "one machine", "units"),
+        *([] if centre is None else ["uncentred"]),
+        "theta",
+        *scoring_parts(fit),
+    ]
+    remark = f"{remark} {optimiser.remark}".strip()
+    return replace(optimiser, parts=parts, constants=constants, remark=remark, terms=terms)
+
+
+SCRIPTS: dict[str, Callable[[RegressionFit], Plan]] = {
+    "python": script_plan,
+    "octave": partial(script_plan, with_numpy=False),
+}
+
+
+def _coordinates(fit: RegressionFit) -> tuple[str, Vector | None]:
+    """The scaling, and what to measure x from: the user's own, unless they would lose the answer.
+
+    An exact solver makes the same predictions in any coordinates, but for the digits lost.
+    """
+    own, name = (fit.settings[SCALING], None), fit.settings[OPTIMIZER]
+    start_matters = START in fit.settings and fit.outcome.status is not Status.CONVERGED
+    if not (OPTIMISERS[name].exact and fit.kind.convex) or start_matters:
+        return own
+    if fit.landscape().condition < ILL_CONDITIONED:
+        return own
+    # Newton's method works with XᵀX, which has the square of X's condition number.
+    faintest = 1 / ILL_CONDITIONED ** (1 if name == "normal" else 0.5)
+
+    scores = fit.training_scores()
+    sizes = abs(scores) + np.median(abs(scores)) + np.finfo(float).tiny
+
+    def miss(choice: tuple[str, Vector | None]) -> float:
+        """How far a plain solver in these coordinates is from holding the fit's scores."""
+        scaling, centre = choice
+        x = fit.data.X - (0 if centre is None else centre)
+        X = scaled_design(x, fit.terms, scaling)[1].whole()
+        errors = X @ np.linalg.lstsq(X, scores, rcond=faintest)[0] - scores
+        return max(float((abs(errors) / sizes).max()), UNSEEN)
+
+    return min([own, ("standard", None), ("standard", fit.basis.centre)], key=miss)
