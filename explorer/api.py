@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Array, Matrix
-from explorer.data.array_likes import (
-    as_column,
-    as_matrix,
-    as_texts,
-    check_aligned,
-    dataset_of,
-    table_of,
-)
+from explorer.data.array_likes import as_column, check_aligned, dataset_of, features_of, table_of
 from explorer.data.dataset import NO_DATA, Task
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import (
@@ -61,23 +54,7 @@ class Result:
         return f"<Result: {summary['settings']['model']}, {summary['status']}>"
 
     def _matrix(self, X: Any) -> Matrix:
-        data = self._fit.data
-        if data.vocabulary:
-            if (texts := as_texts(X)) is None:
-                raise DataError("This model was fitted to texts, so X must be a list of texts.")
-            return data.vocabulary.counts(texts)
-        if self._framed and hasattr(X, "columns"):
-            if missing := [name for name in data.features if name not in X.columns]:
-                raise DataError(f"X has no column {missing[0]!r}, which the model was fitted to.")
-            X = X[list(data.features)]
-        matrix = as_matrix(X)
-        if data.features and matrix.shape[1] != len(data.features):
-            raise DataError(
-                f"X must have the shape (rows, {len(data.features)}), not {np.shape(X)}."
-            )
-        if not np.isfinite(matrix).all():
-            raise DataError(f"X is not finite in row {np.isfinite(matrix).all(axis=1).argmin()}.")
-        return matrix
+        return features_of(X, self._fit.data.encoding, self._framed)
 
 
 def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
@@ -100,7 +77,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     else:
         data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED])
     truths = bool(data.classes) and np.asarray(y).dtype == bool
-    framed = data.features == tuple(getattr(X, "columns", [None]))
+    framed = data.encoding.columns == tuple(getattr(X, "columns", [None]))
     return Result(finish(problem_from_data(data, in_force)), truths, framed)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix
 from explorer.data.dataset import Dataset, Task, select, split, strata
+from explorer.data.encoding import Encoding
 from explorer.data.holdout import hold_out
 from explorer.data.table import MOST_VALUES, Column, Table
 from explorer.errors import DataError
@@ -86,6 +87,25 @@ def dataset_of(X: Any, target: Column | None, task: Task, holdout: float, seed: 
     table = table_of(X, target)
     features = table.names[:-1] if target else table.names
     return select(table, task, features, table.names[-1] if target else "", holdout, seed)
+
+
+def features_of(X: Any, encoding: Encoding, by_name: bool) -> Matrix:
+    """New rows, encoded as the training rows were. `by_name` looks up a data frame's columns."""
+    names = encoding.columns
+    if not encoding.numeric:
+        if (texts := as_texts(X)) is None:
+            raise DataError("This model was fitted to texts, so X must be a list of texts.")
+        return encoding.encode([Column.of_text(names[0], texts)], np.arange(len(texts)))
+    if by_name and hasattr(X, "columns"):
+        if missing := [name for name in names if name not in X.columns]:
+            raise DataError(f"X has no column {missing[0]!r}, which the model was fitted to.")
+        X = X[list(names)]
+    matrix = as_matrix(X)
+    if names and matrix.shape[1] != len(names):
+        raise DataError(f"X must have the shape (rows, {len(names)}), not {np.shape(X)}.")
+    if not np.isfinite(matrix).all():
+        raise DataError(f"X is not finite in row {np.isfinite(matrix).all(axis=1).argmin()}.")
+    return matrix
 
 
 def table_of(X: Any, target: Column | None) -> Table:

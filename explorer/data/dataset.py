@@ -1,15 +1,15 @@
 """What a model sees of a table: a matrix X, perhaps a vector y, and the rows held out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
+from explorer.data.encoding import Encoding, WordCounts
 from explorer.data.holdout import hold_out
 from explorer.data.table import MOST_CLASSES, Column, Label, Table
-from explorer.data.words import Vocabulary
 from explorer.errors import DataError
 
 
@@ -35,8 +35,13 @@ class Dataset:
     colours: tuple[int, ...] = ()  # each class's place in the palette
     skipped: int = 0
     test: "Dataset | None" = None
-    vocabulary: Vocabulary | None = None  # set where X holds the word counts of a text column
+    encoding: Encoding = field(default_factory=Encoding)  # how the columns became `features`
     notes: tuple[str, ...] = ()  # a sentence for each thing that was left out or interpreted
+
+    def __post_init__(self) -> None:
+        """Features that the encoding did not make, such as those of φ(x), are plain numbers."""
+        if self.encoding.features != self.features:
+            object.__setattr__(self, "encoding", Encoding(self.features))
 
     def __len__(self) -> int:
         return len(self.X)
@@ -74,7 +79,7 @@ def _usual_features(table: Table, target: int | None) -> list[int]:
         del others[table.target]  # the file itself says that this column is the label
     numeric = [index for index, column in others.items() if not column.labels]
     measured = [index for index in numeric if not others[index].counter]
-    sentences = [index for index, column in others.items() if Vocabulary.suits(column.labels)]
+    sentences = [index for index, column in others.items() if WordCounts.suits(column)]
     if features := measured or sentences[:1] or numeric:
         return features
     raise DataError(f"{table.name} has no column of numbers to use as x.")
@@ -106,22 +111,17 @@ def select(
         held |= table.split.held[rows]
     elif holdout:
         held[~held] = hold_out(strata(target, task, rows[~held]), holdout, seed)
-    data = _features(columns, rows, held)
-    notes = (*table.notes, *(note for column in used for note in column.notes))
-    return split(replace(data, skipped=len(table) - len(rows), notes=notes), target, task, held)
-
-
-def _features(columns: list[Column], rows: Indices, held: Mask) -> Dataset:
-    text = next((column for column in columns if column.labels), None)
-    if text is None:
-        X = np.column_stack([column.values[rows] for column in columns])
-        return Dataset(X, None, tuple(column.name for column in columns), rows)
-    if len(columns) > 1:
-        raise DataError(f"{text.name!r} is text, so it can be x only on its own, as word counts.")
-    texts = np.array(text.labels, object)[text.values[rows].astype(int)]
-    vocabulary = Vocabulary.of(text.name, list(texts[~held]))
-    X = vocabulary.counts(list(texts))
-    return Dataset(X, None, vocabulary.words, rows, vocabulary=vocabulary)
+    encoding = Encoding.learn(columns, rows[~held])
+    data = Dataset(
+        encoding.encode(columns, rows),
+        None,
+        encoding.features,
+        rows,
+        skipped=len(table) - len(rows),
+        encoding=encoding,
+        notes=(*table.notes, *(note for column in used for note in column.notes)),
+    )
+    return split(data, target, task, held)
 
 
 def strata(target: Column | None, task: Task, rows: Indices) -> Vector:

@@ -49,7 +49,8 @@ def columns_named(table: Table, settings: Settings) -> tuple[tuple[str, ...], st
 
 
 def problem_from_data(data: Dataset, settings: Settings, drawn: bool = False) -> Problem:
-    if MODELS[settings[MODEL]].geometric and SCALING not in settings and (drawn or data.vocabulary):
+    same_units = drawn or data.encoding.normalised
+    if MODELS[settings[MODEL]].geometric and SCALING not in settings and same_units:
         settings = settings.updated({SCALING.name: "none"})
     return Problem(data, settings)
 
@@ -115,9 +116,8 @@ def summarise(fit: Fit) -> dict[str, Any]:
     in_force = {MODEL.name: model.name}
     in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
     target = settings[Y_COLUMN] and data.target if model.keeps_classes else data.target
-    columns = {} if model.task is Task.NO_DATA else {"x": data.features, "y": target or None}
-    if data.vocabulary:
-        columns["x"] = data.vocabulary.column
+    x = data.encoding.columns[0] if data.encoding.sparse else data.encoding.columns
+    columns = {} if model.task is Task.NO_DATA else {"x": x, "y": target or None}
     held = {HOLDOUT.name: settings[HOLDOUT]} if columns else {}
     generated = settings.only((POINTS, NOISE)).given
     return _plain(

@@ -87,7 +87,7 @@ def with_telling_axes(scene: Scene) -> Scene:
     except ExplorerError:
         return scene
     chosen = {"across", "up"} & set(scene.settings.given)
-    if chosen or len(data.features) < 3 or data.y is None or data.vocabulary or len(data) < 3:
+    if chosen or data.y is None or not data.encoding.drawable or min(data.X.shape) < 3:
         return scene
     X, y = data.X[:: len(data) // SAMPLE + 1], data.y[:: len(data) // SAMPLE + 1]
     Y = y[:, None] == np.arange(len(data.classes)) if data.classes else y[:, None]

@@ -34,12 +34,8 @@ def _features(table: Table, fit: Fit, rows: Indices) -> tuple[Matrix, Mask]:
     task = MODELS[fit.settings[MODEL]].task
     indices, _ = choose_columns(table, task, fit.settings[X_COLUMNS], fit.settings[Y_COLUMN])
     columns = [table.columns[index] for index in indices]
-    X = np.column_stack([column.values[rows] for column in columns])
-    whole = np.isfinite(X).all(axis=1)
-    if fit.data.vocabulary:
-        texts = [columns[0].labels[int(code)] for code in X[whole, 0]]
-        return fit.data.vocabulary.counts(texts), whole
-    return X[whole], whole
+    whole = np.isfinite([column.values[rows] for column in columns]).all(axis=0)
+    return fit.data.encoding.encode(columns, rows[whole]), whole
 
 
 def _spread(column: Column, whole: Mask) -> Column:

@@ -10,10 +10,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.data.column_choice import usual_choice
 from explorer.data.dataset import Task, select
+from explorer.data.encoding import WordCounts, words_in
 from explorer.data.holdout import hold_out
 from explorer.data.readers.formats import ReadOptions, read_text
 from explorer.data.table import Column, drawing
-from explorer.data.words import Vocabulary, words_in
 from explorer.errors import DataError
 
 TABLE = read_text("id,name,a,b,kind\n1,p,1,10,z\n2,q,2,,y\n3,r,3,30,y\n4,s,4,40,x")
@@ -80,10 +80,11 @@ def test_each_class_gives_its_share_and_keeps_a_training_row(sizes, share, seed)
 def test_word_counts_match_scikit_learn():
     texts = ["The cat sat, the CAT!", "Don’t sit", "a dog"]
     rival = TfidfVectorizer(analyzer=words_in, use_idf=False).fit_transform(texts).toarray()
-    vocabulary = Vocabulary.of("text", texts)
-    assert vocabulary.words == ("a", "cat", "dog", "don't", "sat", "sit", "the")
-    assert vocabulary.counts(texts) == pytest.approx(rival)
-    assert not vocabulary.counts(["unheard of"]).any()
+    column, rows = Column.of_text("text", texts), np.arange(len(texts))
+    encoder = WordCounts.learn(column, rows)
+    assert encoder.features == ("a", "cat", "dog", "don't", "sat", "sit", "the")
+    assert encoder.encode(column, rows) == pytest.approx(rival)
+    assert not encoder.encode(Column.of_text("text", ["unheard of"]), rows[:1]).any()
 
 
 def test_only_an_unusual_choice_becomes_settings():

@@ -143,7 +143,7 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
     scene, settings = frame.scene, frame.settings
     data = make_problem(scene.table, settings).data
     features = data.features
-    if not 0 < len(features) <= MOST_SLICED or data.vocabulary:
+    if not 0 < len(features) <= MOST_SLICED or not data.encoding.drawable:
         return None
     across = features.index(settings[ACROSS]) if settings[ACROSS] in features else 0
     others = [index for index in range(len(features)) if index != across]

@@ -44,14 +44,14 @@ def draw(frame: Frame) -> Figure:
     data, chosen = view.data, pair(view.data, frame.scene.view.picked)
     both = view.points(chosen)
     # Of word counts, only the words in these two texts give components that are not 0.
-    used = np.flatnonzero(both.any(axis=0)) if data.vocabulary else np.arange(both.shape[1])
+    used = np.flatnonzero(both.any(axis=0)) if data.encoding.sparse else np.arange(both.shape[1])
     kernel = view.kernel if isinstance(view.kernel, Polynomial) else Polynomial(2)
     power, dot = superscript(kernel.power), both[0] @ both[1]
     short_way = f"(1 + x·z){power} = {_bracket(dot)}{power}", _value(kernel, both)
     rows = int(max(FEWEST_ROWS, (frame.viewport.page[1] - OTHER_HEIGHT) // ROW_HEIGHT))
     long_way: str | Tabulation
     if kernel.dimension(len(used)) <= MOST_COMPONENTS:
-        words = [data.features[j] for j in used] if data.vocabulary else None
+        words = [data.features[j] for j in used] if data.encoding.sparse else None
         long_way = _components(kernel, both[:, used], words, rows)
     else:
         long_way = f"φ has {number(kernel.dimension(len(used)))} components: too many to write out."
@@ -96,7 +96,7 @@ def _points(data: Dataset, both: Matrix) -> Tabulation:
     cells = []
     for name, x in zip("xz", both, strict=True):
         values = ", ".join(number(value, 3) for value in x[:4]) + (", …" if len(x) > 4 else "")
-        if data.vocabulary:
+        if data.encoding.sparse:
             values = shorten(" ".join(np.array(data.features)[x > 0]), 44, placeholder=" …")
         cells.append(f"{name} = ({values})")
     return Tabulation([cells] if len(both[0]) <= 2 else [[cell] for cell in cells])

@@ -49,7 +49,7 @@ def csv_pieces(table: Table, fit: Fit) -> Iterator[str]:
 def _arranged(table: Table, fit: Fit) -> tuple[list[Column], list[Column], list[Column]]:
     """The row numbers, the columns that were fitted, and the rest."""
     data = fit.data
-    features = (data.vocabulary.column,) if data.vocabulary else data.features
+    features = data.encoding.columns
     unused = {column.name: column for column in table.columns}
     used = [unused.pop(name) for name in ((*features, data.target) if fit.supervised else features)]
     others = list(unused.values())

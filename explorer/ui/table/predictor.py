@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QScrollArea, QVBox
 
 from explorer.arrays import Vector
 from explorer.data.dataset import Dataset
-from explorer.data.readers.parsing.cells import typed_number
 from explorer.errors import DataError
 from explorer.models.fit import Fit
-from explorer.notation import number, pretty
+from explorer.notation import pretty
 from explorer.ui.widgets import plain_label
 
 # Nobody types more than this. Any further features stay at their means.
@@ -52,18 +51,16 @@ class Predictor(QWidget):
 
     def _take(self, data: Dataset, drawn: bool) -> None:
         self._data = data
-        names = (data.vocabulary.column,) if data.vocabulary else data.features[:MOST_FIELDS]
+        names = data.encoding.columns[:MOST_FIELDS]
         if drawn and names == ("x1",):
             names = ("x",)
         if names != self._names:
             self._make_fields(names)
         self.setVisible(bool(names))
-        if data.vocabulary:
-            self.fields[0].setPlaceholderText("Type a sentence")
-        elif names:
+        if names:
             self._means = np.full(len(data), 1 / len(data)) @ data.X
-            for field, mean in zip(self.fields, self._means, strict=False):
-                field.setPlaceholderText(f"{number(mean)} (the mean)")
+            for field, (encoder, span) in zip(self.fields, data.encoding.spans(), strict=False):
+                field.setPlaceholderText(encoder.placeholder(self._means[span]))
 
     def _make_fields(self, names: tuple[str, ...]) -> None:
         page = QWidget()
@@ -95,13 +92,4 @@ class Predictor(QWidget):
 
     def _typed(self, data: Dataset) -> Vector:
         texts = [field.text().strip() for field in self.fields]
-        if data.vocabulary:
-            x = data.vocabulary.counts(texts)[0]
-            if not x.any():
-                raise DataError("No training text has any of these words." if texts[0] else " ")
-            return x
-        x = self._means.copy()
-        for index, text in enumerate(texts):
-            if text:
-                x[index] = typed_number(text)
-        return x
+        return data.encoding.encode_typed(texts, self._means)
