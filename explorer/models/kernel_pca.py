@@ -12,7 +12,6 @@ from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit, Progress, Reading, pausing
 from explorer.models.kernel_settings import (
-    SIGMA,
     check_kernel,
     check_rows,
     kernel_formula,
@@ -21,15 +20,15 @@ from explorer.models.kernel_settings import (
     kernel_settings,
     not_finite,
 )
+from explorer.models.kernel_sum import KernelSum
 from explorer.models.model import Model, Problem
-from explorer.models.scripts.kernels import scaling_parts, written_out
+from explorer.models.scripts.kernels import scaling_parts
 from explorer.models.scripts.plan import Plan
 from explorer.models.settings import Count, Hint
 from explorer.notation import counted, number, percent, subscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.kernels.kernel_pca import MOST_PASSES, Components, kernel_pca
-from explorer.numerics.kernels.kernel_sum import KernelSum
 from explorer.numerics.run import Outcome, Status
 from explorer.numerics.scaling import Scaling, fit_scaling
 
@@ -94,12 +93,14 @@ class KernelPCAFit(Fit):
 
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
     data, settings, k = problem.data, problem.settings, problem.settings[COMPONENTS]
-    if SIGMA.when(settings) and settings.is_auto(SIGMA):
-        raise SettingError(
-            "sigma cannot be auto for kernel PCA: cross-validation scores predictions of y, and "
-            "kernel PCA makes none. Give σ as a number.",
-            Remedy("Use the usual σ", {SIGMA.name: None}),
-        )
+    for setting in kernel_settings():
+        if setting.auto and setting.when(settings) and settings.is_auto(setting):
+            symbol = setting.symbol or setting.name
+            raise SettingError(
+                f"{setting.name} cannot be auto for kernel PCA: cross-validation scores "
+                f"predictions of y, and kernel PCA makes none. Give {symbol} as a number.",
+                Remedy(f"Use the usual {symbol}", {setting.name: None}),
+            )
     check_rows(len(data))
     if len(data) < k:
         raise DataError(
@@ -155,7 +156,7 @@ def script_plan(fit: KernelPCAFit) -> Plan:
     kernel, constants = fit.z.kernel, {"m": len(fit.data), "components": fit.settings[COMPONENTS]}
     parts = [f"scaling {fit.settings[SCALING]}", "kernel", "unlabelled", *scaling_parts(kernel)]
     imports = ["cdist", "kernel-pca"]
-    return Plan(imports, [*parts, "kernel-pca"], constants, kernel=written_out(kernel))
+    return Plan(imports, [*parts, "kernel-pca"], constants, kernel=kernel.written_out())
 
 
 MODEL = Model(

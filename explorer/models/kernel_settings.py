@@ -1,7 +1,7 @@
 """The settings that every kernel model shares, and the kernel that they name."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,106 +12,34 @@ from explorer.models.common import SCALING
 from explorer.models.selection.sweep import log_range
 from explorer.models.settings import Choice, Count, Hint, Number, Setting, Settings
 from explorer.notation import number
-from explorer.numerics.kernels.kernel import KERNELS, Kernel, distances
+from explorer.numerics.expressions.language import is_free_name
+from explorer.numerics.kernels.base import PAIR_VARIABLES, distances
+from explorer.numerics.kernels.kernel import KERNELS, Gaussian, Kernel, Parameter
 from explorer.numerics.kernels.typed_kernel import read_kernel
 from explorer.numerics.scaling import fit_scaling
 
 MOST_ROWS = 100_000
 # How many rows a kernel is tried on before a fit, in every pair.
 TRIAL_ROWS = 200
-# σ, as shares of the median distance between points: from islands to an all but straight boundary.
+# The range of a length scale that cross-validation tries, as multiples of the median distance
+# between points. It runs from a boundary around each point to a nearly straight one.
 NARROWEST, WIDEST = 1 / 30, 4
 
 STANDARDISE = Remedy("Standardise the features", {"scaling": "standard"})
 
 
-def _has(parameter: str) -> Callable[[Settings], bool]:
-    return lambda settings: parameter in _parameters(settings)
-
-
-def _parameters(settings: Settings) -> tuple[str, ...]:
-    return KERNELS[settings[KERNEL]].parameters() if settings[KERNEL] in KERNELS else ()
-
-
-def _checked(name: str, value: float) -> object:
-    return PARAMETERS[name].parse(value)
-
-
-def _usual_sigma(data: Dataset, settings: Settings) -> float:
-    """1 for up to two features. For more, σ² is half the summed variance of the scaled features.
-
-    Distances grow with the number of features, so a fixed σ would leave each point on its own.
-    """
-    if len(data.features) <= 2 or len(data) < 2:
-        return 1.0
-    with np.errstate(all="ignore"):
-        scaled = fit_scaling(data.X, settings[SCALING])(data.X)
-        sigma = np.sqrt(scaled.var(axis=0, ddof=1).sum() / 2)
-    return float(np.clip(sigma, *SIGMA.limits)) if sigma > 0 else 1.0
-
-
-def _widths(data: Dataset, settings: Settings) -> list[float]:
-    some = fit_scaling(data.X, settings[SCALING])(data.X[:: 1 + len(data) // TRIAL_ROWS])
-    apart = distances(some, some)
-    typical = float(np.median(apart[apart > 0])) if apart.any() else 1.0
-    return log_range(SIGMA, NARROWEST * typical, WIDEST * typical, per_decade=4)[::-1]
-
-
+# The setting of each kernel parameter, by name. Kernels that share a parameter share its setting.
+PARAMETERS: dict[str, Setting[Any]] = {}
+_titles: dict[str, str] = {}
 KERNEL = Choice(
     "kernel",
     label="kernel",
     default="gaussian",
     bare=True,
-    options={name: kind.title for name, kind in KERNELS.items()},
+    options=_titles,
     typed=lambda text: read_kernel(text, _checked),
     help="How alike two points are. Or type one, such as 0.5*gaussian(0.3) + linear or exp(-dist).",
 )
-SIGMA: Number = Number(
-    "sigma",
-    symbol="σ",
-    label="reach of a point",
-    default=1.0,
-    span=(0.01, 100),
-    bounds=(1e-12, 1e12),
-    log=True,
-    auto=True,
-    when=_has("sigma"),
-    by_data=_usual_sigma,
-    candidates=_widths,
-    help="How far one point's influence reaches. A small σ gives a wiggly boundary.",
-)
-POWER = Count(
-    "power",
-    symbol="p",
-    label="power",
-    default=2,
-    span=(1, 10),
-    bounds=(1, 30),
-    when=_has("power"),
-    help="The polynomial kernel's power: it stands for every product of up to p features.",
-)
-BETA0 = Number(
-    "beta0",
-    symbol="β₀",
-    label="slope",
-    default=1.0,
-    span=(0.01, 10),
-    bounds=(-1e12, 1e12),
-    log=True,
-    when=_has("beta0"),
-    help="How steeply the sigmoid kernel rises with x·z.",
-)
-BETA1 = Number(
-    "beta1",
-    symbol="β₁",
-    label="offset",
-    default=0.0,
-    span=(-5, 5),
-    bounds=(-1e12, 1e12),
-    when=_has("beta1"),
-    help="What the sigmoid kernel adds to β₀ x·z before taking tanh.",
-)
-PARAMETERS: dict[str, Setting[Any]] = {each.name: each for each in (SIGMA, POWER, BETA0, BETA1)}
 
 
 def kernel_settings() -> tuple[Setting[Any], ...]:
@@ -119,27 +47,92 @@ def kernel_settings() -> tuple[Setting[Any], ...]:
 
 
 def add_kernel(name: str, kind: type[Kernel]) -> None:
-    raise NotImplementedError
+    """Offer a kernel under a name, and make a setting of each of its parameters."""
+    if name in _titles or not is_free_name(name, PAIR_VARIABLES):
+        raise ValueError(f"A kernel cannot be called {name!r}. Use an unused word, in letters.")
+    if any(base in KERNELS.values() for base in kind.__mro__[1:]):
+        raise ValueError(f"{kind.__name__} would inherit another kernel's values. Subclass Kernel.")
+    kind.parsed_formula()  # refuses a formula with a mistake in it
+    parameters = kind.parameters()
+    for key, parameter in parameters.items():
+        if any(other.parameters().get(key, parameter) != parameter for other in KERNELS.values()):
+            raise ValueError(f"Two kernel parameters are called {key!r}. Rename one, or share it.")
+    KERNELS[name], _titles[name] = kind, kind.title
+    for key, parameter in parameters.items():
+        PARAMETERS.setdefault(key, _setting(key, parameter))
+
+
+def _setting(name: str, parameter: Parameter) -> Setting[Any]:
+    shared = "default", "label", "help", "symbol", "span", "bounds", "log"
+    options = {key: getattr(parameter, key) for key in shared}
+    if parameter.length_scale:
+        options |= {"by_data": partial(_usual_length, name), "candidates": partial(_lengths, name)}
+    if parameter.candidates:
+        options["candidates"] = lambda *_: parameter.candidates
+    return (Count if parameter.whole else Number)(
+        name,
+        auto="candidates" in options,
+        when=lambda settings: name in _parameters(settings),
+        **options,
+    )
+
+
+def _parameters(settings: Settings) -> dict[str, Parameter]:
+    """Those of the chosen kernel. A typed kernel has none."""
+    return KERNELS[settings[KERNEL]].parameters() if settings[KERNEL] in KERNELS else {}
+
+
+def _checked(name: str, value: float) -> object:
+    return PARAMETERS[name].parse(value)
+
+
+def _usual_length(name: str, data: Dataset, settings: Settings) -> object:
+    """The default, times √(half the summed variance) if there are more than two features.
+
+    Distances grow with the number of features, so a fixed length would isolate every point.
+    """
+    setting = cast(Number, PARAMETERS[name])
+    if len(data.features) <= 2 or len(data) < 2:
+        return setting.default
+    with np.errstate(all="ignore"):
+        scaled = fit_scaling(data.X, settings[SCALING])(data.X)
+        length = setting.default * np.sqrt(scaled.var(axis=0, ddof=1).sum() / 2)
+    return float(np.clip(length, *setting.limits)) if length > 0 else setting.default
+
+
+def _lengths(name: str, data: Dataset, settings: Settings) -> list[float]:
+    """The values of a length scale for cross-validation to try, widest first."""
+    some = fit_scaling(data.X, settings[SCALING])(data.X[:: 1 + len(data) // TRIAL_ROWS])
+    apart = distances(some, some)
+    typical = float(np.median(apart[apart > 0])) if apart.any() else 1.0
+    setting = cast(Number, PARAMETERS[name])
+    return log_range(setting, NARROWEST * typical, WIDEST * typical, per_decade=4)[::-1]
+
+
+for _name, _kind in KERNELS.items():
+    add_kernel(_name, _kind)
+SIGMA, POWER, BETA0, BETA1 = (PARAMETERS[name] for name in ("sigma", "power", "beta0", "beta1"))
+_widths = partial(_lengths, "sigma")
 
 
 def kernel_of(settings: Settings) -> Kernel:
     if settings[KERNEL] not in KERNELS:
         return read_kernel(settings[KERNEL], _checked)
-    values = [settings[PARAMETERS[name]] for name in _parameters(settings)]
-    return KERNELS[settings[KERNEL]](*values)
+    values = {name: settings[PARAMETERS[name]] for name in _parameters(settings)}
+    return KERNELS[settings[KERNEL]](**values)
 
 
 def kernel_formula(settings: Settings) -> str:
-    """LaTeX. It holds no parameter's value, so σ may still be `auto`."""
-    return kernel_of(settings).formula()
+    """The LaTeX holds no parameter's value, so a parameter may still be `auto`."""
+    return f"K(x, z) = {kernel_of(settings).latex()}"
 
 
 def kernel_hints(settings: Settings) -> dict[str, Hint]:
-    """γ beside σ, since other libraries write the Gaussian as exp(−γ‖x − z‖²)."""
-    if not SIGMA.when(settings):
-        return {}
-    sigma = settings[SIGMA]
-    return {SIGMA.name: Hint(f"γ = {number(0.5 / sigma**2, 3)}", value=sigma)}
+    """The values in force, with γ beside σ: other libraries write exp(−γ‖x − z‖²)."""
+    kernel = kernel_of(settings)
+    note = f"γ = {number(0.5 / kernel.sigma**2, 3)}" if isinstance(kernel, Gaussian) else ""
+    values = kernel.values().items()
+    return {name: Hint(note, value=value) for name, value in values if PARAMETERS[name].auto}
 
 
 def check_rows(m: int) -> None:

@@ -9,12 +9,12 @@ import numpy as np
 from explorer.arrays import Array, Matrix, Vector
 from explorer.models.fit import Fit, Reading
 from explorer.models.kernel_settings import kernel_hints
+from explorer.models.kernel_sum import KernelSum
 from explorer.models.settings import Hint
 from explorer.notation import number
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.gram import Computed, Factored, factored
 from explorer.numerics.kernels.kernel import Kernel, Linear
-from explorer.numerics.kernels.kernel_sum import KernelSum
 from explorer.numerics.scaling import Scaling
 from explorer.numerics.svm.dual import Dual, DualStep, dual_objective, primal_objective, slack
 

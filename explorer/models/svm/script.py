@@ -5,18 +5,11 @@ from typing import Any
 import numpy as np
 
 from explorer.models.common import SCALING
-from explorer.models.scripts.kernels import kernel_name, scaling_parts, written_out
+from explorer.models.scripts.kernels import scaling_parts
 from explorer.models.scripts.plan import Listing, Plan, scoring_parts
 from explorer.models.svm.fit import SvmFit
 from explorer.numerics.kernels.kernel import Linear
 from explorer.numerics.run import Status
-
-# For these, scikit-learn does not need the whole Gram matrix in memory.
-SVC_OPTIONS = {
-    "gaussian": 'kernel="rbf", gamma=1 / (2 * SIGMA**2)',
-    "linear": 'kernel="linear"',
-    "polynomial": 'kernel="poly", degree=POWER, gamma=1, coef0=1',
-}
 
 
 def script_plan(fit: SvmFit) -> Plan:
@@ -28,10 +21,9 @@ def script_plan(fit: SvmFit) -> Plan:
     parts = [f"scaling {fit.settings[SCALING]}", "machine", "labelled", *scaling_parts(kernel)]
     parts += ["many svms" if many else "one svm", "w and b" if isinstance(kernel, Linear) else "b"]
     parts += scoring_parts(fit)
-    if options := SVC_OPTIONS.get(kernel_name(kernel)):
-        constants |= {name: getattr(kernel, name) for name in kernel.parameters()}
-        return Plan(["svm"], parts, constants, {"options": options})
-    words, tree = {"options": "kernel=kernel"}, written_out(kernel)
+    if kernel.svc_arguments:  # scikit-learn then does not need the whole Gram matrix in memory
+        return Plan(["svm"], parts, constants | kernel.values(), {"options": kernel.svc_arguments})
+    words, tree = {"options": "kernel=kernel"}, kernel.written_out()
     return Plan(["cdist", "svm"], ["kernel", *parts], constants, words, kernel=tree)
 
 
@@ -47,6 +39,6 @@ def _svm_from_its_alphas(fit: SvmFit) -> Plan:
         [*parts, *scoring_parts(fit)],
         {"m": len(fit.data), "b": [float(step.b) for step in fit.trace[-1]]},
         remark="Another solver could end elsewhere, so the script holds the app's own α and b.",
-        kernel=written_out(kernel),
+        kernel=kernel.written_out(),
         listing=Listing("alphas", np.column_stack([support, weights[support]])),
     )

@@ -20,7 +20,7 @@ from explorer.errors import SettingError
 from explorer.notation import counted
 from explorer.numerics.expressions.tree import OPERATIONS, Expression
 
-__all__ = ["Expression", "Language"]
+__all__ = ["Expression", "Language", "is_free_name"]
 
 MOST_CHARACTERS = 500
 # Far more than anyone writes, and far less than Python's stack holds.
@@ -61,6 +61,12 @@ class Language:
         trees = reader.bracketed() if reader.is_tuple() else reader.sums()
         reader.finish()
         return trees
+
+
+def is_free_name(name: str, variables: str) -> bool:
+    """Whether this would be read as one name, which no function, constant or variable has."""
+    taken = name in FUNCTIONS or name in CONSTANTS or re.fullmatch(variables, name)
+    return not taken and _tokens(name)[0] == ("name", name, 0)
 
 
 class _Token(NamedTuple):

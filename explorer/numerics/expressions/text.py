@@ -5,6 +5,7 @@ Each is built from the tree, so nothing that was typed reaches a script or a for
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -75,6 +76,14 @@ def latex(tree: Expression, names: Mapping[str, str] | None = None) -> str:
         return _infix(node.head, args, {"neg": "-", "*": times}, brackets) or call
 
     return tree.fold(write).text
+
+
+def latex_symbol(symbol: str) -> str:
+    """The LaTeX of a symbol such as σ or β₀. A longer name is set upright."""
+    name = symbol.rstrip("₀₁₂₃₄₅₆₇₈₉")
+    index = unicodedata.normalize("NFKC", symbol[len(name) :])
+    name = name if len(name) == 1 else rf"\mathrm{{{name}}}".replace("_", r"\_")
+    return f"{name}_{{{index}}}" if index else name
 
 
 def plain(tree: Expression) -> str:

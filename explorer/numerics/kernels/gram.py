@@ -6,7 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
-from explorer.numerics.kernels.kernel import Gaussian, Kernel, tiles
+from explorer.numerics.kernels.base import tiles
+from explorer.numerics.kernels.kernel import Gaussian, Kernel
 
 # φ is written out if it has no more components than this, nor more values over all the rows.
 MOST_COMPONENTS = 500

@@ -1,30 +1,15 @@
-"""A kernel typed as an expression, which may be composed of the built-in ones."""
+"""A kernel typed as an expression, which may be composed of the named kernels."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-import numpy as np
-
 from explorer.arrays import Matrix
 from explorer.errors import SettingError
 from explorer.numerics.expressions.language import Expression, Language
 from explorer.numerics.expressions.text import latex
-from explorer.numerics.kernels.kernel import KERNELS, Kernel, distances
-
-# Called with no brackets, like `linear`, or with its parameters, like `gaussian(0.3)`.
-_ARITY = {name: len(kind.parameters()) for name, kind in KERNELS.items()}
-LANGUAGE = Language(
-    "The kernel",
-    "|".join(["dot", "dist", r"[xz][1-9]\d*", *(name for name in KERNELS if not _ARITY[name])]),
-    "dot, dist, x1, z1, x2, z2, …, "
-    + ", ".join(
-        f"{name}({', '.join(kind.parameters())})" if _ARITY[name] else name
-        for name, kind in KERNELS.items()
-    ),
-    {name: count for name, count in _ARITY.items() if count},
-)
-_LATEX = {"dot": r"x \cdot z", "dist": r"\|x - z\|", "linear": r"x \cdot z"}
+from explorer.numerics.kernels.base import PAIR_LATEX, PAIR_OFFER, PAIR_VARIABLES, on_pairs
+from explorer.numerics.kernels.kernel import KERNELS, Kernel
 
 
 @dataclass(frozen=True)
@@ -34,16 +19,22 @@ class Typed(Kernel):
     title = "Typed kernel"
 
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
-        values: dict[str, object] = {"shape": np.broadcast_to(0.0, (len(X), len(Z)))}
-        for name, kind in KERNELS.items():
-            if _ARITY[name]:
-                values[name] = lambda *parameters, kind=kind: kind(*parameters)(X, Z)
-        for name in self.tree.variables:
-            values[name] = _variable(name, X, Z)
-        return self.tree.evaluate(values)
+        known: dict[str, object] = {
+            name: lambda *values, name=name: _named(name, *values)(X, Z) for name in KERNELS
+        }
+        known |= {name: _named(name)(X, Z) for name in self.tree.variables & KERNELS.keys()}
+        return on_pairs(self.tree, X, Z, known)
 
-    def formula(self) -> str:
-        return f"K(x, z) = {latex(self.tree, _LATEX)}"
+    def written_out(self) -> Expression:
+        def expand(node: Expression, args: list[Expression]) -> Expression:
+            if node.head in KERNELS:
+                return _called(node).written_out()
+            return Expression(node.head, tuple(args))
+
+        return self.tree.fold(expand)
+
+    def latex(self) -> str:
+        return latex(self.tree, PAIR_LATEX | {"linear": PAIR_LATEX["dot"]})
 
     @cached_property
     def mercer(self) -> bool:  # type: ignore[override]
@@ -53,7 +44,7 @@ class Typed(Kernel):
             if not _depends_on_points(node):
                 return bool(node.evaluate({}) >= 0)
             if node.head in KERNELS:
-                return KERNELS[str(node.head)].mercer
+                return _called(node).mercer
             if node.head in ("^", "/"):
                 right = node.args[1]
                 whole = isinstance(right.head, float) and right.head.is_integer()
@@ -63,19 +54,26 @@ class Typed(Kernel):
         return self.tree.fold(sure)
 
 
-def _variable(name: str, X: Matrix, Z: Matrix) -> Matrix:
-    if name in KERNELS:
-        return KERNELS[name]()(X, Z)
-    if name == "dot":
-        return X @ Z.T
-    if name == "dist":
-        return distances(X, Z)
-    if (feature := int(name[1:])) > X.shape[1]:
-        raise SettingError(
-            f"The kernel uses {name}, but the points have no feature {feature}. Use dot or dist, "
-            "which suit any number of features."
-        )
-    return X[:, [feature - 1]] if name[0] == "x" else Z[:, feature - 1]
+def _named(name: str, *values: float) -> Kernel:
+    given = zip(KERNELS[name].parameters().items(), values, strict=True)
+    return KERNELS[name](**{key: int(x) if each.whole else x for (key, each), x in given})
+
+
+def _called(node: Expression) -> Kernel:
+    """The kernel that a node such as gaussian(0.3) stands for."""
+    return _named(str(node.head), *(float(arg.head) for arg in node.args))
+
+
+def _language() -> Language:
+    """A kernel is written with its parameters in brackets, or bare if it has none."""
+    names = {name: list(kind.parameters()) for name, kind in KERNELS.items()}
+    calls = (f"{name}({', '.join(names[name])})" if names[name] else name for name in names)
+    return Language(
+        "The kernel",
+        "|".join([PAIR_VARIABLES, *(name for name in names if not names[name])]),
+        ", ".join([PAIR_OFFER, *calls]),
+        {name: len(names[name]) for name in names if names[name]},
+    )
 
 
 def _depends_on_points(tree: Expression) -> bool:
@@ -84,7 +82,7 @@ def _depends_on_points(tree: Expression) -> bool:
 
 @lru_cache(maxsize=16)
 def read_kernel(text: str, checked: Callable[[str, float], object]) -> Kernel:
-    """`checked(name, value)` refuses a built-in kernel's parameter that is out of range."""
+    """`checked(name, value)` refuses a named kernel's parameter that is out of range."""
 
     def settle(node: Expression, args: list[Expression]) -> Expression:
         if node.head in KERNELS:
@@ -97,4 +95,4 @@ def read_kernel(text: str, checked: Callable[[str, float], object]) -> Kernel:
             args = [Expression(value) for value in values]
         return Expression(node.head, tuple(args))
 
-    return Typed(LANGUAGE.parse(text).fold(settle))
+    return Typed(_language().parse(text).fold(settle))

@@ -11,7 +11,7 @@ import numba
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
-from explorer.numerics.kernels.kernel import LEAST_EXPONENT
+from explorer.numerics.kernels.gaussian import LEAST_EXPONENT
 
 F = TypeVar("F", bound=Callable[..., Any])
 

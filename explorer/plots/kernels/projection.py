@@ -12,10 +12,10 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.models.fitting import last
 from explorer.models.kernel_pca import SHOWN_EIGENVALUES, KernelPCAFit, analyse
+from explorer.models.kernel_sum import KernelSum
 from explorer.models.kmeans import KMeansFit
 from explorer.notation import subscript
 from explorer.numerics.kernels.kernel_pca import Components
-from explorer.numerics.kernels.kernel_sum import KernelSum
 from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Points
 from explorer.plots.kernels.kernel_view import KernelView, sample, sample_note, view_of
 from explorer.plots.marks import data_points, point_size

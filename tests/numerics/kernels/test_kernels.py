@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import pairwise
 
+from explorer.models.kernel_sum import KernelSum
 from explorer.numerics.grid import Grid
-from explorer.numerics.kernels.kernel import Gaussian, Linear, Polynomial, Sigmoid
-from explorer.numerics.kernels.kernel_sum import KernelSum
+from explorer.numerics.kernels.kernel import KERNELS, Gaussian, Kernel, Linear, Polynomial, Sigmoid
 from explorer.numerics.kernels.low_rank import pivoted_cholesky
 from explorer.numerics.scaling import fit_scaling
 
@@ -28,6 +28,17 @@ def test_values_diagonal_and_sums_match_scikit_learn(kernel):
     assert kernel.diagonal(X) == pytest.approx(REFERENCES[kernel](X, X).diagonal())
     assert kernel.sums(X, weights, Z) == pytest.approx(K.T @ weights)
     assert kernel.sums(X, weights[:, 0], Z) == pytest.approx(K.T @ weights[:, 0])
+
+
+@pytest.mark.parametrize("kind", KERNELS.values())
+@settings(max_examples=15)
+@given(seeds, st.integers(1, 4))
+def test_each_fast_kernel_equals_its_formula(kind, seed, n):
+    rng = np.random.default_rng(seed)
+    draws = {name: (rng.uniform(*p.span), p.whole) for name, p in kind.parameters().items()}
+    kernel = kind(**{name: round(x) if whole else x for name, (x, whole) in draws.items()})
+    X, Z = rng.normal(size=(9, n)), rng.normal(size=(7, n))
+    assert np.allclose(kernel(X, Z), Kernel.__call__(kernel, X, Z), rtol=1e-9, atol=1e-12)
 
 
 @pytest.mark.parametrize("sigma", [0.1, 1, 30])

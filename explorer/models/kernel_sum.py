@@ -11,6 +11,8 @@ from explorer.numerics.scaling import Scaling
 
 # Far from the data a polynomial outgrows float32. Long before that it has lost all meaning.
 HIGHEST = 1e30
+# About how many multiplications BLAS does in the half of a frame that a field may take.
+PRODUCTS_A_FRAME = 3e8
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,4 +44,4 @@ class KernelSum:
 
     def finest_field(self) -> float:
         """About how many nodes `field` can compute in a frame."""
-        return self.kernel.finest_field(self.centres, self.weights)
+        return PRODUCTS_A_FRAME / self.kernel.node_cost(self.centres, self.weights)

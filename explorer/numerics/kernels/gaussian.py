@@ -1,0 +1,121 @@
+"""The Gaussian kernel, with faster ways to compute its values, sums and fields."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Array, Matrix, Vector
+from explorer.numerics.grid import Grid
+from explorer.numerics.kernels.base import Blocks, Kernel, distances
+from explorer.numerics.kernels.parameter import Parameter
+
+# Subnormal numbers are very slow, and a product of two such exponentials is still not one.
+LEAST_EXPONENT = -300.0
+# While ‖x‖² is below this many σ², ‖x‖² + ‖z‖² − 2x·z leaves the Gaussian eleven digits.
+NEAR = 1e5
+# Interpolating a sum to scattered points pays with many bells, and few samples along an axis.
+MANY_BELLS, BELLS_A_SAMPLE, MOST_SAMPLES = 500, 16, 150
+
+SIGMA = Parameter(
+    1.0,
+    symbol="σ",
+    label="reach of a point",
+    span=(0.01, 100),
+    bounds=(1e-12, 1e12),
+    log=True,
+    length_scale=True,
+    help="How far one point's influence reaches. A small σ gives a wiggly boundary.",
+)
+
+
+@dataclass(frozen=True)
+class Gaussian(Kernel):
+    sigma: float = SIGMA.field()
+
+    title = "Gaussian kernel"
+    formula = "exp(-(dist^2 / (2*sigma^2)))"
+    mercer = True
+    svc_arguments = 'kernel="rbf", gamma=1 / (2 * SIGMA**2)'
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        return self.blocks(X, Z)(slice(None), slice(None))
+
+    def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
+        """The exponent is u·v − ‖u‖²/2 − ‖v‖²/2: one product, with two more parts a point."""
+        centre = X[:1].sum(axis=0)  # the first point, if there is one
+        U, V = self._extended(X, centre), self._extended(Z, centre)
+        reach = -2 * U[-1].min(initial=0)
+        if reach > NEAR:
+            return lambda i, j: _bell(distances(U[:-2, i].T, V[:-2, j].T, "sqeuclidean"))
+        may_underflow = -reach + 2 * V[-1].min(initial=0) < LEAST_EXPONENT
+        U[-2], U[-1] = U[-1], 1
+        return lambda i, j: self._exp(U[:, i].T @ V[:, j], may_underflow)
+
+    def _exp(self, exponent: Matrix, may_underflow: bool) -> Matrix:
+        if may_underflow:
+            exponent.clip(LEAST_EXPONENT, 0, out=exponent)
+        return np.exp(exponent, out=exponent)
+
+    def _extended(self, X: Matrix, centre: Vector) -> Matrix:
+        """A column (u, 1, −‖u‖²/2) for each point, where u = (x − centre)/σ."""
+        columns = np.empty((X.shape[1] + 2, len(X)))
+        u = columns[:-2]
+        u[:] = X.T
+        u -= centre[:, None]
+        u /= self.sigma
+        columns[-2], columns[-1] = 1, np.einsum("ij,ij->j", u, u) / -2
+        return columns
+
+    def diagonal(self, X: Matrix) -> Vector:
+        return np.ones(len(X))
+
+    def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
+        """Many bells in a plane are summed on a coarse grid, as in `field`, and interpolated."""
+        fewer = min(len(centres), len(X))
+        if X.shape[1] == 2 and weights.ndim == 1 and fewer > MANY_BELLS:
+            worth, from_first = min(fewer // BELLS_A_SAMPLE, MOST_SAMPLES), (centres - X[0]).T
+            (xs, to_x), (ys, to_y) = (self._samples(axis, worth) for axis in (X - X[0]).T)
+            if to_x is not None and to_y is not None:
+                across, up = self._bells(from_first[0], xs), self._bells(from_first[1], ys)
+                return np.einsum("ij,ij->i", to_y @ ((up.T * weights) @ across), to_x)
+        return super().sums(centres, weights, X)
+
+    def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
+        """The bell is a product of one bell a feature, so a field is E_up · diag(w) · E_acrossᵀ."""
+        rest = np.delete(centres - grid.origin, [grid.across, grid.up], axis=1) / self.sigma
+        weights = weights * _bell(np.einsum("ij,ij->i", rest, rest))[:, None]
+        xs, to_columns = self._samples(grid.xs, len(centres))
+        ys, to_rows = self._samples(grid.ys, len(centres))
+        across, up = self._bells(centres[:, grid.across], xs), self._bells(centres[:, grid.up], ys)
+        field = np.empty((weights.shape[1], *grid.shape), np.float32)
+        for layer, w in zip(field, weights.T, strict=True):
+            used = np.abs(w) > 1e-30 * np.abs(w).max(initial=0)
+            values = (up[used].T * w[used]) @ across[used]
+            values = values if to_rows is None else to_rows @ values
+            layer[:] = values if to_columns is None else values @ to_columns.T
+        return field
+
+    def _bells(self, centres: Vector, xs: Vector) -> Matrix:
+        return _bell(((centres[:, None] - xs) / self.sigma) ** 2)
+
+    def _samples(self, xs: Vector, count: int) -> tuple[Vector, Matrix | None]:
+        """Where to sum `count` bells along an axis, and the matrix that interpolates to `xs`.
+
+        A sum of bells is so smooth that four Chebyshev points a σ give it to rounding error.
+        """
+        middle, reach = (xs.max() + xs.min()) / 2, np.ptp(xs) / 2
+        r = int(min(8 * reach / self.sigma + 12, len(xs)))
+        if not reach or 1.5 * r > min(count, len(xs)):
+            return xs, None
+        angles = np.pi * (np.arange(r) + 0.5) / r
+        to_coefficients = np.cos(np.outer(np.arange(r), angles)) * 2 / r
+        to_coefficients[0] /= 2
+        chebyshev = np.polynomial.chebyshev.chebvander((xs - middle) / reach, r - 1)
+        return middle + reach * np.cos(angles), chebyshev @ to_coefficients
+
+    def node_cost(self, centres: Matrix, weights: Matrix) -> float:
+        return 50 + np.count_nonzero(weights) / 4 + 20 * weights.shape[1]
+
+
+def _bell(squares: Array) -> Array:
+    return np.exp(np.maximum(-0.5 * squares, LEAST_EXPONENT))
