@@ -29,6 +29,8 @@ class Outcome:
 
 # The first step is the start itself, so a run yields at least once.
 Run: TypeAlias = Generator[S, None, Outcome]
+# A computation that can be cancelled at any yield. It yields its progress, from 0 to 1.
+Work: TypeAlias = Generator[float, None, S]
 
 
 def together(runs: Sequence[Run[S]]) -> Run[tuple[S, ...]]:

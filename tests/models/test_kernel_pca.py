@@ -77,7 +77,7 @@ def test_components_that_do_not_exist_are_zero_and_said_to_be(m, spread, directi
 
 def test_tiles_that_are_not_kept_give_the_same_answer(monkeypatch):
     kept = pca(RINGS).training_scores()
-    monkeypatch.setattr(numerics, "KEPT_TILES", 1)
+    monkeypatch.setattr("explorer.numerics.kernels.gram.KEPT_TILES", 1)
     np.testing.assert_allclose(pca(RINGS).training_scores(), kept, atol=1e-9)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.arrays import Indices, Mask, Matrix, Vector
 from explorer.numerics.kernels.base import tiles
 from explorer.numerics.kernels.kernel import Gaussian, Kernel
+from explorer.numerics.run import Work
 
 # φ is written out if it has no more components than this, nor more values over all the rows.
 MOST_COMPONENTS = 500
@@ -16,6 +17,8 @@ MOST_FACTOR_VALUES = 25_000_000
 MOST_REMEMBERED = 40_000_000
 # In so few features, a Gaussian is quicker to compute again than to write to fresh memory.
 FEW_FEATURES = 3
+TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
+KEPT_TILES = 1000  # 525 MB; the rest are computed again for each product
 
 
 class Gram(Protocol):
@@ -74,6 +77,42 @@ class Factored:
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         return self.G @ (weights @ self.G[rows])
+
+    def product(self, V: Matrix, progress: float) -> Work[Matrix]:
+        yield progress
+        return self.G @ (self.G.T @ V)
+
+
+class Tiled:
+    """For products with all of K: square tiles on and above its diagonal, kept while they fit."""
+
+    def __init__(self, kernel: Kernel, X: Matrix) -> None:
+        self._kernel, self._X = kernel, X
+        self._kept: dict[tuple[int, int], Matrix] = {}
+        across = -(-len(X) // TILE)
+        # One large allocation is much quicker to fill than many small ones.
+        self._room = np.empty((min(across * (across + 1) // 2, KEPT_TILES), TILE**2))
+
+    def product(self, V: Matrix, progress: float) -> Work[Matrix]:
+        """K @ V. It yields `progress` after each tile."""
+        product = np.zeros(V.shape)
+        for i in range(0, len(V), TILE):
+            for j in range(i, len(V), TILE):
+                tile = self._tile(i, j)
+                product[i : i + TILE] += tile @ V[j : j + TILE]
+                if j > i:
+                    product[j : j + TILE] += tile.T @ V[i : i + TILE]
+                yield progress
+        return product
+
+    def _tile(self, i: int, j: int) -> Matrix:
+        if (tile := self._kept.get((i, j))) is None:
+            tile = self._kernel(self._X[i : i + TILE], self._X[j : j + TILE])
+            if len(self._kept) < len(self._room):
+                place = self._room[len(self._kept), : tile.size].reshape(tile.shape)
+                place[:] = tile
+                self._kept[i, j] = place
+        return tile
 
 
 class Computed:

@@ -7,24 +7,18 @@ With HKH·v = λv and ‖v‖ = 1, the component of a point x is
 On the training points themselves that is √λ·v.
 """
 
-from collections.abc import Generator
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from explorer.arrays import Mask, Matrix, Vector
+from explorer.numerics.kernels.gram import KEPT_TILES, TILE, Factored, Tiled
 from explorer.numerics.kernels.kernel import Kernel
 from explorer.numerics.kernels.low_rank import pivoted_cholesky
+from explorer.numerics.run import Work
 from explorer.numerics.scaling import LARGEST_VALUE
 
-T = TypeVar("T")
-# Work that can be dropped at any yield. It yields how far it has come, from 0 to 1.
-Work: TypeAlias = Generator[float, None, T]
-
-TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
-KEPT_TILES = 1000  # 525 MB; the rest are computed again at each pass
 FEW_POINTS = 120  # up to here, finding every eigenvalue is quicker than iterating
 TRIAL_POINTS = 1000
 MANY_POINTS = 3000  # from here, factoring K is quicker than passing over it
@@ -50,56 +44,7 @@ class Components:
         return self.weights * self.eigenvalues
 
 
-class Gram:
-    """K as square tiles on and above its diagonal, so that it need never be held whole."""
-
-    def __init__(self, kernel: Kernel, X: Matrix) -> None:
-        self._kernel, self._X = kernel, X
-        self._kept: dict[tuple[int, int], Matrix] = {}
-        across = -(-len(X) // TILE)
-        # One large allocation is much quicker to fill than many small ones.
-        self._room = np.empty((min(across * (across + 1) // 2, KEPT_TILES), TILE**2))
-        self.share = 0.0  # what `times` yields
-
-    def __len__(self) -> int:
-        return len(self._X)
-
-    def times(self, V: Matrix) -> Work[Matrix]:
-        product = np.zeros(V.shape)
-        for i in range(0, len(V), TILE):
-            for j in range(i, len(V), TILE):
-                tile = self._tile(i, j)
-                product[i : i + TILE] += tile @ V[j : j + TILE]
-                if j > i:
-                    product[j : j + TILE] += tile.T @ V[i : i + TILE]
-                yield self.share
-        return product
-
-    def _tile(self, i: int, j: int) -> Matrix:
-        if (tile := self._kept.get((i, j))) is None:
-            tile = self._kernel(self._X[i : i + TILE], self._X[j : j + TILE])
-            if len(self._kept) < len(self._room):
-                place = self._room[len(self._kept), : tile.size].reshape(tile.shape)
-                place[:] = tile
-                self._kept[i, j] = place
-        return tile
-
-
-class Factored:
-    """K = GGᵀ, where G has few columns."""
-
-    def __init__(self, G: Matrix) -> None:
-        self._G, self.share = G, 0.0
-
-    def __len__(self) -> int:
-        return len(self._G)
-
-    def times(self, V: Matrix) -> Work[Matrix]:
-        yield self.share
-        return self._G @ (self._G.T @ V)
-
-
-def _gram(kernel: Kernel, X: Matrix) -> Work[Gram | Factored]:
+def _gram(kernel: Kernel, X: Matrix) -> Work[Tiled | Factored]:
     """On few features a smooth kernel's K has low rank, to rounding: then no pass need cost m²."""
     m, n = X.shape
     most = int(min(RANK_PER_ROOT * m**0.5, KEPT_TILES * TILE**2 / m))
@@ -109,7 +54,7 @@ def _gram(kernel: Kernel, X: Matrix) -> Work[Gram | Factored]:
         trial = yield from factor(X[:: m // TRIAL_POINTS], min(most, TRIAL_POINTS) * 2 // 3)
         if trial is not None and (G := (yield from factor(X, most))) is not None:
             return Factored(G)
-    return Gram(kernel, X)
+    return Tiled(kernel, X)
 
 
 def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
@@ -118,7 +63,7 @@ def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
     if not np.abs(diagonal).max() < LARGEST_VALUE:
         raise OverflowError
     gram = yield from _gram(kernel, X)
-    means = (yield from gram.times(np.full((m, 1), 1 / m)))[:, 0]
+    means = (yield from gram.product(np.full((m, 1), 1 / m), 0.0))[:, 0]
     size = np.abs([diagonal, means]).max()
     if not size < LARGEST_VALUE:
         raise OverflowError
@@ -127,7 +72,7 @@ def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
         values, vectors = np.linalg.eigh(kernel(X, X) - means - means[:, None] + means.mean())
         values, vectors, converged = values[::-1][:k], vectors[:, ::-1][:, :k], np.ones(k, bool)
     else:
-        values, vectors, converged = yield from _leading(gram, k, noise)
+        values, vectors, converged = yield from _leading(gram, m, k, noise)
     values = np.where(np.abs(values) > noise, values, 0.0)
     # An eigenvector's sign is arbitrary: make its largest entry positive.
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(k)])
@@ -135,14 +80,21 @@ def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
     return Components(values, weights, means @ weights, diagonal.sum() - means.sum(), converged)
 
 
-def _leading(gram: Gram | Factored, k: int, noise: float) -> Work[tuple[Vector, Matrix, Mask]]:
-    """Block Lanczos: take the best vectors that a small space holds, then add their residuals."""
-    width = k + SPARE_VECTORS
-    basis = images = np.empty((len(gram), 0))  # orthonormal columns Q, and HKH·Q
-    residuals = np.random.default_rng(0).standard_normal((len(gram), width))
+def _leading(
+    gram: Tiled | Factored, m: int, k: int, noise: float
+) -> Work[tuple[Vector, Matrix, Mask]]:
+    """The k largest eigenvalues of HKH, their eigenvectors and which converged, by block Lanczos.
+
+    Each pass finds the Ritz vectors of a small subspace, and extends it by their residuals.
+    scipy's eigsh and lobpcg are not used, since neither can pause to be cancelled, and they take
+    two to four times as many passes over K. On large data a pass takes seconds.
+    """
+    width, progress = k + SPARE_VECTORS, 0.0
+    basis = images = np.empty((m, 0))  # orthonormal columns Q, and HKH·Q
+    residuals = np.random.default_rng(0).standard_normal((m, width))
     for _ in range(MOST_PASSES):
         block = _orthonormal(residuals, basis)
-        image = _centred((yield from gram.times(block)))
+        image = _centred((yield from gram.product(block, progress)))
         basis, images = np.hstack([basis, block]), np.hstack([images, image])
         values, mixes = np.linalg.eigh(basis.T @ images)
         values, mixes = values[::-1], mixes[:, ::-1]
@@ -153,7 +105,7 @@ def _leading(gram: Gram | Factored, k: int, noise: float) -> Work[tuple[Vector, 
         if (errors <= allowed).all():
             break
         excess = np.max(errors / np.maximum(allowed, np.finfo(float).tiny))
-        gram.share = max(gram.share, 1 + np.log(excess) / np.log(TOLERANCE))
+        progress = max(progress, 1 + np.log(excess) / np.log(TOLERANCE))
         if len(values) >= BLOCKS_HELD * width:
             best = mixes[:, : len(values) // 3]
             basis, images = basis @ best, images @ best

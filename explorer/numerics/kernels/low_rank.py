@@ -1,16 +1,15 @@
 """K ≈ GGᵀ with few columns in G, without forming K."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from explorer.arrays import Matrix
 from explorer.numerics.kernels.kernel import Kernel
+from explorer.numerics.run import Work
 
 
 def pivoted_cholesky(
     kernel: Kernel, X: Matrix, most: int, tolerance: float = 1e-10
-) -> Generator[float, None, Matrix | None]:
+) -> Work[Matrix | None]:
     """Yields the share of `most` columns used so far. Returns G, or None if it needs more.
 
     Each column explains the point that is worst explained so far, until none is out by more than

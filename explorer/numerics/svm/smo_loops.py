@@ -4,16 +4,12 @@ Each works in place on a block of the dual: K, the weights β, their bounds and 
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
+from explorer.numerics.compiling import compiler
 from explorer.numerics.kernels.gaussian import LEAST_EXPONENT
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 # Stands for infinity, which fast arithmetic may not meet.
 HUGE = 1e300
@@ -24,13 +20,7 @@ LOWEST, INDEX = -(2**63), 2**13 - 1
 # The Taylor series of 2ˣ, highest power first. It has every digit while |x| ≤ ½.
 SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
 
-
-def compiled(function: F) -> F:
-    options = {"nogil": True, "fastmath": True, "error_model": "numpy"}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # there is no folder that the compiled code may be written to
-        return cast(F, numba.njit(**options)(function))
+compiled = compiler(fastmath=True, error_model="numpy")
 
 
 @compiled
