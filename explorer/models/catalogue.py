@@ -31,6 +31,7 @@ MODEL = Choice(
 # By name: the settings that bear on a fit, and those together with the plots' settings.
 MODEL_SETTINGS: dict[str, Setting[Any]] = {}
 SETTINGS: dict[str, Setting[Any]] = {}
+HYPERPARAMETER_TITLES: dict[str, str] = {}  # of every model, by name
 
 
 def declare(settings: Iterable[Setting[Any]]) -> None:
@@ -61,6 +62,7 @@ def _declare_for(*models: Model) -> None:
     for model in models:
         declare(used_by(model))
         MODEL_SETTINGS.update({setting.name: setting for setting in used_by(model)})
+        HYPERPARAMETER_TITLES.update({each.name: each.title for each in model.hyperparameters})
 
 
 def used_by(model: Model) -> tuple[Setting[Any], ...]:

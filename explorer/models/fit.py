@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from time import perf_counter
 from typing import ClassVar, TypeVar, cast
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset
+from explorer.models.classes import winning_class
 from explorer.models.settings import Hint, Settings
 from explorer.notation import number, percent
 from explorer.numerics.grid import Grid
@@ -80,9 +81,7 @@ class Fit(ABC):
 
     def decide(self, scores: Matrix) -> Vector:
         """From scores to h, or to the index of the winning class."""
-        if not self.data.classes:
-            return scores[:, 0]
-        return (scores[:, 0] > 0).astype(int) if scores.shape[1] == 1 else scores.argmax(axis=1)
+        return winning_class(scores) if self.data.classes else scores[:, 0]
 
     def predict(self, X: Matrix, at: int = -1) -> Array:
         return self.decide(self.scores(X, at))
@@ -113,6 +112,29 @@ class Fit(ABC):
             (titles[key], percent(value) if self.data.classes else number(round(value, 4)))
             for key, value in self.quality(at).items()
         ]
+
+
+@dataclass(frozen=True, eq=False)
+class DirectFit(Fit):
+    """The fit of a supervised model that has no steps to show: `DirectFit(data, settings, score)`.
+
+    `score` maps rows of X, in the data's units, to h for a regression. For a classifier it gives
+    one column a class, even for two classes, and the largest wins.
+    """
+
+    score: Callable[[Matrix], Array]
+    outcome: Outcome = field(default=Outcome(Status.CONVERGED), kw_only=True)
+    steps: tuple[int, ...] = field(default=(0,), kw_only=True)
+
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        """A class's score is its lead over the best other class, so it is 0 on the boundary."""
+        found = self.score(X)
+        if not self.data.classes:
+            return found.reshape(len(X), 1)
+        if found.shape[1] == 2:
+            return found[:, 1:] - found[:, :1]
+        second, best = np.sort(found)[:, -2:].T[:, :, None]
+        return found - np.where(found == best, second, best)
 
 
 def _accuracy(y: Vector, predicted: Vector) -> float:

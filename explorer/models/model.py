@@ -7,8 +7,10 @@ from typing import Any, TypeAlias
 
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import Remedy
+from explorer.models.common import FOLDS
 from explorer.models.fit import Fit, Progress
 from explorer.models.scripts.plan import Plan
+from explorer.models.selection.sweep import Sweep, is_hyperparameter
 from explorer.models.settings import Setting, Settings
 
 
@@ -46,15 +48,33 @@ class Model:
     presets: tuple[Remedy, ...] = ()  # buttons that change several settings at once
     # By language: from a fit to the plan of a script that repeats it.
     scripts: Mapping[str, Callable[[Any], Plan]] = field(default_factory=dict)
+    sweep: Sweep | None = None  # without one, cross-validation calls `solve` for every candidate
+    short_title: str = ""  # for a pin's label, if the title is long
+    # A pin's label gives the first of these that applies. By default, the first hyperparameter.
+    headlines: tuple[Setting[Any], ...] = ()
     priority: int = 0  # of the models for one task, the highest is used where none is named
     keeps_classes: bool = False  # it needs no y, but a drawing's points keep their colours
     geometric: bool = False  # it works on distances, so drawings and word counts are left unscaled
 
     @property
     def settings(self) -> tuple[Setting[Any], ...]:
-        """`own_settings`, with each group replaced by its members."""
+        """`own_settings`, with each group replaced by its members, and `folds` if supervised."""
         groups = (each() if callable(each) else [each] for each in self.own_settings)
-        return tuple(chain.from_iterable(groups))
+        return tuple(dict.fromkeys(chain(*groups, [FOLDS] if self.supervised else [])))
+
+    @property
+    def hyperparameters(self) -> tuple[Setting[Any], ...]:
+        """The settings that cross-validation can vary, with the one that the sweep runs along last.
+
+        A tie goes to the earliest candidate of the first, then of the next.
+        """
+        found = filter(is_hyperparameter, self.settings if self.supervised else ())
+        along = self.sweep.along if self.sweep else None
+        return tuple(sorted(found, key=lambda each: each is along))
+
+    def hyperparameters_for(self, settings: Settings) -> tuple[Setting[Any], ...]:
+        """Those that have an effect under these settings."""
+        return tuple(each for each in self.hyperparameters if each.when(settings))
 
     @property
     def has_data(self) -> bool:

@@ -35,7 +35,8 @@ class Setting(Generic[T]):
     # Gives the value where none is given. `default` then applies only while there is no data.
     by_data: "Callable[[Dataset, Settings], object] | None" = None
     # The values that cross-validation tries for `auto`, from the simplest model to the most
-    # flexible. Any other setting may still be `auto` when this is called.
+    # flexible. Any other setting may still be `auto` when this is called. A Number or a Count
+    # that takes `auto` and has none is tried across its span.
     candidates: "Callable[[Dataset, Settings], Sequence[float]] | None" = None
     affects_optimum: bool = True  # False if it changes only how the optimum is reached
     more: bool = False  # folded away until asked for
@@ -58,8 +59,13 @@ class Setting(Generic[T]):
         raise NotImplementedError
 
     @property
+    def title(self) -> str:
+        """Its shortest name for a reader, as on an axis."""
+        return self.symbol or self.label
+
+    @property
     def values(self) -> str:
-        return self.describe() + ", or auto" * self.auto
+        return f"{self.describe()}, or auto" if self.auto else self.describe()
 
     def _refuse(self, value: object) -> SettingError:
         return SettingError(f"{self.name} must be {self.values}, not {value!r:.60}.")

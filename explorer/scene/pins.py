@@ -9,9 +9,7 @@ from explorer.errors import ExplorerError
 from explorer.models.catalogue import used_by
 from explorer.models.common import POINTS
 from explorer.models.fit import Fit
-from explorer.models.kernel_settings import KERNEL, POWER, SIGMA
-from explorer.models.regression.setup import DEGREE
-from explorer.models.selection.cross_validation import SWEEPS
+from explorer.models.kernel_settings import KERNEL
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Setting, Settings
 from explorer.notation import number, pretty
@@ -19,18 +17,15 @@ from explorer.scene.scene import Pin, Scene
 
 # More lines than this cannot be told apart on one canvas.
 MOST_PINS = 6
-SHORT_TITLES = {"linear": "Linear", "logistic": "Logistic", "svm": "SVM"}
-# A label always gives the first of these that applies.
-HEADLINES: tuple[Setting[Any], ...] = DEGREE, SIGMA, POWER, KERNEL
 
 
 def can_pin(scene: Scene) -> bool:
-    return scene.model.name in SWEEPS and len(scene.pins) < MOST_PINS
+    return scene.model.supervised and len(scene.pins) < MOST_PINS
 
 
 def pinned(scene: Scene, fit: Fit) -> Scene:
     """The scene with its fit kept. What `auto` chose is kept too, so it is not sought again."""
-    if scene.model.name not in SWEEPS:
+    if not scene.model.supervised:
         raise ExplorerError("Only a regression or a classifier can be pinned.")
     settings = _settled(scene, fit)
     if any(pin.table is scene.table and pin.settings == settings for pin in scene.pins):
@@ -56,16 +51,13 @@ def _settled(scene: Scene, fit: Fit) -> Settings:
 
 def _labels(scene: Scene, settings: Settings, fit: Fit) -> Iterator[str]:
     """From the shortest: the model and its main settings, then more that may tell it apart."""
-    name = scene.model.name
-    apply = [each for each in used_by(scene.model) if each.when(settings) and each is not POINTS]
-    hyperparameters = [
-        hyperparameter.setting for hyperparameter in SWEEPS[name].hyperparameters_for(settings)
-    ]
-    headline = next(each for each in HEADLINES if each in apply)
-    told = dict.fromkeys(
-        [headline, *(each for each in hyperparameters if settings[each] != each.default)]
-    )
-    title = SHORT_TITLES.get(name, scene.model.title)
+    model = scene.model
+    apply = [each for each in used_by(model) if each.when(settings) and each is not POINTS]
+    hyperparameters = model.hyperparameters_for(settings)
+    headlines = [each for each in (*model.headlines, *hyperparameters) if each in apply]
+    changed = [each for each in hyperparameters if settings[each] != each.default]
+    told = dict.fromkeys([*headlines[:1], *changed])
+    title = model.short_title or model.title
     label = ", ".join([title, *(stated(each, fit.settings[each]) for each in told)])
     yield label
     twins = [pin for pin in scene.pins if pin.label == label]
@@ -83,6 +75,8 @@ def stated(setting: Setting[Any], value: object) -> str:
         return f"{setting.name} {' '.join(pretty(str(each)) for each in value) or 'none'}"
     if value is None:
         return f"usual {setting.name}"
+    if isinstance(value, bool):
+        return f"{setting.name} {'on' if value else 'off'}"
     if setting is KERNEL:
         return str(value)
     text = number(value, 3) if isinstance(value, int | float) else value

@@ -25,7 +25,7 @@ def trial_of(name, m, **given):
 
 
 def compared(what, trial, values, rival, grid, goal):
-    data, hyperparameters = trial.data, trial.sweep.hyperparameters[-len(values) :]
+    data, hyperparameters = trial.data, trial.hyperparameters[-len(values) :]
     scoring = "accuracy" if data.classes else "neg_mean_squared_error"
     search = GridSearchCV(rival, grid, scoring=scoring, cv=trial.folds(), refit=False)
 

@@ -8,6 +8,7 @@ from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.script import SCRIPTS
 from explorer.models.regression.shared import FOLDED, IN_VIEW, PRESETS, penalty_and_step, polynomial
 from explorer.models.regression.solve import solve_regression
+from explorer.models.regression.sweep import LINEAR_SWEEP
 from explorer.models.settings import Settings
 from explorer.numerics.optimise.costs import LinearCost
 
@@ -33,4 +34,6 @@ MODEL = Model(
     plots=("canvas", "surface", "cost"),
     presets=PRESETS,
     scripts=SCRIPTS,
+    sweep=LINEAR_SWEEP,
+    short_title="Linear",
 )

@@ -11,6 +11,7 @@ from explorer.models.regression.script import SCRIPTS
 from explorer.models.regression.setup import LOSS
 from explorer.models.regression.shared import FOLDED, IN_VIEW, PRESETS, penalty_and_step, polynomial
 from explorer.models.regression.solve import solve_regression
+from explorer.models.regression.sweep import LOGISTIC_SWEEP
 from explorer.models.settings import Settings
 from explorer.numerics.optimise.costs import LogisticCost, RegressionCost, SquaredLogisticCost
 
@@ -48,4 +49,6 @@ MODEL = Model(
     plots=("canvas", "surface", "cost"),
     presets=PRESETS,
     scripts=SCRIPTS,
+    sweep=LOGISTIC_SWEEP,
+    short_title="Logistic",
 )

@@ -10,7 +10,9 @@ from explorer.arrays import Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.data.table import MOST_VALUES
 from explorer.errors import DataError, Remedy, SettingError
+from explorer.models.classes import one_vs_rest
 from explorer.models.common import SCALING
+from explorer.models.selection.sweep import log_range
 from explorer.models.settings import Choice, Count, Effect, Names, Number, Settings
 from explorer.numerics.optimise.costs import RegressionCost
 from explorer.numerics.optimise.design import (
@@ -22,16 +24,54 @@ from explorer.numerics.optimise.design import (
     scaling_of,
 )
 from explorer.numerics.optimise.terms import Term, Terms, count_terms, parse_term, polynomial_terms
-from explorer.numerics.scaling import LARGEST_VALUE
+from explorer.numerics.scaling import LARGEST_VALUE, fit_scaling
 
 MOST_TERMS = 5_000
+# A fit costs the cube of its terms, and a search makes hundreds of fits.
+MOST_TERMS_SWEPT = 500
+# Dropping terms one by one makes about half the square of this many, in each fold.
+MOST_TERMS_PRUNED = 100
+# λ is weighed against a term's sum of squares, m times its variance. At the first of these shares
+# of the variance it does next to nothing, and at the second of the sum it flattens the fit.
+WEAKEST, STRONGEST = 1e-4, 10
+# Rows enough to tell a term's variance to within a rung of the ladder.
+SAMPLE = 1000
 
-DEGREE = Count(
+
+def _degrees(data: Dataset, settings: Settings) -> list[int]:
+    """While the terms are within the limits and, past degree 2, no more than the rows."""
+    (m, n), found = data.X.shape, [1]
+    most = MOST_TERMS_PRUNED if settings.is_auto(DROP) else MOST_TERMS_SWEPT
+    for degree in range(2, DEGREE.span[1] + 1):
+        if count_terms(n, degree) > (most if degree == 2 else min(most, m)):
+            break
+        try:
+            choose_terms(data, Settings({DEGREE.name: degree}))
+        except DataError:
+            break
+        found.append(degree)
+    return found
+
+
+def _strengths(data: Dataset, settings: Settings) -> list[float]:
+    degree = 1 if settings.is_auto(DEGREE) else settings[DEGREE]
+    terms = choose_terms(data, Settings({DEGREE.name: degree}))
+    T = terms.expand(data.X[:: 1 + len(data) // SAMPLE])
+    with np.errstate(all="ignore"):
+        variances = fit_scaling(T, settings[SCALING])(T).var(axis=0)
+    variances = variances[variances > 0] if (variances > 0).any() else np.ones(1)
+    rising = log_range(LAMBDA, WEAKEST * variances.min(), STRONGEST * len(data) * variances.max())
+    # For classes λ = 0 is no candidate, since it may leave no optimum.
+    return rising[::-1] if data.classes else [*rising[::-1], 0.0]
+
+
+DEGREE: Count = Count(
     "degree",
     label="degree",
     default=1,
     auto=True,
     span=(1, 15),
+    candidates=_degrees,
     help="Use every product of the features up to this total degree.",
 )
 DROP = Names(
@@ -44,7 +84,7 @@ DROP = Names(
     more=True,
     help="The terms to leave out, such as x1^2 or x1*x2.",
 )
-LAMBDA = Number(
+LAMBDA: Number = Number(
     "lambda",
     symbol="λ",
     label="regularisation",
@@ -53,6 +93,7 @@ LAMBDA = Number(
     span=(1e-4, 1000),
     bounds=(0, 1e12),
     log=True,
+    candidates=_strengths,
     help="How hard every θ but θ₀ is pulled towards zero.",
 )
 LOSS = Choice(
@@ -114,10 +155,7 @@ class Regression:
 def targets(data: Dataset) -> list[Vector]:
     """y for each machine: the numbers, or +1 for its class and −1 for the rest."""
     assert data.y is not None
-    if not data.classes:
-        return [data.y]
-    positives = range(len(data.classes)) if len(data.classes) > 2 else [1]
-    return [2.0 * (data.y == positive) - 1 for positive in positives]
+    return list(one_vs_rest(data)) if data.classes else [data.y]
 
 
 def penalties(strength: float, spread: Vector) -> Vector:

@@ -10,23 +10,29 @@ import numpy as np
 from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.errors import DataError
-from explorer.models.catalogue import MODEL
+from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import CHOOSE_BY, FOLDS, SEED
-from explorer.models.fit import pausing
-from explorer.models.regression.sweep import LINEAR, LOGISTIC
+from explorer.models.fit import Fit, pausing
+from explorer.models.model import Model, Problem
 from explorer.models.selection.measures import Measure, error_of, least
-from explorer.models.selection.sweep import Hyperparameter, Scores, Sweep
+from explorer.models.selection.sweep import Scores, candidates_of
 from explorer.models.settings import Setting, Settings
-from explorer.models.svm.sweep import SVM
-
-SWEEPS = {"linear": LINEAR, "logistic": LOGISTIC, "svm": SVM}
 
 
 def essential(settings: Settings) -> Settings:
-    """Only what the optimum and the folds depend on, and not how the optimum is reached."""
-    sweep = SWEEPS[settings[MODEL]]
-    bearing: list[Setting[Any]] = [MODEL, FOLDS, SEED, *sweep.tunable, *sweep.fixed]
-    return settings.only(s for s in bearing if s.when(settings) and settings[s] != s.default)
+    """Only what the optimum and the folds depend on, and not how the optimum is reached.
+
+    A value at its default is left out, unless leaving it out would let the data decide it.
+    """
+    declared: list[Setting[Any]] = [MODEL, SEED, *MODELS[settings[MODEL]].settings]
+    return settings.only(
+        each
+        for each in declared
+        if each in settings
+        and each.affects_optimum
+        and each.when(settings)
+        and (each.by_data or settings[each] != each.default)
+    )
 
 
 @dataclass(frozen=True)
@@ -37,14 +43,19 @@ class Trial:
     settings: Settings  # the `essential` ones
 
     @property
-    def sweep(self) -> Sweep:
-        return SWEEPS[self.settings[MODEL]]
+    def model(self) -> Model:
+        return MODELS[self.settings[MODEL]]
+
+    @property
+    def hyperparameters(self) -> tuple[Setting[Any], ...]:
+        return self.model.hyperparameters_for(self.settings)
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        """What `auto` chooses by: the first decides, and the next settles its ties."""
-        by_error = self.settings[CHOOSE_BY] == "error"
-        return (error_of(self.data),) if by_error else self.sweep.measures
+        """What `auto` chooses by: the first decides, and the next breaks its ties."""
+        if self.model.sweep and self.settings[CHOOSE_BY] != "error":
+            return self.model.sweep.measures
+        return (error_of(self.data),)
 
     def updated(self, changes: Mapping[str, object]) -> "Trial":
         return Trial(self.data, essential(self.settings.updated(changes)))
@@ -75,15 +86,17 @@ class Trial:
         self,
         train: Indices,
         test: Indices,
-        values: Sequence[float],
         measures: Sequence[Measure],
+        values: Sequence[float] = (),
         training: bool = True,
     ) -> Generator[None, None, Matrix]:
-        """Fit to `train` at each value of the last dial, and pause wherever it may be cancelled.
+        """Fit to `train` and measure the fit, pausing wherever it may be cancelled.
 
-        The result has a column for each value. Its first row is the first measure on `train`, and
-        the other rows are each measure on `test`. Without `training`, the first row is NaN.
+        The result has a column for each of `values`, which are of the setting that the model's
+        sweep runs along, or else one column. Its first row is the first measure on `train`, and the
+        other rows are each measure on `test`. Without `training`, the first row is NaN.
         """
+        count = len(values) or 1
         data, unseen = self.data.take(train), self.data.take(test)
         assert data.y is not None and unseen.y is not None
         if data.classes:
@@ -99,10 +112,10 @@ class Trial:
                     0 if training else np.nan,
                     *(measure.of(unseen, certain) for measure in measures),
                 ]
-                return np.outer(column, np.ones(len(values)))
+                return np.outer(column, np.ones(count))
         found: list[list[float]] = []
-        path = self.sweep.path(data, unseen.X, self.settings, values)
-        while len(found) < len(values):
+        path = self._scores(data, unseen.X, values)
+        while len(found) < count:
             with np.errstate(all="ignore"):
                 if isinstance(scores := next(path), Scores):
                     held_out = (measure.of(unseen, scores.unseen) for measure in measures)
@@ -111,10 +124,31 @@ class Trial:
             yield
         return np.array(found).T
 
-    @property
-    def present(self) -> list[float]:
-        """The last dial's value, as a path of one."""
-        return [self.settings[self.sweep.hyperparameters[-1].setting]]
+    def _scores(
+        self, data: Dataset, unseen: Matrix, values: Sequence[float]
+    ) -> Iterator[Scores | None]:
+        """The scores at each value: from the sweep where it applies, and otherwise by refitting."""
+        if not (sweep := self.model.sweep):
+            yield from self._refitted(Problem(data, self.settings), unseen)
+            return
+        values = values or [self.settings[sweep.along]]
+        candidates = [self.settings.updated({sweep.along.name: value}) for value in values]
+        covered = [each[sweep.along] for each in candidates if sweep.covers(each)]
+        path = sweep.path(data, unseen, candidates[0], covered)
+        for settings in candidates:
+            if sweep.covers(settings):
+                while (scores := next(path)) is None:
+                    yield None
+                yield scores
+            else:
+                yield from self._refitted(Problem(data, settings), unseen)
+
+    def _refitted(self, problem: Problem, unseen: Matrix) -> Iterator[Scores | None]:
+        for news in self.model.solve(problem):
+            fit = news
+            yield None
+        assert isinstance(fit, Fit)
+        yield Scores(fit.training_scores(), fit.scores(unseen))
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +156,7 @@ class Survey:
     """Means over the folds done so far, with an axis for each dial. NaN is not begun."""
 
     trial: Trial
-    hyperparameters: tuple[Hyperparameter, ...]
+    hyperparameters: tuple[Setting[Any], ...]
     values: tuple[Sequence[float], ...]
     training: Array  # of the measure that decides
     held_out: Array  # one such array for each of the trial's measures
@@ -140,42 +174,40 @@ class Survey:
 
     def settings_at(self, place: Sequence[int]) -> dict[str, float]:
         each = zip(self.hyperparameters, self.values, place, strict=True)
-        return {
-            hyperparameter.setting.name: values[index] for hyperparameter, values, index in each
-        }
+        return {setting.name: values[index] for setting, values, index in each}
 
 
 def survey(
     trial: Trial,
-    hyperparameters: tuple[Hyperparameter, ...] = (),
+    hyperparameters: tuple[Setting[Any], ...] = (),
     values: tuple[Sequence[float], ...] = (),
     training: bool = True,
 ) -> Iterator[Survey]:
-    """Every combination of the dials' values, by default their candidates. Dials keep the sweep's
-    order. It yields now and then while it lasts, and last of all the whole.
+    """Cross-validate every combination of the values, which are by default the candidates.
+
+    The hyperparameters must be in the model's order. It yields partial results now and then, and
+    the whole result last.
 
     Most rows of a fold are training rows, so it saves time to leave out `training`.
     """
     folds = trial.folds()
     values = values or tuple(
-        hyperparameter.candidates(trial.data, trial.settings) for hyperparameter in hyperparameters
+        candidates_of(each, trial.data, trial.settings) for each in hyperparameters
     )
-    along = bool(hyperparameters) and hyperparameters[-1] is trial.sweep.hyperparameters[-1]
-    names = [
-        hyperparameter.setting.name
-        for hyperparameter in hyperparameters[: len(hyperparameters) - along]
-    ]
+    sweep = trial.model.sweep
+    swept = sweep and sweep.along in hyperparameters
+    names = [each.name for each in (hyperparameters[:-1] if swept else hyperparameters)]
     rows = [dict(zip(names, row, strict=True)) for row in product(*values[: len(names)])]
-    path = values[-1] if along else trial.present
-    measures = trial.measures
-    totals, done = np.zeros((1 + len(measures), len(rows), len(path))), np.zeros((len(rows), 1))
+    path, measures = values[-1] if swept else (), trial.measures
+    totals = np.zeros((1 + len(measures), len(rows), len(path) or 1))
+    done = np.zeros((len(rows), 1))
 
     def work() -> Iterator[None]:
         for index, row in enumerate(rows):
-            one = trial.updated(row | {trial.sweep.hyperparameters[-1].setting.name: path[0]})
+            one = trial.updated(row)
             for train, test in folds:
                 totals[:, index] += yield from one.measured(
-                    np.sort(train), test, path, measures, training
+                    np.sort(train), test, measures, path, training
                 )
                 done[index] += 1
 
@@ -203,7 +235,7 @@ def learning_curve(trial: Trial, most_sizes: int = 14) -> Iterator[LearningCurve
         for index, size in enumerate(sizes):
             total = np.zeros((2, 1))
             for train, test in folds:
-                total += yield from trial.measured(train[:size], test, trial.present, measures)
+                total += yield from trial.measured(train[:size], test, measures)
             errors[:, [index]] = total / len(folds)
 
     for _ in paced(work()):

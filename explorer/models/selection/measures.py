@@ -12,6 +12,7 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix
 from explorer.data.dataset import Dataset
+from explorer.models.classes import one_vs_rest, winning_class
 
 # Values that differ by less than this share, of themselves or of y's spread, are a tie.
 TIE = 1e-9
@@ -30,8 +31,7 @@ def _squared_error(data: Dataset, scores: Matrix) -> float:
 
 
 def _misclassified(data: Dataset, scores: Matrix) -> float:
-    winners = scores[:, 0] > 0 if scores.shape[1] == 1 else scores.argmax(axis=1)
-    return np.count_nonzero(winners != data.y) / len(data)
+    return np.count_nonzero(winning_class(scores) != data.y) / len(data)
 
 
 def _log_loss(data: Dataset, scores: Matrix) -> float:
@@ -49,10 +49,8 @@ def _log_loss(data: Dataset, scores: Matrix) -> float:
 def _hinge_loss(data: Dataset, scores: Matrix) -> float:
     """The mean of max(0, 1 − y·g) with y = ±1, over the rows and the machines."""
     assert data.y is not None
-    machines = scores.shape[1]
-    positive = data.y[:, None] == (np.arange(machines) if machines > 1 else 1)
-    losses = np.maximum(1 - np.where(positive, scores, -scores), 0)
-    return _mean(losses[data.y >= 0].sum() / machines, data)
+    losses = np.maximum(1 - one_vs_rest(data).T * scores, 0)
+    return _mean(losses[data.y >= 0].sum() / scores.shape[1], data)
 
 
 def _softplus(t: Array) -> Array:

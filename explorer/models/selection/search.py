@@ -9,11 +9,11 @@ import numpy as np
 
 from explorer.arrays import Vector
 from explorer.data.dataset import Dataset
-from explorer.models.catalogue import MODEL
+from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.fit import Progress
-from explorer.models.selection.cross_validation import SWEEPS, Survey, Trial, essential, survey
+from explorer.models.selection.cross_validation import Survey, Trial, essential, survey
 from explorer.models.selection.measures import error_of, least
-from explorer.models.selection.sweep import Hyperparameter
+from explorer.models.selection.sweep import candidates_of
 from explorer.models.settings import Setting, Settings
 
 
@@ -29,8 +29,9 @@ _made: WeakKeyDictionary[Dataset, dict[Settings, Chosen]] = WeakKeyDictionary()
 
 def undecided(settings: Settings) -> tuple[Setting[Any], ...]:
     """The settings that are left to cross-validation."""
-    sweep = SWEEPS.get(settings[MODEL])
-    tunable = sweep.tunable if sweep else ()
+    model = MODELS[settings[MODEL]]
+    pruned = [model.sweep.prunes[0]] if model.sweep and model.sweep.prunes else []
+    tunable = *model.hyperparameters, *pruned
     return tuple(each for each in tunable if settings.is_auto(each) and each.when(settings))
 
 
@@ -45,15 +46,9 @@ def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chose
 def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
     """Search the hyperparameters jointly with all terms kept, then drop terms one at a time."""
     wanted = undecided(trial.settings)
-    hyperparameters = tuple(
-        hyperparameter
-        for hyperparameter in trial.sweep.hyperparameters
-        if hyperparameter.setting in wanted
-    )
-    values = tuple(
-        hyperparameter.candidates(trial.data, trial.settings) for hyperparameter in hyperparameters
-    )
-    names = " and ".join(each.symbol or each.label for each in wanted)
+    hyperparameters = tuple(each for each in trial.hyperparameters if each in wanted)
+    values = tuple(candidates_of(each, trial.data, trial.settings) for each in hyperparameters)
+    names = " and ".join(each.title for each in wanted)
     message = f"Choosing {names} by cross-validation"
     trial = trial.without(*wanted)
     found = yield from _surveyed(trial, message, hyperparameters, values)
@@ -73,8 +68,8 @@ def _pruned(
     `measured` holds the trial's measures with all terms kept. The result is the setting that drops
     the terms, and the measures without them.
     """
-    assert trial.sweep.prunes
-    setting, droppable = trial.sweep.prunes
+    assert trial.model.sweep and trial.model.sweep.prunes
+    setting, droppable = trial.model.sweep.prunes
     terms = droppable(trial.data, trial.settings)
     kept = list(reversed(terms))  # so that a tie drops the highest power
     while len(kept) > 1:
@@ -95,7 +90,7 @@ def _pruned(
 def _surveyed(
     trial: Trial,
     message: str,
-    hyperparameters: tuple[Hyperparameter, ...] = (),
+    hyperparameters: tuple[Setting[Any], ...] = (),
     values: tuple[Any, ...] = (),
 ) -> Generator[Progress, None, Survey]:
     for found in survey(trial, hyperparameters, values, training=False):

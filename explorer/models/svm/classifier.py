@@ -13,42 +13,31 @@ from explorer.errors import Remedy, SettingError
 from explorer.models.common import CHOOSE_BY, FOLDS, ITERATIONS, SCALING
 from explorer.models.fit import Fit, Progress, pausing, record
 from explorer.models.kernel_settings import (
+    KERNEL,
+    POWER,
+    SIGMA,
     STANDARDISE,
-    check_kernel,
-    check_rows,
     kernel_formula,
-    kernel_of,
     kernel_settings,
     not_finite,
     trial_gram,
 )
 from explorer.models.model import Model, Problem
-from explorer.models.settings import Choice, Effect, Number, Settings
+from explorer.models.settings import Choice, Effect, Settings
 from explorer.models.svm.fit import MachineSteps, Setup, SvmFit
 from explorer.models.svm.script import script_plan
+from explorer.models.svm.setup import PRICE, SMO_IS_QUICKER, set_up
+from explorer.models.svm.sweep import SWEEP
 from explorer.models.svm.warm_start import warm_starts
 from explorer.notation import counted
 from explorer.numerics.kernels.gram import most_components
-from explorer.numerics.kernels.kernel import Linear
 from explorer.numerics.kernels.low_rank import pivoted_cholesky
 from explorer.numerics.run import Outcome, Run, Status, Trace, together
-from explorer.numerics.scaling import Scaling, fit_scaling
 from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.interior_point import interior_point
 from explorer.numerics.svm.smo import is_only_optimum, smo
 from explorer.numerics.svm.working_set import WORKING
 
-PRICE = Number(
-    "C",
-    symbol="C",
-    label="price of a mistake",
-    default=1.0,
-    span=(0.01, 10_000),
-    bounds=(1e-9, 1e12),
-    log=True,
-    auto=True,
-    help="What each unit of slack costs. A large C bends the boundary to get every point right.",
-)
 SOLVER = Choice(
     "solver",
     label="solver",
@@ -61,8 +50,6 @@ SOLVER = Choice(
 )
 USE_SMO = Remedy("Use SMO", {SOLVER.name: "smo"})
 
-# Up to about this many points SMO beats the interior point even where the rank is low.
-SMO_IS_QUICKER = 700
 # A step holds two numbers a point a machine, and a trace about ten steps for each unit of density.
 TRACE_VALUES = 1_000_000
 MOST_DENSITY = 300
@@ -102,19 +89,6 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         yield from record(run, density, make)
     except FloatingPointError:
         raise not_finite(setup.kernel) from None
-
-
-def set_up(data: Dataset, settings: Settings) -> Setup:
-    check_rows(len(data))
-    kernel = kernel_of(settings)
-    frame = scaling = fit_scaling(data.X, settings[SCALING])
-    if isinstance(kernel, Linear):
-        frame = Scaling(data.X.mean(axis=0), scaling.spread)
-    X = frame(data.X)
-    check_kernel(kernel, X)
-    positive = np.arange(len(data.classes)) if len(data.classes) > 2 else np.array([1])
-    Y = np.where(data.y == positive[:, None], 1.0, -1.0)
-    return Setup(kernel, settings[PRICE], scaling, frame, X, Y)
 
 
 def _low_rank_factor(setup: Setup, solver: str) -> Generator[Progress, None, Matrix | None]:
@@ -207,6 +181,9 @@ MODEL = Model(
     formulas=formulas,
     plots=("canvas", "cost", "margins"),
     scripts={"python": script_plan},
+    sweep=SWEEP,
+    short_title="SVM",
+    headlines=(SIGMA, POWER, KERNEL),
     priority=1,
     geometric=True,
 )

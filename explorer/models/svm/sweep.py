@@ -6,28 +6,18 @@ import numpy as np
 
 from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
-from explorer.models.common import CHOOSE_BY, SCALING
 from explorer.models.kernel_settings import (
-    BETA0,
-    BETA1,
-    KERNEL,
-    POWER,
-    SIGMA,
-    _widths,
     not_finite,
-    trial_gram,
 )
 from explorer.models.selection.measures import HINGE_LOSS, MISCLASSIFIED
-from explorer.models.selection.sweep import Hyperparameter, Scores, Sweep, log_range
+from explorer.models.selection.sweep import Scores, Sweep
 from explorer.models.settings import Settings
-from explorer.models.svm.classifier import PRICE, SMO_IS_QUICKER, set_up
+from explorer.models.svm.setup import PRICE, SMO_IS_QUICKER, set_up
 from explorer.numerics.kernels.gram import Factored, Stored, gram_of
 from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.interior_point import interior_point
 from explorer.numerics.svm.smo import smo
 
-# C, for a kernel whose K(x, x) is 1: from a margin that holds every point to an all but hard one.
-CHEAPEST, DEAREST = 0.03, 1000
 # The whole Gram matrix of so many rows takes 32 MB, and a few hundredths of a second.
 MOST_STORED = 2000
 # The KKT gaps at which a solve may end early. g is then out by about the gap, and is trusted to
@@ -35,13 +25,6 @@ MOST_STORED = 2000
 ROUGH_GAPS, DOUBT = (1e-3, 1e-4, 1e-5), 5
 # Where pairs need more moves than this, they are crawling, and the full solver is quicker.
 PAIRS_A_ROW = 6
-
-
-def prices(data: Dataset, settings: Settings) -> list[float]:
-    """A kernel ten times as large needs a tenth of the C. A Gaussian's size is 1 at any σ."""
-    setup = set_up(data, settings.updated({SIGMA.name: 1.0, PRICE.name: None}))
-    size = float(np.median(np.abs(trial_gram(setup.kernel, setup.X).diagonal()))) or 1.0
-    return log_range(PRICE, CHEAPEST / size, DEAREST / size)
 
 
 def path(
@@ -116,9 +99,4 @@ def _narrowest_win(scores: Matrix) -> float:
     return float(np.diff(np.sort(scores)[:, -2:]).min()) / 2
 
 
-SVM = Sweep(
-    (Hyperparameter(SIGMA, _widths), Hyperparameter(PRICE, prices)),
-    path,
-    (MISCLASSIFIED, HINGE_LOSS),
-    fixed=(KERNEL, POWER, BETA0, BETA1, SCALING, CHOOSE_BY),
-)
+SWEEP = Sweep(PRICE, path, (MISCLASSIFIED, HINGE_LOSS))

@@ -12,7 +12,6 @@ from explorer.data.dataset import Dataset
 from explorer.data.generators import Curve
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
-from explorer.models.kernel_settings import SIGMA
 from explorer.models.selection.cross_validation import paced
 from explorer.models.settings import Hint, Settings, Switch
 from explorer.plots.canvas.field import boundary, scores_on
@@ -63,8 +62,8 @@ def ask(frame: Frame) -> Question | None:
     scene, trial = frame.scene, trial_of(frame)
     if trial and frame.settings[FRESH_SAMPLES] and _can_resample(frame):
         drawn = scene.settings.only((X_COLUMNS, Y_COLUMN, HOLDOUT, POINTS, NOISE))
-        # Left unset, these two would be worked out afresh for each sample.
-        posed = frame.fit.settings.only((SIGMA, SCALING))
+        # Left unset, the scaling would be chosen afresh for each sample.
+        posed = frame.fit.settings.only((SCALING,))
         settings = trial.settings.updated({**drawn.given, **posed.given})
         return Question(scene.pins, scene.table.recipe, settings)
     return Question(scene.pins) if scene.pins else None

@@ -9,17 +9,15 @@ import numpy as np
 
 from explorer.arrays import Array, Vector
 from explorer.data.dataset import Dataset
-from explorer.models.catalogue import MODEL
 from explorer.models.fit import Fit
 from explorer.models.selection.cross_validation import (
-    SWEEPS,
     LearningCurve,
     Survey,
     Trial,
     essential,
 )
 from explorer.models.selection.measures import MISCLASSIFIED, Measure, error_of, tied
-from explorer.models.settings import Count, Setting
+from explorer.models.settings import Count, Number, Setting
 from explorer.notation import number
 from explorer.plots.figure import Axis, Ink, Line, Mark, Points, Rule, Text
 from explorer.plots.plot import Frame
@@ -38,7 +36,7 @@ DIAMOND = 3  # among the classes' markers
 
 def trial_of(frame: Frame) -> Trial | None:
     fit = frame.result
-    if isinstance(fit, Fit) and fit.settings[MODEL] in SWEEPS:
+    if isinstance(fit, Fit) and frame.scene.model.supervised:
         return Trial(fit.data, essential(fit.settings))
     return None
 
@@ -123,6 +121,12 @@ class CandidateAxis:
     setting: Setting[Any]
     values: Sequence[float]  # in the survey's order
 
+    @property
+    def log(self) -> bool:
+        return (
+            isinstance(self.setting, Number | Count) and self.setting.log and min(self.values) >= 0
+        )
+
     @cached_property
     def places(self) -> Vector:
         """Where each of the values lies."""
@@ -131,32 +135,39 @@ class CandidateAxis:
     def place(self, value: float) -> float:
         """Where any value lies. Zero, which a log scale lacks, comes just before all the others."""
         rising = np.sort(self.values)
-        if isinstance(self.setting, Count):
-            return float(value - rising[0])
-        first, logs = float(not rising[0]), np.log(rising[rising > 0])
+        if not self.log:
+            return _interpolated(value, rising)
+        first = 0 if rising[0] else 1
         if not value:
             return first - 1
-        step = np.ptp(logs) / (len(logs) - 1) if len(logs) > 1 else 1.0
-        beyond = np.log(value) - np.log(value).clip(logs[0], logs[-1])
-        place = first + np.interp(np.log(value), logs, np.arange(len(logs))) + beyond / step
-        return float(max(place, 0.5) if first else place)
+        place = first + _interpolated(np.log(value), np.log(rising[first:]))
+        return max(place, 0.5) if first else place
 
     def nearest(self, place: float) -> int:
         """An index into the values."""
         return int(np.abs(self.places - place).argmin())
 
     def axis(self, limits: tuple[float, float], pixels: float) -> Axis:
-        label = self.setting.symbol or self.setting.label
         most = max(pixels / TICK_GAP, 2)
-        if isinstance(self.setting, Count):
-            stride = int(np.ceil((limits[1] - limits[0]) / (1.5 * most)))
-            marked: list[float] = list(range(1, self.setting.span[1] + 1, stride))
+        if not self.log:
+            marked = sorted(self.values)
+            if isinstance(self.setting, Count) and set(np.diff(marked)) <= {1}:
+                marked = list(range(int(marked[0]), self.setting.span[1] + 1))
+            marked = marked[:: int(np.ceil((limits[1] - limits[0]) / (1.5 * most)))]
         else:
             marked = _round_values([value for value in self.values if value], most)
             zero, room = self.place(0), (limits[1] - limits[0]) / most / 1.4
             if limits[0] < zero and self.setting.default == 0:
                 marked = [0, *(value for value in marked if self.place(value) - zero > room)]
-        return Axis(label, limits, ticks=[(self.place(value), number(value)) for value in marked])
+        ticks = [(self.place(value), number(value)) for value in marked]
+        return Axis(self.setting.title, limits, ticks=ticks)
+
+
+def _interpolated(value: float, rising: Vector) -> float:
+    """The value's fractional index among `rising`. Beyond the ends, their mean spacing goes on."""
+    spacing = np.ptp(rising) / (len(rising) - 1) if len(rising) > 1 else 1.0
+    beyond = value - np.clip(value, rising[0], rising[-1])
+    return float(np.interp(value, rising, np.arange(len(rising))) + beyond / spacing)
 
 
 def _round_values(values: list[float], most: float) -> list[float]:
@@ -171,10 +182,7 @@ def _round_values(values: list[float], most: float) -> list[float]:
 
 
 def candidate_axes(found: Survey) -> list[CandidateAxis]:
-    return [
-        CandidateAxis(hyperparameter.setting, each)
-        for hyperparameter, each in zip(found.hyperparameters, found.values, strict=True)
-    ]
+    return list(map(CandidateAxis, found.hyperparameters, found.values))
 
 
 def settings_at(found: Survey, *place: float) -> Mapping[str, object]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from explorer.arrays import Matrix
 from explorer.errors import ExplorerError, Remedy
 from explorer.models.kernel_settings import KERNEL
+from explorer.models.model import Model
 from explorer.models.selection.cross_validation import Survey, Trial, survey
 from explorer.models.selection.measures import MISCLASSIFIED, Measure
+from explorer.models.settings import Setting, Settings
 from explorer.plots.figure import Figure, Image, Ink, Line, Mark, Text
 from explorer.plots.marks import quantised, ramp
 from explorer.plots.plot import Drag, Frame, Plot, Study
@@ -33,32 +36,38 @@ LENIENCE = 0.03
 
 def ask(frame: Frame) -> Trial | None:
     trial = trial_of(frame)
-    if not trial or len(trial.sweep.hyperparameters_for(trial.settings)) != 2:
-        return None
-    return trial.without(
-        *(hyperparameter.setting for hyperparameter in trial.sweep.hyperparameters)
-    )
+    return trial.without(*_pair(trial)) if trial and len(trial.hyperparameters) > 1 else None
+
+
+def _pair(trial: Trial) -> tuple[Setting[Any], ...]:
+    return trial.hyperparameters[0], trial.hyperparameters[-1]
 
 
 def answer(trial: Trial) -> Iterator[Survey]:
-    return survey(trial, trial.sweep.hyperparameters, training=False)
+    return survey(trial, _pair(trial), training=False)
 
 
 def _shown(frame: Frame) -> Survey | None:
-    """The study's result, unless it is still that of another model."""
+    """The study's result, unless it is still that of other hyperparameters."""
     trial, found = ask(frame), frame.study
-    return (
-        found if trial and found and found.hyperparameters == trial.sweep.hyperparameters else None
+    return found if trial and found and found.hyperparameters == _pair(trial) else None
+
+
+def _too_few(model: Model, settings: Settings) -> ExplorerError:
+    left = [each.title for each in model.hyperparameters_for(settings)]
+    if not (left and KERNEL in model.settings):
+        return ExplorerError("With these settings, the model has no two hyperparameters to vary.")
+    return ExplorerError(
+        f"This kernel has no σ to set against {left[0]}. "
+        f"The validation plot shows {left[0]} alone.",
+        Remedy("Use the Gaussian", {KERNEL.name: None}),
     )
 
 
 def draw(frame: Frame) -> Figure:
     settings = frame.fit.settings
     if not ask(frame):
-        raise ExplorerError(
-            "This kernel has no σ to set against C. The validation plot shows C alone.",
-            Remedy("Use the Gaussian", {KERNEL.name: None}),
-        )
+        raise _too_few(frame.scene.model, settings)
     if not (found := _shown(frame)):
         return Figure(notes=[WORKING])
     across, up = candidate_axes(found)
@@ -123,7 +132,7 @@ PLOT = Plot(
     "Grid search",
     "Cross-validated error for C against σ, or λ against the degree. Click to set both.",
     draw,
-    suits=lambda model: model.supervised,
+    suits=lambda model: len(model.hyperparameters) > 1,
     pick=pick,
     study=Study(ask, answer, lingers=True),
     follows_focus=True,

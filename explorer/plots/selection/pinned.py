@@ -6,10 +6,9 @@ from weakref import WeakKeyDictionary
 from explorer.data.dataset import Dataset
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODEL
+from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem, solve
-from explorer.models.selection.cross_validation import SWEEPS
 from explorer.models.settings import Settings
 from explorer.scene.scene import Pin
 
@@ -32,7 +31,7 @@ def pin_fit(pin: Pin) -> Generator[None, None, Fit | None]:
 
 def fit_aside(table: Table, settings: Settings) -> Generator[None, None, Fit | None]:
     """None where there is no fit to compare with. It pauses wherever it may be cancelled."""
-    if settings[MODEL] not in SWEEPS:
+    if not MODELS[settings[MODEL]].supervised:
         return None
     try:
         for news in solve(make_problem(table, settings, aside=True)):

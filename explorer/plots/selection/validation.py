@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
+from explorer.errors import ExplorerError
+from explorer.models.catalogue import HYPERPARAMETER_TITLES
 from explorer.models.common import FOLDS
-from explorer.models.selection.cross_validation import SWEEPS, Survey, Trial, survey
-from explorer.models.selection.sweep import Hyperparameter
-from explorer.models.settings import Choice, Hint
+from explorer.models.selection.cross_validation import Survey, Trial, survey
+from explorer.models.settings import Choice, Hint, Setting
 from explorer.plots.figure import Figure, Points
 from explorer.plots.plot import Drag, Frame, Plot, Study
 from explorer.plots.selection.error_marks import (
@@ -26,27 +28,20 @@ VARIED = Choice(
     "validation_of",
     label="error against",
     default=None,
-    options={
-        hyperparameter.setting.name: hyperparameter.setting.symbol or hyperparameter.setting.label
-        for sweep in SWEEPS.values()
-        for hyperparameter in sweep.hyperparameters
-    },
+    options=HYPERPARAMETER_TITLES,
     help="The setting that the validation plot varies. By default the degree, or σ, or else C.",
 )
 
 
-def ask(frame: Frame) -> tuple[Trial, Hyperparameter] | None:
-    if not (trial := trial_of(frame)):
+def ask(frame: Frame) -> tuple[Trial, Setting[Any]] | None:
+    if not (trial := trial_of(frame)) or not trial.hyperparameters:
         return None
-    hyperparameters = trial.sweep.hyperparameters_for(trial.settings)
-    hyperparameter = next(
-        (each for each in hyperparameters if each.setting.name == frame.settings[VARIED]),
-        hyperparameters[0],
-    )
-    return trial.without(hyperparameter.setting), hyperparameter
+    by_name = {each.name: each for each in trial.hyperparameters}
+    varied = by_name.get(frame.settings[VARIED], trial.hyperparameters[0])
+    return trial.without(varied), varied
 
 
-def answer(question: tuple[Trial, Hyperparameter]) -> Iterator[Survey]:
+def answer(question: tuple[Trial, Setting[Any]]) -> Iterator[Survey]:
     trial, hyperparameter = question
     return survey(trial, (hyperparameter,))
 
@@ -59,6 +54,8 @@ def _shown(frame: Frame) -> Survey | None:
 
 def draw(frame: Frame) -> Figure:
     settings = frame.fit.settings
+    if not ask(frame):
+        raise ExplorerError("With these settings, the model has no hyperparameter to vary.")
     if not (found := _shown(frame)):
         return Figure(notes=[WORKING])
     (candidates,) = candidate_axes(found)
@@ -92,12 +89,9 @@ def _fold_size(trial: Trial) -> str:
 def hints(frame: Frame) -> dict[str, Hint]:
     if not (question := ask(frame)):
         return {VARIED.name: Hint(hidden=True)}
-    trial, hyperparameter = question
-    names = [each.setting.name for each in trial.sweep.hyperparameters_for(trial.settings)]
-    options = {name: VARIED.options[name] for name in names}
-    return {
-        VARIED.name: Hint(value=hyperparameter.setting.name, options=options, hidden=len(names) < 2)
-    }
+    trial, varied = question
+    options = {each.name: each.title for each in trial.hyperparameters}
+    return {VARIED.name: Hint(value=varied.name, options=options, hidden=len(options) < 2)}
 
 
 def pick(frame: Frame, x: float, y: float) -> Drag | None:
@@ -110,7 +104,7 @@ PLOT = Plot(
     "Validation",
     "Training and cross-validated error against the degree, λ, C or σ. Click to set the value.",
     draw,
-    suits=lambda model: model.supervised,
+    suits=lambda model: bool(model.hyperparameters),
     settings=(VARIED,),
     hints=hints,
     pick=pick,

@@ -62,7 +62,7 @@ def their_errors(trial, estimator):
 
 
 def assert_same_errors(trial, values, rival):
-    found = last(survey(trial, trial.sweep.hyperparameters[-len(values) :], values))
+    found = last(survey(trial, trial.hyperparameters[-len(values) :], values))
     for place in np.ndindex(found.validation.shape):
         theirs = their_errors(trial, rival(*found.settings_at(place).values()))
         ours = found.training[place], found.validation[place]
@@ -119,7 +119,7 @@ def test_with_rare_positives_drop_auto_keeps_the_term_that_matters():
 def test_the_hinge_loss_settles_an_svms_ties(name):
     trial = trial_of(load(name), "svm", sigma=1.0)
     X, y = trial.data.X, trial.data.y
-    found = last(survey(trial, trial.sweep.hyperparameters[1:]))
+    found = last(survey(trial, trial.hyperparameters[1:]))
 
     def their_hinge(C):
         rival, losses = pipeline(OneVsRestClassifier(SVC(C=C, gamma=0.5, tol=1e-8))), []
@@ -155,9 +155,9 @@ def test_low_rank_svm_errors_equal_scikit_learns(kernel, theirs, m):
 
 def test_ending_a_solve_early_or_not_storing_the_kernel_changes_no_error(monkeypatch):
     trial = trial_of(load("overlap", 200), "svm")
-    quick = last(survey(trial, trial.sweep.hyperparameters))
+    quick = last(survey(trial, trial.hyperparameters))
     monkeypatch.setattr(svm_sweep, "MOST_STORED", 0)
-    exact = last(survey(trial, trial.sweep.hyperparameters))
+    exact = last(survey(trial, trial.hyperparameters))
     assert np.array_equal(quick.validation, exact.validation)
     assert np.array_equal(quick.training, exact.training)
     assert quick.held_out[1] == pytest.approx(exact.held_out[1], abs=1e-3)
@@ -232,7 +232,7 @@ def test_a_tie_goes_to_the_simpler_model():
     exact = explorer.fit(x[:, None], (x - 2003) ** 2, degree="auto", lambda_="auto").summary()
     assert (exact["settings"]["degree"], exact["settings"]["lambda"]) == (2, 0)
     trial = trial_of(load("separable"), "svm", choose_by="error")
-    found = last(survey(trial, trial.sweep.hyperparameters))
+    found = last(survey(trial, trial.hyperparameters))
     perfect = [found.settings_at(place) for place in np.argwhere(found.validation == 0)]
     assert len(perfect) > 1
     assert found.settings_at(found.best) == min(perfect, key=lambda s: (-s["sigma"], s["C"]))
