@@ -41,8 +41,11 @@ class Encoder(ABC):
         """The features of these rows, none of which is empty: shape (rows, features)."""
 
     @abstractmethod
-    def encode_typed(self, text: str, means: Vector) -> Vector:
-        """The features of one typed cell, given their means over the training rows."""
+    def encode_typed(self, text: str, means: Vector) -> Vector | None:
+        """The features of one typed cell, given their means over the training rows.
+
+        The result is None if the text is empty and the column has no value to use instead.
+        """
 
     @abstractmethod
     def placeholder(self, means: Vector) -> str:
@@ -95,10 +98,12 @@ class WordCounts(Encoder):
     def encode(self, column: Column, rows: Indices) -> Matrix:
         return self._counts(column.plain_texts(rows))
 
-    def encode_typed(self, text: str, means: Vector) -> Vector:
+    def encode_typed(self, text: str, means: Vector) -> Vector | None:
+        if not text:
+            return None
         x: Vector = self._counts([text])[0]
         if not x.any():
-            raise DataError("No training text has any of these words." if text else " ")
+            raise DataError("No training text has any of these words.")
         return x
 
     def placeholder(self, means: Vector) -> str:
@@ -179,11 +184,13 @@ class Encoding:
         blocks = [encoder.encode(column, rows) for encoder, column in pairs]
         return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
 
-    def encode_typed(self, texts: Sequence[str], means: Vector) -> Vector:
+    def encode_typed(self, texts: Sequence[str], means: Vector) -> Vector | None:
         """One point, from a text for each of the first columns. The rest stay at their `means`."""
         x = means.copy()
         for text, (encoder, span) in zip(texts, self.spans(), strict=False):
-            x[span] = encoder.encode_typed(text, means[span])
+            if (features := encoder.encode_typed(text, means[span])) is None:
+                return None
+            x[span] = features
         return x
 
     def spans(self) -> Iterator[tuple[Encoder, slice]]:

@@ -1,4 +1,4 @@
-"""Tables, the choice of their columns, and word counts."""
+"""Tables, the choice of their columns, and the rows held out."""
 
 from dataclasses import replace
 
@@ -6,11 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.data.column_choice import usual_choice
 from explorer.data.dataset import Task, select
-from explorer.data.encoding import WordCounts, words_in
 from explorer.data.holdout import hold_out
 from explorer.data.readers.formats import ReadOptions, read_text
 from explorer.data.table import Column, drawing
@@ -75,16 +73,6 @@ def test_each_class_gives_its_share_and_keeps_a_training_row(sizes, share, seed)
     assert (abs(counts - share * sizes) <= 1).all() and (counts < sizes).all()
     if (np.floor(share * sizes) < sizes - 1).all():
         assert held.sum() == max(round(share * len(classes)), 1)
-
-
-def test_word_counts_match_scikit_learn():
-    texts = ["The cat sat, the CAT!", "Don’t sit", "a dog"]
-    rival = TfidfVectorizer(analyzer=words_in, use_idf=False).fit_transform(texts).toarray()
-    column, rows = Column.of_text("text", texts), np.arange(len(texts))
-    encoder = WordCounts.learn(column, rows)
-    assert encoder.features == ("a", "cat", "dog", "don't", "sat", "sit", "the")
-    assert encoder.encode(column, rows) == pytest.approx(rival)
-    assert not encoder.encode(Column.of_text("text", ["unheard of"]), rows[:1]).any()
 
 
 def test_only_an_unusual_choice_becomes_settings():

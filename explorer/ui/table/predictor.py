@@ -16,6 +16,8 @@ MOST_FIELDS = 50
 FIELDS_IN_VIEW = 4
 # In pixels, so that a long name leaves room for its field.
 WIDEST_NAME = 150
+# A space, so that the label keeps its height.
+NO_ANSWER = " "
 
 
 class Predictor(QWidget):
@@ -82,14 +84,12 @@ class Predictor(QWidget):
 
     def _predict(self) -> None:
         if not (self._fit and self.fields):
-            self.answer.setText(" ")
+            self.answer.setText(NO_ANSWER)
             return
+        texts = [field.text().strip() for field in self.fields]
         try:
+            x = self._fit.data.encoding.encode_typed(texts, self._means)
             with np.errstate(all="ignore"):  # what is typed may be too large to raise to a power
-                self.answer.setText(self._fit.describe(self._typed(self._fit.data), self._at))
+                self.answer.setText(NO_ANSWER if x is None else self._fit.describe(x, self._at))
         except DataError as error:
             self.answer.setText(str(error))
-
-    def _typed(self, data: Dataset) -> Vector:
-        texts = [field.text().strip() for field in self.fields]
-        return data.encoding.encode_typed(texts, self._means)
