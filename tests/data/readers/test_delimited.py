@@ -16,7 +16,9 @@ from explorer.data.readers.formats import (
     read_table,
     read_text,
 )
-from explorer.data.readers.options import MOST_BYTES
+from explorer.data.readers.options import MOST_BYTES, MOST_COLUMNS
+from explorer.data.readers.parsing import layout
+from explorer.data.readers.parsing.rows import read_rows
 from explorer.errors import DataError
 
 FORMS = Path(__file__).parent / "forms"
@@ -251,6 +253,27 @@ def test_limits_are_refused_before_the_rows_are_read(tmp_path):
         read_text("1," * 60_000)
     with pytest.raises(DataError, match="cannot be read"):
         read_table(tmp_path)
+
+
+def test_too_many_columns_are_refused_at_the_first_row():
+    rows = ((line, ["1"] * (MOST_COLUMNS + 1)) for line in range(1, 500))
+    with pytest.raises(DataError, match="50,001 columns"):
+        read_rows("wide", rows, 499, layout.Form(), ReadOptions(), lambda share: None)
+    assert next(rows)[0] == 2
+
+
+def test_the_cells_examined_before_a_refusal_do_not_grow_with_the_width(monkeypatch):
+    examined, spelling = [], layout.spelling
+    monkeypatch.setattr(layout, "spelling", lambda cell: examined.append(cell) or spelling(cell))
+
+    def cells_examined(width):
+        examined.clear()
+        rows = ((line, ["1"] * width) for line in range(1, 6))
+        with pytest.raises(DataError, match="50,000,000 values"):
+            read_rows("wide", rows, 10**6, layout.Form(), ReadOptions(), lambda share: None)
+        return len(examined)
+
+    assert 0 < cells_examined(1000) == cells_examined(MOST_COLUMNS)
 
 
 def test_progress_rises_and_can_cancel():

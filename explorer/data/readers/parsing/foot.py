@@ -23,7 +23,7 @@ class Numbers(NamedTuple):
 
 
 def may_close(row: Row, layout: Layout) -> bool:
-    return bool(claim(row.filled[0])) or layout.is_remark(row) or _is_unlabelled(row, layout)
+    return bool(claim(row.first)) or layout.is_remark(row) or _is_unlabelled(row, layout)
 
 
 def _is_unlabelled(row: Row, layout: Layout) -> bool:
@@ -59,7 +59,7 @@ def judge_foot(
     above = {j: column.values for j, column in columns.items()}
     points, remarks, notes = [], [], []
     for row in foot:
-        kind, stated = claim(row.filled[0]), _stated(row, columns)
+        kind, stated = claim(row.first), _stated(row, columns)
         if not kind and _is_unlabelled(row, layout):
             several = all(len(values) > 1 for values in above.values())
             if stated and several and agreeing(TOTAL, stated, above) == stated.keys():
@@ -72,7 +72,7 @@ def judge_foot(
             notes += left_out(place, [row.quoted], f"the {kind} of the rows above it")
         else:
             points.append(row)
-            if row.filled[0] not in layout.labels:
+            if row.first not in layout.labels:
                 notes.append(
                     f"{place.capitalize()} {row.quoted} is read as a point, since it is not the "
                     f"{kind} of the rows above it."
@@ -92,7 +92,7 @@ def _is_summary(
     row: Row, kind: str, stated: Mapping[int, float], above: Mapping[int, Vector], layout: Layout
 ) -> bool:
     """A row that is neither clearly a total nor clearly a point is refused."""
-    is_class = row.filled[0] in layout.labels  # as `average` is, among `good` and `poor`
+    is_class = row.first in layout.labels  # as `average` is, among `good` and `poor`
     if not stated or (is_class and kind != TOTAL):
         return False
     agreed = agreeing(kind, stated, above)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high, mode
 from typing import NamedTuple
 
-from explorer.data.readers.options import Ambiguity, check_shape
+from explorer.data.readers.options import Ambiguity
 from explorer.data.readers.parsing.cells import EXACT, is_gap, spelling
 from explorer.data.readers.parsing.notes import left_out
 from explorer.data.readers.parsing.units import is_unit
@@ -34,6 +34,11 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[str]:
         return [cell.strip() for cell in self.cells if cell.strip()]
+
+    @property
+    def first(self) -> str:
+        """The first cell that is not blank, or "" if the whole row is."""
+        return next(filter(None, map(str.strip, self.cells)), "")
 
     @property
     def quoted(self) -> str:
@@ -100,10 +105,10 @@ class Layout:
 
     def is_remark(self, row: Row) -> bool:
         """Whether it is text alone that cannot be a point, such as a title or a source."""
-        if not self.numeric or self.numbers(row) or is_gap(row.filled[0]):
+        if not self.numeric or self.numbers(row) or is_gap(row.first):
             return False
         alone = len(row.filled) == 1 and self.width > 1 and bool(self.words(row))
-        return (alone or not self.fits(row)) and not MISTYPED_NUMBER.fullmatch(row.filled[0])
+        return (alone or not self.fits(row)) and not MISTYPED_NUMBER.fullmatch(row.first)
 
     def malformed(self, row: Row, width: int) -> DataError:
         count = row.reach if row.reach > width else len(row.cells)
@@ -207,7 +212,6 @@ def _gives_units(row: Row, header: Row) -> bool:
 
 def _shape(head: Sequence[Row], form: Form) -> Layout:
     """The width and the kinds of column, from the rows that have numbers if there are any."""
-    check_shape(1, max(len(row.cells) for row in head))
     found = (spelling(cell) for row in head for cell in row.cells[:COLUMNS_STUDIED])
     units = _repeated(each.unit for each in found if each)
     counting = [
@@ -226,7 +230,7 @@ def _shape(head: Sequence[Row], form: Form) -> Layout:
             numeric.add(j)
         elif cells:
             has_text = True
-    width, labels = max(row.reach for row in rows), _repeated(row.filled[0] for row in rows)
+    width, labels = max(row.reach for row in rows), _repeated(row.first for row in rows)
     return Layout(form, width, frozenset(numeric), has_text, units, labels)
 
 

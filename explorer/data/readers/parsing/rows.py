@@ -46,7 +46,7 @@ def read_rows(
     report: OnProgress,
 ) -> ReadResult:
     """`expected` is about how many rows there are, for the limits and for the progress."""
-    head = list(islice((row for row in map(Row._make, rows) if row.filled), HEAD))
+    head = _first_rows(rows)
     if not head:
         raise DataError(f"{name} is empty.")
     layout = find_layout(head, form, reading.header)
@@ -74,6 +74,15 @@ def read_rows(
         understood, table=as_fitted(understood.table), doubts=(*doubts, *understood.doubts)
     )
     return understood.noting(*layout.notes, *comments, *closing)
+
+
+def _first_rows(rows: Iterator[RawRow]) -> list[Row]:
+    """The rows that the layout is inferred from. One that is too wide is refused at once."""
+    head = []
+    for row in islice((row for row in map(Row._make, rows) if row.first), HEAD):
+        check_shape(1, len(row.cells))
+        head.append(row)
+    return head
 
 
 @dataclass
@@ -109,7 +118,7 @@ class _Body:
         ]
 
     def _has_data(self, row: Row) -> bool:
-        if not "".join(row.cells).strip():
+        if not row.first:
             return False
         if self.layout.is_comment(row):
             self.comments.append(row.quoted)
