@@ -69,7 +69,7 @@ def _table(name: str, variable: str, X: Array, y: Column | None) -> Table:
     if m not in X.shape:
         raise DataError(f"{variable} has {len(X):,} rows and y has {m:,}. They must be the same.")
     features = X.T if len(X) == m else X
-    check_shape(m, len(features) + (y is not None))
+    check_shape(m, len(features) + (0 if y is None else 1))
     names = [f"x{place}" for place in range(1, len(features) + 1)]
     whole = y is None and variable[0] not in "Xx" and len(names) > 1
     if whole:

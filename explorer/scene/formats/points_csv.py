@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Indices
 from explorer.data.readers.parsing.cells import guarded, is_gap, spelling, unguarded
 from explorer.data.readers.parsing.exported import PREDICTED, TEST, TEST_LABELS
-from explorer.data.readers.parsing.rows import distinct
+from explorer.data.readers.parsing.names import distinct
 from explorer.data.table import Column, Table
 from explorer.models.fit import Fit
 from explorer.scene.predictions import predictions, tested

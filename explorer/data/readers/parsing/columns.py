@@ -106,19 +106,24 @@ class Cells:
         return 2 * numbers >= size
 
     @cached_property
-    def marks(self) -> tuple[DecimalMark | None, int | None]:
-        """The decimal mark that its numbers show; failing that, the first row that needs one."""
+    def mark(self) -> DecimalMark | None:
+        """The decimal mark, if some of the column's numbers can be read with only one."""
         votes: Counter[DecimalMark] = Counter()
         for cell in self._matching(TELLING):
             if (found := spelling(cell)) and found.mark:
                 votes[found.mark] += 1
                 if votes[found.mark] == MAJORITY or self._plain is not None:
                     break
-        if votes:
-            return votes.most_common(1)[0][0], None
-        doubtful = (c for c in self._matching(MARKED) if (found := spelling(c)) and found.doubtful)
-        first = next(doubtful, None)
-        return None, None if first is None else indexOf(self, first)
+        return votes.most_common(1)[0][0] if votes else None
+
+    def first_ambiguous_row(self) -> int | None:
+        """The first row whose value depends on a decimal mark that the column does not show."""
+        if self.mark:
+            return None
+        for cell in self._matching(MARKED):
+            if (found := spelling(cell)) and found.doubtful:
+                return indexOf(self, cell)
+        return None
 
     def _matching(self, pattern: re.Pattern[str]) -> Iterator[str]:
         for block in self._blocks():
@@ -188,7 +193,7 @@ class Cells:
             code = {cell: codes.setdefault(tidy(cell), len(codes)) for cell in dict.fromkeys(cells)}
             parts.append(np.fromiter(map(code.__getitem__, cells), int, len(cells)))
         column = labelled(self.name, list(codes), np.concatenate(parts))
-        if len(column.labels) == len(codes) - ("" in codes):  # the labels are the text
+        if len(column.labels) == len(codes.keys() - {""}):  # no spelling was merged or dropped
             return column
         return replace(column, written=_written(column.values, self.blocks))
 
@@ -220,13 +225,3 @@ def _with_point(cell: str) -> str:
     if not found or found.comma is None:
         return cell
     return cell.replace(",", ".") if _EXPONENT.search(cell) else cell.translate(_OTHER_MARK)
-
-
-def counts_rows(heading: str, values: Vector) -> bool:
-    """Whether these are row numbers, from 0 or 1, under a heading that says so or says nothing."""
-    words = "id|idx|index|row|rows|rownames|no|nr|num|number|obs|case|#|№|unnamed: 0|\\.\\.\\.1"
-    if not re.fullmatch(
-        rf"|(?i:({words})\.?|row.?(no|num|number)|.*[ _.]id)|.*[a-z]I[dD]", heading
-    ):
-        return False
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

@@ -26,14 +26,16 @@ def as_fitted(table: Table) -> Table:
             marks, fitted = fitted[-1], fitted[:-1]
             test = _codes(marks, TEST_LABELS) == 1
         names = [each.name for each in fitted]
-        if len(names) > 1 if y in names else names and y in UNLABELLED:
-            if y == "class" and place == len(table.columns) - 1 and _is_drawing(fitted):
-                classes = _codes(fitted[2], tuple(DRAWN_CLASSES))
-                drawn = drawing(table.name, fitted[0].values, fitted[1].values, classes)
-                return replace(drawn, test=test, notes=table.notes)
-            rest = (replace(each, counter=True) for each in table.columns[place:])
-            target = names.index(y) if y in names else None
-            return replace(table, columns=(*fitted, *rest), test=test, target=target)
+        has_features = any(name != y for name in names)
+        if not (has_features and (y in names or y in UNLABELLED)):
+            continue
+        if y == "class" and place == len(table.columns) - 1 and _is_drawing(fitted):
+            classes = _codes(fitted[2], tuple(DRAWN_CLASSES))
+            drawn = drawing(table.name, fitted[0].values, fitted[1].values, classes)
+            return replace(drawn, test=test, notes=table.notes)
+        rest = (replace(each, counter=True) for each in table.columns[place:])
+        target = names.index(y) if y in names else None
+        return replace(table, columns=(*fitted, *rest), test=test, target=target)
     return table
 
 
@@ -44,7 +46,8 @@ def _marks_tests(column: Column) -> bool:
 
 def _is_whole(column: Column, labels: tuple[str, ...]) -> bool:
     """Whether every cell holds one of these labels."""
-    return set() < set(column.labels) <= set(labels) and not np.isnan(column.values).any()
+    known = bool(column.labels) and set(column.labels) <= set(labels)
+    return known and not np.isnan(column.values).any()
 
 
 def _is_drawing(columns: tuple[Column, ...]) -> bool:

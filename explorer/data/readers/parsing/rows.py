@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,11 +16,13 @@ from explorer.data.readers.options import (
     check_shape,
 )
 from explorer.data.readers.parsing.cells import EXACT, spelling
-from explorer.data.readers.parsing.columns import Cells, counts_rows
+from explorer.data.readers.parsing.columns import Cells
 from explorer.data.readers.parsing.exported import as_fitted
-from explorer.data.readers.parsing.foot import Numbers, check_subtotals, judge_foot, may_close
+from explorer.data.readers.parsing.footer import Numbers, check_subtotals, judge_foot, may_close
+from explorer.data.readers.parsing.header import find_layout
 from explorer.data.readers.parsing.labels import tidy
-from explorer.data.readers.parsing.layout import HEAD, Form, Layout, Row, find_layout
+from explorer.data.readers.parsing.layout import HEAD, Form, Layout, Row
+from explorer.data.readers.parsing.names import column_names, counts_rows
 from explorer.data.readers.parsing.notes import left_out
 from explorer.data.table import Column, Table
 from explorer.data.written import BLOCK, JOINT
@@ -166,22 +168,24 @@ def _convert(
         for j, heading in enumerate(headings)
         if heading or any(block.replace(JOINT, "").strip() for block in blocks[j])
     ]
-    names = _names([headings[j] for j in places], layout.headings is not None)
+    names = column_names([headings[j] for j in places], layout.headings is not None)
     written = [Cells(name, blocks[j], tick) for j, name in zip(places, names, strict=True)]
     numeric = []
     for cells in written:
-        numeric += [cells] if cells.numeric else []
+        if cells.numeric:
+            numeric.append(cells)
         judged += 1
     mark, doubts = (given, ()) if given else _find_mark(numeric, lines, layout.form)
     numbers = {}
     for j, cells in zip(places, written, strict=True):
         if cells.numeric:
-            own = given or cells.marks[0] or mark
+            own = given or cells.mark or mark
             columns.append(cells.numbers(own, lines, layout.form.place))
             numbers[j] = Numbers(columns[-1].values, own)
         else:
             columns.append(cells.labels())
-    first, heading, notes = columns[0], headings[places[0]], []
+    notes = []
+    first, heading = columns[0], headings[places[0]]
     numbered = layout.headings is not None and counts_rows(heading, first.values)
     if (numbered or layout.row_names) and not first.labels:
         title = "row" if not heading and "row" not in names else first.name
@@ -192,39 +196,15 @@ def _convert(
     return ReadResult(table, reading, doubts=doubts), numbers
 
 
-def _names(headings: list[str], headed: bool) -> list[str]:
-    """Distinct names. With no header they are x1, x2, … and y."""
-    if not headed:
-        names = [f"x{place}" for place in range(1, len(headings) + 1)]
-        return [*names[:-1], "y"] if len(names) > 1 else names
-    return distinct(
-        [" ".join(heading.split()) or f"column {j}" for j, heading in enumerate(headings, 1)]
-    )
-
-
-def distinct(names: Sequence[str]) -> list[str]:
-    """Each repeat is numbered: a, a (2)."""
-    taken, kept = set(names), []
-    repeats: dict[str, Iterator[int]] = {}
-    for name in names:
-        if name in repeats:
-            name = next(new for n in repeats[name] if (new := f"{name} ({n})") not in taken)
-            taken.add(name)
-        else:
-            repeats[name] = count(2)
-        kept.append(name)
-    return kept
-
-
 def _find_mark(
     numeric: list[Cells], lines: Indices, form: Form
 ) -> tuple[DecimalMark, tuple[Ambiguity, ...]]:
     """The decimal mark for those columns that do not show their own."""
-    shown = {cells.marks[0] for cells in numeric if cells.marks[0]}
+    shown = {cells.mark for cells in numeric if cells.mark}
     if len(shown) == 1:
         return shown.pop(), ()
     for cells in numeric:
-        if (row := cells.marks[1]) is None:
+        if (row := cells.first_ambiguous_row()) is None:
             continue
         cell = cells.cell(row)
         # A point is taken as decimal, except in the forms that spreadsheets write where it

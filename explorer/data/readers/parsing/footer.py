@@ -96,9 +96,9 @@ def _is_summary(
     if not stated or (is_class and kind != TOTAL):
         return False
     agreed = agreeing(kind, stated, above)
-    if len(agreed) == len(stated) or kind != TOTAL:
-        return len(agreed) == len(stated)
-    if is_class or not any(stated[j] for j in agreed):
+    if len(agreed) == len(stated):
+        return True
+    if kind != TOTAL or is_class or not any(stated[j] for j in agreed):
         return False
     # A row of totals often gives the mean of a column that it makes no sense to add up.
     if len(agreed | agreeing("mean", stated, above)) == len(stated):
