@@ -79,8 +79,15 @@ class Fit(ABC):
         """`scores` of the training rows, which a solver may already have."""
         return self.scores(self.data.X, at)
 
+    @property
+    def _clusters(self) -> bool:
+        """A fit to features with no y is a clustering, unless it overrides `decide`."""
+        return not self.supervised and bool(self.data.features)
+
     def decide(self, scores: Matrix) -> Vector:
-        """From scores to h, or to the index of the winning class."""
+        """From scores to h, or to the index of the winning class or cluster."""
+        if self._clusters:
+            return scores.argmax(axis=1)
         return winning_class(scores) if self.data.classes else scores[:, 0]
 
     def predict(self, X: Matrix, at: int = -1) -> Array:
@@ -89,6 +96,8 @@ class Fit(ABC):
     def describe(self, x: Vector, at: int = -1) -> str:
         """The prediction at one point, in words."""
         prediction = self.predict(x[None], at)[0]
+        if self._clusters:
+            return f"cluster {prediction + 1}"
         if self.data.classes:
             return str(self.data.classes[prediction])
         return f"h = {number(prediction)}"

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.arrays import Array, Indices, Matrix, Vector
+from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import ITERATIONS, SCALING, SEED, START
@@ -60,9 +60,6 @@ class KMeansFit(Fit):
     def scores(self, X: Matrix, at: int = -1) -> Matrix:
         return nearness(self.scaling(X), self.trace[at].centroids)
 
-    def decide(self, scores: Matrix) -> Indices:
-        return scores.argmax(axis=1)
-
     def field(self, grid: Grid, at: int = -1) -> Array:
         """A squared distance is one term along each axis, and a constant for the other features."""
         centroids, spread = self.centroids(at), self.scaling.spread
@@ -74,9 +71,6 @@ class KMeansFit(Fit):
 
     def finest_field(self) -> float:
         return 4e6 / len(self.trace[0].sizes)
-
-    def describe(self, x: Vector, at: int = -1) -> str:
-        return f"cluster {self.predict(x[None], at)[0] + 1}"
 
     def results(self) -> dict[str, object]:
         answer = self.trace[-1]

@@ -9,9 +9,12 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.data.builtin import load
+from explorer.models.catalogue import MODEL
+from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.fitting import make_problem, solve
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
+from explorer.models.svm.classifier import MODEL as SVM
 from explorer.models.svm.fit import SvmFit
 from explorer.numerics.kernels.kernel import Polynomial
 
@@ -95,6 +98,12 @@ def map_against_kernel() -> Iterator[Timing]:
         yield Timing(p, seconds, int(kernel.dimension(TRICK_FEATURES)))
         if max(seconds.values()) > LONGEST_JOB / 4:
             return
+
+
+def svm_settings(fit: SvmFit | None) -> Settings:
+    """Those of the user's SVM that carry over to other points, or else the defaults."""
+    given = fit.settings.only(set(SVM.settings) - {SCALING, ITERATIONS}) if fit else Settings()
+    return given.updated({MODEL.name: SVM.name})
 
 
 def training_and_prediction(settings: Settings) -> Iterator[Timing | None]:

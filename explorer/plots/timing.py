@@ -6,16 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.models import timings
-from explorer.models.catalogue import MODEL, MODELS
-from explorer.models.common import ITERATIONS, SCALING
-from explorer.models.fit import Fit
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.settings import Choice, Hint, Settings
+from explorer.models.svm.fit import SvmFit
 from explorer.models.timings import Timing
 from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Points
-from explorer.plots.plot import Frame, Plot, Study
-
-SVM = MODELS["svm"]
+from explorer.plots.plot import Frame, Plot, Study, needs
 
 
 @dataclass(frozen=True)
@@ -68,18 +64,15 @@ class Timings:
 
 def chosen(frame: Frame) -> str:
     model = frame.scene.model
-    usual = "size" if model is SVM else "trick" if KERNEL in model.settings else "equation"
+    usual = "size" if needs(SvmFit)(model) else "trick" if KERNEL in model.settings else "equation"
     return frame.settings[TIMED] or usual
 
 
 def ask(frame: Frame) -> tuple[str, Settings]:
     """The SVM is timed with the user's kernel and C, though not on their points."""
-    settings = Settings()
-    if chosen(frame) == "size":
-        if frame.scene.model is SVM and isinstance(frame.result, Fit):
-            settings = frame.fit.settings.only(set(SVM.settings) - {SCALING, ITERATIONS})
-        settings = settings.updated({MODEL.name: SVM.name})
-    return chosen(frame), settings
+    if chosen(frame) != "size":
+        return chosen(frame), Settings()
+    return "size", timings.svm_settings(frame.result if isinstance(frame.result, SvmFit) else None)
 
 
 def answer(question: tuple[str, Settings]) -> Iterator[Timings]:

@@ -7,9 +7,16 @@ from explorer.data.dataset import Task
 from explorer.data.readers.options import AUTOMATIC, ReadOptions
 from explorer.data.table import Table, blank
 from explorer.errors import DataError, SettingError
-from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, choose_model, models_for
+from explorer.models.catalogue import (
+    MODEL,
+    MODEL_SETTINGS,
+    MODELS,
+    choose_model,
+    models_for,
+    models_of,
+    used_by,
+)
 from explorer.models.common import NOISE, POINTS
-from explorer.models.function import COST
 from explorer.models.settings import Settings
 from explorer.scene.changes import change, generate, with_telling_axes
 from explorer.scene.formats import scene_file
@@ -63,12 +70,18 @@ def open_source(
 
 
 def _without_source(settings: Settings) -> Scene:
-    model = MODELS.get(settings[MODEL])
-    if COST in settings or (model and model.task is Task.NO_DATA):
-        return Scene(blank(), _with_model(("function",), settings))
-    if model and model.name != "linear":
-        return open_source("moons", settings)
-    return _overridden(opening(), settings)
+    """The model named, or one that needs no data if only such a model uses the settings given."""
+    model, scene = MODELS.get(settings[MODEL]), opening()
+    with_data = {
+        each.name for other in MODELS.values() if other.has_data for each in used_by(other)
+    }
+    if settings.given.keys() & (MODEL_SETTINGS.keys() - with_data) or (
+        model and not model.has_data
+    ):
+        return Scene(blank(), _with_model(models_of(Task.NO_DATA), settings))
+    if model and model is not scene.model:
+        return open_source("line" if model.task is Task.NUMBERS else "moons", settings)
+    return _overridden(scene, settings)
 
 
 def scene_of(table: Table, settings: Settings) -> Scene:

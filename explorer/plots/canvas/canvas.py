@@ -1,14 +1,22 @@
-"""The canvas as a plot."""
+"""The canvas: the points, the usual picture for the model's task, and its fit's overlays."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from explorer.data.dataset import Task
 from explorer.models.fit import Fit
 from explorer.models.settings import Hint
-from explorer.plots.canvas import field, kernel_pca, kmeans, reference_curves, regression, svm
+from explorer.plots.canvas import (
+    curve,
+    field,
+    kernel_pca,
+    kmeans,
+    reference_curves,
+    regression,
+    svm,
+)
 from explorer.plots.canvas.slice import (
     ACROSS,
     MACHINE,
@@ -26,7 +34,8 @@ from explorer.plots.kernels import projection, trick
 from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
-Painter = Callable[[Frame, CanvasSlice], Iterable[Mark]]
+# Each is drawn for the fits of its class, in front of the reference curves.
+OVERLAYS = regression.OVERLAY, svm.OVERLAY, kmeans.OVERLAY, kernel_pca.OVERLAY
 
 
 def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
@@ -59,7 +68,7 @@ def valued_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 def clustered_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """With no y, a point takes the colour of its cluster."""
     data = canvas.data
-    if data.classes or not isinstance(frame.result, Fit) or not len(data):
+    if data.classes or not len(data):
         yield from plain_points(frame, canvas)
         return
     for part in filter(None, (data, data.test)):
@@ -81,25 +90,16 @@ def picked_pair(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
             )
 
 
-@dataclass(frozen=True)
-class Look:
-    """How the canvas shows one model, from back to front."""
-
-    background: Painter
-    overlay: Overlay
-    points: Painter
+def _overlays(frame: Frame) -> list[Overlay]:
+    overlays = reference_curves.OVERLAY, *OVERLAYS
+    return [each for each in overlays if isinstance(frame.result, each.fit)]
 
 
-LOOKS = {
-    "linear": Look(field.heights, regression.OVERLAY, valued_points),
-    "logistic": Look(field.regions, regression.OVERLAY, plain_points),
-    "svm": Look(field.regions, svm.OVERLAY, plain_points),
-    "kmeans": Look(field.regions, kmeans.OVERLAY, clustered_points),
-    "kernel-pca": Look(lambda *_: (), kernel_pca.OVERLAY, plain_points),
-}
-OVERLAY_SETTINGS = tuple(
-    dict.fromkeys(setting for look in LOOKS.values() for setting in look.overlay.settings)
-)
+def _usual_picture(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
+    """What can be drawn of any fit, from its task and its scores alone."""
+    if frame.scene.model.task is not Task.NUMBERS:
+        return field.regions(frame, canvas)
+    return curve.draw(frame, canvas) if canvas.up is None else field.heights(frame, canvas)
 
 
 def stand_in(frame: Frame) -> Plot:
@@ -113,23 +113,24 @@ def draw(frame: Frame) -> Figure:
         figure = stand_in(frame).draw(frame)
         title = figure.title or stand_in(frame).title
         return replace(figure, title=title)
-    look = LOOKS[frame.scene.model.name]
+    task, overlays = frame.scene.model.task, _overlays(frame)
+    points = valued_points if task is Task.NUMBERS else plain_points
     marks: list[Mark] = []
     readout = ""
     if isinstance(frame.result, Fit):
-        marks += look.background(frame, canvas)
-        if look.overlay.shades(frame, canvas):
+        if not any(overlay.replaces(frame, canvas) for overlay in overlays):
+            marks += _usual_picture(frame, canvas)
+            points = clustered_points if task is Task.UNLABELLED else points
+        if any(overlay.shades(frame, canvas) for overlay in overlays):
             marks = [mark for mark in marks if not isinstance(mark, Image)]
-        marks += reference_curves.OVERLAY.draw(frame, canvas)
-        marks += look.overlay.draw(frame, canvas)
+        for overlay in overlays:
+            marks += overlay.draw(frame, canvas)
         if frame.focus.at:
             x, y = np.array(frame.focus.at)[:, None]
             readout = frame.fit.describe(canvas.points(x, y)[0], frame.at)
     sliced = len(canvas.data.features) > (1 if canvas.up is None else 2)
     return Figure(
-        _to_scale(
-            [*marks, *look.points(frame, canvas), *picked_pair(frame, canvas)], frame.viewport
-        ),
+        _to_scale([*marks, *points(frame, canvas), *picked_pair(frame, canvas)], frame.viewport),
         *axes(frame, canvas),
         title=frame.scene.table.name + (", a slice" if sliced else ""),
         grid=not any(isinstance(mark, Image) for mark in marks),
@@ -149,10 +150,9 @@ def hints(frame: Frame) -> dict[str, Hint]:
     found = {setting.name: Hint(hidden=True) for setting in PLOT.settings}
     if canvas := lay_out(frame):
         found |= slice_hints(frame, canvas)
-        if isinstance(frame.result, Fit):
-            for overlay in LOOKS[frame.scene.model.name].overlay, reference_curves.OVERLAY:
-                found |= {setting.name: Hint() for setting in overlay.settings}
-                found |= overlay.hints(frame)
+        for overlay in _overlays(frame):
+            found |= {setting.name: Hint() for setting in overlay.settings}
+            found |= overlay.hints(frame)
     return found
 
 
@@ -160,7 +160,8 @@ def pick(frame: Frame, x: float, y: float) -> Drag | None:
     if not isinstance(frame.result, Fit):
         return None
     if canvas := lay_out(frame):
-        return LOOKS[frame.scene.model.name].overlay.pick(frame, canvas, x, y)
+        drags = (overlay.pick(frame, canvas, x, y) for overlay in _overlays(frame))
+        return next(filter(None, drags), None)
     other = stand_in(frame).pick
     return other(frame, x, y) if other else None
 
@@ -170,7 +171,14 @@ PLOT = Plot(
     "Canvas",
     "The points, and what the model makes of them.",
     draw,
-    settings=(ACROSS, UP, SLICE, MACHINE, *OVERLAY_SETTINGS, *reference_curves.OVERLAY.settings),
+    settings=(
+        ACROSS,
+        UP,
+        SLICE,
+        MACHINE,
+        *(each for one in OVERLAYS for each in one.settings),
+        *reference_curves.OVERLAY.settings,
+    ),
     hints=hints,
     pick=pick,
     study=reference_curves.STUDY,

@@ -44,8 +44,7 @@ def regions(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 
 def heights(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """For a regression on a map: h as a depth of colour, on the scale of the points' own y."""
-    if canvas.up is None or frame.fit.data.y is None:
-        return
+    assert frame.fit.data.y is not None
     grid, (h,) = canvas.field(frame.fit, frame.at)
     low, high = around(frame.fit.data.y, 0)
     yield shaded((h - low) / (high - low), canvas.box, strength=0.5)

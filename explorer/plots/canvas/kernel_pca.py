@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.models.kernel_pca import COMPONENTS
+from explorer.models.kernel_pca import COMPONENTS, KernelPCAFit
 from explorer.models.settings import Hint, Name
 from explorer.notation import subscript
 from explorer.plots.canvas.slice import CanvasSlice, Overlay
@@ -56,4 +56,4 @@ def hints(frame: Frame) -> dict[str, Hint]:
     return {COMPONENT.name: Hint(options=options, value=_chosen(frame), hidden=len(options) < 2)}
 
 
-OVERLAY = Overlay(draw, (COMPONENT,), hints)
+OVERLAY = Overlay(KernelPCAFit, draw, (COMPONENT,), hints, replaces=lambda *_: True)

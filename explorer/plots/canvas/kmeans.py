@@ -51,4 +51,4 @@ def _place(centroids: Array, canvas: CanvasSlice) -> tuple[Vector, Vector]:
     return x, np.zeros_like(x) if canvas.up is None else centroids[..., canvas.up]
 
 
-OVERLAY = Overlay(draw, pick=pick)
+OVERLAY = Overlay(KMeansFit, draw, pick=pick)

@@ -150,5 +150,5 @@ def _traced(
     return boundary(grid, fit.field(grid) - (0 if fit.data.classes else fit.data.y.mean()))
 
 
-OVERLAY = Overlay(draw, (TRUE_CURVE, FRESH_SAMPLES), hints)
+OVERLAY = Overlay(Fit, draw, (TRUE_CURVE, FRESH_SAMPLES), hints)
 STUDY = Study(ask, answer, lingers=True)

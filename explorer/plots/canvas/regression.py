@@ -1,17 +1,14 @@
 """What a regression adds to the canvas: its curve, the steps before it, and where it is heading."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-
-import numpy as np
 
 from explorer.arrays import Vector
 from explorer.models.regression.fit import RegressionFit
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.numerics.run import Status
-from explorer.plots.canvas import by_hand
+from explorer.plots.canvas import by_hand, curve
 from explorer.plots.canvas.slice import CanvasSlice, Overlay, machine
-from explorer.plots.figure import Ink, Layer, Line, Mark, Rule, Segments
+from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours
 from explorer.plots.plot import Frame
 
@@ -20,8 +17,6 @@ TRAIL = 8
 BOUNDARY_TRAIL = 4
 # Faint boundaries are traced on a grid of so many nodes.
 TRAIL_NODES = 6_000
-# Past this many points, residuals would blot out the curve.
-MOST_RESIDUALS = 600
 
 
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
@@ -59,35 +54,15 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
     trail, best = _trail(frame, TRAIL), _heading_for(frame, fit)
     shown = [*(index for index, _ in trail), frame.index]
     *earlier, present = h(fit.basis.evaluate(fit.thetas[shown, 0], X).T)
-    for curve, (_, opacity) in zip(earlier, trail, strict=True):
-        yield Line(x, curve, colour=Ink.RUN, width=1.2, opacity=opacity)
+    for heights, (_, opacity) in zip(earlier, trail, strict=True):
+        yield Line(x, heights, colour=Ink.RUN, width=1.2, opacity=opacity)
     label = "this step" if best or not frame.finished else "best fit" if fit.best else "h"
-    curve = Line(x, present, colour=Ink.RUN, width=3, label="h" if by_hand.is_on(frame) else label)
-    yield curve
+    yield curve.line(x, present, "h" if by_hand.is_on(frame) else label)
     if best:
         goal = h(best.scores(X)[:, 0])
         yield Line(x, goal, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
-    data = fit.data
-    assert data.y is not None
-    if data.classes or len(data.features) > 1:
-        return  # on a slice, a point's h is not on the curve
-    if len(data) <= MOST_RESIDUALS:
-        ends = np.c_[data.y, fit.training_scores(frame.at)]
-        feet = np.repeat(data.X, 2, axis=1)
-        yield Segments(
-            feet, ends, colour=Ink.MUTED, opacity=0.5, label="residual", layer=Layer.BACK
-        )
-    if _is_yes_or_no(fit):
-        # A line can be used to classify, by where it crosses one half. An outlier moves that.
-        yield Rule(y=0.5, colour=Ink.FAINT)
-        for place in contours(x, np.arange(2.0), np.array([present, present]), [0.5])[0][::3]:
-            yield Rule(x=place, width=2, dashed=False, label="h = 0.5")
-
-
-@lru_cache(maxsize=1)
-def _is_yes_or_no(fit: RegressionFit) -> bool:
-    y = fit.data.y
-    return y is not None and len(y) > 2 and bool(np.isin(y, (0, 1)).all() and np.ptp(y))
+    if not fit.data.classes:
+        yield from curve.annotations(frame, x, present)
 
 
 def _chances(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:
@@ -112,4 +87,8 @@ def _boundaries(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterat
         yield Line(*traced, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
 
 
-OVERLAY = Overlay(draw, pick=by_hand.pick)
+def _draws_the_curve(frame: Frame, canvas: CanvasSlice) -> bool:
+    return canvas.up is None and not frame.fit.data.classes
+
+
+OVERLAY = Overlay(RegressionFit, draw, pick=by_hand.pick, replaces=_draws_the_curve)

@@ -15,8 +15,8 @@ from explorer.models.settings import Hint, Name, Position, Setting, Settings
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.plots.figure import Axis, Layer, Mark
+from explorer.plots.frame import Drag, Frame, Viewport
 from explorer.plots.marks import around
-from explorer.plots.plot import Drag, Frame, Viewport
 from explorer.scene.scene import Box
 
 # With more features than this, a slice says too little, and the canvas shows a projection.
@@ -122,14 +122,17 @@ class CanvasSlice:
 
 @dataclass(frozen=True, eq=False)
 class Overlay:
-    """What one model adds to the canvas. Its middle layer lies under the data's points."""
+    """What one class of fit adds to the canvas. Its middle layer lies under the data's points."""
 
+    fit: type[Fit]
     draw: Callable[[Frame, CanvasSlice], Iterable[Mark]]
     settings: tuple[Setting[Any], ...] = ()
     hints: Callable[[Frame], Mapping[str, Hint]] = lambda _: {}
     pick: Callable[[Frame, CanvasSlice, float, float], Drag | None] = lambda *_: None
     # Whether it draws its own background just now, in place of the field's shading.
     shades: Callable[[Frame, CanvasSlice], bool] = lambda *_: False
+    # Whether it draws the whole fit just now, in place of the usual picture for the model's task.
+    replaces: Callable[[Frame, CanvasSlice], bool] = lambda *_: False
 
 
 def machine(settings: Settings, data: Dataset) -> int | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.arrays import Indices, Vector
 from explorer.data.dataset import Dataset, Task, choose_columns
+from explorer.data.table import Column
 from explorer.errors import ExplorerError
 from explorer.models.common import X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
@@ -37,11 +38,13 @@ def class_column(scene: Scene) -> int | None:
     if target is None or model.task is Task.CLASSES:
         return target
     column = table.columns[target]
-    zeros_and_ones = set(column.values[:100].tolist()) <= {0, 1} and column.levels.tolist() == [
-        0,
-        1,
-    ]
-    return target if column.labels or zeros_and_ones else None
+    return target if column.labels or is_zero_or_one(column) else None
+
+
+def is_zero_or_one(column: Column) -> bool:
+    """Whether its values are 0 and 1. The first rows rule most columns out without a sort."""
+    head = column.values[:100]
+    return bool(np.isin(head[~np.isnan(head)], (0, 1)).all()) and column.levels.tolist() == [0, 1]
 
 
 def add(

@@ -134,4 +134,4 @@ def shades(frame: Frame, canvas: CanvasSlice) -> bool:
     return frame.settings[SIMILARITY] and similarity.hovered(frame, canvas) is not None
 
 
-OVERLAY = Overlay(draw, settings=(SLACK, SIMILARITY), shades=shades)
+OVERLAY = Overlay(SvmFit, draw, settings=(SLACK, SIMILARITY), shades=shades)

@@ -7,11 +7,10 @@ from explorer.models.regression.fit import RegressionFit
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.numerics.optimise.costs import sigmoid
-from explorer.plots.canvas.slice import lay_out
-from explorer.plots.descent.cost_slice import machine_of, machine_words
+from explorer.plots.canvas.slice import lay_out, machine
 from explorer.plots.figure import Axis, Figure, Ink, Mark, Mesh, Segments
 from explorer.plots.marks import around, data_points
-from explorer.plots.plot import Frame, Plot, needs
+from explorer.plots.plot import Frame, Plot
 
 MESH_NODES = 25
 # Past this many points, residuals would hide the surface.
@@ -19,9 +18,8 @@ MOST_RESIDUALS = 400
 
 
 def draw(frame: Frame) -> Figure:
-    (fit, index), canvas = machine_of(frame), lay_out(frame)
-    assert isinstance(fit, RegressionFit)
-    data = fit.data
+    fit, canvas = frame.fit, lay_out(frame)
+    data, index = fit.data, machine(frame.settings, fit.data) or 0
     if len(data.features) < 2 or canvas is None:
         raise ExplorerError(
             "This plot needs from 2 to 20 numeric features. Try House prices, under Data."
@@ -32,31 +30,41 @@ def draw(frame: Frame) -> Figure:
     surface = fit.field(grid, frame.at)[index]
     assert data.y is not None
     z = Axis(pretty(data.target), around(data.y, 0.15))
-    positive = index if fit.machines > 1 else 1
-    if data.classes:
+    positive = index if len(data.classes) > 2 else 1
+    has_probabilities = data.classes and isinstance(fit, RegressionFit)
+    if has_probabilities:
         surface, z = sigmoid(surface), Axis(f"P({data.classes[positive]})", (0, 1))
+    elif data.classes:
+        limits = around(fit.training_scores(frame.at)[:, index], 0.15)
+        z = Axis(f"score for {data.classes[positive]}", limits)
     assert z.limits is not None
     low, high = z.limits
     surface[abs(surface - (low + high) / 2) > 0.85 * (high - low)] = np.nan  # out of the picture
 
+    label = "score" if data.classes and not has_probabilities else "h"
     xs, ys = np.meshgrid(grid.xs, grid.ys)
-    marks: list[Mark] = [Mesh(xs, ys, surface, colour=Ink.RUN, opacity=0.45, label="h")]
+    marks: list[Mark] = [Mesh(xs, ys, surface, colour=Ink.RUN, opacity=0.45, label=label)]
     for part in (data, data.test):
         if part is not None and part.y is not None:
             x, y = part.X[:, across], part.X[:, up]
-            heights = 1.0 * (part.y == positive) if data.classes else part.y
+            heights = (part.y == positive).astype(float) if has_probabilities else part.y
+            if data.classes and not has_probabilities:  # each point lies at its own score
+                scores = (
+                    fit.training_scores(frame.at) if part is data else fit.scores(part.X, frame.at)
+                )
+                heights = scores[:, index]
             marks += data_points(part, x, y, heights, test=part is not data, named=part is data)
     if len(data) <= MOST_RESIDUALS and len(data.features) == 2 and not data.classes:
         h = np.clip(fit.training_scores(frame.at)[:, 0], 2 * low - high, 2 * high - low)
         x, y = (np.repeat(data.X[:, [j]], 2, axis=1) for j in (across, up))
         marks.append(Segments(x, y, np.c_[data.y, h], colour=Ink.MUTED, opacity=0.5))
-    notes = [machine_words(fit, index)]
+    notes = [f"Class {data.classes[index]} against the rest."] if len(data.classes) > 2 else []
     if len(data.features) > 2:
         notes.append("A slice, with the other features where the canvas has them.")
     x_axis, y_axis = (
         Axis(pretty(data.features[j]), span) for j, span in zip((across, up), spans, strict=True)
     )
-    return Figure(marks, x_axis, y_axis, z, notes=[note for note in notes if note])
+    return Figure(marks, x_axis, y_axis, z, notes=notes)
 
 
 PLOT = Plot(
@@ -64,5 +72,5 @@ PLOT = Plot(
     "Fitted surface in 3-D",
     "h over two features, with the points about it. Drag to turn it.",
     draw,
-    suits=needs(RegressionFit),
+    suits=lambda model: model.supervised,
 )

@@ -1,0 +1,42 @@
+"""A regression on a graph of y against one feature: the curve h, and the residuals."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.arrays import Vector
+from explorer.plots.canvas.slice import CanvasSlice
+from explorer.plots.canvas.strokes import is_zero_or_one
+from explorer.plots.figure import Ink, Layer, Line, Mark, Rule, Segments
+from explorer.plots.marks import contours
+from explorer.plots.plot import Frame
+
+# With more points than this, residuals would hide the curve.
+MOST_RESIDUALS = 600
+
+
+def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
+    x, X = canvas.line()
+    h = frame.fit.predict(X, frame.at)
+    yield line(x, h)
+    yield from annotations(frame, x, h)
+
+
+def line(x: Vector, h: Vector, label: str = "h") -> Line:
+    return Line(x, h, colour=Ink.RUN, width=3, label=label)
+
+
+def annotations(frame: Frame, x: Vector, h: Vector) -> Iterator[Mark]:
+    """The residuals and, if y is 0 or 1, the places where the curve h(x) crosses one half."""
+    data, table = frame.fit.data, frame.scene.table
+    assert data.y is not None
+    if len(data.features) > 1:
+        return  # on a slice, a point's h is not on the curve
+    if len(data) <= MOST_RESIDUALS:
+        xs, ys = np.repeat(data.X, 2, axis=1), np.c_[data.y, frame.fit.training_scores(frame.at)]
+        yield Segments(xs, ys, colour=Ink.MUTED, opacity=0.5, label="residual", layer=Layer.BACK)
+    if len(data) > 2 and is_zero_or_one(table.columns[table.find(data.target)]):
+        # A regression can classify by where it crosses one half, which an outlier moves.
+        yield Rule(y=0.5, colour=Ink.FAINT)
+        for place in contours(x, np.arange(2.0), np.array([h, h]), [0.5])[0][::3]:
+            yield Rule(x=place, width=2, dashed=False, label="h = 0.5")
