@@ -61,7 +61,11 @@ def _distributions(sources):
         }
         terms = each.metadata.get("License-Expression") or each.metadata.get("License") or ""
         # Some give the whole text where its name belongs.
-        yield each.name, each.version + f" ({terms})" * (0 < len(terms) < 100), texts
+        yield (
+            each.name,
+            f"{each.version} ({terms})" if 0 < len(terms) < 100 else each.version,
+            texts,
+        )
 
 
 def _system_packages(sources):

@@ -79,7 +79,7 @@ def apt_install(packages, what):
     if not shutil.which("apt-get") or (os.geteuid() and not shutil.which("sudo")):
         return False
     say(f"Installing {what}: {' '.join(packages)}")
-    apt = ["sudo"] * bool(os.geteuid()) + ["apt-get", "-qq"]
+    apt = ["sudo", "apt-get", "-qq"] if os.geteuid() else ["apt-get", "-qq"]
     command = [*apt, "install", "--yes", "--no-install-recommends", *packages]
     if os.geteuid() and not succeeds(["sudo", "true"]):
         return False

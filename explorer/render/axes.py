@@ -68,21 +68,21 @@ class Axes:
     def arrange(self, figure: Figure, box: QRectF, theme: Theme, turn: tuple[float, float]) -> None:
         self.figure, self._box, self.area = figure, box, box
         self.project = Camera(figure, box, turn) if figure.z else self._flat
-        for item in self._axes:
-            item.setVisible(bool(figure.x and figure.y and not figure.z))
         if not (figure.x and figure.y) or figure.z:
+            for item in self._axes:
+                item.hide()
             return
         bare = [axis.ticks == () and not axis.label for axis in (figure.x, figure.y)]
         for item, is_bare in zip(self._axes, bare, strict=True):
             item.setVisible(not is_bare)
-        below = 0 if bare[0] else TICK_ROW + LABEL_ROW * bool(figure.x.label)
+        below = 0 if bare[0] else TICK_ROW + (LABEL_ROW if figure.x.label else 0)
         height = max(int(box.height() - below - 4), 10)
         up = _legible(ticks(figure.y, height, True), box.width() / 4, height / 15, figure.y)
         widest = max((width_of(label, TICK_SIZE) for _, label in up), default=0)
         least = 36 if box.width() > 480 else 24
         # In steps, so that the plot does not twitch as its numbers change.
         numbers = 0 if bare[1] else max(np.ceil(widest / 12) * 12, least) + 10
-        left = round(box.left() + numbers + LABEL_ROW * bool(figure.y.label))
+        left = round(box.left() + numbers + (LABEL_ROW if figure.y.label else 0))
         area = self.area = QRectF(
             left, round(box.top() + 4), max(int(box.right()) - left, 10), height
         )

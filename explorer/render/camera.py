@@ -1,7 +1,8 @@
 """Three dimensions without OpenGL: an orthographic camera, and polygons painted far to near."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -64,14 +65,13 @@ class Camera:
 
 def paint_space(brush: Painter, camera: Camera) -> None:
     _paint_axes(brush, camera)
-    marks = sorted(camera.figure.marks, key=lambda mark: mark.layer)
     for layer in Layer:
-        meshes = [mark for mark in marks if mark.layer is layer and isinstance(mark, Mesh)]
-        points = [mark for mark in marks if mark.layer is layer and isinstance(mark, Points)]
-        sorted_in = points if layer is Layer.MIDDLE else []
-        _paint_by_depth(brush, camera, meshes, sorted_in)
+        marks = [mark for mark in camera.figure.marks if mark.layer is layer]
+        meshes = [mark for mark in marks if isinstance(mark, Mesh)]
+        points = [mark for mark in marks if isinstance(mark, Points) and layer is Layer.MIDDLE]
+        _paint_by_depth(brush, camera, meshes, points)
         for mark in marks:
-            if mark.layer is layer and mark not in sorted_in:
+            if mark not in points:
                 paint_mark(brush, mark, camera)
 
 
@@ -114,24 +114,19 @@ def _faces(theme: Theme, camera: Camera, mesh: Mesh) -> tuple[Array, list[QBrush
     lights = np.minimum(facing * LIGHTS, LIGHTS - 1).astype(int).tolist()
     shades = mesh.shades or ((mesh.colour, 0.6),)
     chosen = [0] * len(lights) if mesh.faces is None else mesh.faces[finite].tolist()
-    fills = _fills(theme, shades, mesh.opacity)
-    return corners, [fills[pair] for pair in zip(chosen, lights, strict=True)]
+    return corners, list(map(_fills(theme, shades, mesh.opacity), chosen, lights))
 
 
-class _Fills(dict[tuple[int, int], QBrush]):
-    """A mesh's brushes by shade and level of light, each made when first needed."""
+@lru_cache(maxsize=16)
+def _fills(theme: Theme, shades: tuple[Shade, ...], opacity: float) -> Callable[[int, int], QBrush]:
+    """A cached function from a shade's index and a level of light to the fill of a face."""
 
-    def __init__(self, theme: Theme, shades: tuple[Shade, ...], opacity: float) -> None:
-        self._look = theme, shades, opacity
+    @cache
+    def fill(shade: int, light: int) -> QBrush:
+        colour = theme.tint(*shades[shade], opacity)
+        return QBrush(colour.darker(round(122 - 22 * light / (LIGHTS - 1))))
 
-    def __missing__(self, key: tuple[int, int]) -> QBrush:
-        theme, shades, opacity = self._look
-        colour = theme.tint(*shades[key[0]], opacity)
-        self[key] = QBrush(colour.darker(round(122 - 22 * key[1] / (LIGHTS - 1))))
-        return self[key]
-
-
-_fills = lru_cache(maxsize=16)(_Fills)
+    return fill
 
 
 def _paint_axes(brush: Painter, camera: Camera) -> None:

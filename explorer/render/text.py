@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from explorer.plots.figure import Ink, Line, Mark, Points, Rule, Segments, Tabulation
+from explorer.plots.figure import Colour, Ink, Line, Mark, Points, Rule, Segments, Tabulation
 from explorer.render.painter import Painter
 from explorer.render.theme import TEXT_SIZE, font
 
@@ -50,7 +50,7 @@ def write(
     box: QRectF,
     text: str,
     flags: int = LEFT,
-    colour: Ink | int = Ink.TEXT,
+    colour: Colour = Ink.TEXT,
     size: int = TEXT_SIZE,
     bold: bool = False,
 ) -> None:
@@ -162,15 +162,21 @@ def _paint_table(brush: Painter, table: Tabulation, box: QRectF) -> None:
     edges = np.r_[0, np.cumsum(natural + spare)].tolist()
     line = QRectF(0, box.top(), box.width(), LINE - 1)
     if table.title:
-        write(brush, line, elided(table.title, box.width(), NOTE_SIZE, True), size=12, bold=True)
+        write(
+            brush,
+            line,
+            elided(table.title, box.width(), NOTE_SIZE, True),
+            size=NOTE_SIZE,
+            bold=True,
+        )
         line.translate(0, line.height())
     for row, cells in enumerate([table.header, *table.rows], -1):
         for column, text in enumerate(cells):
             strong = (row, column) in table.strong
-            colour: Ink | int = Ink.MUTED if row < 0 else Ink.TEXT
-            if column == 0 and 0 <= row < len(table.colours):
-                own = table.colours[row]
-                colour, strong = (colour, strong) if own is None else (own, True)
+            colour: Colour = Ink.MUTED if row < 0 else Ink.TEXT
+            own = table.colours[row] if column == 0 and 0 <= row < len(table.colours) else None
+            if own is not None:
+                colour, strong = own, True
             cell = QRectF(edges[column], line.top(), edges[column + 1] - edges[column], LINE - 1)
             text = elided(text, cell.width(), NOTE_SIZE, strong)
             write(brush, cell, text, RIGHT if column else LEFT, colour, NOTE_SIZE, strong)
@@ -207,7 +213,10 @@ def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Ba
     box.moveCenter(QPointF(area.center().x(), (area if centred else box).center().y()))
     spot = QRectF(QPointF(), button)
     spot.moveCenter(box.center())
-    spot.moveBottom(box.bottom() - 8) if narrow else spot.moveRight(box.right() - 9)
+    if narrow:
+        spot.moveBottom(box.bottom() - 8)
+    else:
+        spot.moveRight(box.right() - 9)
     return Banner(box, text, box.adjusted(12, 8, -12 - beside, -8 - below), spot)
 
 

@@ -32,14 +32,8 @@ class Theme:
     def tint(self, colour: Colour, strength: float, opacity: float = 1.0) -> QColor:
         """The paper, with so much of a colour mixed in."""
         paper, ink = self.colour(Ink.PAPER), self.colour(colour)
-        red, green, blue = (
-            plain + strength * (full - plain)
-            for plain, full in (
-                (paper.redF(), ink.redF()),
-                (paper.greenF(), ink.greenF()),
-                (paper.blueF(), ink.blueF()),
-            )
-        )
+        start, end = (np.array(each.getRgbF())[:3] for each in (paper, ink))
+        red, green, blue = start + strength * (end - start)
         return QColor.fromRgbF(red, green, blue, opacity)
 
     def pen(self, colour: Colour, width: float = 1.0, opacity: float = 1.0) -> QPen:

@@ -19,5 +19,5 @@ if len(arguments.names) == 1:
         print(row, flush=True)
 else:  # each in a process of its own, so that none inherits another's threads or memory
     for name in arguments.names or NAMES:
-        command = [sys.executable, "-m", __package__, name, *["--quick"] * arguments.quick]
-        subprocess.run(command, check=True)
+        options = ["--quick"] if arguments.quick else []
+        subprocess.run([sys.executable, "-m", __package__, name, *options], check=True)

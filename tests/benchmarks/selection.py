@@ -36,7 +36,8 @@ def compared(what, trial, values, rival, grid, goal):
         best = ours().validation.min()
         row = Row(what, seconds(ours), seconds(lambda: search.fit(data.X, data.y)), goal)
     # scikit-learn stops sooner, and its standard deviation is taken over m.
-    assert np.isclose(best, bool(data.classes) - search.best_score_, rtol=0.01, atol=0.003)
+    error = 1 - search.best_score_ if data.classes else -search.best_score_
+    assert np.isclose(best, error, rtol=0.01, atol=0.003)
     return row
 
 

@@ -120,7 +120,8 @@ class Offscreen:
     ) -> Generator[GuiCall, None, None]:
         viewport = None
         for _ in range(MOST_LAYOUTS):
-            if viewport == (viewport := self.view.plot_viewport(ratio)):
+            before, viewport = viewport, self.view.plot_viewport(ratio)
+            if viewport == before:
                 return
             frame = replace(snapshot.frame, viewport=viewport, time_budget=time_budget)
             yield partial(self._show, snapshot, compose(snapshot.plot, frame))

@@ -1,6 +1,6 @@
 """The dialog in which a picture is chosen, beside a preview of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -76,10 +76,9 @@ class ExportDialog(QDialog):
         self._snapshots, self._runner = list(snapshots), runner
         self.proof, self.note = ExportPreview(), plain_label(name="note")
         self.status = plain_label(name="note")
-        self.plots = _choice((snapshot.plot.title, None) for snapshot in snapshots)
-        self.formats = _choice((kind.title, suffix) for suffix, kind in PICTURES.items())
-        self.sizes = _choice((title, None) for title in (AS_SHOWN, *SIZES, OTHER))
-        self.themes = _choice((title, None) for title in THEMES)
+        self.plots = _choice([snapshot.plot.title for snapshot in snapshots])
+        self.formats = _choice([kind.title for kind in PICTURES.values()])
+        self.sizes, self.themes = _choice([AS_SHOWN, *SIZES, OTHER]), _choice([*THEMES])
         self.themes.setCurrentText("Dark" if snapshots[0].theme is DARK else "Light")
         self.across, self.up = _side("Width in pixels"), _side("Height in pixels")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -100,9 +99,8 @@ class ExportDialog(QDialog):
     @property
     def choices(self) -> tuple[int, ...]:
         """The format, size and colours, to begin the next export with."""
-        return *(
-            box.currentIndex() for box in (self.formats, self.sizes, self.themes)
-        ), *self.pixels
+        indices = [box.currentIndex() for box in (self.formats, self.sizes, self.themes)]
+        return *indices, *self.pixels
 
     def choose(self, choices: tuple[int, ...]) -> None:
         for box, index in zip((self.formats, self.sizes, self.themes), choices, strict=False):
@@ -113,7 +111,7 @@ class ExportDialog(QDialog):
 
     @property
     def suffix(self) -> str:
-        return self.formats.currentData()
+        return list(PICTURES)[self.formats.currentIndex()]
 
     @property
     def pixels(self) -> Size:
@@ -171,9 +169,8 @@ class ExportDialog(QDialog):
             for side, length in zip((self.across, self.up), size, strict=True):
                 with QSignalBlocker(side):
                     side.setValue(length * kind.scale)
-        has_run = (
-            isinstance(snapshot.frame.result, Fit) or snapshot.frame.result is NoResult.PENDING
-        )
+        result = snapshot.frame.result
+        has_run = isinstance(result, Fit) or result is NoResult.PENDING
         still = kind.moves and not (snapshot.plot.follows_step and has_run)
         self.note.setText("Nothing moves in this plot: one frame." if still else kind.note)
         room = self.proof.fitted(self.snapshot.page).size() * self.devicePixelRatioF()
@@ -197,10 +194,9 @@ class ExportDialog(QDialog):
         self.status.setText(f"There is no preview. {error}" if error else "")
 
 
-def _choice(options: Iterable[tuple[str, object]]) -> QComboBox:
+def _choice(titles: Sequence[str]) -> QComboBox:
     box = QComboBox()
-    for title, value in options:
-        box.addItem(title, value)
+    box.addItems(titles)
     return box
 
 

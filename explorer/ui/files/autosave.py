@@ -113,7 +113,7 @@ class Autosave(QObject):
         for origin, draft in self._drafts.items():
             present = origin is self._document.origin
             wanted = origin.differs(draft.scene) and (present or _is_work(origin, draft.scene))
-            draft.path = draft.paths[not present] if wanted else None
+            draft.path = draft.paths[0 if present else 1] if wanted else None
         self._worker.call(partial(_bring_up_to_date, [*self._drafts.values()]))
         if len(self._drafts) > MOST_HELD:
             self._worker.finish()

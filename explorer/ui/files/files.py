@@ -123,12 +123,10 @@ class Files(QObject):
 
     def take(self, offered: QMimeData | None) -> bool:
         """Open what was dropped or pasted, if it is a file or text."""
-        paths = (
-            [url.toLocalFile() for url in offered.urls() if url.isLocalFile()] if offered else []
-        )
-        if paths:
+        offered = offered or QMimeData()
+        if paths := [url.toLocalFile() for url in offered.urls() if url.isLocalFile()]:
             self.open_path(paths[0])
-        elif offered and offered.text().strip():
+        elif offered.text().strip():
             self._importing = None
             self.importer.open_text(offered.text())
         else:

@@ -227,5 +227,5 @@ def _standing(condition: str, facts: goals.Facts) -> str:
 
 def _shown(value: object) -> str:
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_shown, value[:4]))}{', …' * (len(value) > 4)}]"
+        return f"[{', '.join(map(_shown, value[:4]))}{', …' if len(value) > 4 else ''}]"
     return number(value) if isinstance(value, float) else "" if value is None else str(value)

@@ -64,10 +64,8 @@ class Lessons(QWidget):
         """Make the present scene a lesson, or edit its lesson."""
         scene, fit = self._document.scene, None if self._solver.busy else self._solver.fit
         if self.dialog:
-            if (
-                self.dialog.result() == self.dialog.DialogCode.Rejected
-                and self._begun == scene.lesson
-            ):
+            cancelled = self.dialog.result() == self.dialog.DialogCode.Rejected
+            if cancelled and self._begun == scene.lesson:
                 scene = replace(scene, lesson=self.dialog.lesson)  # Esc loses no writing
             self.dialog.deleteLater()
         self._begun = self._document.scene.lesson

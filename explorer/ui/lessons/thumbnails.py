@@ -26,9 +26,8 @@ def thumbnail(
     offscreen: Offscreen, scene: Scene, theme: Theme, scale: float
 ) -> Generator[Progress | GuiCall, None, QImage]:
     """Of its first plot that is more than text, with `scale` pixels to each of the page's."""
-    for news in solve(
-        replace(make_problem(scene.table, scene.fit_settings, aside=True), watched=True)
-    ):
+    problem = make_problem(scene.table, scene.fit_settings, aside=True)
+    for news in solve(replace(problem, watched=True)):
         if isinstance(news, Fit):
             frame = Frame(scene, news)
         yield Progress("Fitting")
