@@ -1,4 +1,4 @@
-"""Where the bundle starts."""
+"""The entry point of the bundled program."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""The licence notices of everything in the bundle, found from the files that went into it."""
+"""Collects the licence notices of everything in the bundle, from the files that went into it."""
 
 import re
 import shutil
@@ -29,7 +29,7 @@ _internal/explorer/resources/datasets/README.md.
 
 
 def write_notices(sources, folder):
-    """`sources` are the paths that the bundle's files came from."""
+    """Write the notices into `folder`. `sources` are the paths of the files that were bundled."""
     sources = {Path(source).resolve() for source in sources}
     found = [_python(), *_distributions(sources), *_system_packages(sources)]
     for name, _, texts in found:
@@ -60,7 +60,7 @@ def _distributions(sources):
             if (NOTICE.search(str(file)) or file.name == "METADATA") and path.suffix not in CODE
         }
         terms = each.metadata.get("License-Expression") or each.metadata.get("License") or ""
-        # Some give the whole text where its name belongs.
+        # Some packages put the licence's whole text in the field for its name.
         yield (
             each.name,
             f"{each.version} ({terms})" if 0 < len(terms) < 100 else each.version,

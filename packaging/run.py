@@ -4,7 +4,8 @@ python packaging/run.py [ARGS]           ml-explorer ARGS
 python packaging/run.py --test [ARGS]    pytest ARGS
 python packaging/run.py --bundle         a folder in dist/ that needs no Python
 
-This file keeps to the standard library, and to syntax that an older Python can read and refuse.
+This file uses only the standard library, and only syntax that an older Python can parse, so that
+it can tell the user of an older Python to upgrade.
 """
 
 import hashlib
@@ -21,10 +22,10 @@ OLDEST = 3, 11
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# Its first line says what was installed from. The others are the parts that were: app, test, …
+# Records what is installed: the fingerprint on the first line, then one part (app, test, …) a line.
 STAMP = VENV / "installed.txt"
 FONT = "fonts-inter"
-# A flag, the extra that it needs, and what it runs.
+# For each flag, the optional dependencies that it needs and the arguments that Python is run with.
 TASKS = {
     "--test": ("test", ["-m", "pytest", "-n", "2", "--dist", "loadfile"]),
     "--bundle": ("bundle", ["-m", "PyInstaller", "--noconfirm", "packaging/bundle.spec"]),
@@ -44,13 +45,13 @@ def main(arguments):
     if part not in done:
         install(done | {"app", part})
     command = [str(PYTHON), *command, *arguments]
-    if os.name == "nt":  # where exec would hand the prompt back at once
+    if os.name == "nt":  # on Windows, exec would return to the prompt before the program ends
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 
 
 def fingerprint():
-    """It changes with the requirements, and when the clone is moved."""
+    """A hash that changes when the requirements change or the clone is moved."""
     return hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
 
 
@@ -60,7 +61,7 @@ def installed_parts():
 
 
 def set_up_system(first_time):
-    """Whatever cannot be installed is named, and the run goes on: `fit` needs none of it."""
+    """Install missing system packages. If that fails, name them and go on: `fit` needs none."""
     system = runpy.run_path(str(ROOT / "explorer" / "ui" / "system.py"))
     libraries = {**system["FOR_DRAWING"], **system["FOR_X11"]}
     absent = system["missing"](libraries)
@@ -108,7 +109,7 @@ def has_pip():
 
 
 def get_pip():
-    """Debian's Python lacks ensurepip until a package adds it. Its own pip can stand in."""
+    """Install pip in the environment. Debian's Python may lack ensurepip, so try its pip too."""
     if not find_spec("ensurepip"):
         borrowed = [sys.executable, "-m", "pip", "--python", PYTHON, "install", "--quiet", "pip"]
         if find_spec("pip") and succeeds(borrowed):
@@ -119,7 +120,7 @@ def get_pip():
 
 
 def succeeds(command):
-    """Standard output is kept for the app's own JSON."""
+    """Run a command. Its output goes to standard error, to keep standard output for the app."""
     return not subprocess.run(command, stdout=sys.stderr, cwd=ROOT).returncode
 
 

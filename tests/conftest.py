@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests themselves run side by side
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run in parallel
 
 settings.register_profile(
     "seeded",
@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def collect_on_this_thread(request):
-    """As in the application: a collection on a worker could free Qt objects there, and crash."""
+    """Collect garbage only on the GUI thread, since freeing Qt objects on a worker can crash."""
     if "qapp" not in request.fixturenames:
         yield
         return

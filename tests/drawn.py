@@ -1,4 +1,4 @@
-"""Frames of built-in data, and the marks in what is drawn from them."""
+"""Makes frames from built-in data, and reads the marks of the figures drawn from them."""
 
 import numpy as np
 

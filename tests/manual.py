@@ -1,4 +1,4 @@
-"""The manual's tables of settings, from their declarations. Run this module to rewrite them."""
+"""Makes the manual's tables from the settings' declarations. Run this module to update them."""
 
 from pathlib import Path
 
@@ -24,8 +24,8 @@ def default(setting):
     return f"`{value}`" if isinstance(value, str) else f"`{value:g}`"
 
 
-def table(title, users_are, settings, users):
-    lines = [f"### {title}", "", f"| setting | values | default | {users_are} | meaning |"]
+def table(title, users_heading, settings, users):
+    lines = [f"### {title}", "", f"| setting | values | default | {users_heading} | meaning |"]
     lines.append("|---|---|---|---|---|")
     for setting in settings:
         names = [name for name, used in users.items() if setting in used]

@@ -19,7 +19,7 @@ def scene_from(source, **given):
 
 
 def pixels(picture, size=None):
-    """From a path, a QImage or Pillow's image: shape (rows, columns, 3)."""
+    """A path, a QImage or a Pillow image as an array of shape (rows, columns, 3)."""
     if isinstance(picture, QImage):
         picture = picture.convertToFormat(QImage.Format.Format_RGBX8888)
         picture = Image.frombytes("RGBX", picture.size().toTuple(), bytes(picture.constBits()))
@@ -30,7 +30,7 @@ def pixels(picture, size=None):
 
 
 def on_screen(qtbot, snapshot):
-    """What a widget shows of the shot, drawn as the window draws it."""
+    """The pixels of the snapshot in a widget, drawn as the window would draw it."""
     view = FigureView()
     qtbot.addWidget(view)
     view.theme = snapshot.theme
@@ -41,8 +41,8 @@ def on_screen(qtbot, snapshot):
     return pixels(view.grab().toImage(), snapshot.page.toSize().toTuple())
 
 
-def unlikeness(a, b):
-    """The worst difference over any patch the size of a marker, out of 255.
+def worst_difference(a, b):
+    """The largest mean difference over any patch the size of a marker, out of 255.
 
     Renderers may smooth edges in their own ways, but none may lose a point or a label.
     """

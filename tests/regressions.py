@@ -1,4 +1,4 @@
-"""Problems for the models that minimise a J(θ), straight from arrays."""
+"""Builds problems from arrays, for the models that minimise a cost J(θ)."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def fit(*args, **settings):
 
 
 def noisy_line(m=22, n=1, seed=0):
-    """Unscaled and off centre."""
+    """Points near a line, with features that are neither scaled nor centred."""
     random = np.random.default_rng(seed)
     X = random.uniform(-1.5, 3, (m, n))
     return X, 1 + X.sum(axis=1) + random.normal(0, 0.4, m)

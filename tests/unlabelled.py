@@ -1,4 +1,4 @@
-"""Fits to bare arrays of points, for the models that need no y."""
+"""Fits the unsupervised models to arrays of points."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""One set of axes and the marks inside them."""
+"""Lays out and paints one set of axes and the marks inside them."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from explorer.arrays import Array
 from explorer.plots.compose import shares
 from explorer.plots.figure import Axis, Figure, Ink, Points
-from explorer.render.camera import Camera, paint_space
+from explorer.render.camera import Camera, paint_3d
 from explorer.render.marks import ToPixels, paint_mark
 from explorer.render.painter import Painter
 from explorer.render.text import elided, width_of, write
@@ -21,12 +21,15 @@ from explorer.render.ticks import Ticks, ticks
 
 TICK_SIZE = 12
 TICK_ROW = 22.0  # the height of the row of tick labels
-LABEL_ROW = 20.0  # and of an axis's own label
-REACH = 3.0  # pixels beyond a marker's edge at which the pointer is still on it
+LABEL_ROW = 20.0  # the height of the row that holds an axis's label
+HIT_TOLERANCE = 3.0  # how many pixels outside a marker the pointer still counts as on it
 
 
 class TickedAxis(pg.AxisItem):
-    """pyqtgraph's axis over shares from 0 to 1, painted directly so that it exports truly."""
+    """A pyqtgraph axis that runs from 0 to 1, with ticks that we place and label.
+
+    It paints directly instead of replaying a cached QPicture, so that it is exact in exports.
+    """
 
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
@@ -48,17 +51,19 @@ class TickedAxis(pg.AxisItem):
             self.setMaximumSize(box.size())
             self.setGeometry(box)
 
-    def paint(self, painter: QPainter, *_: object) -> None:
-        self._specs = self._specs or self.generateDrawSpecs(painter)
+    def paint(self, qt: QPainter, *_: object) -> None:
+        self._specs = self._specs or self.generateDrawSpecs(qt)
         if self._specs:
-            self.drawPicture(painter, *self._specs)
+            self.drawPicture(qt, *self._specs)
 
 
 class Axes:
+    """The area that a figure's marks are drawn in, and the map from its data to pixels."""
+
     def __init__(self, scene: QGraphicsScene) -> None:
         self.figure = Figure()
         self.area = QRectF()  # inside the axes
-        self.project: ToPixels = self._flat
+        self.project: ToPixels = self._project_2d
         self._box = QRectF()
         self._grid: tuple[list[float], list[float]] = [], []
         self._axes = TickedAxis("bottom"), TickedAxis("left")
@@ -66,89 +71,90 @@ class Axes:
             scene.addItem(axis)
 
     def arrange(self, figure: Figure, box: QRectF, theme: Theme, turn: tuple[float, float]) -> None:
+        """Fit the axes and their labels into `box`. `turn` is the direction of a 3-D view."""
         self.figure, self._box, self.area = figure, box, box
-        self.project = Camera(figure, box, turn) if figure.z else self._flat
+        self.project = Camera(figure, box, turn) if figure.z else self._project_2d
         if not (figure.x and figure.y) or figure.z:
             for item in self._axes:
                 item.hide()
             return
-        bare = [axis.ticks == () and not axis.label for axis in (figure.x, figure.y)]
-        for item, is_bare in zip(self._axes, bare, strict=True):
-            item.setVisible(not is_bare)
-        below = 0 if bare[0] else TICK_ROW + (LABEL_ROW if figure.x.label else 0)
+        hidden = [axis.ticks == () and not axis.label for axis in (figure.x, figure.y)]
+        for item, is_hidden in zip(self._axes, hidden, strict=True):
+            item.setVisible(not is_hidden)
+        below = 0 if hidden[0] else TICK_ROW + (LABEL_ROW if figure.x.label else 0)
         height = max(int(box.height() - below - 4), 10)
-        up = _legible(ticks(figure.y, height, True), box.width() / 4, height / 15, figure.y)
-        widest = max((width_of(label, TICK_SIZE) for _, label in up), default=0)
+        y_ticks = _legible(ticks(figure.y, height, True), box.width() / 4, height / 15, figure.y)
+        widest = max((width_of(label, TICK_SIZE) for _, label in y_ticks), default=0)
         least = 36 if box.width() > 480 else 24
-        # In steps, so that the plot does not twitch as its numbers change.
-        numbers = 0 if bare[1] else max(np.ceil(widest / 12) * 12, least) + 10
-        left = round(box.left() + numbers + (LABEL_ROW if figure.y.label else 0))
+        # The width is rounded up in steps, so that the plot stays still as its tick labels change.
+        ticks_width = 0 if hidden[1] else max(np.ceil(widest / 12) * 12, least) + 10
+        left = round(box.left() + ticks_width + (LABEL_ROW if figure.y.label else 0))
         area = self.area = QRectF(
             left, round(box.top() + 4), max(int(box.right()) - left, 10), height
         )
-        across = ticks(figure.x, area.width())
+        x_ticks = ticks(figure.x, area.width())
         if figure.x.ticks:
-            across = _legible(across, 0, area.width() / 38, figure.x)
-            across = _legible(across, area.width() / max(len(across), 1) - 4, np.inf, figure.x)
-        xs = shares(figure.x, np.array([value for value, _ in across])).tolist()
-        ys = shares(figure.y, np.array([value for value, _ in up])).tolist()
+            x_ticks = _legible(x_ticks, 0, area.width() / 38, figure.x)
+            x_ticks = _legible(x_ticks, area.width() / max(len(x_ticks), 1) - 4, np.inf, figure.x)
+        xs = shares(figure.x, np.array([value for value, _ in x_ticks])).tolist()
+        ys = shares(figure.y, np.array([value for value, _ in y_ticks])).tolist()
         self._grid = xs, ys
         self._axes[0].show_ticks(
             [
                 (place, label)
-                for place, (_, label) in zip(xs, across, strict=True)
+                for place, (_, label) in zip(xs, x_ticks, strict=True)
                 if width_of(label, TICK_SIZE) / 2 < (1 - place) * area.width() + 12
             ],
             QRectF(area.left(), area.bottom(), area.width(), TICK_ROW),
             theme,
         )
         self._axes[1].show_ticks(
-            [(place, label) for place, (_, label) in zip(ys, up, strict=True)],
-            QRectF(area.left() - numbers, area.top(), numbers, area.height()),
+            [(place, label) for place, (_, label) in zip(ys, y_ticks, strict=True)],
+            QRectF(area.left() - ticks_width, area.top(), ticks_width, area.height()),
             theme,
         )
 
-    def paint_labels(self, brush: Painter) -> None:
-        figure, area, painter = self.figure, self.area, brush.painter
+    def paint_labels(self, painter: Painter) -> None:
+        figure, area, qt = self.figure, self.area, painter.qt
         if figure.z or not (figure.x and figure.y):
             return
         row = QRectF(area.left(), area.bottom() + TICK_ROW, area.width(), LABEL_ROW)
-        _write_label(brush, row, figure.x.label)
-        painter.save()
-        painter.translate(self._box.left(), area.bottom())
-        painter.rotate(-90)
+        _write_label(painter, row, figure.x.label)
+        qt.save()
+        qt.translate(self._box.left(), area.bottom())
+        qt.rotate(-90)
         row = QRectF(0, -2, area.height(), LABEL_ROW)
-        _write_label(brush, row, figure.y.label)
-        painter.restore()
+        _write_label(painter, row, figure.y.label)
+        qt.restore()
 
-    @np.errstate(all="ignore")  # what is not finite is left out
-    def paint(self, brush: Painter) -> None:
-        figure, area, painter = self.figure, self.area, brush.painter
+    @np.errstate(all="ignore")  # values that are not finite are not drawn
+    def paint(self, painter: Painter) -> None:
+        figure, area, qt = self.figure, self.area, painter.qt
         if not (figure.x and figure.y):
             return
-        brush = replace(brush, clip=area)
+        painter = replace(painter, clip=area)
         if isinstance(self.project, Camera):
-            paint_space(brush, self.project)
+            paint_3d(painter, self.project)
             return
-        painter.save()
-        painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+        qt.save()
+        qt.setClipRect(area, Qt.ClipOperation.IntersectClip)
         if figure.grid:
-            self._paint_grid(brush)
+            self._paint_grid(painter)
         for mark in sorted(figure.marks, key=lambda mark: mark.layer):
-            paint_mark(brush, mark, self.project)
-        painter.restore()
+            paint_mark(painter, mark, self.project)
+        qt.restore()
 
-    def paint_axes(self, painter: QPainter) -> None:
-        """For an export. On the screen, the graphics view paints them."""
+    def paint_axes(self, qt: QPainter) -> None:
+        """Paint the axis lines and ticks for an export. On the screen, Qt paints them."""
         for axis in self._axes:
             if axis.isVisible():
-                painter.save()
-                painter.translate(axis.pos())
-                axis.paint(painter)
-                painter.restore()
+                qt.save()
+                qt.translate(axis.pos())
+                axis.paint(qt)
+                qt.restore()
 
-    def paint_ring(self, brush: Painter, row: int) -> None:
-        """Light up a row's point."""
+    def paint_highlight(self, painter: Painter, row: int) -> None:
+        """Draw a ring around the point that shows this row of the table."""
         for mark in self.figure.marks:
             if isinstance(mark, Points) and mark.rows is not None:
                 found = np.flatnonzero(mark.rows == row)[:1]
@@ -156,15 +162,15 @@ class Axes:
                 x, y = self.project(mark.x[found], mark.y[found], z)
                 if len(found) and self.area.contains(x[0], y[0]):
                     ring = Points(x, y, colour=Ink.RUN, fill=None, width=2.5)
-                    brush.painter.save()
-                    brush.painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
-                    brush.markers(ring, x, y, 22)
-                    brush.painter.restore()
+                    painter.qt.save()
+                    painter.qt.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
+                    painter.markers(ring, x, y, 22)
+                    painter.qt.restore()
 
     @np.errstate(all="ignore")
     def row_at(self, place: QPointF) -> int | None:
-        """The row of the nearest point that the pointer is on."""
-        best, row = REACH, None
+        """The table row of the nearest point under the pointer, if there is one."""
+        best, row = HIT_TOLERANCE, None
         for mark in self.figure.marks:
             if isinstance(mark, Points) and mark.rows is not None and len(mark.rows):
                 x, y = self.project(mark.x, mark.y, mark.z)
@@ -175,42 +181,43 @@ class Axes:
         return row
 
     def shares_at(self, place: QPointF) -> tuple[float, float]:
+        """A pixel's position as fractions of the axes' width and height, from the bottom left."""
         area = self.area
         return (place.x() - area.left()) / area.width(), (area.bottom() - place.y()) / area.height()
 
     def value_at(self, place: QPointF) -> tuple[float, float] | None:
-        """The data's coordinates of a place in a 2-D figure."""
+        """A pixel's position in the data's coordinates. None unless the figure is 2-D."""
         if not (self.figure.x and self.figure.y) or self.figure.z:
             return None
-        across, up = self.shares_at(place)
-        return _value(self.figure.x, across), _value(self.figure.y, up)
+        x, y = self.shares_at(place)
+        return _value(self.figure.x, x), _value(self.figure.y, y)
 
-    def _flat(self, x: Array, y: Array, _: Array | None = None) -> tuple[Array, Array]:
+    def _project_2d(self, x: Array, y: Array, _: Array | None = None) -> tuple[Array, Array]:
         assert self.figure.x and self.figure.y
         return (
             self.area.left() + self.area.width() * shares(self.figure.x, x),
             self.area.bottom() - self.area.height() * shares(self.figure.y, y),
         )
 
-    def _paint_grid(self, brush: Painter) -> None:
-        area, colour = self.area, brush.theme.colour(Ink.GRID)
+    def _paint_grid(self, painter: Painter) -> None:
+        area, colour = self.area, painter.theme.colour(Ink.GRID)
         for share in self._grid[0]:
             x = int(area.left() + share * area.width())
-            brush.painter.fillRect(QRectF(x, area.top(), 1, area.height()), colour)
+            painter.qt.fillRect(QRectF(x, area.top(), 1, area.height()), colour)
         for share in self._grid[1]:
             y = int(area.bottom() - share * area.height())
-            brush.painter.fillRect(QRectF(area.left(), y, area.width(), 1), colour)
+            painter.qt.fillRect(QRectF(area.left(), y, area.width(), 1), colour)
 
 
-def _write_label(brush: Painter, row: QRectF, label: str) -> None:
-    """A long one reaches a little past its axis, and is set smaller before it is cut."""
+def _write_label(painter: Painter, row: QRectF, label: str) -> None:
+    """Write an axis's label. A long one is set in smaller type, and shortened if need be."""
     room = row.width() + 20
     size = TEXT_SIZE if width_of(label) <= room else 11
-    write(brush, row, elided(label, room, size), Qt.AlignmentFlag.AlignCenter, size=size)
+    write(painter, row, elided(label, room, size), Qt.AlignmentFlag.AlignCenter, size=size)
 
 
 def _legible(found: Ticks, width: float, most: float, axis: Axis) -> Ticks:
-    """Named ticks, at most so many, and cut to a width if one is given."""
+    """Thin out an axis's named ticks to `most`, and shorten them to `width` unless that is 0."""
     if axis.ticks is None:
         return found
     kept = found[:: max(int(np.ceil(len(found) / max(most, 1))), 1)]
@@ -218,6 +225,7 @@ def _legible(found: Ticks, width: float, most: float, axis: Axis) -> Ticks:
 
 
 def _value(axis: Axis, share: float) -> float:
+    """The value at this fraction of the axis's length. It is the inverse of `shares`."""
     assert axis.limits is not None
     low, high = axis.limits
     return low * (high / low) ** share if axis.log else low + share * (high - low)

@@ -1,4 +1,4 @@
-"""LaTeX as vector drawings."""
+"""Typesets LaTeX formulas as SVG."""
 
 import threading
 from functools import lru_cache
@@ -6,18 +6,22 @@ from functools import lru_cache
 from PySide6.QtCore import QByteArray
 from PySide6.QtSvg import QSvgRenderer
 
-_typesetting = threading.Lock()  # ziamath's fonts are read through one shared file position
+_typesetting = threading.Lock()  # ziamath is not thread-safe: its fonts share a file position
 
 
 @lru_cache(maxsize=256)
 def typeset(latex: str, size: float = 15.0, inline: bool = False) -> str:
-    """SVG in black. It takes 10 to 30 ms, and the first call far longer: keep it off the GUI."""
+    """The formula as black SVG.
+
+    This takes 10 to 30 ms, and far longer the first time, so do not call it on the GUI thread.
+    """
     with _typesetting:
         import ziamath
 
-        ziamath.config.svg2 = False  # Qt's SVG has no <symbol>
+        ziamath.config.svg2 = False  # Qt cannot draw SVG 2's <symbol> elements
         return ziamath.Latex(latex, size=size, color="black", inline=inline).svg()
 
 
 def renderer(svg: str, colour: str) -> QSvgRenderer:
+    """A renderer that draws the result of `typeset` in this colour."""
     return QSvgRenderer(QByteArray(svg.replace('"black"', f'"{colour}"').encode()))

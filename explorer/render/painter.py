@@ -1,4 +1,7 @@
-"""Strokes, markers and images, in pixels. The same calls paint the screen and every export."""
+"""Paints lines, markers and images at pixel coordinates, for the screen and for every export.
+
+Line segments are passed as `ends`, a matrix with one row (x₁, y₁, x₂, y₂) for each segment.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,36 +22,41 @@ DASH, GAP = 5.0, 3.5
 
 @dataclass(frozen=True)
 class Painter:
-    painter: QPainter
+    """A QPainter, together with the theme and the rectangle outside which nothing is drawn."""
+
+    qt: QPainter
     theme: Theme
     clip: QRectF
-    # On the screen, markers are stamped from small pictures and lines are drawn piece by piece,
-    # which is many times quicker. In an export they are true shapes.
+    # True on the screen, where markers are copied from cached pixmaps and lines are drawn segment
+    # by segment, which is many times faster. In an export, both are vector paths.
     live: bool
 
     def line(self, x: Vector, y: Vector, pen: QPen, dashed: bool = False) -> None:
-        """NaN lifts the pen."""
+        """Draw a line through the points. A point that is not finite leaves a gap in it."""
         if len(x) < 2:
             return
         ends = self._clipped(np.array([x[:-1], y[:-1], x[1:], y[1:]]).T)
         if not len(ends):
             return
         if dashed:
-            self._strokes(_dashes(ends), pen)
+            self._draw_segments(_dashes(ends), pen)
         elif self.live:
-            self._strokes(_overlapped(ends), pen)
+            self._draw_segments(_overlapped(ends), pen)
         else:
             starts = np.flatnonzero(np.r_[True, (ends[1:, :2] != ends[:-1, 2:]).any(axis=1)])
             corners = np.insert(ends[:, 2:], starts, ends[starts, :2], axis=0)
             joined = np.ones(len(corners), bool)
             joined[starts[1:] + np.arange(1, len(starts)) - 1] = False
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            self.painter.setPen(pen)
-            self.painter.setBrush(Qt.BrushStyle.NoBrush)
-            self.painter.drawPath(arrayToQPath(*corners.T, connect=joined))
+            self.qt.setPen(pen)
+            self.qt.setBrush(Qt.BrushStyle.NoBrush)
+            self.qt.drawPath(arrayToQPath(*corners.T, connect=joined))
 
     def segments(self, x: Matrix, y: Matrix, pen: QPen) -> None:
-        self._strokes(self._clipped(np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1]])), pen)
+        """Draw separate segments. Each row of `x` and `y` holds the two ends of one."""
+        self._draw_segments(
+            self._clipped(np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1]])), pen
+        )
 
     def markers(self, mark: Points, x: Vector, y: Vector, sizes: Vector | float) -> None:
         clip = self.clip.adjusted(-20, -20, 20, 20)
@@ -59,56 +67,58 @@ class Painter:
         if shape is None:
             shape = 0 if isinstance(mark.colour, Ink) else int(mark.colour)
         for size in np.flatnonzero(np.bincount(rounded.astype(int))).tolist():
-            look = _Look(self.theme, mark.colour, mark.opacity, shape, size, mark.fill, mark.width)
+            style = _MarkerStyle(
+                self.theme, mark.colour, mark.opacity, shape, size, mark.fill, mark.width
+            )
             chosen = rounded == size
             if self.live:
-                self._stamp(look, x[chosen], y[chosen])
+                self._draw_sprites(style, x[chosen], y[chosen])
             else:
-                look.paint(self.painter, x[chosen], y[chosen])
+                style.paint(self.qt, x[chosen], y[chosen])
 
     def image(self, mark: Image, target: QRectF) -> None:
         pixels = np.ascontiguousarray(mark.pixels[::-1], np.uint8)
         image = ndarray_to_qimage(pixels, QImage.Format.Format_Indexed8)
         image.setColorTable(_colour_table(self.theme, mark.shades, mark.opacity))
         image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-        if not (mark.smooth or self.live):  # viewers of SVG and PDF would blur the cells
+        if not (mark.smooth or self.live):  # SVG and PDF viewers would blur small cells
             image = image.scaled(image.size() * max(1, 600 // max(pixels.shape)))
-        # A smooth field shows no steps at up to twice its size, and smoothing it takes time.
-        enlarged = target.width() * self._density() > (2.1 if self.live else 1.01) * image.width()
-        self.painter.save()
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.setRenderHint(
-            QPainter.RenderHint.SmoothPixmapTransform, mark.smooth and enlarged
+        # Interpolation is slow, and on the screen a smooth field needs none up to twice its size.
+        enlarged = (
+            target.width() * self._pixel_ratio() > (2.1 if self.live else 1.01) * image.width()
         )
-        self.painter.drawImage(target, image)
-        self.painter.restore()
+        self.qt.save()
+        self.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.qt.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth and enlarged)
+        self.qt.drawImage(target, image)
+        self.qt.restore()
 
-    def _density(self) -> float:
-        return self.painter.deviceTransform().m11()
+    def _pixel_ratio(self) -> float:
+        return self.qt.deviceTransform().m11()
 
-    def _strokes(self, ends: Matrix, pen: QPen) -> None:
+    def _draw_segments(self, ends: Matrix, pen: QPen) -> None:
         if len(ends):
             lines = PrimitiveArray(QLineF, 4)
             lines.resize(len(ends))
             lines.ndarray()[:] = ends
-            self.painter.setPen(pen)
-            self.painter.drawLines(*lines.drawargs())
+            self.qt.setPen(pen)
+            self.qt.drawLines(*lines.drawargs())
 
-    def _stamp(self, look: "_Look", x: Vector, y: Vector) -> None:
-        density = self._density()
-        stamp = _stamp(look, density)
+    def _draw_sprites(self, style: "_MarkerStyle", x: Vector, y: Vector) -> None:
+        ratio = self._pixel_ratio()
+        sprite = _sprite(style, ratio)
         fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(x))
         table = fragments.ndarray()
         table[:, 0], table[:, 1] = x, y
-        table[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / density, 1 / density, 0, 1
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+        self.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         pointer, count = fragments.drawargs()
-        self.painter.drawPixmapFragments(pointer, count, stamp)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
+        self.qt.drawPixmapFragments(pointer, count, sprite)
+        self.qt.setRenderHint(QPainter.RenderHint.Antialiasing, True)
 
     def _clipped(self, ends: Matrix) -> Matrix:
-        """The parts of these segments that are in sight, by Liang and Barsky's method."""
+        """The visible parts of these segments, by Liang-Barsky clipping."""
         clip = self.clip.adjusted(-4, -4, 4, 4)
         least, most = np.array([[clip.left(), clip.top()] * 2, [clip.right(), clip.bottom()] * 2])
         within = (ends >= least) & (ends <= most)
@@ -141,12 +151,12 @@ def _lengths(ends: Matrix) -> Vector:
 
 
 def _overlapped(ends: Matrix) -> Matrix:
-    """Each a trifle longer, so that no seam shows where two meet."""
+    """Lengthen each segment slightly, so that no gap shows where two of them meet."""
     return ends + (ends - ends[:, [2, 3, 0, 1]]) * (0.2 / (_lengths(ends) + 1e-9))[:, None]
 
 
 def _dashes(ends: Matrix) -> Matrix:
-    """Straight dashes at even distances along the segments."""
+    """Short segments at even distances along these ones, which draw them as a dashed line."""
     lengths = np.maximum(_lengths(ends), 1e-9)
     reached = np.cumsum(lengths)
     starts = np.arange(0, reached[-1], DASH + GAP)
@@ -154,11 +164,11 @@ def _dashes(ends: Matrix) -> Matrix:
     index = np.searchsorted(reached, along)
     back = ((reached[index] - along) / lengths[index])[:, :, None]
     dashes = (ends[index, 2:] * (1 - back) + ends[index, :2] * back).reshape(-1, 4)
-    return dashes[_lengths(dashes) <= DASH + 0.01]  # a longer one leaps a gap in the line
+    return dashes[_lengths(dashes) <= DASH + 0.01]  # a longer one would cross a gap in the line
 
 
 @dataclass(frozen=True)
-class _Look:
+class _MarkerStyle:
     theme: Theme
     colour: Colour
     opacity: float
@@ -167,34 +177,36 @@ class _Look:
     fill: float | None
     width: float
 
-    def paint(self, painter: QPainter, xs: Vector, ys: Vector) -> None:
+    def paint(self, qt: QPainter, xs: Vector, ys: Vector) -> None:
         theme, solid = self.theme, self.fill is not None and self.fill >= 1
-        # A solid marker has a rim of paper, which parts it from its neighbours.
+        # A solid marker is outlined in the background colour, so that overlapping ones stay
+        # distinct.
         width = min(self.width, self.size / 10) if solid else self.width
         pen = theme.pen(Ink.PAPER if solid else self.colour, width, self.opacity)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.setPen(pen)
+        qt.setPen(pen)
         if self.fill is None:
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            qt.setBrush(Qt.BrushStyle.NoBrush)
         else:
-            painter.setBrush(theme.tint(self.colour, self.fill, self.opacity))
+            qt.setBrush(theme.tint(self.colour, self.fill, self.opacity))
         path = QTransform.fromScale(self.size, self.size).map(marker(self.shape))
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
-            painter.drawPath(path.translated(QPointF(x, y)))
+            qt.drawPath(path.translated(QPointF(x, y)))
 
 
 @lru_cache(maxsize=512)
-def _stamp(look: _Look, density: float) -> QPixmap:
-    reach = 0.5 if look.shape == 0 else 0.76
-    side = 2 * int(np.ceil((look.size * reach + look.width / 2) * density))
-    stamp = QPixmap(side, side)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(side / 2, side / 2)
-        painter.scale(density, density)
-        look.paint(painter, np.zeros(1), np.zeros(1))
-    return stamp
+def _sprite(style: _MarkerStyle, ratio: float) -> QPixmap:
+    """One marker as a pixmap, with `ratio` device pixels to each logical pixel."""
+    reach = 0.5 if style.shape == 0 else 0.76
+    side = 2 * int(np.ceil((style.size * reach + style.width / 2) * ratio))
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as qt:
+        qt.setRenderHint(QPainter.RenderHint.Antialiasing)
+        qt.translate(side / 2, side / 2)
+        qt.scale(ratio, ratio)
+        style.paint(qt, np.zeros(1), np.zeros(1))
+    return sprite
 
 
 @lru_cache(maxsize=64)

@@ -1,4 +1,4 @@
-"""The words around a plot: the legend, the notes below it, a notice, and the pointer's read-out."""
+"""Lays out and paints the text around a plot: the legend, notes, a notice and the read-out."""
 
 import re
 from collections.abc import Sequence
@@ -14,13 +14,13 @@ from explorer.plots.figure import Colour, Ink, Line, Mark, Points, Rule, Segment
 from explorer.render.painter import Painter
 from explorer.render.theme import TEXT_SIZE, font
 
-LINE = 20.0  # the height of a row of the legend or of a table
-KEY = 20.0  # the width of a legend's sample
-LONGEST_LABEL = 240.0  # in a legend; enough for a pin that is named by three settings
+LINE_HEIGHT = 20.0  # the height of a row of the legend or of a table
+SWATCH_WIDTH = 20.0  # the width of the sample marker or line in a legend's entry
+LONGEST_LABEL = 240.0  # the widest legend label; enough for a pin that is named by three settings
 CELL_GAP = 14.0
 NOTE_GAP = 7.0
 NOTE_SIZE = 12
-NARROW = 400
+NARROW = 400  # in a plot narrower than this, a notice is shortened and its button goes below it
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -39,6 +39,7 @@ def wrapped_size(text: str, width: float, size: int = TEXT_SIZE) -> QSizeF:
 
 
 def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -> str:
+    """The text on one line, cut short with an ellipsis if it is wider than `width`."""
     text = " ".join(text.splitlines())
     if width_of(text, size, bold) <= width:
         return text
@@ -46,7 +47,7 @@ def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -
 
 
 def write(
-    brush: Painter,
+    painter: Painter,
     box: QRectF,
     text: str,
     flags: int = LEFT,
@@ -54,19 +55,20 @@ def write(
     size: int = TEXT_SIZE,
     bold: bool = False,
 ) -> None:
-    brush.painter.setFont(font(size, bold))
-    brush.painter.setPen(brush.theme.colour(colour))
-    brush.painter.drawText(box, int(flags) | UNCLIPPED, text)
+    painter.qt.setFont(font(size, bold))
+    painter.qt.setPen(painter.theme.colour(colour))
+    painter.qt.drawText(box, int(flags) | UNCLIPPED, text)
 
 
 def lay_out_legend(marks: Sequence[Mark], row: QRectF, taken: float) -> list[tuple[Mark, QRectF]]:
-    """Entries set right in the title's row, of which so much is `taken`, and in rows below it.
+    """Place the legend's entries, right-aligned, in the title's row and in rows below it.
 
-    A legend that wraps starts below the title, unless starting beside it saves a row.
+    `taken` is the width that the title needs. A legend that wraps starts below the title, unless
+    starting beside it saves a row.
     """
-    longest = min(LONGEST_LABEL, row.width() - KEY)
+    longest = min(LONGEST_LABEL, row.width() - SWATCH_WIDTH)
     entries = [
-        (mark, KEY + min(width_of(label, NOTE_SIZE), longest) + 12)
+        (mark, SWATCH_WIDTH + min(width_of(label, NOTE_SIZE), longest) + 12)
         for label, mark in {mark.label: mark for mark in marks if mark.label}.items()
     ]
 
@@ -85,34 +87,36 @@ def lay_out_legend(marks: Sequence[Mark], row: QRectF, taken: float) -> list[tup
     for index, members in enumerate(rows):
         left = row.right() + 12 - sum(width for _, width in members)
         for mark, width in members:
-            placed.append((mark, QRectF(left, row.top() + index * LINE, width - 12, row.height())))
+            placed.append(
+                (mark, QRectF(left, row.top() + index * LINE_HEIGHT, width - 12, row.height()))
+            )
             left += width
     return placed
 
 
-def paint_legend(brush: Painter, placed: Sequence[tuple[Mark, QRectF]]) -> None:
+def paint_legend(painter: Painter, placed: Sequence[tuple[Mark, QRectF]]) -> None:
     for mark, box in placed:
         x, y, opacity = box.left() + 8, box.center().y(), max(mark.opacity, 0.45)
         across, level = np.array([x - 7, x + 7]), np.array([y, y])
         match mark:
             case Points():
                 size = 13 if mark.fill is None else 10
-                brush.markers(replace(mark, opacity=opacity), np.array([x]), level[:1], size)
+                painter.markers(replace(mark, opacity=opacity), np.array([x]), level[:1], size)
             case Line() | Rule():
-                pen = brush.theme.pen(mark.colour, min(max(mark.width, 1.2), 2.5), opacity)
-                brush.line(across, level, pen, mark.dashed)
+                pen = painter.theme.pen(mark.colour, min(max(mark.width, 1.2), 2.5), opacity)
+                painter.line(across, level, pen, mark.dashed)
             case Segments():
-                pen = brush.theme.pen(mark.colour, max(mark.width, 1.2), opacity)
-                brush.line(np.array([x, x]), np.array([y - 6, y + 6]), pen)
+                pen = painter.theme.pen(mark.colour, max(mark.width, 1.2), opacity)
+                painter.line(np.array([x, x]), np.array([y - 6, y + 6]), pen)
             case _:
                 swatch = QRectF(x - 5, y - 5, 10, 10)
-                brush.painter.fillRect(swatch, brush.theme.colour(mark.colour, opacity))
-        text = elided(mark.label, box.width() - KEY + 1, NOTE_SIZE)
-        write(brush, box.adjusted(KEY, 0, 0, 0), text, LEFT, Ink.MUTED, NOTE_SIZE)
+                painter.qt.fillRect(swatch, painter.theme.colour(mark.colour, opacity))
+        text = elided(mark.label, box.width() - SWATCH_WIDTH + 1, NOTE_SIZE)
+        write(painter, box.adjusted(SWATCH_WIDTH, 0, 0, 0), text, LEFT, Ink.MUTED, NOTE_SIZE)
 
 
 def fit_notes(notes: Sequence[str | Tabulation], room: QSizeF, most: float) -> tuple[float, float]:
-    """The largest scale, up to `most`, at which the notes fit the room, and their height at it."""
+    """The largest scale, up to `most`, at which the notes fit, and their height at that scale."""
     widest = max((sum(_columns(each)) for each in notes if not isinstance(each, str)), default=1)
     scale = min(most, room.width() / widest)
     while True:
@@ -123,26 +127,26 @@ def fit_notes(notes: Sequence[str | Tabulation], room: QSizeF, most: float) -> t
 
 
 def paint_notes(
-    brush: Painter, notes: Sequence[str | Tabulation], box: QRectF, scale: float
+    painter: Painter, notes: Sequence[str | Tabulation], box: QRectF, scale: float
 ) -> None:
-    brush.painter.save()
-    brush.painter.translate(box.topLeft())
-    brush.painter.scale(scale, scale)
+    painter.qt.save()
+    painter.qt.translate(box.topLeft())
+    painter.qt.scale(scale, scale)
     width, top = box.width() / scale, NOTE_GAP
     for note in notes:
         height = _height(note, width)
         if isinstance(note, str):
-            write(brush, QRectF(0, top, width, height), note, WRAPPED, Ink.MUTED, NOTE_SIZE)
+            write(painter, QRectF(0, top, width, height), note, WRAPPED, Ink.MUTED, NOTE_SIZE)
         else:
-            _paint_table(brush, note, QRectF(0, top, width, height))
+            _paint_table(painter, note, QRectF(0, top, width, height))
         top += height + NOTE_GAP
-    brush.painter.restore()
+    painter.qt.restore()
 
 
 def _height(note: str | Tabulation, width: float) -> float:
     if isinstance(note, str):
         return wrapped_size(note, width, NOTE_SIZE).height()
-    return (LINE - 1) * (len(note.rows) + bool(note.header) + bool(note.title))
+    return (LINE_HEIGHT - 1) * (len(note.rows) + bool(note.header) + bool(note.title))
 
 
 def _columns(table: Tabulation) -> list[float]:
@@ -156,14 +160,14 @@ def _columns(table: Tabulation) -> list[float]:
     return [min(width, 420) + (CELL_GAP if index else 1) for index, width in enumerate(widths)]
 
 
-def _paint_table(brush: Painter, table: Tabulation, box: QRectF) -> None:
+def _paint_table(painter: Painter, table: Tabulation, box: QRectF) -> None:
     natural = np.array(_columns(table))
     spare = (box.width() - natural.sum()) / max(len(natural), 1)
     edges = np.r_[0, np.cumsum(natural + spare)].tolist()
-    line = QRectF(0, box.top(), box.width(), LINE - 1)
+    line = QRectF(0, box.top(), box.width(), LINE_HEIGHT - 1)
     if table.title:
         write(
-            brush,
+            painter,
             line,
             elided(table.title, box.width(), NOTE_SIZE, True),
             size=NOTE_SIZE,
@@ -177,17 +181,19 @@ def _paint_table(brush: Painter, table: Tabulation, box: QRectF) -> None:
             own = table.colours[row] if column == 0 and 0 <= row < len(table.colours) else None
             if own is not None:
                 colour, strong = own, True
-            cell = QRectF(edges[column], line.top(), edges[column + 1] - edges[column], LINE - 1)
+            cell = QRectF(
+                edges[column], line.top(), edges[column + 1] - edges[column], LINE_HEIGHT - 1
+            )
             text = elided(text, cell.width(), NOTE_SIZE, strong)
-            write(brush, cell, text, RIGHT if column else LEFT, colour, NOTE_SIZE, strong)
+            write(painter, cell, text, RIGHT if column else LEFT, colour, NOTE_SIZE, strong)
         if row < 0 and cells:
-            brush.painter.setPen(brush.theme.pen(Ink.FAINT, 1, 0.7))
-            brush.painter.drawLine(line.bottomLeft(), line.bottomRight())
+            painter.qt.setPen(painter.theme.pen(Ink.FAINT, 1, 0.7))
+            painter.qt.drawLine(line.bottomLeft(), line.bottomRight())
         line.translate(0, line.height() if cells else 0)
 
 
 class Banner(NamedTuple):
-    """A notice, laid out."""
+    """A notice with the rectangles of its frame, its text and its button."""
 
     box: QRectF
     text: str
@@ -196,12 +202,15 @@ class Banner(NamedTuple):
 
     @property
     def closer(self) -> QRectF:
-        """Where its cross is, on the screen."""
+        """The rectangle of the close button, which only the screen shows."""
         return QRectF(self.box.right() - 11, self.box.top() - 6, 17, 17)
 
 
 def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Banner:
-    """At the top of the area or in its middle. Over a small plot, only its first sentence."""
+    """Place a notice at the top of `area`, or in its middle if `centred`.
+
+    Over a narrow plot, only the first sentence is shown.
+    """
     narrow = area.width() < NARROW
     if narrow and not centred:
         text = re.split(r"(?<=[.:;]) ", text)[0].rstrip(":;")
@@ -211,34 +220,37 @@ def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Ba
     width = max(words.width() + 1 + beside, button.width())
     box = QRectF(0, area.top() + 9, width + 24, max(words.height() + below, button.height()) + 16)
     box.moveCenter(QPointF(area.center().x(), (area if centred else box).center().y()))
-    spot = QRectF(QPointF(), button)
-    spot.moveCenter(box.center())
+    button_box = QRectF(QPointF(), button)
+    button_box.moveCenter(box.center())
     if narrow:
-        spot.moveBottom(box.bottom() - 8)
+        button_box.moveBottom(box.bottom() - 8)
     else:
-        spot.moveRight(box.right() - 9)
-    return Banner(box, text, box.adjusted(12, 8, -12 - beside, -8 - below), spot)
+        button_box.moveRight(box.right() - 9)
+    return Banner(box, text, box.adjusted(12, 8, -12 - beside, -8 - below), button_box)
 
 
-def paint_notice(brush: Painter, banner: Banner) -> None:
-    _paint_bubble(brush, banner.box, 8)
-    write(brush, banner.text_box, banner.text, LEFT | Qt.TextFlag.TextWordWrap)
-    if brush.live:
-        _paint_bubble(brush, banner.closer, 8.5)
-        write(brush, banner.closer.translated(0, -1), "×", Qt.AlignmentFlag.AlignCenter, Ink.MUTED)
+def paint_notice(painter: Painter, banner: Banner) -> None:
+    _paint_bubble(painter, banner.box, 8)
+    write(painter, banner.text_box, banner.text, LEFT | Qt.TextFlag.TextWordWrap)
+    if painter.live:
+        _paint_bubble(painter, banner.closer, 8.5)
+        write(
+            painter, banner.closer.translated(0, -1), "×", Qt.AlignmentFlag.AlignCenter, Ink.MUTED
+        )
 
 
-def paint_readout(brush: Painter, text: str, pointer: QPointF, area: QRectF) -> None:
+def paint_readout(painter: Painter, text: str, pointer: QPointF, area: QRectF) -> None:
+    """Paint a small label beside the pointer, keeping it inside `area`."""
     text = elided(text, area.width() - 20, NOTE_SIZE)
     box = QRectF(pointer.x() + 14, pointer.y() + 16, width_of(text, NOTE_SIZE) + 16, 24)
     box.moveRight(min(box.right(), area.right() - 2))
     if box.bottom() > area.bottom():
         box.moveBottom(pointer.y() - 14)
-    _paint_bubble(brush, box, 6)
-    write(brush, box, text, Qt.AlignmentFlag.AlignCenter, size=NOTE_SIZE)
+    _paint_bubble(painter, box, 6)
+    write(painter, box, text, Qt.AlignmentFlag.AlignCenter, size=NOTE_SIZE)
 
 
-def _paint_bubble(brush: Painter, box: QRectF, radius: float) -> None:
-    brush.painter.setPen(brush.theme.pen(Ink.FAINT))
-    brush.painter.setBrush(brush.theme.colour(Ink.PAPER, 0.94))
-    brush.painter.drawRoundedRect(box, radius, radius)
+def _paint_bubble(painter: Painter, box: QRectF, radius: float) -> None:
+    painter.qt.setPen(painter.theme.pen(Ink.FAINT))
+    painter.qt.setBrush(painter.theme.colour(Ink.PAPER, 0.94))
+    painter.qt.drawRoundedRect(box, radius, radius)

@@ -1,4 +1,4 @@
-"""Colours, type and markers."""
+"""The light and dark colour themes, the font, and the shapes of the markers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,9 +17,9 @@ TEXT_SIZE = 13
 class Theme:
     inks: Mapping[Ink, str]
     classes: tuple[str, ...]
-    window: str  # behind the cards
+    window: str  # the background between the plots
     border: str
-    well: str  # behind formulas and read-only boxes
+    well: str  # the background of formulas and read-only boxes
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
         if isinstance(colour, Ink):
@@ -30,7 +30,7 @@ class Theme:
         return found
 
     def tint(self, colour: Colour, strength: float, opacity: float = 1.0) -> QColor:
-        """The paper, with so much of a colour mixed in."""
+        """A mix that runs from the background at strength 0 to the full colour at strength 1."""
         paper, ink = self.colour(Ink.PAPER), self.colour(colour)
         start, end = (np.array(each.getRgbF())[:3] for each in (paper, ink))
         red, green, blue = start + strength * (end - start)
@@ -43,7 +43,7 @@ class Theme:
 
 
 def _inks(*colours: str) -> dict[Ink, str]:
-    """Text, muted, faint, grid, paper, accent, run, good, bad."""
+    """Pair colours with roles: text, muted, faint, grid, paper, accent, run, good, bad."""
     return dict(zip(Ink, colours, strict=True))
 
 
@@ -68,7 +68,7 @@ DARK = Theme(
 
 @cache
 def font(size: int = TEXT_SIZE, bold: bool = False) -> QFont:
-    """Sized in pixels and unhinted, so that text keeps its proportions on every device."""
+    """The app's font, sized in pixels and unhinted so that text scales exactly on any device."""
     found = QFont(QGuiApplication.font())
     found.setFamilies(["Inter", found.family()])
     found.setPixelSize(size)
@@ -78,19 +78,20 @@ def font(size: int = TEXT_SIZE, bold: bool = False) -> QFont:
 
 
 def _polygon(radii: list[float], corners: int, turn: float = 0.0) -> list[tuple[float, float]]:
-    """Corners at equal angles, clockwise from the top, with radii that repeat."""
+    """Corners at equal angles, clockwise from the top, whose distances cycle through `radii`."""
     angles = np.radians(turn) + np.arange(corners) * 2 * np.pi / corners
     reach = np.resize(radii, corners)
     return list(zip(reach * np.sin(angles), -reach * np.cos(angles), strict=True))
 
 
 def _cross(arm: float, turn: float = 0.0) -> list[tuple[float, float]]:
+    """The corners of a plus sign with arms of half-width `arm`, rotated by `turn` degrees."""
     quarter = np.array([-arm - 0.58j, arm - 0.58j, arm - arm * 1j])
     corners = np.outer(1j ** np.arange(4), quarter).ravel() * np.exp(1j * np.radians(turn))
     return list(zip(corners.real, corners.imag, strict=True))
 
 
-# Ten classes have ten outlines, of about equal area, so that they differ in greyscale too.
+# Each class has its own shape, so that classes differ in greyscale too. The areas are about equal.
 OUTLINES = (
     None,  # a circle
     _polygon([0.68], 3),
@@ -108,7 +109,7 @@ OUTLINES = (
 @cache
 def marker(shape: int | str) -> QPainterPath:
     """A marker about one unit across, centred on the origin."""
-    # Past ten classes the colours come round again, with other outlines.
+    # After ten classes the colours repeat, so they are paired with different shapes.
     count = len(OUTLINES)
     corners = _cross(0.12) if isinstance(shape, str) else OUTLINES[(shape + shape // count) % count]
     path = QPainterPath()

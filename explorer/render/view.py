@@ -1,4 +1,4 @@
-"""The widget that shows a figure. Exports are painted from the same one, never shown."""
+"""The widget that shows a figure. Exports are painted from a hidden instance of it."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, Signal
@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.plots.figure import Figure, Ink, Mark
 from explorer.plots.plot import Viewport
-from explorer.render import text as lettering
+from explorer.render import text
 from explorer.render.axes import Axes
 from explorer.render.painter import Painter
 from explorer.render.theme import LIGHT, Theme
@@ -18,7 +18,10 @@ TITLE_ROW = 24.0
 
 
 class FigureView(pg.GraphicsView):
-    """Lengths are in the figure's own pixels, each `magnification` of the widget's."""
+    """Lays out and paints a figure.
+
+    Lengths are in the figure's own pixels. Each of those is `magnification` pixels of the widget.
+    """
 
     arranged = Signal()
 
@@ -29,17 +32,17 @@ class FigureView(pg.GraphicsView):
         self.theme: Theme = LIGHT
         self.magnification = 1.0
         self.turn = View().turn
-        self.lit_row: int | None = None
+        self.lit_row: int | None = None  # the table row whose point is highlighted
         self.pointer: QPointF | None = None
         self.pointer_radius = 0.0
-        self.title_gap = 0.0  # room kept after the title, for the widgets that lie there
-        self.button = QSizeF(0, 0)  # room kept in a notice, for its remedy's button
+        self.title_gap = 0.0  # space left after the title, for widgets that are placed there
+        self.button = QSizeF(0, 0)  # space left in a notice for the button that offers a fix
         self.title_box = self._notes_box = QRectF()
-        self.banner: lettering.Banner | None = None
+        self.banner: text.Banner | None = None
         self.panel, self._second = Axes(self.scene()), Axes(self.scene())
         self._notes_scale = 1.0
         self._legend: list[tuple[Mark, QRectF]] = []
-        # `arrange` asks for the one repaint. The axes would ask for a second.
+        # We request each repaint ourselves. Otherwise a change to the axes would cause a second.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self._arranged: object = None
@@ -55,8 +58,9 @@ class FigureView(pg.GraphicsView):
         return Viewport(max(area.width(), 10), max(area.height(), 10), ratio, page)
 
     def show_figure(self, figure: Figure) -> None:
+        """Show the figure. If only its marks have changed, repaint just inside the axes."""
         self.figure = figure
-        if figure.x and not (figure.z or figure.beside) and self._surround() == self._arranged:
+        if figure.x and not (figure.z or figure.beside) and self._surroundings() == self._arranged:
             self.panel.figure = figure
             self.viewport().update(self._inside())
             self.arranged.emit()
@@ -64,21 +68,21 @@ class FigureView(pg.GraphicsView):
             self.arrange()
 
     def arrange(self) -> None:
-        """Lay the figure out afresh, after any change to the attributes."""
+        """Lay the figure out again. Call this after changing any of the attributes."""
         figure, theme, inner = self.figure, self.theme, self.page.adjusted(MARGIN, 8, -MARGIN, -6)
-        self._arranged = self._surround()
+        self._arranged = self._surroundings()
         if self.sceneRect() != self.page:
             self.setSceneRect(self.page)
         self.setTransform(self.transform().fromScale(self.magnification, self.magnification))
         row = QRectF(inner.left(), inner.top(), inner.width(), TITLE_ROW)
-        width = min(lettering.width_of(figure.title, bold=True) + 1, row.width() - self.title_gap)
+        width = min(text.width_of(figure.title, bold=True) + 1, row.width() - self.title_gap)
         self.title_box = QRectF(row.left(), row.top(), width, row.height())
         marks = [*figure.marks, *(figure.beside.marks if figure.beside else ())]
-        self._legend = lettering.lay_out_legend(marks, row, width + self.title_gap + 8)
+        self._legend = text.lay_out_legend(marks, row, width + self.title_gap + 8)
         inner.setTop(max([row.bottom(), *(box.bottom() - 2 for _, box in self._legend)]))
         alone = figure.x is None
         room = QSizeF(inner.width(), inner.height() * (1 if alone else 0.45))
-        self._notes_scale, height = lettering.fit_notes(figure.notes, room, 1.35 if alone else 1)
+        self._notes_scale, height = text.fit_notes(figure.notes, room, 1.35 if alone else 1)
         top = inner.top() if alone else inner.bottom() - height
         self._notes_box = QRectF(inner.left(), top, inner.width(), height)
         inner.setBottom(inner.bottom() if alone else top)
@@ -88,7 +92,7 @@ class FigureView(pg.GraphicsView):
         self.banner = None
         if figure.notice:
             centred = alone and not figure.notes
-            self.banner = lettering.lay_out_notice(
+            self.banner = text.lay_out_notice(
                 figure.notice.text, self.panel.area, centred, self.button
             )
         self.viewport().update()
@@ -98,15 +102,15 @@ class FigureView(pg.GraphicsView):
         if self._ready:
             self.arrange()
 
-    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
-        painter.fillRect(exposed, self.theme.colour(Ink.PAPER))
+    def drawBackground(self, qt: QPainter, exposed: QRectF) -> None:
+        qt.fillRect(exposed, self.theme.colour(Ink.PAPER))
 
-    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+    def drawForeground(self, qt: QPainter, exposed: QRectF) -> None:
         inside = self.panel.area.adjusted(-3, -3, 3, 3).contains(exposed)
-        self._paint(painter, live=True, lettered=not inside)
+        self._paint(qt, live=True, with_text=not inside)
 
-    def _surround(self) -> object:
-        """All that is drawn outside the axes. While it stays the same, it is not drawn again."""
+    def _surroundings(self) -> object:
+        """Everything that decides what is drawn outside the axes, as a value to compare."""
         figure = self.figure
         legend = [(type(mark), mark.label, mark.colour) for mark in figure.marks if mark.label]
         words = figure.title, legend, figure.notes, figure.notice, self.button
@@ -115,41 +119,41 @@ class FigureView(pg.GraphicsView):
     def _inside(self) -> QRect:
         return self.transform().mapRect(self.panel.area).toAlignedRect()
 
-    def _paint(self, painter: QPainter, live: bool, lettered: bool = True) -> None:
-        figure, brush = self.figure, Painter(painter, self.theme, self.page, live)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if lettered:
-            title = lettering.elided(figure.title, self.title_box.width(), bold=True)
-            lettering.write(brush, self.title_box, title, bold=True)
-            lettering.paint_legend(brush, self._legend)
-            lettering.paint_notes(brush, figure.notes, self._notes_box, self._notes_scale)
-        for panel in self.panel, self._second:
-            if lettered:
-                panel.paint_labels(brush)
-            panel.paint(brush)
+    def _paint(self, qt: QPainter, live: bool, with_text: bool = True) -> None:
+        figure, painter = self.figure, Painter(qt, self.theme, self.page, live)
+        qt.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if with_text:
+            title = text.elided(figure.title, self.title_box.width(), bold=True)
+            text.write(painter, self.title_box, title, bold=True)
+            text.paint_legend(painter, self._legend)
+            text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
+        for axes in self.panel, self._second:
+            if with_text:
+                axes.paint_labels(painter)
+            axes.paint(painter)
             if self.lit_row is not None:
-                panel.paint_ring(brush, self.lit_row)
+                axes.paint_highlight(painter, self.lit_row)
         if self.banner:
-            lettering.paint_notice(brush, self.banner)
+            text.paint_notice(painter, self.banner)
         if self.pointer is not None:
-            painter.setClipRect(self.panel.area, Qt.ClipOperation.IntersectClip)
+            qt.setClipRect(self.panel.area, Qt.ClipOperation.IntersectClip)
             if self.pointer_radius:
-                painter.setPen(self.theme.pen(Ink.MUTED))
-                painter.setBrush(self.theme.colour(Ink.MUTED, 0.07))
-                painter.drawEllipse(self.pointer, self.pointer_radius, self.pointer_radius)
+                qt.setPen(self.theme.pen(Ink.MUTED))
+                qt.setBrush(self.theme.colour(Ink.MUTED, 0.07))
+                qt.drawEllipse(self.pointer, self.pointer_radius, self.pointer_radius)
             if figure.readout:
-                lettering.paint_readout(brush, figure.readout, self.pointer, self.panel.area)
+                text.paint_readout(painter, figure.readout, self.pointer, self.panel.area)
 
-    def paint_onto(self, painter: QPainter) -> None:
-        """The whole page, in true shapes, wherever the painter's transform puts it."""
-        self.drawBackground(painter, self.page.adjusted(-1, -1, 1, 1))
-        for panel in self.panel, self._second:
-            panel.paint_axes(painter)
-        self._paint(painter, live=False)
+    def paint_onto(self, qt: QPainter) -> None:
+        """Paint the whole page with vector shapes, wherever the painter's transform puts it."""
+        self.drawBackground(qt, self.page.adjusted(-1, -1, 1, 1))
+        for axes in self.panel, self._second:
+            axes.paint_axes(qt)
+        self._paint(qt, live=False)
 
 
 def _halves(box: QRectF, share: float) -> tuple[QRectF, QRectF]:
-    """A larger part and a smaller, side by side in a wide box and stacked in a tall one."""
+    """Split a box, side by side if it is wide and stacked if not. The second part gets `share`."""
     if box.width() > 1.25 * box.height():
         cut = (1 - share) * box.width()
         return box.adjusted(0, 0, cut - box.width() - 6, 0), box.adjusted(cut + 6, 0, 0, 0)

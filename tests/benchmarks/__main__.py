@@ -1,4 +1,7 @@
-"""python -m tests.benchmarks [--quick] [NAME ...]: every figure beside its rival's, in one run."""
+"""Runs the benchmarks, printing each of our figures beside another library's or a budget.
+
+Usage: python -m tests.benchmarks [--quick] [NAME ...]
+"""
 
 import argparse
 import subprocess

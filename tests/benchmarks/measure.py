@@ -1,4 +1,4 @@
-"""What every benchmark shares. A benchmark module has `run(quick)`, which yields rows."""
+"""Timing and reporting for the benchmarks. Each benchmark's `run(quick)` yields `Row`s."""
 
 from dataclasses import dataclass
 from time import perf_counter
@@ -8,7 +8,7 @@ from time import perf_counter
 class Row:
     what: str
     ours: float  # seconds, unless `unit` says otherwise
-    rival: float  # the same job by the rival, or the budget
+    rival: float  # the other library's figure for the same job, or the budget
     goal: float | None = None  # the least rival/ours that meets the goal
     unit: str = "s"
 
@@ -28,7 +28,7 @@ class Row:
 
 
 def seconds(job, budget=0.5):
-    """The best time of as many runs as fit the budget, and of one at least."""
+    """Repeat the job for `budget` seconds, and at least once, and return its best time."""
     times = []
     while sum(times) < budget:
         start = perf_counter()

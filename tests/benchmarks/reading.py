@@ -1,4 +1,4 @@
-"""A million rows of three columns through the one reader, beside bare numpy.loadtxt."""
+"""Times reading a million rows of three columns, against plain numpy.loadtxt."""
 
 import tempfile
 import threading
@@ -20,7 +20,7 @@ def run(quick):
         points = np.random.default_rng(0).normal(size=(m, 3)) * 100
         np.savetxt(plain, points, "%.6f", ",", header="a,b,c", comments="")
         text = plain.read_text()
-        read_table(plain)  # the first reading also imports
+        read_table(plain)  # so that imports are not timed
         rival = seconds(lambda: np.loadtxt(plain, delimiter=",", skiprows=1), 1)
         forms = {
             "plain": text,

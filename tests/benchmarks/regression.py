@@ -19,7 +19,7 @@ QUICK_SIZES = [(100, 2), (2_000, 20), (100_000, 10)]
 
 
 def make_data(m, n):
-    """Mildly correlated features of like size, which suits scikit-learn's iterative solvers."""
+    """Mildly correlated features of similar scale, which suits scikit-learn's iterative solvers."""
     random = np.random.default_rng([m, n])
     X = random.standard_normal((m, n))
     X += 0.3 * random.standard_normal((m, 1)) + random.uniform(-0.5, 0.5, n)
@@ -47,8 +47,8 @@ def fastest_logistic(X, y, truth, budget):
     return min(times)
 
 
-def contests(m, n, budget):
-    """The name, our time and the rival's, for each of the three."""
+def comparisons(m, n, budget):
+    """Yield the name, our time and scikit-learn's, for least squares, ridge and logistic."""
     X, y, labels = make_data(m, n)
 
     def ours(target, truth, **settings):
@@ -76,7 +76,7 @@ def contests(m, n, budget):
 def run(quick):
     rows = []
     for m, n in QUICK_SIZES if quick else SIZES:
-        for name, ours, rival in contests(m, n, budget=0.1 if quick else 0.25):
+        for name, ours, rival in comparisons(m, n, budget=0.1 if quick else 0.25):
             rows.append(Row(f"fit against {name}, m = {m:,}, n = {n}", ours, rival, goal=1))
             yield rows[-1]
     ours, rival = (geometric_mean(getattr(row, side) for row in rows) for side in ("ours", "rival"))

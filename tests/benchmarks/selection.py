@@ -1,4 +1,4 @@
-"""Cross-validation against GridSearchCV, on the same folds and candidates, one job each."""
+"""Cross-validation against GridSearchCV, on the same folds and candidates, with one thread each."""
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -14,9 +14,9 @@ from explorer.models.selection.cross_validation import Trial, essential, survey
 from explorer.models.settings import Settings
 from tests.benchmarks.measure import Row, seconds
 
-PRICES = np.geomspace(0.1, 1000, 9).tolist()
-WIDTHS = np.geomspace(10, 0.1, 9).tolist()
-STRENGTHS = np.geomspace(1000, 0.001, 50).tolist()
+C_VALUES = np.geomspace(0.1, 1000, 9).tolist()
+SIGMAS = np.geomspace(10, 0.1, 9).tolist()
+LAMBDAS = np.geomspace(1000, 0.001, 50).tolist()
 
 
 def trial_of(name, m, **given):
@@ -42,22 +42,22 @@ def compared(what, trial, values, rival, grid, goal):
 
 
 def grid_row(name, m):
-    grid = {"svc__C": PRICES, "svc__gamma": [0.5 / sigma**2 for sigma in WIDTHS]}
+    grid = {"svc__C": C_VALUES, "svc__gamma": [0.5 / sigma**2 for sigma in SIGMAS]}
     what = f"9×9 grid of C and σ, five folds: {name}, m = {m:,}"
     trial, rival = trial_of(name, m, model="svm"), make_pipeline(StandardScaler(), SVC())
-    return compared(what, trial, (WIDTHS, PRICES), rival, grid, 4 if m == 1000 else None)
+    return compared(what, trial, (SIGMAS, C_VALUES), rival, grid, 4 if m == 1000 else None)
 
 
 def path_row(model, name, m, degree):
-    estimator, grid = Ridge(), {"ridge__alpha": STRENGTHS}
+    estimator, grid = Ridge(), {"ridge__alpha": LAMBDAS}
     if model == "logistic":
         estimator = LogisticRegression(solver="newton-cholesky")
-        grid = {"logisticregression__C": [1 / strength for strength in STRENGTHS]}
+        grid = {"logisticregression__C": [1 / strength for strength in LAMBDAS]}
     terms = PolynomialFeatures(degree, include_bias=False)
     what = f"50 values of λ, five folds: {model}, degree {degree}, m = {m:,}"
     trial = trial_of(name, m, model=model, degree=degree)
     rival = make_pipeline(terms, StandardScaler(), estimator)
-    return compared(what, trial, (STRENGTHS,), rival, grid, 10)
+    return compared(what, trial, (LAMBDAS,), rival, grid, 10)
 
 
 def run(quick):

@@ -20,7 +20,7 @@ from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import KERNELS
 from tests.benchmarks.measure import Row, seconds
 
-# LIBSVM is stopped after this many pairs times points. Its time is then only a floor.
+# LIBSVM is stopped when its iterations times m reach this. Its time is then only a lower bound.
 RIVAL_WORK = 2e9
 
 
@@ -40,7 +40,7 @@ def problem(X, y, **settings):
 
 
 def kernels(n):
-    """Our settings, and the same as SVC's arguments. σ is SVC's default for unit variance."""
+    """Our settings for each kernel, and SVC's equivalent. σ is SVC's default for unit variance."""
     return {
         "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
         "polynomial": (
@@ -56,17 +56,17 @@ def timed(job, budget):
     return seconds(lambda: results.append(job()), budget), results[-1]
 
 
-def race(ours, rival, budget):
-    """Both times, and whether LIBSVM finished. Our dual must be within 1e-4 of its, or above."""
+def compare(ours, rival, budget):
+    """Both times, and whether LIBSVM converged. Our dual may be at most 1e-4 below LIBSVM's."""
     X, y = ours.data.X, ours.data.y
     svc = SVC(**rival, max_iter=int(RIVAL_WORK / len(X)))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        theirs = seconds(lambda: svc.fit(X, y), budget)
-    mine, fit = timed(lambda: finish(ours), budget)
+        their_time = seconds(lambda: svc.fit(X, y), budget)
+    our_time, fit = timed(lambda: finish(ours), budget)
     beta, support = svc.dual_coef_[0], svc.support_vectors_
     dual = np.abs(beta).sum() - beta @ kernel_of(ours.settings).sums(support, beta, support) / 2
     assert fit.results()["dual"] >= dual * (1 - 1e-4), (fit.results()["dual"], dual)
-    return mine, theirs, svc.fit_status_ == 0
+    return our_time, their_time, svc.fit_status_ == 0
 
 
 def from_zero(quick):
@@ -74,17 +74,19 @@ def from_zero(quick):
     for m in (500, 2000) if quick else (500, 2000, 10_000, 20_000):
         for n in (2, 20) if quick else (2, 6, 20):
             for name, (settings, rival) in kernels(n).items():
-                mine, theirs, ended = race(problem(*points(m, n), **settings), rival, 0.1)
+                our_time, their_time, ended = compare(
+                    problem(*points(m, n), **settings), rival, 0.1
+                )
                 what = f"SVM from zero, {name}, m = {m:,}, n = {n}"
                 goal = 2 if name == "Gaussian" else 1
-                ratios.append(theirs / mine)
-                yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, goal)
+                ratios.append(their_time / our_time)
+                yield Row(what + ("" if ended else " (SVC cut short)"), our_time, their_time, goal)
     goal = None if quick else 5  # it is set for the whole range of sizes
     yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), goal, "")
 
 
-def awkward(quick):
-    """Small problems, where fixed costs count, and those with many free points or a flat dual."""
+def hard_cases(quick):
+    """Small problems, where overhead counts, and ones with many free α or a flat dual."""
     cases = [(50, 2, 1, 1), (200, 2, 1, 1), (200, 1, 0.2, 1), (500, 1, 0.05, 1), (500, 2, 0.2, 1)]
     cases += [(500, 20, 0.5, 100), (2000, 1, 0.05, 1), (2000, 2, 0.2, 1), (2000, 2, 0.1, 1)]
     if not quick:
@@ -93,40 +95,44 @@ def awkward(quick):
         cases += [(20_000, 2, 0.2, 1)]
     for m, n, sigma, C in cases:
         ours = problem(*points(m, n), sigma=float(sigma), C=float(C))
-        mine, theirs, ended = race(ours, {"gamma": 0.5 / sigma**2, "C": C}, 0.1)
+        our_time, their_time, ended = compare(ours, {"gamma": 0.5 / sigma**2, "C": C}, 0.1)
         what = f"SVM from zero, σ = {sigma}, C = {C}, m = {m:,}, n = {n}"
-        yield Row(what + ("" if ended else " (SVC cut short)"), mine, theirs, 2 if m >= 500 else 1)
+        yield Row(
+            what + ("" if ended else " (SVC cut short)"), our_time, their_time, 2 if m >= 500 else 1
+        )
 
 
 def several_classes(quick):
-    """One against the rest is the same job. SVC alone fits each two classes, a smaller one."""
+    """One-vs-rest does the same work as we do. Plain SVC is one-vs-one, which is less work."""
     svc = SVC(gamma=0.5)
     rivals = {"one against the rest": (OneVsRestClassifier(svc), 2), "SVC's pairs": (svc, 1)}
     for m in (150, 500) if quick else (150, 500, 2000):
         for k in (3, 6):
             X, side = points(m, 2)
             y = (np.argsort(np.argsort(X[:, 1] + side)) * k) // m
-            mine = seconds(lambda: finish(problem(X, y)), 0.05)  # noqa: B023
+            our_time = seconds(lambda: finish(problem(X, y)), 0.05)  # noqa: B023
             for name, (rival, goal) in rivals.items():
-                theirs = seconds(lambda: rival.fit(X, y), 0.05)  # noqa: B023
-                yield Row(f"SVM, {k} classes, m = {m:,}, rival: {name}", mine, theirs, goal)
+                their_time = seconds(lambda: rival.fit(X, y), 0.05)  # noqa: B023
+                yield Row(f"SVM, {k} classes, m = {m:,}, rival: {name}", our_time, their_time, goal)
 
 
 def one_more_point(quick):
-    """The mean over ten clicks, some of which miss the margin and cost almost nothing."""
-    # Under a scaling, a new point moves all the others, so no kernel value can be kept.
+    """The mean time to refit after each of ten added points. Those outside the margin are quick."""
+    # With feature scaling, a new point moves all the others, so no kernel value can be reused.
     rescaled = {"Gaussian, rescaled": ({"scaling": "standard"}, {"gamma": 0.5})}
     for m in (2000,) if quick else (2000, 10_000):
         for name, (settings, rival) in (kernels(2) | rescaled).items():
             X, y = points(m + 10, 2)
             y[m::2] = 1 - y[m::2]
-            theirs = seconds(lambda: SVC(**rival).fit(X, y), 0.1)  # noqa: B023
+            their_time = seconds(lambda: SVC(**rival).fit(X, y), 0.1)  # noqa: B023
             fit, times = finish(problem(X[:m], y[:m], **settings)), []
             for count in range(m + 1, m + 11):
                 clicked = replace(problem(X[:count], y[:count], **settings), previous=fit)
                 time, fit = timed(lambda: finish(clicked), 0.01)  # noqa: B023
                 times.append(time)
-            yield Row(f"SVM after one more point, {name}, m = {m:,}", np.mean(times), theirs, 15)
+            yield Row(
+                f"SVM after one more point, {name}, m = {m:,}", np.mean(times), their_time, 15
+            )
 
 
 def grid(columns, rows):
@@ -148,7 +154,7 @@ def field(quick):
 
 
 def dragging():
-    """A refit and the field that it says a frame allows, against a frame at 30 a second."""
+    """Time a refit and the finest field that the fit allows, against a frame at 30 Hz."""
     for kernel in (*KERNELS, "exp(-dist)", "0.5*gaussian(0.3) + linear"):
         X, y = points(500, 2)
         fit, times = finish(problem(X, y, kernel=kernel)), []
@@ -172,7 +178,7 @@ def memory():
 def run(quick):
     finish(problem(*points(600, 2), C=100.0))  # compiles the inner loops
     yield from from_zero(quick)
-    yield from awkward(quick)
+    yield from hard_cases(quick)
     yield from several_classes(quick)
     yield from one_more_point(quick)
     yield from field(quick)

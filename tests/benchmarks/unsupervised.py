@@ -1,4 +1,4 @@
-"""k-means and kernel PCA beside scikit-learn's, and the kernel plots against a frame."""
+"""k-means and kernel PCA against scikit-learn's, and the kernel plots against a 30 Hz frame."""
 
 import tracemalloc
 from dataclasses import replace
@@ -43,7 +43,7 @@ def kmeans_rows(quick):
     for m, n, k in sizes if quick else [*sizes, (200_000, 2, 5), (50_000, 10, 8), (5000, 200, 10)]:
         X, _ = make_blobs(m, n, centers=k, cluster_std=2.5, random_state=m + n)
         ours = partial(fit_points, X, "kmeans", clusters=k)
-        # As many starts, and each run until no point changes cluster.
+        # The same number of starts as ours, each run until no point changes cluster.
         rival = partial(KMeans(k, n_init=STARTS, tol=0, random_state=0).fit, X)
         assert ours().results()["cost"] <= 1.01 * rival().inertia_ / m
         yield Row(f"k-means, m = {m:,}, n = {n}, k = {k}", seconds(ours), seconds(rival), 2)

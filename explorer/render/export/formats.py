@@ -1,4 +1,4 @@
-"""A scene as a file, in the format that the file's ending names. Only pictures import Qt."""
+"""Exports a scene in the format that the file's extension names. Only pictures import Qt."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import fit_table
 from explorer.models.model import Model
 from explorer.plots.plot import Frame, Plot
-from explorer.render.export.job import Encoding, carry_out, saving
+from explorer.render.export.job import Encoding, run_job, saving
 from explorer.scene.formats import scene_file
 from explorer.scene.formats.points_csv import csv_pieces
 from explorer.scene.formats.scripts import OCTAVE, PYTHON
@@ -22,7 +22,7 @@ class TextFormat:
     title: str
     pieces: Callable[[Scene, Fit], Iterator[str]]
     suits: Callable[[Model], bool]
-    from_start: bool = False  # it needs a fit that did not go on from an earlier one
+    from_start: bool = False  # it needs a fit that was not warm-started from an earlier one
 
     def check(self, scene: Scene) -> None:
         if not self.suits(scene.model):
@@ -63,7 +63,7 @@ def export_scene(
     kind = TEXTS[path.suffix.lower()]
     kind.check(scene)
     fit = fit_table(scene.table, scene.fit_settings)
-    carry_out(saving(kind.encode(scene, fit), path))
+    run_job(saving(kind.encode(scene, fit), path))
     return fit
 
 
@@ -80,7 +80,7 @@ def _export_picture(scene: Scene, path: Path, plot: Plot, size: tuple[int, int] 
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
     snapshot = Snapshot(plot, Frame(scene, fit), page_for(*size))
     with temporary_offscreen() as offscreen:
-        carry_out(saving(kind.encode(offscreen, snapshot, size), path))
+        run_job(saving(kind.encode(offscreen, snapshot, size), path))
     return fit
 
 

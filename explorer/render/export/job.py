@@ -1,4 +1,4 @@
-"""The one form of an export, which the command line and the window both follow."""
+"""An export is a generator, called a job, which the command line and the window both run."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -7,16 +7,19 @@ from typing import TypeAlias
 from explorer.models.fit import Progress
 from explorer.scene.formats.atomic import replacing
 
-# Something that changes a widget. It must be called on the GUI thread before the job goes on.
+# A function that changes a widget. It must be called on the GUI thread before the job continues.
 GuiCall: TypeAlias = Callable[[], None]
-# A job may run on any thread, and may be dropped at any yield.
+# A job may run on any thread, and may be cancelled at any yield.
 Job: TypeAlias = Iterator[Progress | GuiCall]
 # A job that also yields a file's content, piece by piece.
 Encoding: TypeAlias = Iterator[Progress | GuiCall | bytes]
 
 
 def saving(encoding: Encoding, path: Path) -> Job:
-    """The disk is touched only after the last yield, so a dropped job leaves nothing behind."""
+    """Collect an encoding's bytes and write them to `path`.
+
+    The file is written only after the last yield, so a cancelled job leaves nothing behind.
+    """
     pieces = []
     for each in encoding:
         if isinstance(each, bytes):
@@ -28,8 +31,8 @@ def saving(encoding: Encoding, path: Path) -> Job:
         file.writelines(pieces)
 
 
-def carry_out(job: Job) -> None:
-    """To its end, on this thread."""
+def run_job(job: Job) -> None:
+    """Run a job to its end on this thread, which must be the GUI thread if the job draws."""
     for each in job:
         if not isinstance(each, Progress):
             each()

@@ -1,4 +1,7 @@
-"""Where pictures for export are laid out and painted: a figure view that is never shown."""
+"""Lays out and paints pictures for export, in a figure view that is never shown.
+
+A figure is laid out on a page of about 800×600 units, which is then scaled to the picture's size.
+"""
 
 import math
 from collections.abc import Generator, Iterator
@@ -24,21 +27,23 @@ Size: TypeAlias = tuple[int, int]  # in pixels
 
 LONGEST_SIDE = 10_000
 PAGE = 800, 600
-# A page lower or narrower than this has no room between its title and its axes.
-LEAST_PAGE = 300
-# A field is smooth, and its boundaries are lines: more pixels than this would only cost memory.
+# On a page with a shorter side than this, the title and axes would leave no room for the plot.
+SHORTEST_PAGE_SIDE = 300
+# The most pixels in a shaded field. It is smooth, and its boundaries are drawn as lines, so more
+# would only cost memory.
 FIELD_PIXELS = 4_000_000
-# Qt keeps Python's lock while it paints, so what it fills at one go must be small.
+# The most pixels painted in one call. Qt holds the GIL while it paints, which stalls the window.
 BAND_PIXELS = 2_000_000
-# The frames' time that the field of a still picture may take.
-PATIENCE = 200.0
-# A legend or a longer number moves the axes, which may change the numbers again.
+# The time allowed for a still picture's field, as a multiple of the time of a frame on the screen.
+TIME_BUDGET = 200.0
+# Layout is repeated until it is stable, since a legend or a longer tick label moves the axes, which
+# may change the ticks again.
 MOST_LAYOUTS = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A plot at one moment. A study that its frame has no result of is run to its end."""
+    """A plot at one moment, with the page size and the theme to draw it in."""
 
     plot: Plot
     frame: Frame
@@ -56,45 +61,49 @@ def checked_size(width: int, height: int) -> Size:
 
 
 def page_for(width: int, height: int, like: Size = PAGE) -> QSizeF:
-    """A page of this shape, as roomy as `like`. So all sizes of one shape show the same picture."""
+    """A page with the picture's shape and about the area of `like`.
+
+    Pictures of the same shape get the same page, so they differ only in resolution.
+    """
     scale = math.sqrt(width * height / math.prod(like))
-    scale = min(scale, min(width, height) / min(LEAST_PAGE, *like))
+    scale = min(scale, min(width, height) / min(SHORTEST_PAGE_SIDE, *like))
     return QSizeF(*(round(min(side / scale, LONGEST_SIDE)) for side in (width, height)))
 
 
-def studied(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
+def with_study(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
+    """Run the plot's study to its end, unless the snapshot already has a result of it."""
     study, frame = snapshot.plot.study, snapshot.frame
     if study is None or frame.study is not None or not isinstance(frame.result, Fit):
         return snapshot
     answer: Any = None
     if (question := study.ask(frame)) is not None:
-        for answer in study.answer(question):  # noqa: B007 (the last is the whole)
+        for answer in study.answer(question):  # noqa: B007 (the last answer is complete)
             yield Progress(f"Working out the plot: {snapshot.plot.title}")
     return replace(snapshot, frame=replace(frame, study=answer))
 
 
 class Offscreen:
-    """Make and delete it on the GUI thread. It serves one job at a time.
+    """A hidden figure view for one job at a time. Create and delete it on the GUI thread.
 
-    Its view is changed only by chores. Painting only reads it, so that can be done on a job's own
-    thread, where a crowd of markers does not hold up the window.
+    The view is changed only through the `GuiCall`s that `set_up` yields. Painting only reads it, so
+    a job can paint on its own thread, where a large number of markers does not stall the window.
     """
 
     def __init__(self) -> None:
         self.view = FigureView()
 
-    def set_up(self, snapshot: Snapshot, scale: float, time_budget: float = PATIENCE) -> Job:
-        """Lay the shot out, with its field as fine as suits a picture `scale` times its page."""
-        snapshot = yield from studied(snapshot)
+    def set_up(self, snapshot: Snapshot, scale: float, time_budget: float = TIME_BUDGET) -> Job:
+        """Lay the snapshot out, with enough detail for a picture `scale` times the page's size."""
+        snapshot = yield from with_study(snapshot)
         page = snapshot.page.toSize()
         ratio = min(scale, math.sqrt(FIELD_PIXELS / (page.width() * page.height())))
         if self.view.size() != page:
             yield partial(self._show, snapshot, Figure())
-            yield from self._settle(snapshot, min(ratio, 1), 1)  # a quick sketch finds the axes
+            yield from self._settle(snapshot, min(ratio, 1), 1)  # a coarse pass to place the axes
         yield from self._settle(snapshot, ratio, time_budget)
 
     def paint(self, device: QPaintDevice, size: Size, top: int = 0) -> None:
-        """The page, stretched to `size`, from row `top` down."""
+        """Paint the page, scaled to `size`, with pixel row `top` at the top of the device."""
         page = self.view.page
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
@@ -108,7 +117,7 @@ class Offscreen:
         return image
 
     def bands(self, size: Size) -> Iterator[Array]:
-        """The picture from the top down, some rows at a time. A pixel is the number 0xRRGGBB."""
+        """Yield the picture in bands of rows, from the top. A pixel is the number 0xRRGGBB."""
         width, height = size
         for top in range(0, height, rows := BAND_PIXELS // width):
             band = QImage(QSize(width, min(rows, height - top)), QImage.Format.Format_RGB32)
@@ -118,6 +127,7 @@ class Offscreen:
     def _settle(
         self, snapshot: Snapshot, ratio: float, time_budget: float
     ) -> Generator[GuiCall, None, None]:
+        """Draw the figure for the area inside the axes, and repeat until that area is stable."""
         viewport = None
         for _ in range(MOST_LAYOUTS):
             before, viewport = viewport, self.view.plot_viewport(ratio)
@@ -130,12 +140,12 @@ class Offscreen:
         self.view.theme, self.view.turn = snapshot.theme, snapshot.frame.scene.view.turn
         self.view.resize(snapshot.page.toSize())
         self.view.show_figure(figure)
-        # The axes consult their scene when first painted, which must happen on this thread.
-        scrap = QImage(1, 1, QImage.Format.Format_RGB32)
-        with QPainter(scrap) as painter:
+        # The axes query their QGraphicsScene when first painted, so do that here on the GUI thread.
+        scratch = QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(scratch) as painter:
             self.view.scene().render(painter)
 
 
 def channels(colours: Array) -> Array:
-    """Red, green and blue bytes, along a new last axis."""
+    """Split 0xRRGGBB numbers into red, green and blue bytes, along a new last axis."""
     return np.stack([(colours >> shift).astype(np.uint8) for shift in (16, 8, 0)], axis=-1)

@@ -1,4 +1,4 @@
-"""The table of picture formats, and an easel for drawing them with no window."""
+"""The picture formats, and a way to draw them when there is no window."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -18,8 +18,8 @@ class PictureFormat:
     title: str
     note: str
     encode: Callable[[Offscreen, Snapshot, Size], Encoding]
-    scale: int = 1  # of its usual size to the page
-    moves: bool = False  # it shows the whole run
+    scale: int = 1  # its usual size, as a multiple of the page's
+    moves: bool = False  # it is an animation of the whole run
 
     @property
     def usual_size(self) -> Size:
@@ -36,9 +36,12 @@ PICTURES = {
 
 @contextmanager
 def temporary_offscreen() -> Iterator[Offscreen]:
-    """On the GUI thread. If there is no application yet, one is made that needs no display."""
+    """An `Offscreen` for the length of a `with` block, which must be on the GUI thread.
+
+    If there is no Qt application yet, this starts one that needs no display.
+    """
     if not QApplication.instance():
-        # A desktop's own theme may insist on a display.
+        # A desktop's platform theme may fail to load without a display.
         os.environ.pop("QT_QPA_PLATFORMTHEME", None)
         QApplication(["ml-explorer", "-platform", "offscreen"])
     offscreen = Offscreen()

@@ -1,4 +1,4 @@
-"""Qt's SVG, made fit for other programs and for computers that lack its typeface."""
+"""Tidies the SVG that Qt writes, so that it works in other programs and without our font."""
 
 import html
 import re
@@ -7,24 +7,24 @@ from collections.abc import Iterator
 from explorer.render.text import width_of
 from explorer.render.theme import font
 
-# No wider than the app's own typeface, so that words set in them do not collide.
+# These are no wider than the app's own typeface, so labels set in them do not overlap.
 OTHER_TYPEFACES = "Helvetica, Arial, sans-serif"
-# Bytes tidied at one go: few enough that other threads never wait long.
-BLOCK = 200_000
+# The document is processed in blocks, so that other threads never wait long for the GIL.
+BLOCK_BYTES = 200_000
 
-# No name can match these, since its quotes and angle brackets are escaped.
+# The user's text cannot match these patterns, since Qt escapes its quotes and angle brackets.
 FAMILY = re.compile(r'font-family="[^"]*"')
 EMPTY_GROUP = re.compile(r"<g [^>]*>\s*</g>\s*")
 RUN = re.compile(r'(<text [^>]*? x=")([^"]*)("[^>]*font-size="(\d+)"[^>]*>)([^<]*)</text>\n')
 RUNS = re.compile(f"(?:{RUN.pattern}){{2,}}")
-# Characters that a name may hold, but XML may not.
+# Characters that the user's text may hold, but that XML does not allow.
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def tidied(document: bytes) -> Iterator[bytes]:
     family, start = f'font-family="{font().families()[0]}, {OTHER_TYPEFACES}"', 0
     while start < len(document):
-        end = document.find(b"<path", start + BLOCK)
+        end = document.find(b"<path", start + BLOCK_BYTES)
         end = len(document) if end < 0 else end
         text = RUNS.sub(_joined, EMPTY_GROUP.sub("", document[start:end].decode()))
         yield NOT_XML.sub(" ", FAMILY.sub(family, text)).encode()
@@ -32,7 +32,10 @@ def tidied(document: bytes) -> Iterator[bytes]:
 
 
 def _joined(runs: re.Match[str]) -> str:
-    """Qt places Latin and Greek apart, so in another typeface a line's pieces would overlap."""
+    """Join adjacent <text> elements that continue one line.
+
+    Qt positions Latin and Greek letters separately, so in another typeface they would overlap.
+    """
     lines: list[str] = []
     style, reached = None, 0.0
     for before, x, after, size, words in RUN.findall(runs[0]):

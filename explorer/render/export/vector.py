@@ -1,4 +1,4 @@
-"""SVG and PDF. Marks are shapes and words are text; only a field is an image."""
+"""Exports SVG and PDF. Marks are shapes, labels are text, and only shaded fields are images."""
 
 import math
 
@@ -10,9 +10,10 @@ from explorer.render.export.job import Encoding, Job
 from explorer.render.export.offscreen import Offscreen, Size, Snapshot
 from explorer.render.export.svg_text import tidied
 
-# Qt compresses an image in one call that keeps Python's lock. Viewers enlarge a field smoothly.
+# The most pixels in a shaded field. Qt holds the GIL while it compresses an image, so this is kept
+# small. Viewers enlarge the field smoothly.
 FIELD_PIXELS = 600_000
-PIXELS_AN_INCH = 96
+PIXELS_PER_INCH = 96
 
 
 def svg(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
@@ -20,7 +21,7 @@ def svg(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
     page, buffer = snapshot.page.toSize(), QBuffer()
     document = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
     document.setOutputDevice(buffer)
-    document.setResolution(PIXELS_AN_INCH)
+    document.setResolution(PIXELS_PER_INCH)
     document.setSize(QSize(*size))
     document.setViewBox(QRect(0, 0, page.width(), page.height()))
     document.setTitle(offscreen.view.figure.title)
@@ -34,7 +35,7 @@ def pdf(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     document = QPdfWriter(buffer)
-    inches, exactly = QSizeF(*size) / PIXELS_AN_INCH, QPageSize.SizeMatchPolicy.ExactMatch
+    inches, exactly = QSizeF(*size) / PIXELS_PER_INCH, QPageSize.SizeMatchPolicy.ExactMatch
     document.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
     document.setPageMargins(QMarginsF())
     document.setTitle(offscreen.view.figure.title)

@@ -1,4 +1,4 @@
-"""Runs export jobs behind the window."""
+"""Runs export jobs in the background."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +12,7 @@ from explorer.ui.engine.worker import Report, Worker
 
 
 class ExportRunner(QObject):
-    """One job at a time: its chores on the GUI thread, and all the rest on a worker."""
+    """Runs one job at a time: its `GuiCall`s on the GUI thread, and everything else on a worker."""
 
     advanced = Signal(Progress)
     ended = Signal(object)  # the job's exception, or None
@@ -23,17 +23,17 @@ class ExportRunner(QObject):
         self.destroyed.connect(self.offscreen.view.deleteLater)
         self._job: Job | None = None
         self._worker = Worker(self)
-        self._worker.reported.connect(self._hear)
+        self._worker.reported.connect(self._receive)
 
     @property
     def busy(self) -> bool:
         return self._job is not None
 
     def start(self, job: Job) -> None:
-        """In place of the job before. It may use `offscreen`."""
+        """Start a job, and cancel any earlier one. The job may use `self.offscreen`."""
         self.cancel()
         self._job = job
-        self._worker.submit(partial(_until_chore, job), job)
+        self._worker.submit(partial(_until_gui_call, job), job)
 
     def cancel(self) -> None:
         self._job = None
@@ -43,7 +43,7 @@ class ExportRunner(QObject):
         self._job = None
         self._worker.stop()
 
-    def _hear(self, report: Report) -> None:
+    def _receive(self, report: Report) -> None:
         if (job := self._job) is None or report.ticket is not job:
             return
         if not report.finished:
@@ -57,14 +57,14 @@ class ExportRunner(QObject):
             except Exception as error:
                 self._end(error)
             else:
-                self.start(job)
+                self.start(job)  # the generator resumes after its GuiCall
 
     def _end(self, error: Exception | None) -> None:
         self._job = None
         self.ended.emit(error)
 
 
-def _until_chore(job: Job) -> Iterator[object]:
+def _until_gui_call(job: Job) -> Iterator[object]:
     for each in job:
         yield each
         if callable(each):

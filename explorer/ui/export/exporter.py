@@ -1,4 +1,4 @@
-"""Exports from the window: asks what and where, then works behind it and shows the progress."""
+"""Exports from the window: asks what to write and where, then writes it in the background."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -20,20 +20,18 @@ from explorer.scene.scene import Scene
 from explorer.ui.export.dialog import ExportDialog
 from explorer.ui.export.export_runner import ExportRunner
 from explorer.ui.export.finished import fitted, surely_finished, to_be_fitted, with_fit
-from explorer.ui.files.destination import Destination, Writing
+from explorer.ui.files.destination import Destination, PendingFile
 from explorer.ui.files.importing import DIALOG_DELAY_MS
 from explorer.ui.widgets import plain_label
 
-__all__ = ["Exporter", "Snapshot"]
-
 Encoder: TypeAlias = Callable[[Offscreen], Encoding]
 
-# Of a copied picture to its page: sharp when pasted into a slide.
+# A copied picture is this many times the size of its page, so that it is sharp on a slide.
 COPY_SCALE = 2
 
 
 class Exporter(QObject):
-    """Its dialogs belong to its parent. Call `stop` before that closes."""
+    """Its dialogs are children of `parent`. Call `stop` before the parent closes."""
 
     done = Signal(str)
     failed = Signal(str)
@@ -51,12 +49,12 @@ class Exporter(QObject):
         self._picture_dialog: ExportDialog | None = None
         self._destination = Destination(parent, data_files)
         self._destination.refused.connect(self.failed)
-        self.tasks: list[ExportRequest] = []
+        self.requests: list[ExportRequest] = []
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
 
     def export_picture(self, snapshots: Sequence[Snapshot]) -> None:
-        """The first is offered first."""
+        """Open the export dialog on these plots, with the first one selected."""
         self._previewing = self._previewing or ExportRunner(self)
         self._dismiss()
         self._picture_dialog = dialog = ExportDialog(snapshots, self._previewing, self._window)
@@ -66,7 +64,7 @@ class Exporter(QObject):
         dialog.open()
 
     def export_text(self, suffix: str, scene: Scene, fit: Fit | None = None) -> None:
-        """`fit` saves fitting the scene again, so it must be of this very scene."""
+        """Ask for a path and export. If `fit` is given, it must be the fit of this scene."""
         kind = TEXTS[suffix]
         try:
             kind.check(scene)
@@ -81,28 +79,28 @@ class Exporter(QObject):
 
     @property
     def dialog(self) -> QDialog | None:
-        """The one that waits for an answer."""
+        """The dialog that is waiting for the user, if there is one."""
         return self._picture_dialog or self._destination.dialog
 
     @property
     def writing(self) -> bool:
-        return any(task.runner.busy for task in self.tasks)
+        return any(request.runner.busy for request in self.requests)
 
     @property
     def idle(self) -> bool:
         return not (self.writing or (self._previewing and self._previewing.busy))
 
     def stop(self) -> None:
-        """Drop whatever is being exported. No file is left half written."""
+        """Cancel all exports. No file is left half written."""
         self._dismiss()
-        for task in self.tasks:
-            task.cancel()
-            task.runner.stop()
-            task.deleteLater()
+        for request in self.requests:
+            request.cancel()
+            request.runner.stop()
+            request.deleteLater()
         if self._previewing:
             self._previewing.stop()
             self._previewing.deleteLater()
-        self._previewing, self.tasks = None, []
+        self._previewing, self.requests = None, []
 
     def _dismiss(self) -> None:
         self._destination.dismiss()
@@ -122,18 +120,18 @@ class Exporter(QObject):
     def _ask_where(self, title: str, name: str, suffix: str, encoder: Encoder) -> None:
         self._dismiss()
         folder = self._folder if self._folder.is_dir() else Path.home()
-        writing = Writing(title, suffix, partial(self._write, encoder))
-        self._destination.ask(writing, folder / (name + suffix))
+        pending = PendingFile(title, suffix, partial(self._write, encoder))
+        self._destination.ask(pending, folder / (name + suffix))
 
     def _write(self, encoder: Encoder, path: Path) -> None:
         self._folder = path.parent
         self._start(lambda offscreen: saving(encoder(offscreen), path), f"Saved {path}")
 
     def _start(self, job: Callable[[Offscreen], Job], success: str) -> None:
-        task = next((each for each in self.tasks if not each.runner.busy), None)
-        if task is None:
-            self.tasks.append(task := ExportRequest(self, self._window))
-        task.start(job(task.runner.offscreen), success)
+        request = next((each for each in self.requests if not each.runner.busy), None)
+        if request is None:
+            self.requests.append(request := ExportRequest(self, self._window))
+        request.start(job(request.runner.offscreen), success)
 
 
 class ExportRequest(QObject):
@@ -150,7 +148,7 @@ class ExportRequest(QObject):
         self.progress.setLabel(plain_label())
         self.progress.setMinimumWidth(340)
         self.progress.setAutoReset(False)
-        # Its own timing needs a value, which a fit or a study does not have.
+        # We show the dialog from our own timer. Qt's needs a progress value, which a fit lacks.
         self.progress.setMinimumDuration(2**31 - 1)
         self.progress.reset()
         self.progress.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
@@ -187,7 +185,7 @@ class ExportRequest(QObject):
 
 def _picture(kind: PictureFormat, snapshot: Snapshot, size: Size, offscreen: Offscreen) -> Encoding:
     if kind.moves and isinstance(snapshot.frame.result, Fit):
-        # The run on the screen may be only the way from the answer before the last edit.
+        # The run on the screen may have been warm-started, and an animation shows the whole run.
         snapshot = to_be_fitted(snapshot)
     snapshot = yield from with_fit(snapshot)
     yield from kind.encode(offscreen, snapshot, size)
@@ -208,7 +206,7 @@ def _copy(snapshot: Snapshot, offscreen: Offscreen) -> Job:
 
 
 def _file_name(scene: Scene, what: str) -> str:
-    """One that suits every disk and Octave, and is never that of the data's own file."""
+    """A name that every file system and Octave accept, and that differs from the data file's."""
     return "_".join(
         [*re.findall(r"\w+", Path(scene.table.name).stem.lower()[:60]), what.replace("-", "_")]
     )

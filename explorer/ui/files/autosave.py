@@ -1,4 +1,8 @@
-"""Unsaved work, kept on disk so that it outlives a quit, a crash or a kill."""
+"""Writes unsaved work to draft files, so that it survives quitting or a crash.
+
+Each piece of work has its own draft. A draft is "shelved" once the user has opened something else:
+it is then listed under File > Recent, but is not reopened at the next start.
+"""
 
 import re
 import uuid
@@ -18,24 +22,24 @@ from explorer.ui.document import Document, Origin
 from explorer.ui.engine.worker import Report, Worker
 
 DELAY_MS = 250
-VALUES_PER_MS = 300  # a large table is written less often, in proportion
-MOST_HELD = 50  # each holds a file open, and its scene in memory
+VALUES_PER_MS = 300  # the delay grows by 1 ms for each so many values in the table
+MOST_DRAFTS = 50  # the most to keep track of: each holds a lock file open and a scene in memory
 SHELVED = ".shelved"
 
 
 @dataclass
 class Draft:
-    """Of one piece of work. Its lock is held for as long as this copy of the app runs."""
+    """The draft of one piece of work. Its lock is held until this instance of the app exits."""
 
     stem: Path
     lock: QLockFile | None
     scene: Scene
-    path: Path | None = None  # where it belongs now; None once it is saved or undone
+    path: Path | None = None  # where it should be written; None once the work is saved or undone
     on_disk: tuple[Path | None, Scene | None] = None, None
 
     @property
     def paths(self) -> list[Path]:
-        """While it is being worked on, and once the user has gone on to something else."""
+        """The draft's path while it is the current work, and its path once it is shelved."""
         return [self.stem.with_suffix(ending + scene_file.SUFFIX) for ending in ("", SHELVED)]
 
     @property
@@ -52,7 +56,7 @@ class Autosave(QObject):
         super().__init__(document)
         self._document, self._folder = document, folder
         self._drafts: dict[Origin, Draft] = {}
-        self._complained = False
+        self._failure_reported = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         self._worker = Worker(self)
@@ -65,7 +69,7 @@ class Autosave(QObject):
         return self._worker.idle and not self._timer.isActive()
 
     def left_behind(self) -> list[Path]:
-        """The drafts of copies that no longer run, the newest first, but shelved ones last."""
+        """The drafts of instances that have exited: newest first, but with shelved ones last."""
         found = []
         for path in self._folder.glob(f"*{scene_file.SUFFIX}"):
             if lock := _locked(_stem(path)):
@@ -75,7 +79,7 @@ class Autosave(QObject):
         return [path for *_, path in sorted(found, reverse=True)]
 
     def take_over(self, path: Path, scene: Scene) -> bool:
-        """Go on with a draft that was left behind, unless another copy has just done so."""
+        """Reopen a draft that was left behind. Returns False if another instance has claimed it."""
         if lock := _locked(_stem(path)):
             origin = Origin(None, None)
             self._drafts[origin] = Draft(_stem(path), lock, scene, path, (path, scene))
@@ -83,9 +87,9 @@ class Autosave(QObject):
         return lock is not None
 
     def flush(self) -> list[Origin]:
-        """Write the drafts now, and return the work of which none could be written."""
+        """Write the drafts now. Returns the origins of those that could not be written."""
         self._timer.stop()
-        self._complained = True  # it is for the caller to tell the user
+        self._failure_reported = True  # the caller tells the user of any failure
         self._write()
         self._worker.finish()
         return [each for each, draft in self._drafts.items() if draft.path and not draft.up_to_date]
@@ -111,19 +115,21 @@ class Autosave(QObject):
 
     def _write(self) -> None:
         for origin, draft in self._drafts.items():
-            present = origin is self._document.origin
-            wanted = origin.differs(draft.scene) and (present or _is_work(origin, draft.scene))
-            draft.path = draft.paths[0 if present else 1] if wanted else None
+            current = origin is self._document.origin
+            wanted = origin.differs(draft.scene) and (
+                current or _worth_keeping(origin, draft.scene)
+            )
+            draft.path = draft.paths[0 if current else 1] if wanted else None
         self._worker.call(partial(_bring_up_to_date, [*self._drafts.values()]))
-        if len(self._drafts) > MOST_HELD:
+        if len(self._drafts) > MOST_DRAFTS:
             self._worker.finish()
             oldest = next(each for each in self._drafts if each is not self._document.origin)
             if self._drafts[oldest].up_to_date:
-                del self._drafts[oldest]  # and with it, its lock
+                del self._drafts[oldest]  # this also releases its lock
 
     def _receive(self, report: Report) -> None:
-        if report.error and not self._complained:
-            self._complained = True
+        if report.error and not self._failure_reported:
+            self._failure_reported = True
             self.failed.emit(f"Unsaved work cannot be kept safe. Save it yourself. {report.error}")
 
 
@@ -132,11 +138,12 @@ def is_shelved(path: Path) -> bool:
 
 
 def subject_of(path: Path) -> str:
+    """The words of the lesson's title or the table's name that are in a draft's file name."""
     return " ".join(_stem(path).name.split("-")[1:])
 
 
-def _is_work(origin: Origin, scene: Scene) -> bool:
-    """Sliders moved on a built-in scene are not worth keeping once it has been left."""
+def _worth_keeping(origin: Origin, scene: Scene) -> bool:
+    """Whether to shelve this work. Changes of settings alone on built-in data are not kept."""
     saved = origin.saved
     if origin.path or origin.data_file or not saved:
         return True
@@ -144,7 +151,7 @@ def _is_work(origin: Origin, scene: Scene) -> bool:
 
 
 def _bring_up_to_date(drafts: Sequence[Draft]) -> None:
-    """One that cannot be written does not hold up the others."""
+    """Store each draft that has changed. If some fail, store the rest and raise the first error."""
     errors = []
     for draft in drafts:
         try:
@@ -171,13 +178,16 @@ def _stem(path: Path) -> Path:
 
 
 def _locked(stem: Path) -> QLockFile | None:
-    """None if a running copy holds it. On a full disk, the lock is returned without its file."""
-    with suppress(OSError):  # saving will say so
+    """Lock a draft, or return None if a running instance holds its lock.
+
+    If the lock file cannot be created, as on a full disk, the lock is still returned.
+    """
+    with suppress(OSError):  # writing the draft will report the error
         stem.parent.mkdir(parents=True, exist_ok=True)
     lock = QLockFile(str(stem.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old
-    # Qt cannot judge a lock file that is empty or names another computer. Removing it is safe:
-    # the operating system refuses that for as long as its owner runs.
+    # Qt cannot tell whether a lock file is stale if it is empty or names another computer. Trying
+    # to remove it is safe, because that fails for as long as its owner is running.
     if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)):
         return lock
     return None if lock.error() == QLockFile.LockError.LockFailedError else lock

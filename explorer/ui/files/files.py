@@ -1,4 +1,4 @@
-"""Opening and saving: scenes, tables, built-in data and recovered work."""
+"""Opens and saves scenes, and opens tables, built-in data and recovered drafts."""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
@@ -22,7 +22,7 @@ from explorer.scene.sources import is_scene_file
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.worker import Background, Report, Worker
 from explorer.ui.files.autosave import Autosave, subject_of
-from explorer.ui.files.destination import Destination, Writing
+from explorer.ui.files.destination import Destination, PendingFile
 from explorer.ui.widgets import menu_text
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Files(QObject):
         self._opened_data: set[Path] = set()
         self._save_failed = False
         self._loader, self._saver = Worker(self), Worker(self)
-        self._parts: list[Background] = [self._loader, self._saver]
+        self._background: list[Background] = [self._loader, self._saver]
         self._loader.reported.connect(self._loaded)
         self._saver.reported.connect(self._saved)
         self.drafts.failed.connect(self.failed)
@@ -62,27 +62,30 @@ class Files(QObject):
         importer = Importer(self._window)
         importer.opened.connect(self._imported)
         importer.failed.connect(self.failed)
-        self._parts.append(importer)
+        self._background.append(importer)
         return importer
 
     @property
     def idle(self) -> bool:
-        return all(part.idle for part in self._parts)
+        return all(part.idle for part in self._background)
 
     def stop(self) -> None:
         self._saver.finish()
-        for part in self._parts:
+        for part in self._background:
             part.stop()
         self.drafts.stop()
 
     def finish_saving(self) -> bool:
-        """Wait for a save that is under way. False if it fails."""
+        """Wait for any save that is in progress. Returns False if it fails."""
         self._save_failed = False
         self._saver.finish()
         return not self._save_failed
 
     def data_files(self) -> list[Path]:
-        """The files that must never be replaced. Recovered work knows its own only by name."""
+        """The files that data was read from, which must never be replaced.
+
+        A recovered draft knows only its data file's name, so recent files of that name count too.
+        """
         name = self._document.scene.table.name
         recent = [path for path in map(Path, self._recent()) if path.name == name]
         return [*self._opened_data, *recent]
@@ -122,7 +125,7 @@ class Files(QObject):
             self.said.emit("There is no table on the clipboard.")
 
     def take(self, offered: QMimeData | None) -> bool:
-        """Open what was dropped or pasted, if it is a file or text."""
+        """Open a dropped or pasted file or text. Returns False if it is neither."""
         offered = offered or QMimeData()
         if paths := [url.toLocalFile() for url in offered.urls() if url.isLocalFile()]:
             self.open_path(paths[0])
@@ -137,22 +140,24 @@ class Files(QObject):
         self._loader.call(partial(_load, path), (path, True))
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        """`then` is called if the scene gets saved."""
-        self._saver.finish()  # which may yet give the scene its file, or a new stamp
+        """Save the scene, asking for a path if it has none, and call `then` if that succeeds."""
+        self._saver.finish()  # an earlier save may still set the origin's path or stamp
         origin = self._document.origin
         if origin.path:
-            self.destination.write_again(self._writing(then), origin.path, origin.stamp)
+            self.destination.write_again(self._pending_file(then), origin.path, origin.stamp)
         else:
             self.ask_to_save(then)
 
     def ask_to_save(self, then: Callable[[], object] | None = None) -> None:
         document = self._document
         name = Path(document.scene.table.name).stem + scene_file.SUFFIX
-        self.destination.ask(self._writing(then), document.origin.path or self._folder() / name)
+        self.destination.ask(
+            self._pending_file(then), document.origin.path or self._folder() / name
+        )
 
     def save_to(self, name: str | Path) -> None:
-        """As if the name had been chosen in the dialog."""
-        self.destination.take(self._writing(None), Path(name))
+        """Save as if this name had been chosen in the dialog."""
+        self.destination.take(self._pending_file(None), Path(name))
 
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -186,14 +191,14 @@ class Files(QObject):
     def _folder(self) -> Path:
         return next((Path(name).parent for name in self._recent()), Path.cwd())
 
-    def _writing(self, then: Callable[[], object] | None) -> Writing:
+    def _pending_file(self, then: Callable[[], object] | None) -> PendingFile:
         origin, scene = self._document.origin, self._document.scene
 
         def write(path: Path) -> None:
-            self._saver.finish()  # a save is never dropped for a newer one
+            self._saver.finish()  # otherwise the worker would cancel an earlier save for this one
             self._saver.call(partial(_save, scene, path), (origin, scene, path, then))
 
-        return Writing("scene", scene_file.SUFFIX, write)
+        return PendingFile("scene", scene_file.SUFFIX, write)
 
     def _imported(self, table: Table, columns: Mapping[str, object]) -> None:
         scene, path = change_table(self._document.scene, table, columns), self._importing
@@ -229,7 +234,7 @@ class Files(QObject):
 
 
 def _load(path: Path) -> tuple[Scene, Stamp | None]:
-    stamp = stamp_of(path)  # first, so that a change during the reading counts as a change
+    stamp = stamp_of(path)  # taken first, so that a change during the read is noticed later
     return checked(scene_file.load(path)), stamp
 
 

@@ -1,4 +1,4 @@
-"""Holds the window open while closing it would lose an export or unsaved work."""
+"""Keeps the window open when closing it would lose an export or unsaved work."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from explorer.ui.window import Window
 
 EXPORTING = "An export is still being written. The window will close when it is finished."
-UNKEPT = "Your work is not saved, and a draft of it cannot be written. Save it before quitting?"
-UNKEPT_EARLIER = (
+NO_DRAFT = "Your work is not saved, and a draft of it cannot be written. Save it before quitting?"
+NO_EARLIER_DRAFT = (
     "Work that you left for something else is not saved, and a draft of it cannot be written. "
     "To keep it, go back to it with Undo and save it."
 )
@@ -31,16 +31,16 @@ class Quitting(QObject):
     def watch(self, exporter: "Exporter") -> None:
         self._exporter = exporter
         exporter.done.connect(self._export_done)
-        exporter.failed.connect(self._withdraw)
+        exporter.failed.connect(self._dismiss_question)
 
     def force(self) -> None:
-        """Close the window, whatever is lost."""
+        """Close the window even if work is lost."""
         self._forced = True
         self._window.close()
 
     def may_close(self) -> bool:
-        """If not, the user is told why. If so, the window has been hidden."""
-        self._withdraw()
+        """Hide the window and return True, or say why it cannot close and return False."""
+        self._dismiss_question()
         window, files = self._window, self._window.files
         if not self._forced:
             if not files.finish_saving():
@@ -50,15 +50,15 @@ class Quitting(QObject):
                 self._ask(EXPORTING, drop)
                 self._awaits_export = True
                 return False
-        window.hide()  # at once, though a large draft or a solver's step may take a moment
-        if self._forced or not (unkept := files.drafts.flush()):
+        window.hide()  # hide first, since writing a large draft or stopping the solver takes time
+        if self._forced or not (unsaved := files.drafts.flush()):
             return True
         window.show()
         discard = Answer("Quit without saving", self.force, loses_work=True)
-        if window.document.origin in unkept:
-            self._ask(UNKEPT, Answer("Save…", partial(files.save, window.close)), discard)
+        if window.document.origin in unsaved:
+            self._ask(NO_DRAFT, Answer("Save…", partial(files.save, window.close)), discard)
         else:
-            self._ask(UNKEPT_EARLIER, discard)
+            self._ask(NO_EARLIER_DRAFT, discard)
         return False
 
     def _ask(self, text: str, *answers: Answer) -> None:
@@ -68,7 +68,7 @@ class Quitting(QObject):
     def _forget(self) -> None:
         self._question, self._awaits_export = None, False
 
-    def _withdraw(self) -> None:
+    def _dismiss_question(self) -> None:
         if self._question:
             self._question.reject()
 

@@ -1,4 +1,4 @@
-"""Where a teacher gives the present scene a title, a text and goals."""
+"""The dialog in which a teacher gives the current scene a title, a text and goals."""
 
 from functools import partial
 
@@ -25,29 +25,29 @@ from explorer.scene.lessons import goals
 from explorer.scene.scene import Goal, Lesson, Scene
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.lessons.math_text import MathText, typeset_all
-from explorer.ui.lessons.page import MOST_GOALS, scroll
-from explorer.ui.lessons.progress import KEYS, fault_in
+from explorer.ui.lessons.page import MOST_GOALS, set_contents
+from explorer.ui.lessons.progress import KEYS, condition_error
 from explorer.ui.style import Style
 from explorer.ui.widgets import Mount, plain_label, tooltip
 
 SIZE = 900, 620
 TEXT_HINT = r"A few sentences. Put LaTeX between dollar signs: $\theta_0 + \theta_1 x$"
-LANGUAGE = (
+SYNTAX_HELP = (
     "Compare a key with a value, using < <= > >= == or !=, and join comparisons with and."
     "\nFor a list: theta[1] > 0, classes.count == 3, plots has race."
 )
 
 
 class GoalRow(QWidget):
-    """A goal with both of its boxes empty is left out."""
+    """The boxes for one goal's text and condition. If both are empty, the goal is left out."""
 
     edited = Signal()
 
     def __init__(self, goal: Goal, place: int) -> None:
         super().__init__()
-        self.text = _line(goal.text, f"Goal {place}: what to try")
+        self.text = _line_edit(goal.text, f"Goal {place}: what to try")
         self.text.setPlaceholderText("What to try: Make descent diverge.")
-        self.condition = _line(goal.condition, f"Goal {place}: its condition")
+        self.condition = _line_edit(goal.condition, f"Goal {place}: its condition")
         self.condition.setPlaceholderText("When it is met: status == diverged")
         self.note, self.problem = plain_label(name="note"), plain_label(name="problem")
         column = QVBoxLayout(self)
@@ -64,10 +64,10 @@ class GoalRow(QWidget):
         return Goal(text, condition) if text or condition else None
 
     def check(self, facts: goals.Facts) -> bool:
-        """Say what is wrong with it, or how it stands at present. Returns whether it will do."""
+        """Show the goal's error, or whether it is met now. Returns whether it is valid."""
         goal, note, problem = self.goal, "", ""
-        if goal and not (problem := fault_in(goal.condition)):
-            note = _standing(goal.condition, facts) if facts else ""
+        if goal and not (problem := condition_error(goal.condition)):
+            note = _describe_status(goal.condition, facts) if facts else ""
             problem = "" if goal.text else "Say in words what to try."
         for label, text in (self.note, note), (self.problem, problem):
             label.setText(text)
@@ -82,14 +82,14 @@ class LessonDialog(QDialog):
         lesson = scene.lesson or Lesson("", "")
         self._facts: goals.Facts = {}
         self.rows: list[GoalRow] = []
-        self.workers = self._judge, self._typesetter = Worker(self), Worker(self)
-        self._judge.reported.connect(self._receive_facts)
+        self.workers = self._fact_gatherer, self._typesetter = Worker(self), Worker(self)
+        self._fact_gatherer.reported.connect(self._receive_facts)
         self._typesetter.reported.connect(self._receive_drawings)
-        self.title = _line(lesson.title, "Title")
+        self.title = _line_edit(lesson.title, "Title")
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setAccessibleName("Text")
         self.text.setPlaceholderText(TEXT_HINT)
-        self.preview, self.unset = MathText(style), plain_label(name="problem")
+        self.preview, self.formula_error = MathText(style), plain_label(name="problem")
         self.add = QPushButton("Add a goal", autoDefault=False)
         self.keys, self.meaning = QTreeWidget(), plain_label("Choose a key to see what it means.")
         self.keys.setAccessibleName("The keys on offer")
@@ -111,7 +111,7 @@ class LessonDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.text.setPlainText(lesson.text)
-        self._judge.call(lambda: goals.gather(scene, fit, SETTINGS) if fit else {})
+        self._fact_gatherer.call(lambda: goals.gather(scene, fit, SETTINGS) if fit else {})
 
     @property
     def lesson(self) -> Lesson:
@@ -126,7 +126,7 @@ class LessonDialog(QDialog):
     def _lay_out(self) -> None:
         shown, adding = QVBoxLayout(), QHBoxLayout()
         shown.addWidget(self.preview)
-        shown.addWidget(self.unset)
+        shown.addWidget(self.formula_error)
         adding.addWidget(self.add)
         adding.addStretch()
         listed = QVBoxLayout()
@@ -135,14 +135,14 @@ class LessonDialog(QDialog):
         writing, helping = QVBoxLayout(), QVBoxLayout()
         for widget in self.title, plain_label("TEXT", "heading"), self.text:
             writing.addWidget(widget)
-        helping.addWidget(plain_label(LANGUAGE, "note"))
+        helping.addWidget(plain_label(SYNTAX_HELP, "note"))
         helping.addWidget(self.keys, 1)
         helping.addWidget(self.meaning)
         grid = QGridLayout(self)
         grid.setSpacing(8)
         grid.setHorizontalSpacing(16)
-        for column_of in writing, helping:
-            column_of.setSpacing(8)
+        for layout in writing, helping:
+            layout.setSpacing(8)
         grid.setContentsMargins(16, 14, 16, 14)
         for column, headings in enumerate((("TITLE", "GOALS"), ("PREVIEW", "KEYS"))):
             grid.setColumnStretch(column, 1)
@@ -172,8 +172,8 @@ class LessonDialog(QDialog):
         self._check()
 
     def _check(self) -> None:
-        sound = [row.check(self._facts) for row in self.rows]
-        self.make.setEnabled(all(sound) and bool(self.lesson.title))
+        valid = [row.check(self._facts) for row in self.rows]
+        self.make.setEnabled(all(valid) and bool(self.lesson.title))
 
     def _typeset(self) -> None:
         text = self.text.toPlainText()
@@ -182,8 +182,8 @@ class LessonDialog(QDialog):
     def _receive_drawings(self, report: Report) -> None:
         if report.finished:
             self.preview.show_text(report.ticket, report.value)
-            unset = self.preview.unset
-            self.unset.setText(f"This cannot be typeset: {unset[0]:.60}" if unset else "")
+            failed = self.preview.not_typeset
+            self.formula_error.setText(f"This cannot be typeset: {failed[0]:.60}" if failed else "")
 
     def _receive_facts(self, report: Report) -> None:
         if report.error:
@@ -192,7 +192,7 @@ class LessonDialog(QDialog):
             return
         self._facts = report.value
         for name in sorted(KEYS, key=lambda name: self._facts.get(name) is None):
-            item = QTreeWidgetItem(self.keys, [name, _shown(self._facts.get(name))])
+            item = QTreeWidgetItem(self.keys, [name, _format_value(self._facts.get(name))])
             item.setToolTip(0, tooltip(KEYS[name].help))
         self.keys.resizeColumnToContents(0)
         self._check()
@@ -202,7 +202,7 @@ class LessonDialog(QDialog):
         self.meaning.setText(key.help + (f" Values: {', '.join(key.words)}." if key.words else ""))
 
 
-def _line(text: str, name: str) -> QLineEdit:
+def _line_edit(text: str, name: str) -> QLineEdit:
     box = QLineEdit(text)
     box.setAccessibleName(name)
     box.setCursorPosition(0)
@@ -213,19 +213,19 @@ def _scrolled(layout: QVBoxLayout) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     layout.setContentsMargins(0, 0, 0, 0)
-    scroll(area, layout)
+    set_contents(area, layout)
     return area
 
 
-def _standing(condition: str, facts: goals.Facts) -> str:
+def _describe_status(condition: str, facts: goals.Facts) -> str:
     unmet = [each for each in goals.parse(condition, KEYS) if not each.holds(facts)]
     if not unmet:
         return "This is met already, so a student would have nothing to do."
-    value = _shown(unmet[0].value(facts))
+    value = _format_value(unmet[0].value(facts))
     return f"Not met yet: {unmet[0].subject} {f'is {value}' if value else 'has no value'}."
 
 
-def _shown(value: object) -> str:
+def _format_value(value: object) -> str:
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_shown, value[:4]))}{', …' if len(value) > 4 else ''}]"
+        return f"[{', '.join(map(_format_value, value[:4]))}{', …' if len(value) > 4 else ''}]"
     return number(value) if isinstance(value, float) else "" if value is None else str(value)

@@ -1,4 +1,4 @@
-"""All the lessons, as thumbnails with titles and ticks."""
+"""The gallery: a thumbnail of each lesson, with its title and the student's progress."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -32,7 +32,7 @@ from explorer.scene.scene import Scene
 from explorer.ui.export.export_runner import ExportRunner
 from explorer.ui.lessons import progress_ring
 from explorer.ui.lessons.page import quiet_button
-from explorer.ui.lessons.progress import Record
+from explorer.ui.lessons.progress import LessonProgress
 from explorer.ui.lessons.thumbnails import thumbnail
 from explorer.ui.style import Style
 from explorer.ui.widgets import plain_label
@@ -40,8 +40,8 @@ from explorer.ui.widgets import plain_label
 PICTURE, SHARE_DONE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 NARROWEST_TILE = 135
 PADDING, RADIUS = 5, 6
-SHAPE = 0.63  # a thumbnail's height over its width
-# Of a thumbnail's page, for each of the screen's pixels: enough for the widest tile.
+ASPECT = 0.63  # a thumbnail's height over its width
+# The scale at which thumbnails are drawn, times the pixel ratio. It is enough for the widest tile.
 SCALE = 0.75
 OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 
@@ -49,11 +49,11 @@ OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 class Gallery(QWidget):
     chosen = Signal(int)
 
-    def __init__(self, record: Record, style: Style) -> None:
+    def __init__(self, progress: LessonProgress, style: Style) -> None:
         super().__init__()
-        self._record, self._style = record, style
+        self._progress, self._style = progress, style
         self._course: Sequence[Scene] = ()
-        self._looks: dict[int, tuple[Theme, float]] = {}  # that each thumbnail was drawn for
+        self._drawn_for: dict[int, tuple[Theme, float]] = {}  # each row's theme and scale
         self.runner = ExportRunner(self)
         self.runner.ended.connect(self._ended)
         self.tiles = _Tiles(style)
@@ -61,7 +61,7 @@ class Gallery(QWidget):
         self.count = plain_label(name="note", wrap=False)
         self.forget = quiet_button("Reset…", "Forget which goals you have met.")
         self.confirmation = QMenu(self)  # so that one stray click loses nothing
-        self.confirmation.addAction("Forget all my ticks", record.forget)
+        self.confirmation.addAction("Forget all my ticks", progress.forget)
         self.forget.clicked.connect(self._ask_to_forget)
         top = QHBoxLayout()
         top.setSpacing(12)
@@ -74,7 +74,7 @@ class Gallery(QWidget):
         column.addLayout(top)
         column.addWidget(self.tiles, 1)
         self.setFocusProxy(self.tiles)
-        record.changed.connect(self._show_progress)
+        progress.changed.connect(self._show_progress)
         style.changed.connect(self._draw)
 
     def show_course(self, course: Sequence[Scene]) -> None:
@@ -99,7 +99,7 @@ class Gallery(QWidget):
         self.confirmation.popup(self.forget.mapToGlobal(self.forget.rect().bottomLeft()))
 
     def _show_progress(self) -> None:
-        shares = [self._record.share_done(scene.lesson) for scene in self._course if scene.lesson]
+        shares = [self._progress.share_done(scene.lesson) for scene in self._course if scene.lesson]
         for row, share in enumerate(shares):
             item = self.tiles.item(row)
             state = "done" if share == 1 else "begun" if share else "to do"
@@ -109,20 +109,20 @@ class Gallery(QWidget):
         self.forget.setVisible(any(shares))
 
     def _draw(self) -> None:
-        self.tiles.share_out()
-        look = self._style.theme, SCALE * self.devicePixelRatioF()
-        rows = [row for row in range(len(self._course)) if self._looks.get(row) != look]
+        self.tiles.fit_columns()
+        appearance = self._style.theme, SCALE * self.devicePixelRatioF()
+        rows = [row for row in range(len(self._course)) if self._drawn_for.get(row) != appearance]
         if rows and self.isVisible():
             rows.sort(key=lambda row: not self.tiles.shows(row))
-            self.runner.start(self._thumbnails(rows, look))
+            self.runner.start(self._thumbnails(rows, appearance))
 
-    def _thumbnails(self, rows: list[int], look: tuple[Theme, float]) -> Job:
+    def _thumbnails(self, rows: list[int], appearance: tuple[Theme, float]) -> Job:
         for row in rows:
-            picture = yield from thumbnail(self.runner.offscreen, self._course[row], *look)
-            yield partial(self._hang, row, picture, look)
+            picture = yield from thumbnail(self.runner.offscreen, self._course[row], *appearance)
+            yield partial(self._set_thumbnail, row, picture, appearance)
 
-    def _hang(self, row: int, picture: QImage, look: tuple[Theme, float]) -> None:
-        self._looks[row] = look
+    def _set_thumbnail(self, row: int, picture: QImage, appearance: tuple[Theme, float]) -> None:
+        self._drawn_for[row] = appearance
         self.tiles.item(row).setData(PICTURE, picture)
 
     def _ended(self, error: Exception | None) -> None:
@@ -131,7 +131,7 @@ class Gallery(QWidget):
 
 
 def _title_size(style: Style) -> int:
-    """The tiles are no wider on a projector, so their titles can grow only a little."""
+    """The font size of the titles. It grows only a little on a projector, as the tiles do not."""
     return TEXT_SIZE + (1 if style.magnification > 1 else -1)
 
 
@@ -154,16 +154,16 @@ class _Tiles(QListWidget):
     def shows(self, row: int) -> bool:
         return self.visualItemRect(self.item(row)).intersects(self.viewport().rect())
 
-    def share_out(self) -> None:
-        """As many columns as fit, with room for two lines of title."""
+    def fit_columns(self) -> None:
+        """Size the tiles to give as many columns as fit, with room for two lines of title."""
         room = self.viewport().width() - 1
         width = room // max(room // NARROWEST_TILE, 1)
         titles = 2.9 * _title_size(self._style)
-        self.setGridSize(QSize(width, round(SHAPE * (width - 2 * PADDING) + titles + 2 * PADDING)))
+        self.setGridSize(QSize(width, round(ASPECT * (width - 2 * PADDING) + titles + 2 * PADDING)))
         self.verticalScrollBar().setSingleStep(24)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.share_out()
+        self.fit_columns()
         super().resizeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -189,7 +189,7 @@ class _Tile(QStyledItemDelegate):
     ) -> None:
         theme, tile = self._style.theme, QRectF(option.rect)
         inner = tile.adjusted(PADDING, PADDING, -PADDING, 0)
-        frame = QRectF(inner.left(), inner.top(), inner.width(), round(SHAPE * inner.width()))
+        frame = QRectF(inner.left(), inner.top(), inner.width(), round(ASPECT * inner.width()))
         focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -204,7 +204,7 @@ class _Tile(QStyledItemDelegate):
         if share := index.data(SHARE_DONE):
             side = 1.2 * progress_ring.SIZE * self._style.magnification
             corner = QRectF(frame.right() - side - 4, frame.top() + 4, side, side)
-            progress_ring.paint_tick(painter, corner, share, theme)
+            progress_ring.paint_ring(painter, corner, share, theme)
         inner.setTop(frame.bottom() + 4)
         painter.setPen(theme.colour(Ink.TEXT))
         painter.setFont(font(_title_size(self._style)))
@@ -212,7 +212,7 @@ class _Tile(QStyledItemDelegate):
         painter.restore()
 
     def _paint_picture(self, painter: QPainter, frame: QRectF, picture: QImage | None) -> None:
-        """As a brush, so that the rounded corners are smooth."""
+        """Fill the rounded frame with the picture as a texture, since a clip would be jagged."""
         painter.setBrush(self._style.theme.colour(Ink.GRID, 0.5))
         if picture:
             ratio = self._tiles.devicePixelRatioF()

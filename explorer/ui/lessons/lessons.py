@@ -1,4 +1,4 @@
-"""The side panel of lessons: the gallery, or the page of the scene's own lesson."""
+"""The side panel for lessons, which shows either the gallery or the current lesson's page."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,15 +16,15 @@ from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.lessons.dialog import LessonDialog
 from explorer.ui.lessons.gallery import Gallery
-from explorer.ui.lessons.page import Page
-from explorer.ui.lessons.progress import Record
+from explorer.ui.lessons.page import LessonPage
+from explorer.ui.lessons.progress import LessonProgress
 from explorer.ui.style import Style
 
 
 class Lessons(QWidget):
     opening = Signal(Scene, str)  # a lesson's scene, and the edit's name for Undo
     turned = Signal()  # `browsing` has changed
-    left = Signal()  # the user has ended the lesson, and has no more use for the panel
+    left = Signal()  # the user has left the lesson, so the panel can close
 
     def __init__(self, document: Document, solver: Solver, style: Style, memory: QSettings) -> None:
         super().__init__()
@@ -32,12 +32,13 @@ class Lessons(QWidget):
         self.course: Sequence[Scene] = ()  # read when the panel is first shown
         self.dialog: LessonDialog | None = None
         self._followed: tuple[Origin, Lesson | None] | None = None
+        # The scene as each lesson set it up, which Start again goes back to.
         self._starts: WeakKeyDictionary[Origin, dict[Lesson, Scene]] = WeakKeyDictionary()
-        self._written: Lesson | None = None
-        self._begun: Lesson | None = None  # what the dialog was opened on
+        self._written: Lesson | None = None  # the last lesson that the dialog made
+        self._lesson_being_edited: Lesson | None = None  # as it was when the dialog opened
         self._reader = Worker(self)
-        self.record = Record(document, solver, memory)
-        self.gallery, self.page = Gallery(self.record, style), Page(self.record, style)
+        self.progress = LessonProgress(document, solver, memory)
+        self.gallery, self.page = Gallery(self.progress, style), LessonPage(self.progress, style)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.gallery)
         self._stack.addWidget(self.page)
@@ -45,7 +46,7 @@ class Lessons(QWidget):
         self.gallery.chosen.connect(self._choose)
         self.page.back.clicked.connect(self._browse)
         self.page.again.clicked.connect(self._start_again)
-        self.page.next.clicked.connect(self._go_on)
+        self.page.next.clicked.connect(self._open_next)
         self.page.leave.clicked.connect(self._leave)
         document.changed.connect(self._follow)
         document.relabelled.connect(self._follow)
@@ -53,7 +54,7 @@ class Lessons(QWidget):
 
     @property
     def browsing(self) -> bool:
-        """The gallery is on show, and wants the whole column."""
+        """Whether the gallery is showing, in which case it needs the whole column."""
         return self._stack.currentWidget() is self.gallery
 
     @property
@@ -61,16 +62,16 @@ class Lessons(QWidget):
         return all(worker.idle for worker in self._workers()) and not self.gallery.runner.busy
 
     def write_own(self) -> None:
-        """Make the present scene a lesson, or edit its lesson."""
+        """Open the dialog that makes the current scene a lesson, or edits its lesson."""
         scene, fit = self._document.scene, None if self._solver.busy else self._solver.fit
         if self.dialog:
             cancelled = self.dialog.result() == self.dialog.DialogCode.Rejected
-            if cancelled and self._begun == scene.lesson:
-                scene = replace(scene, lesson=self.dialog.lesson)  # Esc loses no writing
+            if cancelled and self._lesson_being_edited == scene.lesson:
+                scene = replace(scene, lesson=self.dialog.lesson)  # restore the cancelled text
             self.dialog.deleteLater()
-        self._begun = self._document.scene.lesson
+        self._lesson_being_edited = self._document.scene.lesson
         self.dialog = LessonDialog(self.window(), scene, fit, self._style)
-        self.dialog.accepted.connect(self._adopt)
+        self.dialog.accepted.connect(self._apply_dialog)
         self.dialog.open()
 
     def stop(self) -> None:
@@ -84,7 +85,7 @@ class Lessons(QWidget):
 
     def _workers(self) -> list[Worker]:
         of_dialog = self.dialog.workers if self.dialog else ()
-        return [self._reader, self.record.worker, self.page.worker, *of_dialog]
+        return [self._reader, self.progress.worker, self.page.worker, *of_dialog]
 
     def _receive(self, report: Report) -> None:
         if report.error:
@@ -94,29 +95,31 @@ class Lessons(QWidget):
             self.gallery.show_course(self.course)
             self._show_page()
 
-    def _place(self) -> int | None:
-        """Of the scene's lesson in the course."""
+    def _course_index(self) -> int | None:
+        """The position of the scene's lesson in the course, or None if it is not part of it."""
         lessons, lesson = [scene.lesson for scene in self.course], self._document.scene.lesson
         return lessons.index(lesson) if lesson in lessons else None
 
     def _follow(self) -> None:
         scene, origin = self._document.scene, self._document.origin
-        self.page.hand_out.setVisible(scene.lesson is self._written and self._document.modified)
+        self.page.save_reminder.setVisible(
+            scene.lesson is self._written and self._document.modified
+        )
         if self._followed != (origin, scene.lesson):
             self._followed = origin, scene.lesson
             if scene.lesson:
                 self._starts.setdefault(origin, {}).setdefault(scene.lesson, scene)
             self._show_page()
-            self._turn_to(self.page if scene.lesson else self.gallery)
+            self._switch_to(self.page if scene.lesson else self.gallery)
 
     def _show_page(self) -> None:
         if lesson := self._document.scene.lesson:
-            number = None if (place := self._place()) is None else place + 1
+            number = None if (index := self._course_index()) is None else index + 1
             self.page.show_lesson(lesson, number, number is not None and number < len(self.course))
-            if place is not None:
-                self.gallery.tiles.setCurrentRow(place)
+            if index is not None:
+                self.gallery.tiles.setCurrentRow(index)
 
-    def _turn_to(self, widget: QWidget) -> None:
+    def _switch_to(self, widget: QWidget) -> None:
         if widget is not self._stack.currentWidget():
             focus = QApplication.focusWidget()
             self._stack.setCurrentWidget(widget)
@@ -125,35 +128,40 @@ class Lessons(QWidget):
             self.turned.emit()
 
     def _browse(self) -> None:
-        self._turn_to(self.gallery)
+        self._switch_to(self.gallery)
 
-    def _choose(self, place: int) -> None:
-        """The lesson under way is gone back to, as it stands."""
-        if place == self._place():
-            self._turn_to(self.page)
+    def _choose(self, index: int) -> None:
+        """Open a lesson of the course. If it is already open, return to it without resetting it."""
+        if index == self._course_index():
+            self._switch_to(self.page)
         else:
-            self.opening.emit(self.course[place], "open a lesson")
+            self.opening.emit(self.course[index], "open a lesson")
 
-    def _go_on(self) -> None:
-        if (place := self._place()) is not None:
-            self._choose(place + 1)
+    def _open_next(self) -> None:
+        if (index := self._course_index()) is not None:
+            self._choose(index + 1)
 
     def _start_again(self) -> None:
-        origin, lesson, place = self._document.origin, self._document.scene.lesson, self._place()
+        origin, lesson, index = (
+            self._document.origin,
+            self._document.scene.lesson,
+            self._course_index(),
+        )
         assert lesson
         start = self._starts[origin][lesson]
-        if origin.saved is None and place is not None:  # recovered work, which is no start
-            start = self.course[place]
+        # a recovered draft is not the lesson's start
+        if origin.saved is None and index is not None:
+            start = self.course[index]
         self.opening.emit(start, "start the lesson again")
 
     def _leave(self) -> None:
         self.left.emit()
         self._document.edit(replace(self._document.scene, lesson=None), "leave the lesson")
 
-    def _adopt(self) -> None:
+    def _apply_dialog(self) -> None:
         assert self.dialog
         document, self._written = self._document, self.dialog.lesson
         scene = replace(document.scene, lesson=self._written)
         self._starts.setdefault(document.origin, {})[self._written] = scene
         document.edit(scene, "write a lesson")
-        self._turn_to(self.page)
+        self._switch_to(self.page)

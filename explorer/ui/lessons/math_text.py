@@ -1,4 +1,4 @@
-"""Wrapped plain text with formulas in its lines. It knows no markup, so none can be smuggled in."""
+"""A widget for wrapped plain text with inline formulas. It never interprets HTML."""
 
 import math
 import re
@@ -25,28 +25,31 @@ from explorer.ui.style import Style
 
 # A formula has no space just inside its dollar signs, so "$5 or $6" is text. So is "\$".
 FORMULA = re.compile(r"(?<!\\)(\$\$[^$]+\$\$|\$(?=[^\s$])[^$]*[^\s$\\]\$(?!\d))")
-# A few macros can expand without bound.
+# Formulas that define macros are not typeset, since a macro can expand without limit.
 MACRO = re.compile(r"\\(def|let|Declare|(re)?new)")
 LONGEST_FORMULA, MOST_FORMULAS, LONGEST_TEXT = 500, 200, 20_000
-# In pixels. A larger formula could not be read once it had been shrunk to fit.
+# The largest formula to show, in pixels. A larger one would be unreadable once shrunk to fit.
 WIDEST, TALLEST = 900, 400
 # The formulas' serif face looks smaller than the text's at the same size.
 FORMULA_SIZE = 14.5
 LINE_PITCH, PARAGRAPH_GAP = 1.36, 0.45  # in units of the font's size
-STAND_IN = "x"  # invisible, and spaced out to its formula's width
+PLACEHOLDER = "x"  # stands for a formula in the text: invisible, and padded to its width
 
-Drawings = Mapping[str, str]  # SVG, by the formula's source with its dollar signs
+Drawings = Mapping[str, str]  # maps a formula's source, with its dollar signs, to its SVG
 
 
 def typeset_all(texts: Iterable[str]) -> Iterator[Drawings]:
-    """A job for a worker. What cannot be typeset is left out, and so is shown as its source."""
+    """Typeset the formulas in these texts, on a worker, yielding the drawings made so far.
+
+    A formula that cannot be typeset is left out, and is then shown as its source.
+    """
     drawings: dict[str, str] = {}
     sources = [each for text in texts for each in FORMULA.findall(text[:LONGEST_TEXT])]
     for source in sources[:MOST_FORMULAS]:
         if len(source) <= LONGEST_FORMULA and not MACRO.search(source):
             try:
                 drawings[source] = typeset(source.strip("$"), FORMULA_SIZE, inline=True)
-            except Exception:  # the typesetter has an exception of its own for every mistake
+            except Exception:  # ziamath raises many unrelated exception types for bad LaTeX
                 continue
             yield drawings
     yield drawings
@@ -55,7 +58,7 @@ def typeset_all(texts: Iterable[str]) -> Iterator[Drawings]:
 @dataclass(frozen=True)
 class _Formula:
     drawing: QSvgRenderer
-    box: QRectF  # about its place on the baseline
+    box: QRectF  # relative to the formula's position on the baseline
 
 
 class MathText(QWidget):
@@ -74,13 +77,13 @@ class MathText(QWidget):
         self._restyle()
 
     @property
-    def unset(self) -> list[str]:
+    def not_typeset(self) -> list[str]:
         """The formulas that are shown as their source."""
         return [each for each in FORMULA.findall(self.text) if each not in self._renderers]
 
     @property
     def lines(self) -> list[str]:
-        """Each paragraph as it is set, with a stand-in for each formula."""
+        """The text of each paragraph as it is laid out, with a placeholder for each formula."""
         self.heightForWidth(self.width())
         return [paragraph.text() for paragraph in self._paragraphs]
 
@@ -135,17 +138,17 @@ class MathText(QWidget):
         self._width, self._height = width, math.ceil(bottom)
 
     def _paragraph(self, source: str, width: int) -> tuple[QTextLayout, dict[int, _Formula]]:
-        """With its formulas, by where their stand-ins are in its text."""
+        """A paragraph's layout, and its formulas by the position of their placeholders."""
         text, formulas, ranges = "", {}, []
         for piece in FORMULA.split(source):
             if drawing := self._renderers.get(piece):
                 box = drawing.viewBoxF()
                 scale = min(self._style.magnification, (width - 0.5) / box.width())
                 box = QRectF(QPointF(0, box.top() * scale), box.size() * scale)
-                at = len(text.encode("utf-16-le", "surrogatepass")) // 2  # as Qt counts
+                at = len(text.encode("utf-16-le", "surrogatepass")) // 2  # Qt counts UTF-16 units
                 formulas[at] = _Formula(drawing, box)
-                ranges.append(self._stand_in(at, box.width()))
-            text += STAND_IN if drawing else piece.replace("\\$", "$")
+                ranges.append(self._placeholder(at, box.width()))
+            text += PLACEHOLDER if drawing else piece.replace("\\$", "$")
         paragraph, option = QTextLayout(text, self.font()), QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         paragraph.setTextOption(option)
@@ -156,16 +159,18 @@ class MathText(QWidget):
             alone.moveLeft((width - alone.width()) / 2)
         return paragraph, formulas
 
-    def _stand_in(self, at: int, width: float) -> QTextLayout.FormatRange:
-        look, stretch = QTextCharFormat(), QTextLayout.FormatRange()
-        look.setForeground(Qt.GlobalColor.transparent)
-        look.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-        look.setFontLetterSpacing(width - QFontMetricsF(self.font()).horizontalAdvance(STAND_IN))
-        stretch.start, stretch.length, stretch.format = at, 1, look
-        return stretch
+    def _placeholder(self, at: int, width: float) -> QTextLayout.FormatRange:
+        char_format, span = QTextCharFormat(), QTextLayout.FormatRange()
+        char_format.setForeground(Qt.GlobalColor.transparent)
+        char_format.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        char_format.setFontLetterSpacing(
+            width - QFontMetricsF(self.font()).horizontalAdvance(PLACEHOLDER)
+        )
+        span.start, span.length, span.format = at, 1, char_format
+        return span
 
     def _place(self, line: QTextLine, top: float, formulas: Mapping[int, _Formula]) -> float:
-        """Set a line below `top`, lower if a formula in it is tall. Returns its bottom."""
+        """Position a line below `top`, leaving room for tall formulas, and return its bottom."""
         size, start = self.fontInfo().pixelSize(), line.textStart()
         inside = {at: each for at, each in formulas.items() if 0 <= at - start < line.textLength()}
         baseline = round(top + max([size, *(-each.box.top() - 1 for each in inside.values())]))

@@ -1,4 +1,4 @@
-"""Which goals have been met, judged behind the window and remembered between runs."""
+"""Checks a lesson's goals in the background, and remembers between runs which have been met."""
 
 import hashlib
 from functools import partial
@@ -18,8 +18,8 @@ KEYS = goals.keys_for(SETTINGS, PLOTS)
 GROUP = "lessons"
 
 
-def fault_in(condition: str) -> str:
-    """Why it cannot be judged, or nothing."""
+def condition_error(condition: str) -> str:
+    """The reason why a goal's condition is not valid, or an empty string if it is valid."""
     try:
         goals.parse(condition, KEYS)
     except SettingError as error:
@@ -27,7 +27,7 @@ def fault_in(condition: str) -> str:
     return ""
 
 
-class Record(QObject):
+class LessonProgress(QObject):
     changed = Signal()
 
     def __init__(self, document: Document, solver: Solver, memory: QSettings) -> None:
@@ -35,25 +35,25 @@ class Record(QObject):
         self._document, self._solver, self._memory = document, solver, memory
         self.worker = Worker(self)
         self.worker.reported.connect(self._receive)
-        document.changed.connect(self._judge)
-        solver.changed.connect(self._judge)
+        document.changed.connect(self._check_goals)
+        solver.changed.connect(self._check_goals)
 
-    def earned(self, lesson: Lesson, goal: Goal) -> bool:
+    def is_met(self, lesson: Lesson, goal: Goal) -> bool:
         return self._memory.contains(_entry(lesson, goal))
 
     def share_done(self, lesson: Lesson) -> float:
-        return sum(self.earned(lesson, goal) for goal in lesson.goals) / max(len(lesson.goals), 1)
+        return sum(self.is_met(lesson, goal) for goal in lesson.goals) / max(len(lesson.goals), 1)
 
     def forget(self) -> None:
         self.worker.cancel()
         self._memory.remove(GROUP)
         self.changed.emit()
 
-    def _judge(self) -> None:
+    def _check_goals(self) -> None:
         scene, fit = self._document.scene, self._solver.fit
         lesson = scene.lesson
         if lesson and fit and not self._solver.busy:
-            remaining = [goal for goal in lesson.goals if not self.earned(lesson, goal)]
+            remaining = [goal for goal in lesson.goals if not self.is_met(lesson, goal)]
             if remaining:
                 self.worker.call(partial(_met, remaining, scene, fit), lesson)
 
@@ -68,11 +68,15 @@ class Record(QObject):
 
 def _met(remaining: list[Goal], scene: Scene, fit: Fit) -> list[Goal]:
     facts = goals.gather(scene, fit, SETTINGS)
-    sound = [goal for goal in remaining if not fault_in(goal.condition)]
-    return [goal for goal in sound if goals.is_met(goal.condition, KEYS, facts)]
+    valid = [goal for goal in remaining if not condition_error(goal.condition)]
+    return [goal for goal in valid if goals.is_met(goal.condition, KEYS, facts)]
 
 
 def _entry(lesson: Lesson, goal: Goal) -> str:
-    """A tick survives a change of wording, and follows a lesson wherever its file is put."""
+    """The key under which a met goal is stored.
+
+    It depends only on the lesson's title and the goal's condition, so the goal stays met if its
+    wording changes or the lesson's file is moved.
+    """
     name = ascii((lesson.title, goal.condition)).encode()
     return f"{GROUP}/{hashlib.sha256(name).hexdigest()[:16]}"

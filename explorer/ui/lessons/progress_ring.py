@@ -1,4 +1,4 @@
-"""The round mark of progress, beside a goal and on a lesson's thumbnail."""
+"""The ring that shows progress, beside a goal and on a lesson's thumbnail."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -9,13 +9,13 @@ from explorer.render.theme import Theme
 from explorer.ui.style import Style
 
 SIZE = 17
-STROKE = QPointF(4.8, 8.8), QPointF(7.4, 11.4), QPointF(12.2, 5.9)
+TICK_POINTS = QPointF(4.8, 8.8), QPointF(7.4, 11.4), QPointF(12.2, 5.9)
 # Qt counts angles in sixteenths of a degree, anticlockwise from three o'clock.
-TURN = 360 * 16
+FULL_TURN = 360 * 16
 
 
-def paint_tick(painter: QPainter, box: QRectF, share: float, theme: Theme) -> None:
-    """A ring that fills up, and is ticked once it is full."""
+def paint_ring(painter: QPainter, box: QRectF, share: float, theme: Theme) -> None:
+    """Paint a ring that is filled to the fraction `share`, with a tick once it is full."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.translate(box.topLeft())
@@ -29,11 +29,11 @@ def paint_tick(painter: QPainter, box: QRectF, share: float, theme: Theme) -> No
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen)
-        painter.drawPolyline(list(STROKE))
+        painter.drawPolyline(list(TICK_POINTS))
     elif share:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(Ink.GOOD))
-        painter.drawPie(ring, TURN // 4, -round(share * TURN))
+        painter.drawPie(ring, FULL_TURN // 4, -round(share * FULL_TURN))
     painter.restore()
 
 
@@ -52,7 +52,7 @@ class ProgressRing(QWidget):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            paint_tick(painter, QRectF(self.rect()), self.met, self._style.theme)
+            paint_ring(painter, QRectF(self.rect()), self.met, self._style.theme)
 
     def _restyle(self) -> None:
         side = round(SIZE * self._style.magnification)

@@ -1,4 +1,4 @@
-"""A scene as a small picture with no words in it."""
+"""Draws a scene as a small picture without any text."""
 
 from collections.abc import Callable, Generator
 from dataclasses import replace
@@ -17,23 +17,23 @@ from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.theme import Theme
 from explorer.scene.scene import Scene
 
-# Drawn at about twice the size at which it is shown, which halves its markers and lines.
+# The page is about twice the size at which it is shown, so markers and lines appear half as large.
 PAGE = QSizeF(304, 218)
-PATIENCE = 4.0
+TIME_BUDGET = 4.0  # as a multiple of the time of a frame on the screen
 
 
 def thumbnail(
     offscreen: Offscreen, scene: Scene, theme: Theme, scale: float
 ) -> Generator[Progress | GuiCall, None, QImage]:
-    """Of its first plot that is more than text, with `scale` pixels to each of the page's."""
+    """Draw the scene's first plot that has axes, at `scale` times the size of the page."""
     problem = make_problem(scene.table, scene.fit_settings, aside=True)
-    for news in solve(replace(problem, watched=True)):
-        if isinstance(news, Fit):
-            frame = Frame(scene, news)
+    for update in solve(replace(problem, watched=True)):
+        if isinstance(update, Fit):
+            frame = Frame(scene, update)
         yield Progress("Fitting")
     for plot in map(PLOTS.__getitem__, scene.plots):
-        wordless = replace(plot, title="", explains=False, draw=partial(_wordless, plot.draw))
-        yield from offscreen.set_up(Snapshot(wordless, frame, PAGE, theme), scale, PATIENCE)
+        plain = replace(plot, title="", explains=False, draw=partial(_without_text, plot.draw))
+        yield from offscreen.set_up(Snapshot(plain, frame, PAGE, theme), scale, TIME_BUDGET)
         if offscreen.view.figure.x:
             break
     area, size = offscreen.view.panel.area.adjusted(1, 1, -1, -1), (PAGE * scale).toSize()
@@ -41,11 +41,11 @@ def thumbnail(
     return offscreen.image((size.width(), size.height())).copy(inside)
 
 
-def _wordless(draw: Callable[[Frame], Figure], frame: Frame) -> Figure:
+def _without_text(draw: Callable[[Frame], Figure], frame: Frame) -> Figure:
     figure = draw(frame)
     marks = [replace(mark, label="") for mark in figure.marks if not isinstance(mark, Text)]
-    return Figure(marks, *map(_bare, (figure.x, figure.y, figure.z)), equal=figure.equal)
+    return Figure(marks, *map(_unlabelled, (figure.x, figure.y, figure.z)), equal=figure.equal)
 
 
-def _bare(axis: Axis | None) -> Axis | None:
+def _unlabelled(axis: Axis | None) -> Axis | None:
     return axis and replace(axis, label="", ticks=())

@@ -1,4 +1,4 @@
-"""The model's formulas, typeset."""
+"""The box in the panel that shows the model's typeset formulas."""
 
 from collections.abc import Sequence
 

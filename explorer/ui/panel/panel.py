@@ -1,4 +1,4 @@
-"""The model's panel, made from the settings' declarations."""
+"""The panel of settings and results. Its controls are made from the settings' declarations."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -35,10 +35,12 @@ from explorer.ui.widgets import dressed, plain_label
 
 WIDTH = 296
 MARGIN = 14
-LAYOUT_MS = 30
+LAYOUT_MS = 30  # long enough for Qt to lay out widgets that have just been shown
 
 
-class Fold(QToolButton):
+class SectionToggle(QToolButton):
+    """The heading of a section that can be expanded and collapsed."""
+
     def __init__(self, text: str) -> None:
         super().__init__()
         dressed(self, "fold").setText(text)
@@ -55,11 +57,11 @@ class Panel(QFrame):
         self.setObjectName("card")
         self._document, self._origin = document, document.origin
         self.formulas = Formulas(style)
-        self.more, self.data = Fold("More"), Fold("Data")
+        self.more, self.data = SectionToggle("More"), SectionToggle("Data")
         self.notes = plain_label(name="note")
         self.editors: dict[str, SettingControl] = {}
         self._followed: object = None
-        self._made: dict[object, QWidget] = {}
+        self._cached_widgets: dict[object, QWidget] = {}
         self._order: list[QWidget] = []
         self._plots: Sequence[Plot] = ()
         self._hints: Mapping[str, Hint] = {}
@@ -78,11 +80,12 @@ class Panel(QFrame):
         layout.setSpacing(0)
         layout.addWidget(self.scroller, 1)
         layout.addWidget(self.readings)
-        for fold in self.more, self.data:
-            fold.toggled.connect(partial(self._unfolded, fold))
+        for toggle in self.more, self.data:
+            toggle.toggled.connect(partial(self._toggled, toggle))
         document.changed.connect(self._follow)
 
     def show_hints(self, plots: Sequence[Plot], hints: Mapping[str, Hint]) -> None:
+        """Show the settings of these open plots, and the hints that go beside the controls."""
         if (plots, hints) == (self._plots, self._hints) and self._origin is self._document.origin:
             return
         opened = [plot for plot in plots if plot not in self._plots] if self._plots else []
@@ -92,10 +95,10 @@ class Panel(QFrame):
             self._origin = self._document.origin
             self.scroller.verticalScrollBar().setValue(0)
         elif len(opened) == 1:
-            self._reveal(self._editors(each for each in opened[0].settings if not each.more))
+            self._reveal(self._controls(each for each in opened[0].settings if not each.more))
 
     def show_notes(self, notes: Sequence[str]) -> None:
-        """What was left out of the data or interpreted."""
+        """Show the notes that say what was left out of the data, or how it was interpreted."""
         if (text := "\n\n".join(notes)) != self.notes.text():
             self.notes.setText(text)
             self.refresh()
@@ -110,53 +113,54 @@ class Panel(QFrame):
         self.data.setChecked(True)
         self._reveal(self._order)
 
-    def _unfolded(self, fold: Fold, is_open: bool) -> None:
+    def _toggled(self, toggle: SectionToggle, is_open: bool) -> None:
         self.refresh()
         if is_open:
-            self._reveal(self._order[self._order.index(fold) :][:5])
+            self._reveal(self._order[self._order.index(toggle) :][:5])
 
     def _reveal(self, widgets: Sequence[QWidget]) -> None:
-        """Scroll to the last of these, once the layout has made room for it."""
+        """Scroll to the last of these widgets, once the layout has made room for it."""
         if widgets:
             scroll = partial(self.scroller.ensureWidgetVisible, widgets[-1], 0, 12)
             QTimer.singleShot(LAYOUT_MS, self, scroll)
 
     def refresh(self) -> None:
+        """Work out which controls apply, and show them in order under their headings."""
         model, lesson = self._document.scene.model, self._document.scene.lesson
-        order = [self._heading("Model"), *self._editors([MODEL]), self.formulas]
+        order = [self._heading("Model"), *self._controls([MODEL]), self.formulas]
         order += self._section("Settings", model.settings, more=False)
         in_use = [*used_by(model), *(each for plot in self._plots for each in plot.settings)]
         wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
-        if editors := [each for each in self._editors(wanted) if each not in order]:
-            order[3:3] = [self._heading("For this lesson"), *editors]
+        if controls := [each for each in self._controls(wanted) if each not in order]:
+            order[3:3] = [self._heading("For this lesson"), *controls]
         for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
             order += self._section(plot.title, plot.settings, more=False)
         if self.notes.text():
             order += [self._heading("Notes on the data"), self.notes]
         order.append(self.more)
         if self.more.isChecked():
-            order += self._editors(each for each in model.settings if each.more)
+            order += self._controls(each for each in model.settings if each.more)
             order += [self._presets(model.name, model.presets)] if model.presets else []
             for plot in self._plots:
                 order += self._section(plot.title, plot.settings, more=True)
         order.append(self.data)
         if self.data.isChecked():
-            order += self._editors(each for each in DATA_SETTINGS if each in used_by(model))
+            order += self._controls(each for each in DATA_SETTINGS if each in used_by(model))
         order = list(dict.fromkeys(order))
-        # A heading whose controls all stand under an earlier one is left out.
-        bare = [
+        # Leave out a heading if all its controls have already appeared under an earlier one.
+        empty = [
             first
             for first, second in pairwise(order)
-            if _is_heading(first) and (_is_heading(second) or isinstance(second, Fold))
+            if _is_heading(first) and (_is_heading(second) or isinstance(second, SectionToggle))
         ]
-        self._arrange([widget for widget in order if widget not in bare])
+        self._arrange([widget for widget in order if widget not in empty])
 
     def _section(self, title: str, settings: Iterable[Setting[Any]], more: bool) -> list[QWidget]:
-        editors = self._editors(each for each in settings if each.more == more)
-        return [self._heading(title, more), *editors] if editors else []
+        controls = self._controls(each for each in settings if each.more == more)
+        return [self._heading(title, more), *controls] if controls else []
 
-    def _editors(self, settings: Iterable[Setting[Any]]) -> list[QWidget]:
-        """Those that apply just now, each showing its value."""
+    def _controls(self, settings: Iterable[Setting[Any]]) -> list[QWidget]:
+        """The controls of those settings that apply at present, updated to their current values."""
         values, found = self._document.scene.settings, []
         for setting in settings:
             hint = self._hints.get(setting.name, Hint())
@@ -169,21 +173,21 @@ class Panel(QFrame):
                 found[-1].show_value(values, hint)
         return list(found)
 
-    def _heading(self, title: str, again: bool = False) -> QWidget:
-        if (title, again) not in self._made:
-            label = self._made[title, again] = plain_label(title.upper(), "heading")
+    def _heading(self, title: str, more: bool = False) -> QWidget:
+        if (title, more) not in self._cached_widgets:
+            label = self._cached_widgets[title, more] = plain_label(title.upper(), "heading")
             label.setContentsMargins(0, 0 if title == "Model" else 6, 0, 0)
-        return self._made[title, again]
+        return self._cached_widgets[title, more]
 
     def _presets(self, key: str, presets: Sequence[Remedy]) -> QWidget:
-        if key not in self._made:
-            row = QHBoxLayout(self._made.setdefault(key, QWidget()))
+        if key not in self._cached_widgets:
+            row = QHBoxLayout(self._cached_widgets.setdefault(key, QWidget()))
             row.setContentsMargins(0, 0, 0, 0)
             for preset in presets:
                 button = dressed(QPushButton(preset.label))
                 button.clicked.connect(partial(self._document.set, preset.changes, preset.label))
                 row.addWidget(button)
-        return self._made[key]
+        return self._cached_widgets[key]
 
     def _arrange(self, order: list[QWidget]) -> None:
         if order == self._order:
@@ -195,13 +199,13 @@ class Panel(QFrame):
             self._column.insertWidget(place, widget)
             widget.show()
         self._order = order
-        stops = [
+        focusable = [
             child
             for widget in order
             for child in (widget, *widget.findChildren(QWidget))
             if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.window() is self.window()
         ]
-        for first, second in pairwise(stops):
+        for first, second in pairwise(focusable):
             self.setTabOrder(first, second)
 
 
@@ -210,7 +214,7 @@ def _is_heading(widget: QWidget) -> bool:
 
 
 class Readings(QFrame):
-    """The present numbers."""
+    """The current fit's main numbers, as rows of a name and a value."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""What every setting's control has: a title, a note, and a way to commit or be refused."""
+"""The base class of the settings' controls, with the parts that they share."""
 
 from typing import Any
 
@@ -17,6 +17,8 @@ from explorer.ui.widgets import Slider, TextBox, dressed, plain_label, tooltip
 
 
 class SettingControl(QWidget):
+    """A setting's title and widgets, with a note and any error message below them."""
+
     def __init__(self, setting: Setting[Any], document: Document) -> None:
         super().__init__()
         self.setting, self._document = setting, document
@@ -35,10 +37,11 @@ class SettingControl(QWidget):
             self.rows.addWidget(each)
 
     def build(self) -> None:
+        """Create the widgets and add them to `self.rows`."""
         raise NotImplementedError
 
     def display(self, value: Any, hint: Hint, auto: bool) -> None:
-        """`value` is the one in force: where the setting is auto, what that came to."""
+        """Show the value. If the setting is auto, `value` is the one that was chosen for it."""
         raise NotImplementedError
 
     def show_value(self, settings: Settings, hint: Hint) -> None:
@@ -53,6 +56,7 @@ class SettingControl(QWidget):
             self.display(value, hint, auto)
 
     def commit(self, value: object) -> None:
+        """Set the value in the document, or show why it is not valid."""
         try:
             self._document.set({self.setting.name: value})
         except SettingError as error:
@@ -70,7 +74,7 @@ class SettingControl(QWidget):
         self.rows.addLayout(row)
 
     def text_box(self) -> QLineEdit:
-        """What is typed counts at Enter or on leaving it. Empty means the default."""
+        """A box whose text is committed on Enter or on losing focus. Empty means the default."""
         box = TextBox()
         box.setAccessibleName(self.title)
         box.editingFinished.connect(self._commit_text)
@@ -84,6 +88,7 @@ class SettingControl(QWidget):
             self._box.setCursorPosition(0)
 
     def auto_button(self) -> list[QWidget]:
+        """Create `self.auto`, and return it in a list, which is empty if auto is not offered."""
         self.auto = dressed(QToolButton(), "auto", f"Choose {self.title} automatically")
         self.auto.setText(AUTO)
         self.auto.setCheckable(True)
@@ -97,6 +102,7 @@ class SettingControl(QWidget):
         return slider
 
     def typed(self, text: str) -> str:
+        """Convert what the user typed to the text that the setting parses."""
         return text
 
     def _commit_text(self) -> None:
@@ -105,7 +111,7 @@ class SettingControl(QWidget):
             self.commit(self.typed(self._box.text().strip()) or None)
 
     def _enter(self) -> None:
-        """Give the keys back to the window, unless the text was refused and needs correcting."""
+        """Commit, and take the focus out of the box so that shortcuts work, unless that failed."""
         self._commit_text()
         if self.problem.isHidden():
             self.setFocus()  # not the canvas, where a second Enter would add a point

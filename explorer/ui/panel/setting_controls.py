@@ -23,8 +23,8 @@ from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
 from explorer.ui.widgets import Combo, Slider, plain_label
 
-TYPED = "\0"  # stands in a list of options for an expression of the user's own
-MOST_TICKS = 500
+TYPED = "\0"  # the key of the option for typing an expression of one's own
+MOST_CHECKBOXES = 500
 
 
 class NumberControl(SettingControl):
@@ -52,7 +52,7 @@ class NumberControl(SettingControl):
                 self.bar.setValue(self._scale.position(value) if known else self._scale.stops)
 
     def typed(self, text: str) -> str:
-        """With a decimal comma, as the table of points takes it."""
+        """Accept a decimal comma, as the table of points does."""
         from explorer.data.readers.parsing.cells import typed_number
 
         with suppress(DataError):
@@ -64,7 +64,7 @@ class NumberControl(SettingControl):
 
 
 class ChoiceControl(SettingControl):
-    """For a choice among fixed options, or among the names that the data offers."""
+    """A drop-down list of fixed options, or of names that come from the data."""
 
     def build(self) -> None:
         self.combo, self.box = Combo(self.title), self.text_box()
@@ -127,13 +127,15 @@ class NumbersControl(SettingControl):
 
 
 class NamesControl(SettingControl):
+    """A list of checkboxes. If the setting is inverted, it holds the names that are unticked."""
+
     def build(self) -> None:
         assert isinstance(self.setting, kinds.Names)
         self._inverted = self.setting.inverted
         self.list = QListWidget()
         self.list.setAccessibleName(self.title)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.itemChanged.connect(self._tick)
+        self.list.itemChanged.connect(self._toggle)
         self.heading(*self.auto_button())
         self.rows.addWidget(self.list)
         self._options: Mapping[str, str] = {}
@@ -147,7 +149,7 @@ class NamesControl(SettingControl):
             if hint.options != self._options:
                 self._options = hint.options
                 self.list.clear()
-                self.list.addItems(list(hint.options.values())[:MOST_TICKS])
+                self.list.addItems(list(hint.options.values())[:MOST_CHECKBOXES])
             for row, name in zip(range(self.list.count()), hint.options, strict=False):
                 ticked = (name in named) != self._inverted
                 state = Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
@@ -155,13 +157,15 @@ class NamesControl(SettingControl):
         rows = min(self.list.count(), 6.5)
         self.list.setFixedHeight(round(rows * self.list.sizeHintForRow(0)) + 8)
 
-    def _tick(self, item: QListWidgetItem) -> None:
+    def _toggle(self, item: QListWidgetItem) -> None:
         names = set(self._names) ^ {list(self._options)[self.list.row(item)]}
         self._shown = None
         self.commit([name for name in self._options if name in names] or None)
 
 
 class PositionControl(SettingControl):
+    """A slider for each feature whose value the user can fix."""
+
     def build(self) -> None:
         self._sliders: dict[int, tuple[Slider, SliderScale, QLabel]] = {}
         self._spans: object = None

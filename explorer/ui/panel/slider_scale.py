@@ -1,4 +1,4 @@
-"""Between a slider's whole positions and a setting's round values."""
+"""Converts between a slider's integer positions and round values of a setting."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class SliderScale:
     high: float
     log: bool = False
     whole: bool = False
-    zero: bool = False  # the first stop is 0, which a log scale cannot reach
+    zero: bool = False  # the first position means 0, which a log scale cannot otherwise reach
 
     @classmethod
     def of(cls, setting: Number | Count) -> "SliderScale":
@@ -48,5 +48,5 @@ class SliderScale:
 
 
 def typed_form(value: float) -> str:
-    """Short, and as it could be typed back."""
+    """A number as short text that could be typed back into its box."""
     return str(value) if isinstance(value, int) else f"{float(f'{value:.4g}'):g}"

@@ -24,8 +24,8 @@ from explorer.plots.figure import Image as Field
 from explorer.plots.plot import Frame, Study
 from explorer.render.export import gif, offscreen
 from explorer.render.export.formats import export_scene
-from explorer.render.export.job import carry_out, saving
-from explorer.render.export.offscreen import Snapshot, page_for, studied
+from explorer.render.export.job import run_job, saving
+from explorer.render.export.offscreen import Snapshot, page_for, with_study
 from explorer.render.export.picture import PICTURES, temporary_offscreen
 from explorer.render.export.svg_text import OTHER_TYPEFACES
 from explorer.render.theme import DARK
@@ -33,18 +33,18 @@ from explorer.scene.formats import scene_file
 from explorer.scene.pins import pinned
 from explorer.scene.scene import Box
 from explorer.scene.sources import open_source
-from tests.pictures import on_screen, pixels, scene_from, unlikeness
+from tests.pictures import on_screen, pixels, scene_from, worst_difference
 
 SVG = "{http://www.w3.org/2000/svg}"
 CANVAS = PLOTS["canvas"]
 SIZE = 600, 480
-ALIKE = 30  # a lost marker scores about 100
+TOLERANCE = 30  # a lost marker scores about 100
 NAMES = "<b>a</b>", "=1+1", '"); import os #'
 
 
 @cache
-def shot_of(name):
-    """A plot, under the first of these scenes that it suits."""
+def snapshot_of(name):
+    """A snapshot of this plot, for the first of three scenes that it suits."""
     plot = PLOTS[name]
     scenes = (
         scene_from("moons", points=30, sigma=0.7),
@@ -53,8 +53,8 @@ def shot_of(name):
     )
     scene = next(scene for scene in scenes if plot.suits(scene.model))
     frame = Frame(scene, fit_table(scene.table, scene.fit_settings, watched=True))
-    work = studied(Snapshot(plot, frame, QSizeF(*SIZE)))
-    # Timings take long and never repeat, so the first few will do.
+    work = with_study(Snapshot(plot, frame, QSizeF(*SIZE)))
+    # The timing study is slow and differs on each run, so use only its first few results.
     if name == "timing":
         answers = plot.study.answer(plot.study.ask(frame))
         return Snapshot(
@@ -68,13 +68,13 @@ def shot_of(name):
 
 
 def write(snapshot, path, size=SIZE):
-    with temporary_offscreen() as spare:
-        carry_out(saving(PICTURES[path.suffix].encode(spare, snapshot, size), path))
+    with temporary_offscreen() as hidden:
+        run_job(saving(PICTURES[path.suffix].encode(hidden, snapshot, size), path))
     return path
 
 
 def rasterise(path, size=SIZE):
-    """By a reader that had no part in the writing."""
+    """The file's pixels, as a reader that is independent of our writer sees them."""
     if path.suffix == ".pdf":
         if not shutil.which("pdftoppm"):
             pytest.skip("pdftoppm is not installed")
@@ -101,13 +101,16 @@ def words(path):
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
 @pytest.mark.parametrize("name", PLOTS)
 def test_every_plot_exports_as_it_looks(qtbot, tmp_path, name, suffix):
-    screen = on_screen(qtbot, shot_of(name))
-    assert unlikeness(screen, np.full_like(screen, 255)) > ALIKE
-    assert unlikeness(screen, rasterise(write(shot_of(name), tmp_path / f"a{suffix}"))) < ALIKE
+    screen = on_screen(qtbot, snapshot_of(name))
+    assert worst_difference(screen, np.full_like(screen, 255)) > TOLERANCE
+    assert (
+        worst_difference(screen, rasterise(write(snapshot_of(name), tmp_path / f"a{suffix}")))
+        < TOLERANCE
+    )
 
 
 def test_the_comparison_notices_one_point(qtbot):
-    snapshot = shot_of("canvas")
+    snapshot = snapshot_of("canvas")
 
     def draw(frame):
         figure = CANVAS.draw(frame)
@@ -115,7 +118,7 @@ def test_the_comparison_notices_one_point(qtbot):
         return replace(figure, marks=[*marks, replace(last, x=last.x[1:], y=last.y[1:])])
 
     fewer = replace(snapshot, plot=replace(CANVAS, draw=draw))
-    assert unlikeness(on_screen(qtbot, snapshot), on_screen(qtbot, fewer)) > ALIKE
+    assert worst_difference(on_screen(qtbot, snapshot), on_screen(qtbot, fewer)) > TOLERANCE
 
 
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
@@ -135,28 +138,33 @@ def test_three_times_the_size_is_the_same_picture(qapp, tmp_path):
     for name, size in ("one.png", (800, 600)), ("three.png", (2400, 1800)):
         export_scene(scene, tmp_path / name, CANVAS, size)
     assert Image.open(tmp_path / "three.png").size == (2400, 1800)
-    assert unlikeness(pixels(tmp_path / "one.png"), pixels(tmp_path / "three.png", (800, 600))) < 20
+    assert (
+        worst_difference(pixels(tmp_path / "one.png"), pixels(tmp_path / "three.png", (800, 600)))
+        < 20
+    )
 
 
 def test_the_field_is_computed_for_the_size(qapp):
-    with temporary_offscreen() as spare:
-        carry_out(spare.set_up(shot_of("canvas"), 3))
-        (field,) = [mark for mark in spare.view.figure.marks if isinstance(mark, Field)]
-        assert field.pixels.shape[1] == pytest.approx(3 * spare.view.panel.area.width(), abs=1)
+    with temporary_offscreen() as hidden:
+        run_job(hidden.set_up(snapshot_of("canvas"), 3))
+        (field,) = [mark for mark in hidden.view.figure.marks if isinstance(mark, Field)]
+        assert field.pixels.shape[1] == pytest.approx(3 * hidden.view.panel.area.width(), abs=1)
 
 
 def test_bands_leave_no_seam(qapp, tmp_path, monkeypatch):
-    whole = pixels(write(shot_of("canvas"), tmp_path / "whole.png"))
+    whole = pixels(write(snapshot_of("canvas"), tmp_path / "whole.png"))
     monkeypatch.setattr(offscreen, "BAND_PIXELS", SIZE[0] * 37)
-    assert unlikeness(whole, pixels(write(shot_of("canvas"), tmp_path / "banded.png"))) < 2
+    assert (
+        worst_difference(whole, pixels(write(snapshot_of("canvas"), tmp_path / "banded.png"))) < 2
+    )
 
 
-def test_a_sharp_screen_or_none_changes_nothing(qapp, tmp_path):
+def test_the_export_is_the_same_on_a_dense_screen_and_with_no_display(qapp, tmp_path):
     export_scene(scene_from(None), tmp_path / "plain.png", CANVAS)
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "QT_QPA_PLATFORM")}
     command = [sys.executable, "-m", "explorer", "export", "-o", tmp_path / "sharp.png"]
     subprocess.run(command, env=bare | {"QT_SCALE_FACTOR": "2"}, check=True)
-    assert unlikeness(pixels(tmp_path / "plain.png"), pixels(tmp_path / "sharp.png")) < 2
+    assert worst_difference(pixels(tmp_path / "plain.png"), pixels(tmp_path / "sharp.png")) < 2
 
 
 @pytest.mark.parametrize("size", [(1, 1), (10_000, 1), (3, 10_000)])
@@ -169,18 +177,18 @@ def test_any_size_within_the_limit_is_written(qapp, tmp_path, size):
 def test_sizes_of_one_shape_share_a_page(width, height, times):
     first, second = page_for(width, height), page_for(times * width, times * height)
     assert first.toTuple() == pytest.approx(second.toTuple(), abs=1)
-    assert min(first.toTuple()) >= offscreen.LEAST_PAGE
+    assert min(first.toTuple()) >= offscreen.SHORTEST_PAGE_SIDE
 
 
 def test_only_the_field_is_an_image(qapp, tmp_path):
-    drawing = ElementTree.parse(write(shot_of("canvas"), tmp_path / "a.svg"))
+    drawing = ElementTree.parse(write(snapshot_of("canvas"), tmp_path / "a.svg"))
     assert len(list(drawing.iter(f"{SVG}image"))) == 1
     assert len(list(drawing.iter(f"{SVG}path"))) > 30
-    assert b"/Subtype /Image" not in write(shot_of("cost"), tmp_path / "a.pdf").read_bytes()
+    assert b"/Subtype /Image" not in write(snapshot_of("cost"), tmp_path / "a.pdf").read_bytes()
 
 
 def test_a_line_of_latin_and_greek_is_one_text(qapp, tmp_path):
-    assert {"0 < α < C", "α = C"} <= set(words(write(shot_of("canvas"), tmp_path / "a.svg")))
+    assert {"0 < α < C", "α = C"} <= set(words(write(snapshot_of("canvas"), tmp_path / "a.svg")))
 
 
 def test_names_stay_text(qapp, tmp_path):
@@ -199,7 +207,7 @@ def test_names_stay_text(qapp, tmp_path):
 
 
 @pytest.mark.parametrize(("first", "step"), [(0, 10_000), (10**9, 1)])
-def test_far_and_unlike_scales_export_with_true_ticks(qtbot, tmp_path, first, step):
+def test_large_values_and_unequal_scales_export_with_true_ticks(qtbot, tmp_path, first, step):
     rows = "".join(f"{first + step * i},{i / 2 + i % 3 / 9}\n" for i in range(11))
     (tmp_path / "in.csv").write_text("x,y\n" + rows)
     scene = scene_from(tmp_path / "in.csv")
@@ -208,7 +216,7 @@ def test_far_and_unlike_scales_export_with_true_ticks(qtbot, tmp_path, first, st
     )
     for suffix in "png", "svg":
         exported = rasterise(write(snapshot, tmp_path / f"a.{suffix}"))
-        assert unlikeness(on_screen(qtbot, snapshot), exported) < ALIKE
+        assert worst_difference(on_screen(qtbot, snapshot), exported) < TOLERANCE
     ticks = {"".join(filter(str.isdecimal, word)) for word in words(tmp_path / "a.svg")}
     assert len(ticks & {str(first + step * i) for i in range(1, 11)}) >= 2
 
@@ -225,17 +233,17 @@ def test_a_study_is_run_to_its_end(qapp, tmp_path):
     assert set(seen) == {2}
 
 
-def test_the_gif_shows_the_run_from_its_start_to_a_rest(qtbot, tmp_path):
+def test_the_gif_shows_the_whole_run_and_pauses_at_the_end(qtbot, tmp_path):
     scene = scene_from("moons", model="logistic", optimizer="gd", iterations=6, points=20)
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
     snapshot = Snapshot(CANVAS, Frame(scene, fit), QSizeF(*SIZE), DARK)
-    film = Image.open(write(snapshot, tmp_path / "a.gif"))
-    assert film.info["loop"] == 0 and film.n_frames == 7
-    for at, frame in enumerate(ImageSequence.Iterator(film)):
+    animation = Image.open(write(snapshot, tmp_path / "a.gif"))
+    assert animation.info["loop"] == 0 and animation.n_frames == 7
+    for at, frame in enumerate(ImageSequence.Iterator(animation)):
         screen = on_screen(qtbot, replace(snapshot, frame=replace(snapshot.frame, at=at)))
-        assert unlikeness(screen, pixels(frame)) < ALIKE
+        assert worst_difference(screen, pixels(frame)) < TOLERANCE
         assert pixels(frame)[0, 0].tolist() == screen[0, 0].tolist()
-    assert frame.info["duration"] == gif.LAST_REST
+    assert frame.info["duration"] == gif.LAST_PAUSE
 
 
 @given(st.integers(1, 5000))

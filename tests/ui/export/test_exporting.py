@@ -11,9 +11,10 @@ from explorer.models.fitting import finish, fit_table, make_problem
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.plot import Frame, Study
 from explorer.render.export.formats import export_scene
+from explorer.render.export.offscreen import Snapshot
 from explorer.render.theme import DARK
-from explorer.ui.export.exporter import Exporter, Snapshot
-from tests.pictures import on_screen, pixels, scene_from, unlikeness
+from explorer.ui.export.exporter import Exporter
+from tests.pictures import on_screen, pixels, scene_from, worst_difference
 
 WAIT = 30_000
 
@@ -38,7 +39,7 @@ def snapshots():
     ]
 
 
-def rest(qtbot, exporter):
+def wait_until_idle(qtbot, exporter):
     qtbot.waitUntil(lambda: exporter.idle, timeout=WAIT)
 
 
@@ -64,7 +65,10 @@ def test_the_usual_export_is_the_screen_at_twice_the_size(qtbot, exporter, snaps
         save(qtbot, exporter, tmp_path / "fit")
     assert "fit.png" in said.args[0] and exporter.dialog is None
     assert Image.open(tmp_path / "fit.png").size == (1200, 1000)
-    assert unlikeness(pixels(tmp_path / "fit.png", (600, 500)), on_screen(qtbot, snapshots[0])) < 30
+    assert (
+        worst_difference(pixels(tmp_path / "fit.png", (600, 500)), on_screen(qtbot, snapshots[0]))
+        < 30
+    )
 
 
 def test_the_preview_and_the_file_follow_the_choices(qtbot, exporter, snapshots, tmp_path):
@@ -73,15 +77,15 @@ def test_the_preview_and_the_file_follow_the_choices(qtbot, exporter, snapshots,
     for box in dialog.plots, dialog.themes:
         qtbot.keyClick(box, Qt.Key.Key_Down)
     assert dialog.snapshot.page == snapshots[1].page
-    type_into(qtbot, dialog.across, 1044)
-    type_into(qtbot, dialog.up, 840)
-    rest(qtbot, exporter)
+    type_into(qtbot, dialog.width_box, 1044)
+    type_into(qtbot, dialog.height_box, 840)
+    wait_until_idle(qtbot, exporter)
     screen = on_screen(qtbot, replace(snapshots[1], theme=DARK))
-    assert unlikeness(pixels(dialog.proof.image, (348, 280)), screen) < 30
+    assert worst_difference(pixels(dialog.preview.image, (348, 280)), screen) < 30
     save(qtbot, exporter, tmp_path / "alpha 0.5")
-    rest(qtbot, exporter)
+    wait_until_idle(qtbot, exporter)
     assert Image.open(tmp_path / "alpha 0.5.png").size == (1044, 840)
-    assert unlikeness(pixels(tmp_path / "alpha 0.5.png", (348, 280)), screen) < 30
+    assert worst_difference(pixels(tmp_path / "alpha 0.5.png", (348, 280)), screen) < 30
 
 
 def test_copy_puts_the_plot_on_the_clipboard(qtbot, exporter, snapshots):
@@ -89,13 +93,11 @@ def test_copy_puts_the_plot_on_the_clipboard(qtbot, exporter, snapshots):
         exporter.copy(snapshots[0])
     copied = pixels(QGuiApplication.clipboard().image(), (600, 500))
     QGuiApplication.clipboard().clear()
-    assert unlikeness(copied, on_screen(qtbot, snapshots[0])) < 30
+    assert worst_difference(copied, on_screen(qtbot, snapshots[0])) < 30
 
 
 @pytest.mark.parametrize("suffix", [".py", ".m", ".gif"])
-def test_a_run_that_went_on_from_an_answer_is_exported_from_its_start(
-    qtbot, exporter, tmp_path, suffix
-):
+def test_a_warm_started_run_is_exported_from_its_start(qtbot, exporter, tmp_path, suffix):
     scene = scene_from("line", optimizer="gd", alpha=0.9)
     problem = make_problem(scene.table, scene.fit_settings)
     warm = finish(replace(problem, previous=finish(problem), watched=True))
@@ -108,7 +110,7 @@ def test_a_run_that_went_on_from_an_answer_is_exported_from_its_start(
     else:
         exporter.export_text(suffix, scene, warm)
         name_the_file(qtbot, exporter, tmp_path / "window")
-    rest(qtbot, exporter)
+    wait_until_idle(qtbot, exporter)
     written = (tmp_path / f"window{suffix}").read_bytes()
     assert written == (tmp_path / f"command{suffix}").read_bytes()
 
@@ -129,7 +131,7 @@ def test_a_failed_save_is_reported(qtbot, exporter, snapshots, tmp_path):
 
 
 @pytest.mark.parametrize("by", ["button", "closing"])
-def test_a_long_export_can_be_dropped_and_leaves_the_old_file(
+def test_a_long_export_can_be_cancelled_and_leaves_the_old_file(
     qtbot, exporter, snapshots, tmp_path, by
 ):
     threads = set()
@@ -145,10 +147,10 @@ def test_a_long_export_can_be_dropped_and_leaves_the_old_file(
     qtbot.mouseClick(exporter.dialog.save, Qt.MouseButton.LeftButton)
     exporter.dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     name_the_file(qtbot, exporter, tmp_path / "a.png")
-    progress = exporter.tasks[0].progress
+    progress = exporter.requests[0].progress
     qtbot.waitUntil(lambda: progress.isVisible() and bool(threads), timeout=WAIT)
     with qtbot.waitSignal(exporter.done, timeout=WAIT):
-        exporter.copy(snapshots[1])  # which must not take the export's place
+        exporter.copy(snapshots[1])  # copying must not cancel the export
     QGuiApplication.clipboard().clear()
     assert not exporter.idle
     if by == "button":

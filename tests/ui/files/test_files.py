@@ -17,7 +17,7 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 LINE = "hours,score\n1,5.5\n2,7.5\n3,9.5\n4,11.5\n"
 
 
-def kept(app):
+def autosaved(app):
     wait_until(lambda: app.window.files.drafts.idle)
     return app
 
@@ -79,14 +79,14 @@ def test_a_bad_scene_gets_a_message_and_changes_nothing(drive, tmp_path, content
     assert app.rest().scene is before and cause in app.window.problem.text()
 
 
-def test_a_failed_save_says_so_and_keeps_the_mark(drive, tmp_path):
+def test_a_failed_save_says_so_and_keeps_the_modified_mark(drive, tmp_path):
     app = drive("moons").click(2, 2)
     app.window.files.save_to(tmp_path / "gone" / "mine.mlscene")
     assert "not saved" in app.rest().window.problem.text() and app.window.isWindowModified()
 
 
 def test_two_copies_keep_their_own_unsaved_work_and_both_come_back(drive):
-    first, second = kept(drive("moons").click(2, 2)), kept(drive("line").click(0, 3))
+    first, second = autosaved(drive("moons").click(2, 2)), autosaved(drive("line").click(0, 3))
     assert not first.window.files.drafts.left_behind()
     first.window.close()
     second.window.close()
@@ -99,7 +99,7 @@ def test_two_copies_keep_their_own_unsaved_work_and_both_come_back(drive):
 
 
 def test_saved_work_leaves_no_draft(drive, tmp_path):
-    app = kept(drive("moons").click(2, 2))
+    app = autosaved(drive("moons").click(2, 2))
     app.window.files.save_to(tmp_path / "mine.mlscene")
     app.rest().window.close()
     assert not drive().window.files.drafts.left_behind()
@@ -170,7 +170,7 @@ def test_new_data_inherits_no_setting_that_is_out_of_sight(drive, tmp_path):
     assert (app.result["rows"], app.result["settings"]["optimizer"]) == (4, "gd")
 
 
-def test_a_pasted_table_and_the_dark_look_come_back_after_a_quit(drive):
+def test_a_pasted_table_and_the_dark_theme_come_back_after_a_quit(drive):
     app = drive()
     QGuiApplication.clipboard().setText(LINE)
     app.window.looks.force(DARK)

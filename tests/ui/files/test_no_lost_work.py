@@ -168,12 +168,12 @@ def test_closing_waits_for_an_export(drive, tmp_path, monkeypatch, ending):
 
 
 def press(key, modifier=Qt.KeyboardModifier.NoModifier):
-    """On whatever has the focus."""
+    """Press a key in whichever widget has the focus."""
     QTest.keyClick(QApplication.focusWidget(), key, modifier)
 
 
 @pytest.mark.parametrize("where", ["setting", "prediction"])
-def test_a_text_box_keeps_control_backspace_and_gives_the_keys_back_at_enter(drive, where):
+def test_a_text_box_keeps_control_backspace_and_gives_up_the_focus_at_enter(drive, where):
     app = drive("line").key(Qt.Key.Key_T, CONTROL)
     box = app.editor("degree").box if where == "setting" else app.window.table.predictor.fields[0]
     box.setFocus()

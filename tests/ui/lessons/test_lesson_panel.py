@@ -27,7 +27,7 @@ def descent(drive):
 
 
 def ticks(user):
-    return [tick.met for tick in user.window.lessons.page.ticks.values()]
+    return [ring.met for ring in user.window.lessons.page.rings.values()]
 
 
 def with_lesson(text, *lesson_goals):
@@ -138,7 +138,7 @@ def test_a_teacher_writes_a_lesson_and_a_student_opens_it(qtbot, drive, tmp_path
     qtbot.keyClicks(row.condition, "status == converged")
     teacher.rest()
     assert "met already" in row.note.text()
-    assert dialog.unset.text().endswith("$x^$")
+    assert dialog.formula_error.text().endswith("$x^$")
     row.condition.clear()
     qtbot.keyClicks(row.condition, "status == diverge")
     assert "diverged" in row.problem.text() and not dialog.make.isEnabled()
@@ -147,10 +147,10 @@ def test_a_teacher_writes_a_lesson_and_a_student_opens_it(qtbot, drive, tmp_path
     qtbot.mouseClick(dialog.make, LEFT)
     lesson = Lesson("Too fast", r"Raise $\alpha$, not $x^$.", (DIVERGE,))
     assert teacher.scene.lesson == lesson
-    assert teacher.window.lessons.page.hand_out.isVisible()
+    assert teacher.window.lessons.page.save_reminder.isVisible()
     teacher.window.files.save_to(path := tmp_path / "too-fast.mlscene")
     teacher.rest()
-    assert not teacher.window.lessons.page.hand_out.isVisible()
+    assert not teacher.window.lessons.page.save_reminder.isVisible()
     teacher.window.toolbar.undo.trigger()
     assert teacher.scene.lesson is None
 
@@ -165,7 +165,7 @@ def test_a_teacher_writes_a_lesson_and_a_student_opens_it(qtbot, drive, tmp_path
     assert student.scene.settings == scene_file.load(path).settings
 
 
-def test_a_faulty_goal_says_so_and_the_others_still_count(drive):
+def test_an_invalid_goal_says_so_and_the_others_still_count(drive):
     user = drive(with_lesson("", Goal("Odd", "import os"), DIVERGE))
     user.type("alpha", "5")
     assert ticks(user) == [False, True]
@@ -173,23 +173,23 @@ def test_a_faulty_goal_says_so_and_the_others_still_count(drive):
 
 
 def test_a_lessons_text_is_never_markup(drive):
-    unsettable = [r"$\frac{$", r"$\def\a{\a\a}\a$", r"$\hspace{99999em}x$"]
-    text = " ".join(['<img src="a.png">', "$x^2$", "$5 or $6", r"\$y\$", *unsettable])
+    invalid = [r"$\frac{$", r"$\def\a{\a\a}\a$", r"$\hspace{99999em}x$"]
+    text = " ".join(['<img src="a.png">', "$x^2$", "$5 or $6", r"\$y\$", *invalid])
     page = drive(with_lesson(text)).window.lessons.page
-    prose = page.findChild(MathText)
+    widget = page.findChild(MathText)
     assert page.title.textFormat() == Qt.TextFormat.PlainText
-    assert prose.unset == unsettable
-    assert prose.lines == [" ".join(['<img src="a.png">', "x", "$5 or $6", "$y$", *unsettable])]
+    assert widget.not_typeset == invalid
+    assert widget.lines == [" ".join(['<img src="a.png">', "x", "$5 or $6", "$y$", *invalid])]
 
 
 def test_formulas_follow_the_theme_and_the_projector(drive):
     user = drive(with_lesson(r"$\sum_i \theta_i^2$"))
-    prose = user.window.lessons.page.findChild(MathText)
+    widget = user.window.lessons.page.findChild(MathText)
 
     def ink(colour):
         user.rest()
         image = user.window.grab(
-            prose.rect().translated(prose.mapTo(user.window, prose.rect().topLeft()))
+            widget.rect().translated(widget.mapTo(user.window, widget.rect().topLeft()))
         )
         blue = pixels(image.toImage()) & 0xFF
         return np.count_nonzero(blue < 110 if colour == "dark" else blue > 150)

@@ -10,7 +10,7 @@ from explorer.plots.catalogue import PLOTS
 from tests.driver import LEFT
 
 
-def on_show(app):
+def visible_settings(app):
     return {name for name, editor in app.window.panel.editors.items() if editor.isVisible()}
 
 
@@ -39,7 +39,7 @@ def test_each_slider_refits_and_one_drag_is_one_undo(drive, name, settings):
     assert app.press(app.window.toolbar.undo).scene.settings == given
 
 
-def test_after_a_slider_is_thrown_about_the_last_value_wins(drive):
+def test_after_a_slider_is_dragged_back_and_forth_the_last_value_wins(drive):
     app = drive("moons", points=2000)
     app.slide("sigma", *np.tile([0.05, 0.95], 15), 0.5)
     assert app.result["settings"]["sigma"] == 1
@@ -48,9 +48,13 @@ def test_after_a_slider_is_thrown_about_the_last_value_wins(drive):
 
 def test_only_the_settings_that_apply_are_shown(drive):
     app = drive("moons")
-    assert {"sigma", "C"} <= on_show(app) and not {"power", "lambda", "solver"} & on_show(app)
+    assert {"sigma", "C"} <= visible_settings(app) and not {
+        "power",
+        "lambda",
+        "solver",
+    } & visible_settings(app)
     app.choose("kernel", "polynomial").press(app.window.panel.more)
-    assert {"power", "solver"} <= on_show(app) and "sigma" not in on_show(app)
+    assert {"power", "solver"} <= visible_settings(app) and "sigma" not in visible_settings(app)
 
 
 def test_a_bad_value_is_refused_beside_its_box_and_changes_nothing(drive):
@@ -61,7 +65,7 @@ def test_a_bad_value_is_refused_beside_its_box_and_changes_nothing(drive):
     assert not app.editor("sigma").problem.isVisible()
 
 
-def test_too_large_an_alpha_is_explained_and_a_button_mends_it(drive):
+def test_too_large_an_alpha_is_explained_and_a_button_fixes_it(drive):
     app = drive()
     x = app.scene.table.columns[0].values
     X = np.c_[np.ones_like(x), x]
