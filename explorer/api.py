@@ -1,4 +1,4 @@
-"""The Python API."""
+"""The Python API: `fit`, which returns a `Result`, and `show`, which opens the window."""
 
 import warnings
 from copy import deepcopy
@@ -27,18 +27,18 @@ from explorer.models.settings import Settings, parse_settings
 class Result:
     """A fitted model. Shapes follow scikit-learn's."""
 
-    def __init__(self, fitted: Fit, truths: bool = False, framed: bool = False) -> None:
+    def __init__(self, fitted: Fit, boolean: bool = False, by_name: bool = False) -> None:
         self._fit = fitted
-        self._labels = np.array(fitted.data.classes, bool if truths else None)
-        self._framed = framed  # whether the features are a data frame's, to be found by name
-        self._summary = summarise(fitted)  # now, before the caller can change its arrays
+        self._labels = np.array(fitted.data.classes, bool if boolean else None)
+        self._by_name = by_name  # whether `predict` finds a data frame's columns by name
+        self._summary = summarise(fitted)  # made now, before the caller can change its arrays
 
     def summary(self) -> dict[str, Any]:
-        """What `ml-explorer fit` prints."""
+        """The result that `ml-explorer fit` prints, as a dictionary."""
         return deepcopy(self._summary)
 
     def predict(self, X: Any) -> Array:
-        """Values, class labels or clusters, one a row; for kernel PCA, the rows' components."""
+        """A value, class label or cluster for each row; for kernel PCA, the row's components."""
         predicted = self._fit.predict(self._matrix(X))
         if self._fit.supervised and self._fit.data.classes:
             return self._labels[predicted]
@@ -54,7 +54,7 @@ class Result:
         return f"<Result: {summary['settings']['model']}, {summary['status']}>"
 
     def _matrix(self, X: Any) -> Matrix:
-        return features_of(X, self._fit.data.encoding, self._framed)
+        return features_of(X, self._fit.data.encoding, self._by_name)
 
 
 def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
@@ -76,9 +76,9 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
         raise DataError(f"The {model.name} model needs {'X' if X is None else 'y'}.")
     else:
         data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED])
-    truths = bool(data.classes) and np.asarray(y).dtype == bool
-    framed = data.encoding.columns == tuple(getattr(X, "columns", [None]))
-    return Result(finish(problem_from_data(data, in_force)), truths, framed)
+    boolean = bool(data.classes) and np.asarray(y).dtype == bool
+    by_name = data.encoding.columns == tuple(getattr(X, "columns", [None]))
+    return Result(finish(problem_from_data(data, in_force)), boolean, by_name)
 
 
 def show(X: Any = None, y: Any = None, **settings: object) -> None:

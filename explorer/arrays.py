@@ -1,4 +1,4 @@
-"""Names for the kinds of array that signatures speak of."""
+"""Type aliases for the kinds of numpy array that appear in signatures."""
 
 from typing import Any, TypeAlias
 

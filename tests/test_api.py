@@ -46,7 +46,7 @@ def test_numbers_spelt_out_are_numbers():
     assert explorer.fit(["1", "2", "3"], [5, 7, 9]).summary()["theta"] == pytest.approx([3, 2])
 
 
-def test_predicted_truths_can_be_used_as_a_mask():
+def test_predicted_booleans_can_be_used_as_a_mask():
     assert explorer.fit(X, Y > 0).predict(NEW).dtype == bool
 
 
@@ -126,7 +126,7 @@ def test_bad_input_is_a_value_error_that_names_the_cause(arguments, keywords, ca
         explorer.fit(*arguments, **keywords)
 
 
-def test_a_keyword_that_lies_idle_gives_a_warning():
+def test_a_keyword_that_has_no_effect_gives_a_warning():
     with pytest.warns(UserWarning, match="alpha has no effect"):
         explorer.fit(X, Y, alpha=0.1)
 

@@ -1,1 +1,1 @@
-"""Tables of points: read from files, generated, and narrowed to what a model sees."""
+"""Tables of data: reading and generating them, and turning their columns into features."""

@@ -1,4 +1,4 @@
-"""The array-likes of the Python API, as a dataset or as a table."""
+"""Converts the arrays, lists and data frames of the Python API to datasets and tables."""
 
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -17,7 +17,7 @@ TIMES = date, timedelta, np.datetime64, np.timedelta64
 
 
 def as_texts(X: Any) -> list[str] | None:
-    """X, if it is one column of texts."""
+    """X as a list of texts, or None if it is anything but one column of texts."""
     if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
         return None
     cells = np.asarray(X, object)
@@ -29,11 +29,11 @@ def as_texts(X: Any) -> list[str] | None:
         cells.astype(float)
     except ValueError:
         return cells.ravel().tolist()
-    return None  # numbers, spelt out
+    return None  # they are numbers written as text
 
 
 def as_matrix(X: Any) -> Matrix:
-    """One row a point. A flat list is one feature."""
+    """X as a matrix with a row for each point. A flat list is one feature."""
     if hasattr(X, "toarray"):
         raise DataError("X is a sparse matrix. Pass X.toarray().")
     try:
@@ -73,14 +73,15 @@ def as_column(y: Any) -> Column | None:
 
 
 def dataset_of(X: Any, target: Column | None, task: Task, holdout: float, seed: int) -> Dataset:
-    """What `select` gives for the same table. Whole rows of numbers are taken without a copy."""
+    """The dataset that `select` would give. A matrix of numbers with no gaps is not copied."""
     if as_texts(X) is None:
         matrix = as_matrix(X)
         _check_lengths(len(matrix), target)
         with np.errstate(all="ignore"):
+            # One dot product is the quickest test that every value is finite.
             flat = matrix.ravel("K")
-            whole = np.isfinite(flat @ flat + (target.values.sum() if target else 0))
-        if whole:
+            complete = np.isfinite(flat @ flat + (target.values.sum() if target else 0))
+        if complete:
             data = Dataset(matrix, None, _names(X, matrix), np.arange(len(matrix)))
             classes = strata(target if holdout else None, task, data.rows)
             return split(data, target, task, hold_out(classes, holdout, seed))
@@ -158,7 +159,7 @@ def _cell_in_days(cell: Any) -> Any:
 
 
 def _unmasked(values: Any) -> Any:
-    """With None for whatever a masked array or a nullable column of pandas marks as missing."""
+    """The values, with None wherever a masked array or pandas marks one as missing."""
     if isinstance(values, np.ndarray):
         mask = getattr(values, "mask", None)
         return values if mask is None else np.where(mask, np.array(None), values)
@@ -168,7 +169,7 @@ def _unmasked(values: Any) -> Any:
 
 
 def _names(X: Any, matrix: Matrix) -> tuple[str, ...]:
-    """A data frame's own names, where it has distinct ones."""
+    """A data frame's column names if they are distinct strings, and otherwise x1, x2, …"""
     names = tuple(getattr(X, "columns", ()))
     if len(set(names)) == matrix.shape[1] and all(isinstance(name, str) for name in names):
         return names

@@ -13,7 +13,11 @@ from explorer.errors import DataError
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """With neither `draw` nor `tabulate`, it is a file in resources/datasets."""
+    """How to make one data set.
+
+    `draw` generates a drawing, and `tabulate` a table with named columns. With neither, the data is
+    a file in resources/datasets.
+    """
 
     title: str
     points: int | None = None
@@ -43,7 +47,7 @@ DATASETS = {
 
 
 def load(name: str, points: int | None = None, noise: float | None = None, seed: int = 0) -> Table:
-    """A built-in data set. The points, noise and seed bear only on those that are generated."""
+    """A built-in data set. The points, noise and seed affect only those that are generated."""
     if name not in DATASETS:
         raise DataError(f"There is no data set {name!r:.60}. There are: {', '.join(DATASETS)}.")
     entry = DATASETS[name]

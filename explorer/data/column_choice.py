@@ -1,4 +1,4 @@
-"""Which columns of a newly read table are x and y, before any model is chosen."""
+"""The choice of x and y among the columns of a newly read table, before a model is chosen."""
 
 from dataclasses import dataclass, replace
 
@@ -9,8 +9,8 @@ from explorer.data.dataset import Task, choose_columns, select
 from explorer.data.table import Table
 from explorer.errors import DataError
 
-# Rows enough to try a choice on.
-TRIAL = 200
+# A choice is checked on this many rows, which is quick even for a large table.
+TRIAL_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class ColumnChoice:
         return self.x if self.y is None else (*self.x, self.y)
 
     def with_y(self, y: int | None) -> "ColumnChoice":
-        """Features that the user picked stay; the usual ones give way to those usual for this y."""
+        """The choice with another y. Default features are chosen again; the user's are kept."""
         if self.x == _usual_x(self.table, self.y):
             return ColumnChoice(self.table, _usual_x(self.table, y), y)
         return ColumnChoice(self.table, tuple(index for index in self.x if index != y), y)
@@ -42,11 +42,11 @@ class ColumnChoice:
         return [*self.table.notes, *(note for column in columns for note in column.notes)]
 
     def problem(self) -> str:
-        """Why these columns cannot be used, if they cannot."""
+        """Why these columns cannot be used, or "" if they can."""
         if not self.x:
             return "Tick at least one column as x."
         columns = [self.table.columns[index] for index in self._chosen]
-        trial = Table("", tuple(replace(each, values=each.values[:TRIAL]) for each in columns))
+        trial = Table("", tuple(replace(each, values=each.values[:TRIAL_ROWS]) for each in columns))
         y = "" if self.y is None else trial.names[-1]
         try:
             select(trial, Task.UNLABELLED, trial.names[: len(self.x)], y)
@@ -55,7 +55,7 @@ class ColumnChoice:
         return "Every row has an empty cell in a chosen column." if self.gaps().all() else ""
 
     def opened(self) -> tuple[Table, dict[str, object]]:
-        """The table, and the settings `x` and `y` where they are not the usual ones."""
+        """The table, and the settings `x` and `y` where they differ from the defaults."""
         table = replace(self.table, target=None) if self.y is None else self.table
         settings: dict[str, object] = {}
         if self.y is not None and self.y != _usual_y(table):

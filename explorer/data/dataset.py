@@ -1,4 +1,4 @@
-"""What a model sees of a table: a matrix X, perhaps a vector y, and the rows held out."""
+"""Selects from a table what a model is fitted to: a matrix X, perhaps y, and the test rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ from explorer.errors import DataError
 
 
 class Task(Enum):
-    """What a model asks of y."""
+    """The kind of y that a model needs."""
 
     NUMBERS = "numbers"
     CLASSES = "classes"
@@ -24,15 +24,15 @@ class Task(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """The training rows. Those held out are apart in `test`, where no fit can touch them."""
+    """The training rows. Test rows are kept separately, in `test`, so that no fit uses them."""
 
     X: Matrix  # (m, n), finite, in the data's own units
     y: Vector | None  # numbers, or indices into `classes` (−1: a class that only test rows have)
     features: tuple[str, ...]
-    rows: Indices  # each row's place in the table
+    rows: Indices  # each row's index in the table
     target: str = ""
     classes: tuple[Label, ...] = ()  # sorted; those that have a training row
-    colours: tuple[int, ...] = ()  # each class's place in the palette
+    colours: tuple[int, ...] = ()  # each class's index in the palette
     skipped: int = 0
     test: "Dataset | None" = None
     encoding: Encoding = field(default_factory=Encoding)  # how the columns became `features`
@@ -57,7 +57,7 @@ NO_DATA = Dataset(np.empty((0, 0)), None, (), np.empty(0, int))
 def choose_columns(
     table: Table, task: Task, x: Sequence[str] = (), y: str = ""
 ) -> tuple[list[int], int | None]:
-    """The indices of the feature columns and of the target: those named, or the usual ones."""
+    """The indices of the feature columns and of the target: those named, or the defaults."""
     features = [table.find(key) for key in x]
     target = table.find(y) if y else None
     if target is None and task is not Task.UNLABELLED:
@@ -93,19 +93,19 @@ def select(
     holdout: float = 0.0,
     seed: int = 0,
 ) -> Dataset:
-    """The chosen columns, less the rows in which one of them is empty."""
+    """The dataset of the chosen columns, without the rows in which any of them is empty."""
     if task is Task.NO_DATA:
         return NO_DATA
     indices, target_index = choose_columns(table, task, x, y)
     columns = [table.columns[index] for index in indices]
     target = None if target_index is None else table.columns[target_index]
-    whole = np.ones(len(table), bool)
+    complete = np.ones(len(table), bool)
     used = [*columns, target] if target else columns
     for column in used:
-        if column.fault:
-            raise DataError(column.fault)
-        whole &= ~np.isnan(column.values)
-    rows = np.flatnonzero(whole)
+        if column.error:
+            raise DataError(column.error)
+        complete &= ~np.isnan(column.values)
+    rows = np.flatnonzero(complete)
     held = table.marked[rows]
     if table.split and table.split.applies(holdout, seed, target.name if target else ""):
         held |= table.split.held[rows]

@@ -1,6 +1,7 @@
-"""Made-up points. Each generator takes the same random draws, and only shapes them.
+"""Generators of synthetic points.
 
-So a change of noise moves the same points smoothly, and one more point leaves the others be.
+Every generator transforms the same random draws. A change of noise therefore moves the points
+smoothly, and adding a point leaves the others where they are.
 """
 
 from collections.abc import Callable
@@ -14,13 +15,13 @@ from explorer.data.table import Column
 Curve = Callable[[Vector], Vector]
 Sample = tuple[Vector, Vector, Vector]  # two coordinates and a class
 
-# Steps of the golden ratio round a circle leave no wide gap, however many are taken.
+# Multiples of the golden ratio, modulo 1, cover the interval evenly however many are taken.
 GOLDEN_STEP = (5**0.5 - 1) / 2
 
 
 @dataclass(frozen=True)
 class Draws:
-    """The chance in m points."""
+    """The random numbers from which m points are made."""
 
     index: Indices
     uniform: Matrix  # (2, m), from 0 to 1
@@ -34,7 +35,7 @@ class Draws:
         return cls(np.arange(m), first.random((m, 2)).T, second.normal(size=(m, 2)).T, phase)
 
     def along(self, groups: int = 1) -> Vector:
-        """Places from 0 to 1, spread loosely but evenly within each of the alternating groups."""
+        """Positions from 0 to 1, roughly evenly spread within each of the interleaved groups."""
         turn = self.index // groups
         return (self.phase + GOLDEN_STEP * turn + 0.06 * self.uniform[0]) % 1
 
@@ -51,7 +52,7 @@ def wave(x: Vector) -> Vector:
 
 
 def line(draws: Draws, noise: float) -> Sample:
-    """Off centre, so that the cost's bowl is oval and descent's path bends."""
+    """x is off centre, so that the cost's contours are ellipses and descent's path bends."""
     return _around(straight, -1.3 + 4 * draws.along(), draws, noise)
 
 
@@ -72,7 +73,7 @@ def overlap(draws: Draws, noise: float) -> Sample:
 
 
 def separable(draws: Draws, noise: float) -> Sample:
-    """No point strays three times the noise from its centre, so the default gap always holds."""
+    """Each point is within 3 × noise of its centre, so the default classes never overlap."""
     length = np.hypot(*draws.normal)
     bounded = draws.normal * (3 * np.tanh(length / 3) / length)
     classes = draws.index % 2
@@ -108,14 +109,14 @@ def moons(draws: Draws, noise: float) -> Sample:
 def spirals(draws: Draws, noise: float) -> Sample:
     """The arms are about two apart, which a Gaussian of σ = 1 can follow."""
     classes = draws.index % 2
-    # The root puts more of the points on the long outer turns.
+    # The square root puts more of the points on the long outer turns.
     angle = 3 * np.pi * np.sqrt(0.015 + 0.985 * draws.along(2))
     radius = 0.6 * angle * (1 - 2 * classes)
     return draws.scatter(radius * np.cos(angle), radius * np.sin(angle), classes, noise)
 
 
 def houses(draws: Draws, noise: float) -> tuple[Column, ...]:
-    """Area in square metres and price in thousands, whose noise is in hundreds of thousands."""
+    """Area is in square metres and price in thousands. A noise of 1 is 100 on the price."""
     area = np.round(45 + 205 * draws.along())
     bedrooms = np.clip(np.round(0.8 + area / 65 + 0.9 * draws.normal[0]), 1, 6)
     price = np.round(60 + 1.8 * area + 25 * bedrooms + 100 * noise * draws.normal[1], 1)
@@ -123,7 +124,7 @@ def houses(draws: Draws, noise: float) -> tuple[Column, ...]:
 
 
 def exam(draws: Draws, noise: float) -> tuple[Column, ...]:
-    """Four hours of study pass, give or take the noise."""
+    """A student passes if the hours of study, plus noise, are more than four."""
     hours = np.round(0.5 + 7 * draws.along(), 1)
     passed = hours + noise * draws.normal[1] > 4
     return Column("hours", hours), Column("pass", passed.astype(float), spare=(0.0, 1.0))

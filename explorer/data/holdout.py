@@ -1,4 +1,4 @@
-"""Which rows are held out as test points: a seeded share of each class."""
+"""Chooses the rows to hold out as test points: a seeded random share of each class."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def _quotas(sizes: Vector, share: float) -> Vector:
 
 
 def extended(held: Mask, classes: Vector, share: float) -> Mask:
-    """`held`, with a side for each row that `classes` has beyond it.
+    """`held`, extended to cover the rows that have been added to the end of `classes`.
 
     A new row is held out if that brings its class nearer to the share.
     """

@@ -1,4 +1,4 @@
-"""A table as the user has it: named columns of numbers or text, before any are chosen."""
+"""A table as the user has it: named columns of numbers or text, before x and y are chosen."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -25,11 +25,11 @@ class Column:
     name: str
     values: Vector
     labels: tuple[str, ...] = ()
-    spare: tuple[float, ...] = ()  # numeric classes that stay on offer with no point in them
+    spare: tuple[float, ...] = ()  # numeric classes that stay available when no point has them
     counter: bool = False  # row numbers or earlier predictions: never a feature unless named
-    fault: str = ""  # why it cannot be used, such as a typo among numbers; raised if it is chosen
+    error: str = ""  # why it is unusable, such as a typo among numbers; raised if it is chosen
     notes: tuple[str, ...] = ()  # how its cells were interpreted; reported if it is chosen
-    written: Written | None = None  # its cells as its file had them
+    written: Written | None = None  # the original text of its cells
 
     @classmethod
     def of_text(cls, name: str, cells: Sequence[str | None]) -> "Column":
@@ -39,7 +39,7 @@ class Column:
 
     @cached_property
     def levels(self) -> Vector:
-        """The distinct values, read as classes. A class's place here fixes its colour."""
+        """The distinct values, taken as classes. A class's index here decides its colour."""
         if self.labels:
             return np.arange(len(self.labels), dtype=float)
         return np.union1d(self.values[~np.isnan(self.values)], self.spare)
@@ -54,13 +54,13 @@ class Column:
         )
 
     def label(self, value: float) -> Label:
-        """A cell as the user wrote it."""
+        """A value as the user knows it: its text, or a number, which is an int if it is whole."""
         if self.labels:
             return self.labels[int(value)]
         return int(value) if float(value).is_integer() and abs(value) < 2**53 else float(value)
 
     def plain_texts(self, rows: Indices) -> list[str]:
-        """The values in these rows, each in its shortest exact spelling."""
+        """The values in these rows, each as the shortest text that gives it exactly."""
         values = self.values[rows].tolist()
         if self.labels:
             return ["" if math.isnan(code) else self.labels[int(code)] for code in values]
@@ -84,7 +84,7 @@ class Column:
 
     @property
     def _written(self) -> Written | None:
-        """None if the values were replaced without it, so that stale text is never exported."""
+        """`written`, unless `values` was replaced without it and the text is out of date."""
         return self.written if self.written and self.written.values is self.values else None
 
     def _edited(self, values: Vector, move: Callable[[Indices], Indices]) -> "Column":
@@ -108,16 +108,16 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of one length, with distinct names. Compared by identity, so it keys a cache."""
+    """Columns of one length, with distinct names. Equality is identity, so it is a cheap key."""
 
     name: str
     columns: tuple[Column, ...]
     test: Mask | None = None  # the rows that the user made test points
     target: int | None = -1  # the column that is y unless another is named
-    drawn: bool = False  # a drawing: two coordinates in like units, and a class
+    drawn: bool = False  # drawn on the canvas: two coordinates in the same units, and a class
     recipe: str = ""  # the generator that made it
     notes: tuple[str, ...] = ()  # what was left out of its file, such as a title or a total
-    split: Split | None = None  # stored at the first edit, so that edits move no point across it
+    split: Split | None = None  # stored at the first edit, so that held-out rows stay held out
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -128,7 +128,7 @@ class Table:
 
     @property
     def marked(self) -> Mask:
-        """`test`, also where no row is marked."""
+        """`test` as a mask, which is all false if no row is marked."""
         return np.zeros(len(self), bool) if self.test is None else self.test
 
     def find(self, key: str) -> int:
@@ -142,7 +142,7 @@ class Table:
 
 
 def drawing(name: str, x1: Vector, x2: Vector, classes: Vector, recipe: str = "") -> Table:
-    """A regression reads its points as (x, y), and a classifier as (x₁, x₂) with a class."""
+    """A table of drawn points: (x, y) to a regression, (x₁, x₂) and a class to a classifier."""
     labels = tuple(DRAWN_CLASSES[: max(2, int(classes.max(initial=0)) + 1)])
     columns = Column("x1", x1), Column("x2", x2), Column("class", classes.astype(float), labels)
     return Table(name, columns, drawn=True, recipe=recipe)

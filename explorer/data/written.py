@@ -1,4 +1,4 @@
-"""The text of a column's cells as its file had them, kept so that an export can repeat it."""
+"""Keeps the original text of a column's cells, so that an export can repeat it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,27 +8,28 @@ import numpy as np
 from explorer.arrays import Indices, Vector
 
 # Cells are kept joined into blocks, which take a tenth of the memory of separate strings.
-JOINT = "\0"
-# No one call handles more cells than this, so other threads never wait long for their turn.
+CELL_SEPARATOR = "\0"
+# The most cells that one call handles, so that other threads never wait long for the GIL.
 BLOCK = 12_000
-# The place of a cell that was added or changed after the file was read.
+# Stands in `places` for a cell that was added or changed after the file was read.
 EDITED = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Written:
-    """An edit changes only `values` and `places`, so it copies no text."""
+    """The original text of a column. An edit changes `values` and `places`, and copies no text."""
 
-    values: Vector  # what the text was read as; it describes no other array
+    values: Vector  # the array that was read from this text; the text is valid only for it
     blocks: Sequence[str]
-    places: Indices | None = None  # each row's cell in the blocks; None until a row is edited
+    places: Indices | None = None  # each row's index among the cells; None until a row is edited
     # Where the cells of each block begin. They are found when first needed, and shared by edits.
     starts: list[Indices] = field(default_factory=list, repr=False)
 
     @classmethod
     def of(cls, values: Vector, cells: Sequence[str]) -> "Written":
         return cls(
-            values, [JOINT.join(cells[at : at + BLOCK]) for at in range(0, len(cells), BLOCK)]
+            values,
+            [CELL_SEPARATOR.join(cells[at : at + BLOCK]) for at in range(0, len(cells), BLOCK)],
         )
 
     def row_places(self) -> Indices:
@@ -51,6 +52,8 @@ class Written:
 
 
 def _starts(block: str) -> Indices:
-    """Where each cell begins, and where one more would."""
-    characters = np.frombuffer(f"{JOINT}{block}{JOINT}".encode("ascii", "replace"), np.uint8)
-    return np.flatnonzero(characters == ord(JOINT)).astype(np.int32)
+    """The offset at which each cell begins, followed by the offset at which another would."""
+    characters = np.frombuffer(
+        f"{CELL_SEPARATOR}{block}{CELL_SEPARATOR}".encode("ascii", "replace"), np.uint8
+    )
+    return np.flatnonzero(characters == ord(CELL_SEPARATOR)).astype(np.int32)

@@ -1,4 +1,4 @@
-"""From a table and settings to a fit: the one road that the window, the CLI and the API take."""
+"""Fits a model to a table with given settings. The window, the CLI and the API all use it."""
 
 import math
 import sys
@@ -29,9 +29,10 @@ _select = lru_cache(maxsize=2)(select)
 
 
 def make_problem(table: Table, settings: Settings, aside: bool = False) -> Problem:
-    """The problem that these settings, which name a model, set on this table.
+    """The problem of fitting this table with these settings, which must name a model.
 
-    One posed `aside`, such as a pin's, does not push the scene's own selection out of the cache.
+    Pass `aside` for a secondary fit, such as a pin's. It bypasses the cache of datasets, so that
+    the scene's own dataset stays there.
     """
     model = MODELS[settings[MODEL]]
     x, y = columns_named(table, settings)
@@ -41,7 +42,7 @@ def make_problem(table: Table, settings: Settings, aside: bool = False) -> Probl
 
 
 def columns_named(table: Table, settings: Settings) -> tuple[tuple[str, ...], str]:
-    """The names of x and y. An empty one stands for the usual columns."""
+    """The names of x and y. An empty one means the default columns."""
     x, y = settings[X_COLUMNS], settings[Y_COLUMN]
     if table.drawn and MODELS[settings[MODEL]].keeps_classes and not y and table.names[-1] not in x:
         y = table.names[-1]
@@ -56,7 +57,7 @@ def problem_from_data(data: Dataset, settings: Settings, drawn: bool = False) ->
 
 
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
-    """Progress and snapshots while the work lasts, and last of all the finished fit."""
+    """Yields progress reports and partial fits while it works, and the finished fit last."""
     model = MODELS[problem.settings[MODEL]]
     _check_enough(problem.data, model.task)
     settings = problem.settings
@@ -70,8 +71,8 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         yield from model.solve(problem)
         return
     chosen = yield from choose(problem.data, problem.settings)
-    for news in model.solve(replace(problem, settings=problem.settings.updated(chosen.values))):
-        yield replace(news, cv_error=chosen.error) if isinstance(news, Fit) else news
+    for update in model.solve(replace(problem, settings=problem.settings.updated(chosen.values))):
+        yield replace(update, cv_error=chosen.error) if isinstance(update, Fit) else update
 
 
 def fit_table(table: Table, settings: Settings, watched: bool = False) -> Fit:
@@ -79,7 +80,11 @@ def fit_table(table: Table, settings: Settings, watched: bool = False) -> Fit:
 
 
 def finish(problem: Problem) -> Fit:
-    """Kernels and searches make many small products, which BLAS's threads slow up to tenfold."""
+    """Solves the problem to the end.
+
+    Kernel models and searches make many small matrix products, which BLAS's threads slow down by up
+    to ten times, so they run on one thread.
+    """
     small = MODELS[problem.settings[MODEL]].geometric or undecided(problem.settings)
     with _blas("scipy.linalg" in sys.modules).limit(limits=1) if small else nullcontext():
         fit = last(solve(problem))
@@ -88,8 +93,11 @@ def finish(problem: Problem) -> Fit:
 
 
 @cache
-def _blas(_with_scipys: bool) -> ThreadpoolController:
-    """Looking for the libraries takes longer than a small fit."""
+def _blas(_scipy_loaded: bool) -> ThreadpoolController:
+    """The loaded BLAS libraries, cached because finding them takes longer than a small fit.
+
+    The argument only keys the cache: importing scipy loads a second BLAS.
+    """
     return ThreadpoolController().select(user_api="blas")
 
 
@@ -116,6 +124,7 @@ def summarise(fit: Fit) -> dict[str, Any]:
     in_force = {MODEL.name: model.name}
     in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
     target = settings[Y_COLUMN] and data.target if model.keeps_classes else data.target
+    # A column of word counts is always the only x, and is reported as a name instead of a list.
     x = data.encoding.columns[0] if data.encoding.sparse else data.encoding.columns
     columns = {} if model.task is Task.NO_DATA else {"x": x, "y": target or None}
     held = {HOLDOUT.name: settings[HOLDOUT]} if columns else {}

@@ -1,4 +1,4 @@
-"""What else follows in a scene when its settings or its data change."""
+"""Changes a scene's settings or data, and updates whatever depends on them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -20,7 +20,7 @@ from explorer.scene.scene import Scene, View
 Declared = Iterable[Setting[Any]]
 # After a change to one of these, the canvas has other columns on its axes.
 AXIS_SETTINGS = {X_COLUMNS.name, Y_COLUMN.name, "across", "up"}
-SAMPLE = 2000  # rows, enough to rank features by
+SAMPLE = 2000  # features are ranked on at most this many rows
 
 
 def generate(name: str, settings: Settings) -> Table:
@@ -28,7 +28,7 @@ def generate(name: str, settings: Settings) -> Table:
 
 
 def change(scene: Scene, changes: Mapping[str, object], declared: Declared) -> Scene:
-    """The scene with new settings, and without whatever they outdate."""
+    """The scene with these settings. Other settings and views that they outdate are reset."""
     names = {name for name, value in changes.items() if scene.settings.given.get(name) != value}
     outdated = {
         each.name: None
@@ -50,9 +50,10 @@ def change(scene: Scene, changes: Mapping[str, object], declared: Declared) -> S
 
 
 def change_table(scene: Scene, table: Table, columns: Mapping[str, object]) -> Scene:
-    """Other data. The model stays where it suits it, with those settings that are in plain view.
+    """The scene with other data. It keeps its model and visible settings if the model suits.
 
-    One that is folded away, such as a share held out, would bend the new fit unseen.
+    Settings that the panel folds away, such as the share held out, are reset, since they would
+    change the new fit without being seen.
     """
     named = Settings().updated(columns)
     model, suited = scene.model, MODELS[models_for(table, named)[0]]
@@ -67,7 +68,7 @@ def change_table(scene: Scene, table: Table, columns: Mapping[str, object]) -> S
 
 
 def is_as_generated(scene: Scene) -> bool:
-    """Once the user has edited generated points, they are data like any other."""
+    """Whether the points are generated ones that the user has not edited."""
     given = scene.settings.only((POINTS, NOISE, SEED))
     return bool(scene.table.recipe) and scene.table.test is None and _matches(scene.table, given)
 
@@ -81,7 +82,7 @@ def _matches(table: Table, settings: Settings) -> bool:
 
 
 def with_telling_axes(scene: Scene) -> Scene:
-    """Of many features, put on the canvas the two that say most about y."""
+    """With three features or more, puts the two most correlated with y on the canvas's axes."""
     try:
         data = make_problem(scene.table, scene.settings).data
     except ExplorerError:

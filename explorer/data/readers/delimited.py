@@ -1,4 +1,4 @@
-"""Text with one row a line, and cells set apart by commas, semicolons, tabs, bars or spaces."""
+"""Reads text with a row on each line, split by commas, semicolons, tabs, bars or spaces."""
 
 import csv
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from explorer.data.readers.options import OnProgress, ReadOptions, ReadResult
-from explorer.data.readers.parsing.layout import Form
+from explorer.data.readers.parsing.layout import RowFormat
 from explorer.data.readers.parsing.rows import RawRow, read_rows
 from explorer.data.readers.text import EncodedText
 from explorer.errors import DataError
@@ -17,7 +17,7 @@ NUMBER = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?")
 
 
 def read_delimited(
-    name: str, text: EncodedText, reading: ReadOptions, report: OnProgress
+    name: str, text: EncodedText, options: ReadOptions, report: OnProgress
 ) -> ReadResult:
     sample = text.opening()
     if "# name: " in sample and text.data.count(b"# name: ") > 1:
@@ -25,13 +25,13 @@ def read_delimited(
     lines = [line for line in sample.splitlines() if line.strip()]
     lines = [line for line in lines if not line.lstrip().startswith(("#", "sep="))] or lines
     separator, quote = _dialect(lines)
-    form = Form("line", separator, quoted=all(line.startswith('"') for line in lines))
+    row_format = RowFormat("line", separator, quoted=all(line.startswith('"') for line in lines))
     rows = _rows(text, separator, quote)
-    return read_rows(name, rows, text.count_lines(report), form, reading, report)
+    return read_rows(name, rows, text.count_lines(report), row_format, options, report)
 
 
 def _dialect(lines: list[str]) -> tuple[str, str | None]:
-    """The separator and the quotation mark."""
+    """Detects the separator, and the quotation mark if there is one."""
     from clevercsv import Detector
 
     sample = "\n".join(lines)
@@ -46,25 +46,29 @@ def _dialect(lines: list[str]) -> tuple[str, str | None]:
 
 
 def _candidates(lines: list[str]) -> list[str]:
-    """What most lines have. A comma may be decimal and a space may be padding, so they yield."""
+    """The separators that occur in at least half of the lines.
 
-    def usual(tests: Iterator[object]) -> bool:
+    Tabs, semicolons and bars are preferred, since a comma may be a decimal mark and a space may be
+    padding.
+    """
+
+    def in_most(tests: Iterator[object]) -> bool:
         return 2 * sum(map(bool, tests)) >= len(lines)
 
     lines = [line for line in lines if re.search(r"\d", line)] or lines
-    strong = [mark for mark in "\t;|" if usual(mark in line.strip(" ") for line in lines)]
+    strong = [mark for mark in "\t;|" if in_most(mark in line.strip(" ") for line in lines)]
     if strong:
-        commas = usual("," in DECIMAL_COMMA.sub("", line) for line in lines)
+        commas = in_most("," in DECIMAL_COMMA.sub("", line) for line in lines)
         return [*strong, ","] if commas else strong
-    if usual(map(_spaced_numbers, lines)):
+    if in_most(map(_spaced_numbers, lines)):
         return [" "]
-    if usual("," in line for line in lines):
+    if in_most("," in line for line in lines):
         return [","]
-    return [" "] if usual(" " in line.strip() for line in lines) else [","]
+    return [" "] if in_most(" " in line.strip() for line in lines) else [","]
 
 
 def _spaced_numbers(line: str) -> bool:
-    """Whether spaces set its numbers apart, and every comma is a decimal mark."""
+    """Whether its numbers are separated by spaces, and every comma is a decimal mark."""
     words = line.split()
     others = [word for word in words if not NUMBER.fullmatch(word)]
     return len(words) - len(others) > 1 and "," not in "".join(others)
@@ -80,7 +84,7 @@ def _rows(text: EncodedText, separator: str, quote: str | None) -> Iterator[RawR
         quotechar=quote,
         quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
         skipinitialspace=True,
-        strict=True,  # or a quotation mark left open would swallow the rows after it
+        strict=True,  # otherwise an unclosed quotation mark would swallow the rows after it
     )
     line = 1
     try:

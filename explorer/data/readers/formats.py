@@ -1,4 +1,4 @@
-"""The one way in for files and pasted text. The format is told by content, not by name."""
+"""Reads a file or pasted text with the reader for its format, which is detected by content."""
 
 from pathlib import Path
 
@@ -20,52 +20,52 @@ from explorer.errors import DataError
 
 
 def read_table(
-    path: str | Path, reading: ReadOptions = AUTOMATIC, progress: OnProgress | None = None
+    path: str | Path, options: ReadOptions = AUTOMATIC, progress: OnProgress | None = None
 ) -> Table:
     """The table in a file. Where the file is ambiguous, the error names the flag to give."""
-    return inspect_file(path, reading, progress).settled()
+    return inspect_file(path, options, progress).settled()
 
 
 def read_text(
-    text: str, reading: ReadOptions = AUTOMATIC, progress: OnProgress | None = None
+    text: str, options: ReadOptions = AUTOMATIC, progress: OnProgress | None = None
 ) -> Table:
-    return inspect_text(text, reading, progress).settled()
+    return inspect_text(text, options, progress).settled()
 
 
 def inspect_file(
-    path: str | Path, reading: ReadOptions = AUTOMATIC, progress: OnProgress | None = None
+    path: str | Path, options: ReadOptions = AUTOMATIC, progress: OnProgress | None = None
 ) -> ReadResult:
     path, report = Path(path), progress or _ignore
     data = read_bytes(path)
     if data.startswith(workbook.SIGNATURES):
-        return read_isolated(workbook.read_workbook, path.name, data, reading, report)
+        return read_isolated(workbook.read_workbook, path.name, data, options, report)
     # The oldest .mat files have no signature, but begin with a small binary number.
     oldest = path.suffix.lower() == ".mat" and b"\0" in data[:4]
     if oldest or (data.startswith(matlab.SIGNATURE) and b"MAT-file" in data[:32]):
-        return read_isolated(matlab.read_matlab, path.name, data, reading, report)
-    return _understand(path.name, EncodedText.of(path.name, data), reading, report)
+        return read_isolated(matlab.read_matlab, path.name, data, options, report)
+    return _read_encoded(path.name, EncodedText.of(path.name, data), options, report)
 
 
 def inspect_text(
     text: str,
-    reading: ReadOptions = AUTOMATIC,
+    options: ReadOptions = AUTOMATIC,
     progress: OnProgress | None = None,
     name: str = "Pasted table",
 ) -> ReadResult:
     check_bytes(len(text))
     encoded = EncodedText(text.encode(errors="replace"), "utf-8-sig")
-    return _understand(name, encoded, reading, progress or _ignore)
+    return _read_encoded(name, encoded, options, progress or _ignore)
 
 
-def _understand(
-    name: str, text: EncodedText, reading: ReadOptions, report: OnProgress
+def _read_encoded(
+    name: str, text: EncodedText, options: ReadOptions, report: OnProgress
 ) -> ReadResult:
-    if reading.sheet is not None:
+    if options.sheet is not None:
         raise DataError(f"{name} is text, and has no sheets. Leave out --sheet.")
     if is_libsvm(text):
         return read_libsvm(name, text, report)
-    return read_delimited(name, text, reading, report)
+    return read_delimited(name, text, options, report)
 
 
 def _ignore(share: float) -> None:
-    """Stands in where nobody follows the progress."""
+    """The progress callback to use when the caller gives none."""

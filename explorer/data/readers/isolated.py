@@ -1,7 +1,7 @@
-"""Runs a reader in a process of its own.
+"""Runs a reader in a separate process.
 
-The compiled readers of workbooks and .mat files can crash on a damaged file, or ask for all the
-memory there is, and they cannot be interrupted. Apart, none of that touches the user's work.
+The compiled readers of workbooks and .mat files can crash on a damaged file or exhaust the memory,
+and they cannot be interrupted. In a separate process, none of that harms the user's work.
 """
 
 import pickle
@@ -17,17 +17,17 @@ from explorer.errors import DataError
 
 Reader = Callable[[str, bytes, ReadOptions, OnProgress], ReadResult]
 
-# Seconds between chances to cancel.
+# How often progress is reported, which is also when the caller can cancel.
 POLL_SECONDS = 0.03
-# Enough for a sheet at the limit of values, and too little for a damaged one to exhaust a computer.
+# In bytes. A sheet of the largest size allowed fits, and a damaged one cannot take all the memory.
 MOST_MEMORY = 4_000_000_000
 
 
 def read_isolated(
-    reader: Reader, name: str, data: bytes, reading: ReadOptions, report: OnProgress
+    reader: Reader, name: str, data: bytes, options: ReadOptions, report: OnProgress
 ) -> ReadResult:
     share = [0.0]
-    # -P keeps the working folder, which may hold anyone's files, off the path of imports.
+    # -P keeps the working folder, which may hold untrusted files, off the import path.
     command = [sys.executable, "-P", "-m", __name__]
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     with (
@@ -35,8 +35,8 @@ def read_isolated(
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet) as child,
         ThreadPoolExecutor(1) as pool,
     ):
-        job = reader, name, data, reading
-        answer = pool.submit(_converse, child.stdin, child.stdout, job, share)
+        job = reader, name, data, options
+        answer = pool.submit(_exchange, child.stdin, child.stdout, job, share)
         try:
             while not wait([answer], POLL_SECONDS).done:
                 report(share[0])
@@ -50,11 +50,16 @@ def read_isolated(
     )
 
 
-def _converse(ask: Any, hear: Any, job: object, share: list[float]) -> ReadResult | str | None:
-    """The table, or why it was refused, or None if the reader died."""
+def _exchange(
+    to_child: Any, from_child: Any, job: object, share: list[float]
+) -> ReadResult | str | None:
+    """Sends the job and returns the result, the error message, or None if the reader died.
+
+    Meanwhile `share[0]` holds the latest progress.
+    """
     try:
-        _send(job, ask)
-        while isinstance(message := pickle.load(hear), float):
+        _send(job, to_child)
+        while isinstance(message := pickle.load(from_child), float):
             share[0] = message
     except (OSError, EOFError, pickle.UnpicklingError):
         return None
@@ -68,7 +73,7 @@ def _send(message: object, stream: IO[bytes]) -> None:
 
 def main() -> None:
     out = sys.stdout.buffer
-    reader, name, data, reading = pickle.load(sys.stdin.buffer)
+    reader, name, data, options = pickle.load(sys.stdin.buffer)
     if sys.platform == "linux":
         import resource
 
@@ -76,7 +81,7 @@ def main() -> None:
         with suppress(ValueError):  # a lower limit is in force already
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     try:
-        _send(reader(name, data, reading, lambda share: _send(float(share), out)), out)
+        _send(reader(name, data, options, lambda share: _send(float(share), out)), out)
     except DataError as error:
         _send(str(error), out)
 

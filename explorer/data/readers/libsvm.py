@@ -1,4 +1,4 @@
-"""LIBSVM's format: a label, then `index:value` for each feature that is not zero."""
+"""Reads LIBSVM's format: a label, then `index:value` for each feature that is not zero."""
 
 import re
 from collections.abc import Iterator
@@ -15,12 +15,14 @@ from explorer.errors import DataError
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 ROW = re.compile(rf"\s*({_NUMBER})(?:\s+qid:\d+)?((?:\s+\d{{1,9}}:{_NUMBER})*)\s*(?:#.*\s*)?")
 BLANK = re.compile(r"\s*(#.*\s*)?")
-# Lines that are enough to know the format by.
-TELLING = 5
+# The format is detected from this many lines.
+LINES_EXAMINED = 5
 
 
 def is_libsvm(text: EncodedText) -> bool:
-    lines = [line for line in next(text.batches(), []) if not BLANK.fullmatch(line)][:TELLING]
+    lines = [line for line in next(text.batches(), []) if not BLANK.fullmatch(line)][
+        :LINES_EXAMINED
+    ]
     rows = [ROW.fullmatch(line) for line in lines]
     return bool(rows and rows[0]) and any(row and row[2] for row in rows)
 

@@ -1,4 +1,4 @@
-"""MATLAB's and Octave's .mat files: the variables X and y, or one matrix with y last."""
+"""Reads MATLAB's and Octave's .mat files: the variables X and y, or a matrix with y last."""
 
 import io
 import math
@@ -23,7 +23,7 @@ SIGNATURE = b"MATLAB "
 NOT_NUMBERS = ("char", "cell", "struct", "object", "function", "opaque", "unknown")
 
 
-def read_matlab(name: str, data: bytes, reading: ReadOptions, report: OnProgress) -> ReadResult:
+def read_matlab(name: str, data: bytes, options: ReadOptions, report: OnProgress) -> ReadResult:
     from scipy.io import loadmat, whosmat
 
     if data.startswith(b"MATLAB 7.3"):
@@ -37,14 +37,14 @@ def read_matlab(name: str, data: bytes, reading: ReadOptions, report: OnProgress
     )
     if not matrices:
         raise DataError(f"{name} has no matrix of numbers. Save the points as X and y.")
-    doubts: tuple[Ambiguity, ...] = ()
-    if reading.sheet is not None:
-        x = choose_sheet(reading.sheet, matrices)
+    ambiguities: tuple[Ambiguity, ...] = ()
+    if options.sheet is not None:
+        x = choose_sheet(options.sheet, matrices)
     elif not (x := next((key for key in ("X", "x") if key in matrices), "")):
         x, *others = [key for key in matrices if key not in ("y", "Y")] or matrices
         if others:
             question = f"Which matrix holds the points: {', '.join(matrices):.200}?"
-            doubts = (Ambiguity("sheet", question),)
+            ambiguities = (Ambiguity("sheet", question),)
     # Xval goes with yval.
     partners = [f"{y}{x[1:]}" for y in "yY"] if x[0] in "Xx" else ["y", "Y"]
     y = next((key for key in partners if key in shapes and key != x), None)
@@ -54,9 +54,11 @@ def read_matlab(name: str, data: bytes, reading: ReadOptions, report: OnProgress
     loaded = loadmat(io.BytesIO(data), variable_names=[x, y] if y else [x], spmatrix=False)
     table = _table(name, x, _dense(loaded[x]), _target(y, _dense(loaded[y])) if y else None)
     offered = tuple(key for key in matrices if key[0] not in "yY" or key == x)
-    read = ReadResult(table, ReadOptions(sheet=x), offered, doubts=doubts)
-    if reading.sheet is None and (unread := [key for key in matrices if key not in (x, y)]):
-        return read.noting(f"The points are read from {x!r:.60}, and not {listing(unread, 'or')}.")
+    read = ReadResult(table, ReadOptions(sheet=x), offered, ambiguities=ambiguities)
+    if options.sheet is None and (unread := [key for key in matrices if key not in (x, y)]):
+        return read.with_notes(
+            f"The points are read from {x!r:.60}, and not {listing(unread, 'or')}."
+        )
     return read
 
 
@@ -71,12 +73,12 @@ def _table(name: str, variable: str, X: Array, y: Column | None) -> Table:
     features = X.T if len(X) == m else X
     check_shape(m, len(features) + (0 if y is None else 1))
     names = [f"x{place}" for place in range(1, len(features) + 1)]
-    whole = y is None and variable[0] not in "Xx" and len(names) > 1
-    if whole:
+    y_is_last = y is None and variable[0] not in "Xx" and len(names) > 1
+    if y_is_last:
         names[-1] = "y"
     columns = [_numbers(title, values) for title, values in zip(names, features, strict=True)]
     if y is None:
-        return Table(name, tuple(columns), target=-1 if whole else None)
+        return Table(name, tuple(columns), target=-1 if y_is_last else None)
     return Table(name, (*columns, y), target=len(columns))
 
 
@@ -95,5 +97,5 @@ def _numbers(name: str, values: Array) -> Column:
     values = np.array(values, float)
     infinite = np.flatnonzero(np.isinf(values))
     values[infinite] = np.nan
-    fault = f"On row {infinite[0] + 1}, {name} is infinite. Correct it." if len(infinite) else ""
-    return Column(name, values, fault=fault)
+    error = f"On row {infinite[0] + 1}, {name} is infinite. Correct it." if len(infinite) else ""
+    return Column(name, values, error=error)

@@ -1,4 +1,4 @@
-"""What every reader takes and gives, and the limits that they share."""
+"""The options that every reader takes, the result that it gives, and the size limits."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,17 +9,17 @@ from explorer.data.table import MOST_VALUES, Table
 from explorer.errors import DataError
 
 MOST_BYTES = 500_000_000
-# A column has a cost of its own, however few its rows.
+# Each column takes time and memory, however few rows it has.
 MOST_COLUMNS = 50_000
 
 DecimalMark: TypeAlias = Literal["point", "comma"]
-# Told the share done, from 0 to 1. It may raise, to cancel the reading.
+# Called with the share done, from 0 to 1. It may raise an exception to cancel the reading.
 OnProgress: TypeAlias = Callable[[float], object]
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read a file. Whatever is None is worked out."""
+    """How to read a file. An option that is None is inferred from the file."""
 
     sheet: str | None = None  # a name, or a number from 1; in a .mat file, a matrix
     header: bool | None = None
@@ -31,7 +31,7 @@ AUTOMATIC = ReadOptions()
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """Something that the file leaves open, and the field of `ReadOptions` that settles it."""
+    """A question that the file does not answer, and the field of `ReadOptions` that does."""
 
     option: Literal["sheet", "header", "decimal"]
     question: str
@@ -47,28 +47,28 @@ class Ambiguity:
 
 @dataclass(frozen=True)
 class ReadResult:
-    """A table, and how it was read. Where there are doubts, it is only the likeliest reading."""
+    """A table, and how it was read. If there are ambiguities, the table is only a best guess."""
 
     table: Table
-    reading: ReadOptions = AUTOMATIC  # None here is a choice that the format does not have
+    options: ReadOptions = AUTOMATIC  # an option is None if this format does not have it
     sheets: tuple[str, ...] = ()
-    doubts: tuple[Ambiguity, ...] = ()
+    ambiguities: tuple[Ambiguity, ...] = ()
 
     @property
     def clean(self) -> bool:
         """Whether it can be opened with no questions."""
         columns = self.table.columns
-        remarked = self.table.notes or any(column.fault or column.notes for column in columns)
-        plain = not (remarked or self.doubts)
+        remarked = self.table.notes or any(column.error or column.notes for column in columns)
+        plain = not (remarked or self.ambiguities)
         return plain and len(self.sheets) < 2 and len(columns) in (2, 3)
 
-    def noting(self, *notes: str) -> "ReadResult":
-        """With these notes before the table's own."""
+    def with_notes(self, *notes: str) -> "ReadResult":
+        """A copy whose table has these notes before its own."""
         return replace(self, table=replace(self.table, notes=(*notes, *self.table.notes)))
 
     def settled(self) -> Table:
-        if self.doubts:
-            raise DataError(str(self.doubts[0]))
+        if self.ambiguities:
+            raise DataError(str(self.ambiguities[0]))
         return self.table
 
 

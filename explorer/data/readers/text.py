@@ -1,4 +1,4 @@
-"""A file's bytes as lines of text, decoded a little at a time."""
+"""Decodes a file's bytes into lines of text, a batch at a time."""
 
 import io
 import locale
@@ -9,12 +9,12 @@ from explorer.data.readers.options import OnProgress
 from explorer.errors import DataError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-# Characters: enough to tell the format by, and few enough to take at one go.
-OPENING = 20_000
-# Room for the most columns allowed, at full precision.
+# Characters in a batch. The first batch is enough to detect the format from.
+BATCH_SIZE = 20_000
+# In characters: enough for the most columns allowed, at full precision.
 LONGEST_LINE = 2_000_000
-# Bytes that can be searched in a few milliseconds.
-STRIDE = 4_000_000
+# Bytes to search in one call, which then takes a few milliseconds.
+SEARCH_BYTES = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class EncodedText:
         """The lines, a few hundred at a time, without the NULs that pad some exports."""
         stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
         try:
-            while batch := stream.read(OPENING):
+            while batch := stream.read(BATCH_SIZE):
                 rest = stream.readline(LONGEST_LINE)
                 if len(rest) == LONGEST_LINE:
                     raise DataError(f"A line is past the limit of {LONGEST_LINE:,} characters.")
@@ -50,12 +50,12 @@ class EncodedText:
             raise DataError("The file's text is damaged. Save it again as UTF-8.") from None
 
     def opening(self) -> str:
-        return "".join(next(self.batches(), []))[:OPENING]
+        return "".join(next(self.batches(), []))[:BATCH_SIZE]
 
     def count_lines(self, report: OnProgress) -> int:
         feeds = returns = 0
-        for start in range(0, len(self.data), STRIDE):
+        for start in range(0, len(self.data), SEARCH_BYTES):
             report(0)
-            feeds += self.data.count(b"\n", start, start + STRIDE)
-            returns += 0 if feeds else self.data.count(b"\r", start, start + STRIDE)
+            feeds += self.data.count(b"\n", start, start + SEARCH_BYTES)
+            returns += 0 if feeds else self.data.count(b"\r", start, start + SEARCH_BYTES)
         return feeds or returns

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Reads Excel and OpenDocument workbooks."""
 
 import io
 import zipfile
@@ -17,7 +17,7 @@ from explorer.data.readers.options import (
     choose_sheet,
 )
 from explorer.data.readers.parsing.cells import EXACT, spelling
-from explorer.data.readers.parsing.layout import HEAD, Form
+from explorer.data.readers.parsing.layout import HEAD_ROWS, RowFormat
 from explorer.data.readers.parsing.notes import listing
 from explorer.data.readers.parsing.rows import RawRow, read_rows
 
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
 
 ZIP = b"PK\x03\x04"
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
-# A sheet with fewer rows of numbers than this is taken for notes.
+# A sheet with fewer rows of numbers than this is assumed to hold notes, not data.
 FEWEST_POINTS = 3
 
 # The first and last cell of a merged range, each as a row and a column counted from 0.
 Merged = tuple[tuple[int, int], tuple[int, int]]
 
 
-def read_workbook(name: str, data: bytes, reading: ReadOptions, report: OnProgress) -> ReadResult:
+def read_workbook(name: str, data: bytes, options: ReadOptions, report: OnProgress) -> ReadResult:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if data.startswith(ZIP):
@@ -41,10 +41,10 @@ def read_workbook(name: str, data: bytes, reading: ReadOptions, report: OnProgre
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = tuple(each.name for each in listed)
-    if reading.sheet is None:
+    if options.sheet is None:
         shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
     else:
-        shown = [choose_sheet(reading.sheet, names)]
+        shown = [choose_sheet(options.sheet, names)]
     sheets = [_load(book, each) for each in shown or names]
     for each in sheets:
         check_shape(each.height, each.width)
@@ -52,20 +52,23 @@ def read_workbook(name: str, data: bytes, reading: ReadOptions, report: OnProgre
     sheet = tables[0] if tables else max(sheets, key=lambda each: (_points_in(each), each.height))
     merged = _merged_down(sheet)
     rows = _filled_down(_rows(sheet), merged, sheet.start[1] if sheet.start else 0)
-    read = read_rows(name, rows, sheet.height, Form("row"), reading, report)
+    read = read_rows(name, rows, sheet.height, RowFormat("row"), options, report)
     if merged:
         spans = listing([f"{top + 1}–{end + 1}" for (top, _), (end, _) in merged], quote=False)
-        read = read.noting(f"A cell that is merged down is read in each of its rows: {spans}.")
+        read = read.with_notes(f"A cell that is merged down is read in each of its rows: {spans}.")
     if unread := [each.name for each in sheets if each is not sheet and each.height]:
-        read = read.noting(
+        read = read.with_notes(
             f"The points are read from the sheet {sheet.name!r}, and not {listing(unread, 'or')}."
         )
-    doubts = read.doubts
+    ambiguities = read.ambiguities
     if len(tables) > 1:
         named = ", ".join(each.name for each in tables)
-        doubts = (Ambiguity("sheet", f"Which sheet holds the points: {named:.200}?"), *doubts)
-    reading = replace(read.reading, sheet=sheet.name)
-    return replace(read, reading=reading, sheets=names, doubts=doubts)
+        ambiguities = (
+            Ambiguity("sheet", f"Which sheet holds the points: {named:.200}?"),
+            *ambiguities,
+        )
+    options = replace(read.options, sheet=sheet.name)
+    return replace(read, options=options, sheets=names, ambiguities=ambiguities)
 
 
 def _load(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
@@ -87,7 +90,10 @@ def _merged_down(sheet: "CalamineSheet") -> list[Merged]:
 
 
 def _filled_down(rows: Iterator[RawRow], merged: list[Merged], left: int) -> Iterator[RawRow]:
-    """A workbook keeps a merged cell's value in its first row only. Rows begin at column `left`."""
+    """Repeats each merged cell's value in all its rows, as a workbook stores it only once.
+
+    `left` is the sheet's column in which the rows begin.
+    """
     waiting = merged[::-1]
     spanning: dict[int, tuple[int, str]] = {}  # by column, the last line to fill and the text
     for line, cells in rows:
@@ -101,17 +107,17 @@ def _filled_down(rows: Iterator[RawRow], merged: list[Merged], left: int) -> Ite
 
 
 def _points_in(sheet: "CalamineSheet") -> int:
-    return sum(any(map(spelling, cells)) for _, cells in islice(_rows(sheet), HEAD))
+    return sum(any(map(spelling, cells)) for _, cells in islice(_rows(sheet), HEAD_ROWS))
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[RawRow]:
     if sheet.start is not None:
         rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
         for line, row in enumerate(rows, 1):
-            yield line, [_written(cell) for cell in row]
+            yield line, [_cell_text(cell) for cell in row]
 
 
-def _written(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):

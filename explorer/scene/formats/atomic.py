@@ -1,4 +1,4 @@
-"""The one way that files are written: whole, or not at all."""
+"""Writes files atomically: a file is replaced completely or not at all."""
 
 import errno
 import os
@@ -33,22 +33,22 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             with Path(path).open("wb") as file:
                 yield file
             return
-        # Renaming would get round the file's own protection.
+        # Renaming over a read-only file would succeed, so its permission is checked here.
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, "")
-        draft = target.with_name(f".{secrets.token_hex(6)}.part")
+        temporary = target.with_name(f".{secrets.token_hex(6)}.part")
         try:
-            with draft.open("xb") as file:
+            with temporary.open("xb") as file:
                 if target.exists():
                     with suppress(OSError):  # some disks have no permissions
-                        shutil.copymode(target, draft)
+                        shutil.copymode(target, temporary)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            temporary.replace(target)
         finally:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
     except OSError as error:
         reason = REASONS.get(error.errno or 0) or (error.strerror or str(error)).lower()
         raise DataError(

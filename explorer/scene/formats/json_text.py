@@ -1,4 +1,4 @@
-"""JSON laid out for people to read, and taken apart with a message for whatever is amiss."""
+"""Writes JSON that people can read, and checks parsed JSON with errors that name the place."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from explorer.errors import DataError
 
 T = TypeVar("T")
 
-# A short list is wrapped to be read. A long one is wrapped so that no one call takes long.
+# Items on a line. A short list is wrapped for reading, and a long one so that no call takes long.
 SHORT_LINE, LONG_LINE = 8, 4000
 KINDS = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}
 
@@ -18,7 +18,7 @@ _flat = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=lambda x: 
 
 
 def laid_out(value: Any, indent: str = "") -> Iterator[str]:
-    """The pieces of the text. Lists may be tuples or arrays."""
+    """Yields the JSON text of a value, piece by piece. Tuples and arrays are written as lists."""
     inner = indent + "  "
     listed = hasattr(value, "__len__") and not isinstance(value, str | dict)
     if isinstance(value, dict) and value:

@@ -28,7 +28,7 @@ def from_version_1(scene: Scene) -> Scene:
 
 
 def _with_old_defaults(table: Table, settings: Settings) -> tuple[Table, Settings]:
-    """σ was 1, `auto` went by the share misclassified, and the split was not stratified."""
+    """In version 1, σ was 1, `auto` compared error rates, and the split was not stratified."""
     model = MODELS[settings[MODEL]]
     if model.task is Task.NO_DATA:
         return table, settings

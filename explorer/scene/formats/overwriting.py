@@ -1,4 +1,4 @@
-"""Whether a path may be written. Save, Export and the command line all ask here."""
+"""Decides whether a path may be overwritten, for Save, Export and the command line."""
 
 import os
 from collections.abc import Iterable
@@ -11,15 +11,15 @@ from explorer.scene.scene import Scene
 
 
 class Stamp(NamedTuple):
-    """What tells one version of a file from the next, without reading it."""
+    """Tells one version of a file from the next, without reading it."""
 
-    inode: int  # a save makes a new one, which shows even where the clock is coarse
+    inode: int  # each save changes it, even where the clock is too coarse to show the save
     size: int
     modified_ns: int
 
 
 def stamp_of(path: Path) -> Stamp | None:
-    """None if there is no such file."""
+    """The file's stamp, or None if there is no such file."""
     try:
         status = path.stat()
     except OSError:
@@ -28,12 +28,12 @@ def stamp_of(path: Path) -> Stamp | None:
 
 
 def with_ending(path: Path, suffix: str) -> Path:
-    """The ending is added, never swapped: the .5 of `sigma 0.5` is part of the name."""
+    """The path with this suffix. It is appended, since the .5 of `sigma 0.5` is not a suffix."""
     return path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
 
 
 def data_beside(path: Path, scene: Scene) -> list[Path]:
-    """A scene file has only the names of its data files, which are usually in its own folder."""
+    """The likely paths of a scene's data files: their names, in the folder of the scene file."""
     tables = [scene.table, *(pin.table for pin in scene.pins)]
     return [path.parent / table.name for table in tables]
 

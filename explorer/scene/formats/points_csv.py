@@ -1,4 +1,4 @@
-"""The points with their predictions, as CSV that is safe to open in a spreadsheet."""
+"""Writes the points and their predictions as CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -14,14 +14,14 @@ from explorer.data.table import Column, Table
 from explorer.models.fit import Fit
 from explorer.scene.predictions import predictions, tested
 
-# Cells written at one go: few enough that other threads never wait long.
+# Cells written in one call: few enough that other threads never wait long.
 BLOCK = 20_000
 # Without this at its start, Excel reads a CSV in the system's code page and not as UTF-8.
 BYTE_ORDER_MARK = "\ufeff"
 
 
 def csv_pieces(table: Table, fit: Fit) -> Iterator[str]:
-    """The text, a block of rows at a time. It reads back as the points that were fitted."""
+    """Yields the text, a block of rows at a time. It reads back as the points that were fitted."""
     has_test = table.test is not None or fit.data.test is not None
     step = max(1, BLOCK // len(table.columns))
     leading, used, others = _arranged(table, fit)
@@ -59,21 +59,21 @@ def _arranged(table: Table, fit: Fit) -> tuple[list[Column], list[Column], list[
 
 def _as_read(column: Column, rows: Indices) -> list[str]:
     texts = column.plain_texts(rows)
-    return [_inert(text) for text in texts] if column.labels else texts
+    return [_formula_safe(text) for text in texts] if column.labels else texts
 
 
 def _as_written(column: Column, rows: Indices) -> list[str]:
-    """The file's own text, and the value where a cell has none."""
+    """Each cell's original text, or its value where it has no original text."""
     texts = column.written_texts(rows)
     rest = [at for at, text in enumerate(texts) if not text]
-    texts = [_inert(unguarded(text)) for text in texts]
+    texts = [_formula_safe(unguarded(text)) for text in texts]
     for at, text in zip(rest, _as_read(column, rows[rest]), strict=True):
         texts[at] = text
     return texts
 
 
-def _inert(text: str) -> str:
-    """Text that a spreadsheet will not run. A number such as -1 and a lone dash are no formulas."""
+def _formula_safe(text: str) -> str:
+    """Text that a spreadsheet will not run. A number such as -1, or a lone dash, is unchanged."""
     if text[:1] in "+-" and (
         text[1:].replace(".", "").isdecimal() or is_gap(text) or spelling(text)
     ):

@@ -1,4 +1,4 @@
-"""The .mlscene file: a whole scene as JSON. docs/scene-format.md describes it."""
+"""Saves and loads .mlscene files, which docs/scene-format.md describes."""
 
 import json
 from collections.abc import Iterator
@@ -102,17 +102,17 @@ def loads(text: str | bytes, name: str = "The scene") -> Scene:
 
 def _scene(root: Node) -> Scene:
     root.allow("format", "version", "settings", "view", "lesson", "pins", "split", "data")
-    table, settings = _posed(root, blank())
+    table, settings = _table_and_settings(root, blank())
     pins = []
     for node in root["pins"].items():
         node.allow("label", "settings", "split", "data")
-        pins.append(Pin(node["label"].of(str), *_posed(node, table)))
+        pins.append(Pin(node["label"].of(str), *_table_and_settings(node, table)))
     lesson = _lesson(root["lesson"]) if root["lesson"] else None
     return Scene(table, settings, _view(root["view"], len(table)), tuple(pins), lesson)
 
 
-def _posed(node: Node, table: Table) -> tuple[Table, Settings]:
-    """The data, or else `table`, and settings that name a model."""
+def _table_and_settings(node: Node, table: Table) -> tuple[Table, Settings]:
+    """The table and settings of a scene or a pin. `table` is used if it has no data of its own."""
     settings, data = _settings(node["settings"]), node["data"]
     if data["builtin"]:
         data.allow("builtin")
@@ -137,7 +137,7 @@ def _split(node: Node, table: Table) -> Split:
 
 
 def _settings(node: Node) -> Settings:
-    """Names that no model declares belong to plots, which this layer does not know."""
+    """Parses the models' settings. The rest belong to plots, and are checked in that layer."""
     given = node.mapping()
     of_models = {name: value for name, value in given.items() if name in MODEL_SETTINGS}
     of_plots = {name: _plain(node[name]) for name in given if name not in of_models}
@@ -155,7 +155,7 @@ def _scalar(node: Node) -> object:
 
 
 def _view(node: Node, m: int) -> View:
-    """A box with no inside and rows that have gone are no reason to withhold someone's points."""
+    """An empty box and picked rows that no longer exist are dropped, so the scene still opens."""
     node.allow("plots", "box", "turn", "picked")
     plots = tuple(item.of(str) for item in node["plots"].items())
     box = Box(*node["box"].numbers(4)) if node["box"] else None

@@ -1,4 +1,4 @@
-"""A table as it stands in a scene file."""
+"""Converts a table to and from its JSON in a scene file."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from explorer.arrays import Mask, Vector
 from explorer.data.builtin import DATASETS
 from explorer.data.readers.options import check_shape
 from explorer.data.table import Column, Table
-from explorer.data.written import BLOCK, JOINT, Written
+from explorer.data.written import BLOCK, CELL_SEPARATOR, Written
 from explorer.scene.formats.json_text import Node
 
 
@@ -21,7 +21,7 @@ def table_to_json(table: Table) -> dict[str, Any]:
         written["test"] = np.flatnonzero(table.test)
     written["columns"] = [
         {"name": each.name}
-        | _given(labels=each.labels, spare=each.spare, counter=each.counter, fault=each.fault)
+        | _given(labels=each.labels, spare=each.spare, counter=each.counter, fault=each.error)
         | _given(notes=each.notes)
         | {"values": _Values(each)}
         | _given(written=_Texts(each))
@@ -36,7 +36,7 @@ def _given(**values: object) -> dict[str, object]:
 
 @dataclass(frozen=True)
 class _Values:
-    """A column's cells as a list, of which only the slice being written ever exists."""
+    """Acts as a list of a column's cells, but builds only the slice that is being written."""
 
     column: Column
 
@@ -59,7 +59,7 @@ class _Values:
 
 @dataclass(frozen=True)
 class _Texts:
-    """Like `_Values`, each cell's text in its file. It is empty where the value gives that text."""
+    """Like `_Values`, for each cell's original text. That is "" where the value implies it."""
 
     column: Column
 
@@ -141,7 +141,9 @@ def _column(node: Node) -> Column:
 
 def _written(node: Node, values: Vector) -> Written:
     cells = node.of(list)
-    if len(cells) != len(values) or not all(type(c) is str and JOINT not in c for c in cells):
+    if len(cells) != len(values) or not all(
+        type(c) is str and CELL_SEPARATOR not in c for c in cells
+    ):
         raise node.wrong("a list of texts, one for each value")
     return Written.of(values, cells)
 

@@ -1,4 +1,4 @@
-"""Opens files and pasted text: reads them on a thread, and asks only where it must."""
+"""Opens files and pasted text on a worker thread, with a preview where one is needed."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -23,11 +23,11 @@ DIALOG_DELAY_MS = 300
 
 
 class Cancelled(Exception):
-    """Ends a reading from inside its progress callback."""
+    """Raised by the progress callback to stop the reading."""
 
 
 class Importer(QObject):
-    """Its dialogs belong to its parent. Call `stop` before that closes."""
+    """Opens one source at a time. Call `stop` before its parent, which owns its dialogs, closes."""
 
     # `object`, because Qt would turn a dict's tuples into lists.
     opened = Signal(Table, object)
@@ -69,7 +69,7 @@ class Importer(QObject):
         self._source = source
         self._read(ReadOptions())
 
-    def _read(self, reading: ReadOptions) -> None:
+    def _read(self, options: ReadOptions) -> None:
         self._end_reading()
         assert self._source
         self.progress = QProgressDialog(self.preview or self._window)
@@ -81,12 +81,12 @@ class Importer(QObject):
         self.progress.canceled.connect(self.stop)
         self._worker = Worker(self)
         self._worker.reported.connect(self._finish)
-        self._worker.submit(partial(self._job, self._worker, self._source, reading))
+        self._worker.submit(partial(self._job, self._worker, self._source, options))
 
     def _job(
-        self, worker: Worker, source: Source, reading: ReadOptions
+        self, worker: Worker, source: Source, options: ReadOptions
     ) -> Iterator[tuple[ReadResult, ColumnChoice | None]]:
-        """What was read, and the columns to open it with if there is nothing to ask."""
+        """Yields the result, with the columns to open it with if no preview is needed."""
         shown = 0
 
         def report(share: float) -> None:
@@ -97,10 +97,10 @@ class Importer(QObject):
                 shown = int(100 * share)
                 self._advanced.emit(shown)
 
-        understood = source(reading, report)
-        choice = usual_choice(understood.table)
-        plain = understood.clean and not choice.problem() and not choice.gaps().any()
-        yield understood, choice if plain else None
+        result = source(options, report)
+        choice = usual_choice(result.table)
+        plain = result.clean and not choice.problem() and not choice.gaps().any()
+        yield result, choice if plain else None
 
     def _advance(self, percent: int) -> None:
         if self.progress:
@@ -122,13 +122,13 @@ class Importer(QObject):
         if report.error:
             self._fail(report.error)
             return
-        understood, choice = report.value
+        result, choice = report.value
         if self.preview:
-            self.preview.show_understood(understood)
+            self.preview.show_result(result)
         elif choice:
             self._deliver(choice)
         else:
-            self.preview = Preview(understood, self._window)
+            self.preview = Preview(result, self._window)
             self.preview.reread.connect(self._read)
             self.preview.accepted.connect(self._accept)
             self.preview.rejected.connect(self.stop)

@@ -1,4 +1,4 @@
-"""The dialog that shows how a file was understood, and lets the user say otherwise."""
+"""The dialog that shows how a file was read, and lets the user change the options, x and y."""
 
 from dataclasses import replace
 from typing import Any
@@ -31,15 +31,15 @@ CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class Preview(QDialog):
-    """After `reread`, it waits for `show_understood` or `show_error`."""
+    """It emits `reread` when an option changes, then waits for `show_result` or `show_error`."""
 
     reread = Signal(ReadOptions)
 
-    def __init__(self, understood: ReadResult, parent: QWidget | None = None) -> None:
+    def __init__(self, result: ReadResult, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Open {understood.table.name}")
-        self._reading = ReadOptions()  # only what the user has chosen
-        self._understood, self._choice = understood, usual_choice(understood.table)
+        self.setWindowTitle(f"Open {result.table.name}")
+        self._chosen_options = ReadOptions()  # only what the user has chosen
+        self._result, self._choice = result, usual_choice(result.table)
         self.options = {"sheet": QComboBox(), "header": QComboBox(), "decimal": QComboBox()}
         self.y_box, self.x_list = QComboBox(), QListWidget()
         self._cells = CellsModel(self)
@@ -57,7 +57,7 @@ class Preview(QDialog):
         self.x_list.itemChanged.connect(self._x_chosen)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        self.show_understood(understood)
+        self.show_result(result)
 
     def _arrange(self) -> None:
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
@@ -82,19 +82,19 @@ class Preview(QDialog):
             layout.addWidget(widget)
         self.resize(880, 560)
 
-    def show_understood(self, understood: ReadResult) -> None:
-        """The chosen columns are kept if the columns are the same."""
-        table = understood.table
+    def show_result(self, result: ReadResult) -> None:
+        """Shows a newly read table. The choice of x and y is kept if its columns are the same."""
+        table = result.table
         same = table.names == self._choice.table.names
         choice = replace(self._choice, table=table) if same else usual_choice(table)
-        self._understood = understood
+        self._result = result
         self._cells.show_columns(table.columns, min(len(table), ROWS_SHOWN))
         for column in range(min(len(table.columns), COLUMNS_MEASURED)):
             self.view.resizeColumnToContents(column)
             self.view.setColumnWidth(column, min(self.view.columnWidth(column) + 12, 320))
-        self._offer("sheet", {name: name for name in understood.sheets})
-        self._offer("header", {"Names of the columns": True, "A point": False})
-        self._offer("decimal", {"Point: 1,234.5": "point", "Comma: 1.234,5": "comma"})
+        self._fill_menu("sheet", {name: name for name in result.sheets})
+        self._fill_menu("header", {"Names of the columns": True, "A point": False})
+        self._fill_menu("decimal", {"Point: 1,234.5": "point", "Comma: 1.234,5": "comma"})
         self.y_box.clear()
         self.y_box.addItems(["Nothing: find clusters", *table.names])
         self.y_box.setCurrentIndex(0 if choice.y is None else choice.y + 1)
@@ -102,11 +102,11 @@ class Preview(QDialog):
         self._list_features(choice)
 
     def show_error(self, message: str) -> None:
-        """The rows on show no longer answer to the options, so they go."""
+        """Shows why reading failed, and clears the rows, which no longer match the options."""
         self._cells.show_columns((), 0)
         self.summary.clear()
         self._enable_columns(False)
-        self._say(message)
+        self._show_problem(message)
 
     def _enable_columns(self, enabled: bool) -> None:
         self.x_list.setEnabled(enabled)
@@ -119,14 +119,14 @@ class Preview(QDialog):
     def _y(self) -> int | None:
         return self.y_box.currentIndex() - 1 if self.y_box.currentIndex() else None
 
-    def _offer(self, option: str, values: dict[str, Any]) -> None:
-        """An option in doubt shows no value, so that the user must give one."""
-        box, value = self.options[option], getattr(self._understood.reading, option)
+    def _fill_menu(self, option: str, values: dict[str, Any]) -> None:
+        """Fills an option's menu. An ambiguous option is left blank, so the user must choose."""
+        box, value = self.options[option], getattr(self._result.options, option)
         box.clear()
         for title, each in values.items():
             box.addItem(title, each)
-        doubted = any(doubt.option == option for doubt in self._understood.doubts)
-        box.setCurrentIndex(-1 if doubted else box.findData(value))
+        ambiguous = any(ambiguity.option == option for ambiguity in self._result.ambiguities)
+        box.setCurrentIndex(-1 if ambiguous else box.findData(value))
         self._form.setRowVisible(box, value is not None and len(values) > 1)
 
     def _list_features(self, choice: ColumnChoice) -> None:
@@ -143,12 +143,12 @@ class Preview(QDialog):
 
     def _option_chosen(self) -> None:
         option, box = next(each for each in self.options.items() if each[1] is self.sender())
-        # What was said of one sheet's header need not hold for another's.
-        kept = ReadOptions() if option == "sheet" else self._reading
-        self._reading = replace(kept, **{option: box.currentData()})
+        # The header and decimal mark chosen for one sheet may be wrong for another.
+        kept = ReadOptions() if option == "sheet" else self._chosen_options
+        self._chosen_options = replace(kept, **{option: box.currentData()})
         self.open_button.setEnabled(False)
         self._enable_columns(False)
-        self.reread.emit(self._reading)
+        self.reread.emit(self._chosen_options)
 
     def _y_chosen(self) -> None:
         self._list_features(self._choice.with_y(self._y()))
@@ -159,7 +159,7 @@ class Preview(QDialog):
         self._check()
 
     def _check(self) -> None:
-        choice, understood = self._choice, self._understood
+        choice, result = self._choice, self._result
         table, gaps = choice.table, int(np.count_nonzero(choice.gaps()))
         lines = [f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'feature')}."]
         if gaps:
@@ -168,9 +168,11 @@ class Preview(QDialog):
         if len(notes) > NOTES_SHOWN:
             notes[NOTES_SHOWN - 1 :] = [f"There are {len(notes) - NOTES_SHOWN + 1:,} more notes."]
         self.summary.setText("\n".join([" ".join(lines), *notes]))
-        self._say(understood.doubts[0].question if understood.doubts else choice.problem())
+        self._show_problem(
+            result.ambiguities[0].question if result.ambiguities else choice.problem()
+        )
 
-    def _say(self, problem: str) -> None:
+    def _show_problem(self, problem: str) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.open_button.setEnabled(not problem)

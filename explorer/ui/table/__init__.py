@@ -1,1 +1,1 @@
-"""The table of points."""
+"""The table of points, and the Predict box below it."""

@@ -1,4 +1,4 @@
-"""Tables for Qt's views. Only the cells on show are ever formatted."""
+"""A Qt model and view for a table's columns. Only the visible cells are ever formatted."""
 
 import math
 from typing import Any
@@ -25,7 +25,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class CellsModel(QAbstractTableModel):
-    """Columns of a table, to be read."""
+    """A read-only model of some columns."""
 
     digits = 12
 
@@ -56,7 +56,7 @@ class CellsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         column = self.columns[index.column()]
         if role == Role.DisplayRole:
-            if column.fault and math.isnan(column.values[index.row()]):  # perhaps a typo
+            if column.error and math.isnan(column.values[index.row()]):  # perhaps a typo
                 return column.written_texts(np.array([index.row()]))[0]
             return cell_text(column, index.row(), self.digits)
         if role == Role.TextAlignmentRole:
@@ -65,7 +65,7 @@ class CellsModel(QAbstractTableModel):
 
 
 def cell_text(column: Column, row: int, digits: int | None = None) -> str:
-    """A number to so many digits, though never rounded before its point; or else exactly."""
+    """A cell's text: exact, or rounded to `digits` significant digits but not past the units."""
     value = float(column.values[row])
     if math.isnan(value):
         return ""

@@ -14,7 +14,7 @@ from explorer.ui.table.points_model import PREDICTED, TEST, PointsModel
 from explorer.ui.table.predictor import Predictor
 from explorer.ui.widgets import plain_label
 
-# With more columns than this, the prediction and the tick go first, where they can be seen.
+# With more columns than this, Test and Predicted go first, where they are seen without scrolling.
 COLUMNS_IN_VIEW = 3
 COLUMNS_MEASURED = 12
 WIDEST_COLUMN = 260
@@ -53,7 +53,7 @@ class PointsTable(QWidget):
         self.delete_button.clicked.connect(self._delete)
 
     def show_scene(self, scene: Scene, fit: Fit | None, at: int = -1) -> None:
-        """`fit` is None while it is out of date."""
+        """Shows the scene's points and predictions. `fit` is None while it is out of date."""
         if self._model.scene and self._model.scene.table is not scene.table:
             self.problem.hide()
         self._model.show_scene(scene, fit, at)
@@ -62,7 +62,7 @@ class PointsTable(QWidget):
         self._enable_delete()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The keys that delete are the table's, even where the window has them as shortcuts."""
+        """Makes Delete and Backspace delete rows, even where the window has them as shortcuts."""
         if not (isinstance(event, QKeyEvent) and event.key() in DELETING_KEYS):
             return False
         if event.type() == QEvent.Type.KeyPress:

@@ -1,4 +1,4 @@
-"""A scene's points for a Qt view: cells to type in, predictions, and a tick for test points."""
+"""The Qt model of a scene's points: editable cells, predictions, and a Test check box."""
 
 from dataclasses import replace
 from typing import Any
@@ -17,7 +17,7 @@ from explorer.scene.predictions import predictions, tested
 from explorer.scene.scene import Scene
 from explorer.ui.table.cells_model import LEFT, RIGHT, ROOT, CellsModel, Index, Role, cell_text
 
-# Rows predicted at one go, and only once they are scrolled to.
+# Rows are predicted this many at a time, and only once they are scrolled into view.
 PAGE = 32
 PREDICTED, TEST = "Predicted", "Test"
 
@@ -27,7 +27,7 @@ TYPED, TICKED = SHOWN | Flag.ItemIsEditable, SHOWN | Flag.ItemIsUserCheckable
 
 
 class PointsModel(CellsModel):
-    """The table's columns, then the prediction, then the tick. It changes no scene itself."""
+    """The table's columns, then Predicted, then Test. An edit is emitted as a new scene."""
 
     edited = Signal(Scene, str)
     refused = Signal(str)
@@ -41,7 +41,7 @@ class PointsModel(CellsModel):
         self._pages: dict[int, tuple[list[Column], Mask]] = {}
 
     def show_scene(self, scene: Scene, fit: Fit | None, at: int) -> None:
-        """Says no more has changed than has, so that an open editor and the scroll are kept."""
+        """Signals only what has changed, so that an open editor and the scroll position stay."""
         before, table = self.scene, scene.table
         columns, width = self._columns_of(scene), len(self.columns)
         same_cells = before is not None and before.table is table and len(columns) == width

@@ -11,17 +11,17 @@ from explorer.models.fit import Fit
 from explorer.notation import pretty
 from explorer.ui.widgets import plain_label
 
-# Nobody types more than this. Any further features stay at their means.
+# The most fields to show. Any further features stay at their means.
 MOST_FIELDS = 50
 FIELDS_IN_VIEW = 4
-# In pixels, so that a long name leaves room for its field.
+# In pixels. A longer name is shortened, to leave room for its field.
 WIDEST_NAME = 150
 # A space, so that the label keeps its height.
 NO_ANSWER = " "
 
 
 class Predictor(QWidget):
-    """A field left empty stands for its feature's mean, which it shows faintly."""
+    """A field for each column. An empty field of numbers stands for the mean, which it shows."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -45,7 +45,7 @@ class Predictor(QWidget):
         self.hide()
 
     def show_fit(self, fit: Fit | None, at: int, drawn: bool) -> None:
-        """With no fit the fields stay, and what was typed in them."""
+        """Predicts with this fit. With None, the fields and their text stay and the answer goes."""
         self._fit, self._at = fit, at
         if fit and fit.data is not self._data:
             self._take(fit.data, drawn)

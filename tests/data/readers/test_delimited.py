@@ -36,8 +36,8 @@ def cells(table):
     ]
 
 
-def points(text, **reading):
-    data = select(read_text(text, ReadOptions(**reading)), Task.NUMBERS)
+def points(text, **options):
+    data = select(read_text(text, ReadOptions(**options)), Task.NUMBERS)
     return np.c_[data.X, data.y].tolist()
 
 
@@ -118,7 +118,7 @@ def test_the_table_is_found_among_what_surrounds_it(text):
 def test_numbers_are_read_in_their_usual_spellings(written, values):
     text = "x;y\n" + "".join(f"{row};{cell}\n" for row, cell in enumerate(written))
     column = read_text(text).columns[1]
-    assert (column.values.tolist(), column.fault, column.labels) == (values, "", ())
+    assert (column.values.tolist(), column.error, column.labels) == (values, "", ())
 
 
 @pytest.mark.parametrize(
@@ -222,14 +222,14 @@ def test_a_table_of_text_alone_has_its_header_found():
     assert read_text(f"kind\ttext\n{rows}").names == ("kind", "text")
 
 
-def test_what_was_left_out_is_told():
-    understood = inspect_text("Title\n\na,b\n1,2\n3,4\nTotal,6")
-    assert understood.table.notes == (
+def test_what_was_left_out_is_noted():
+    result = inspect_text("Title\n\na,b\n1,2\n3,4\nTotal,6")
+    assert result.table.notes == (
         "Line 1 ('Title') is left out as a title.",
         "Line 6 ('Total, 6') is left out as the total of the rows above it.",
     )
-    assert understood.reading == ReadOptions(header=True, decimal="point")
-    assert not understood.clean
+    assert result.options == ReadOptions(header=True, decimal="point")
+    assert not result.clean
     assert inspect_file(FORMS / "excel-german.csv").clean
 
 
@@ -258,7 +258,7 @@ def test_limits_are_refused_before_the_rows_are_read(tmp_path):
 def test_too_many_columns_are_refused_at_the_first_row():
     rows = ((line, ["1"] * (MOST_COLUMNS + 1)) for line in range(1, 500))
     with pytest.raises(DataError, match="50,001 columns"):
-        read_rows("wide", rows, 499, layout.Form(), ReadOptions(), lambda share: None)
+        read_rows("wide", rows, 499, layout.RowFormat(), ReadOptions(), lambda share: None)
     assert next(rows)[0] == 2
 
 
@@ -270,7 +270,7 @@ def test_the_cells_examined_before_a_refusal_do_not_grow_with_the_width(monkeypa
         examined.clear()
         rows = ((line, ["1"] * width) for line in range(1, 6))
         with pytest.raises(DataError, match="50,000,000 values"):
-            read_rows("wide", rows, 10**6, layout.Form(), ReadOptions(), lambda share: None)
+            read_rows("wide", rows, 10**6, layout.RowFormat(), ReadOptions(), lambda share: None)
         return len(examined)
 
     assert 0 < cells_examined(1000) == cells_examined(MOST_COLUMNS)
@@ -331,11 +331,11 @@ PIECES = [*"0123456789,,,;\t \n\n\n\r\"'#.-e:|%(\0é", "NA", "Total", "a", "1,23
         ReadOptions, header=st.none() | st.booleans(), decimal=st.sampled_from([None, "comma"])
     ),
 )
-def test_arbitrary_bytes_give_a_sound_table_or_a_clear_error(tmp_path_factory, data, reading):
+def test_arbitrary_bytes_give_a_valid_table_or_a_clear_error(tmp_path_factory, data, options):
     path = tmp_path_factory.getbasetemp() / "anything.csv"
     path.write_bytes(data)
     with contextlib.suppress(DataError):
-        table = inspect_file(path, reading).table
+        table = inspect_file(path, options).table
         assert len(set(table.names)) == len(table.columns) > 0
         for column in table.columns:
             assert len(column.values) == len(table) > 0

@@ -40,9 +40,9 @@ def mat(**variables):
     return data.getvalue()
 
 
-def here(reader, data, **reading):
-    """In this process, which is quicker where the file is known to be sound."""
-    return reader("file", data, ReadOptions(**reading), lambda share: None)
+def here(reader, data, **options):
+    """In this process, which is quicker where the file is known to be valid."""
+    return reader("file", data, ReadOptions(**options), lambda share: None)
 
 
 def values(table):
@@ -51,7 +51,7 @@ def values(table):
 
 def test_the_sheet_with_the_points_is_found():
     read = here(read_workbook, workbook(notes=[["Collected in", 2020]], points=POINTS, empty=[]))
-    assert (read.reading.sheet, read.sheets) == ("points", ("notes", "points", "empty"))
+    assert (read.options.sheet, read.sheets) == ("points", ("notes", "points", "empty"))
     assert values(read.settled()) == POINTS[1:]
 
 
@@ -71,12 +71,12 @@ def test_a_sheets_own_numbers_need_no_decimal_mark():
         assert values(here(read_workbook, data, decimal=mark).settled()) == [*POINTS[1:], [4.5, 6]]
 
 
-def test_dates_and_truths_are_text_and_errors_are_faults():
+def test_dates_and_booleans_are_text_and_error_cells_are_refused():
     day = datetime.date(2020, 1, 2)
     rows = [[], [None, "day", "x", "ok"], *([None, day, x, x == 1] for x in (1, 2, "#DIV/0!"))]
     day, x, ok = here(read_workbook, workbook(a=rows)).table.columns
     assert (day.labels, ok.labels) == (("2020-01-02",), ("FALSE", "TRUE"))
-    assert x.fault.startswith("On row 5, '#DIV/0!'")
+    assert x.error.startswith("On row 5, '#DIV/0!'")
 
 
 @pytest.mark.parametrize("corner", [(1, 1), (4, 3)])
@@ -150,7 +150,7 @@ def test_mat_variables_are_paired_by_name():
     assert here(read_matlab, mat(data=X)).table.names == ("x1", "y")
     both = mat(X=X, y=Y, Xval=X[:3], yval=1 - Y[:3])
     assert values(here(read_matlab, both, sheet="Xval").table) == np.c_[X, 1 - Y][:3].tolist()
-    assert "--sheet" in str(here(read_matlab, mat(a=X, b=X)).doubts[0])
+    assert "--sheet" in str(here(read_matlab, mat(a=X, b=X)).ambiguities[0])
     names = np.array(["b", "aa", "aa", "b"], object)
     assert here(read_matlab, mat(X=X, y=names)).table.columns[2].labels == ("aa", "b")
 
@@ -189,7 +189,7 @@ def test_damage_anywhere_gives_a_table_or_a_clear_error(tmp_path_factory, data, 
         assert len(inspect_file(path).table) > 0
 
 
-def test_reading_apart_can_be_cancelled(tmp_path):
+def test_reading_in_a_separate_process_can_be_cancelled(tmp_path):
     (path := tmp_path / "points.mat").write_bytes(mat(X=X))
 
     def cancel(share):

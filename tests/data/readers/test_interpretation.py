@@ -59,22 +59,22 @@ def test_every_row_left_out_is_quoted():
 
 
 @pytest.mark.parametrize(
-    "foot",
+    "footer",
     ["Total,7,18", "Grand total:,,18", "Total,7,6", ",7,18",
      "Mean,2.33,6", "Median,2,5", "Count,3,3",
      "Min,1,3\nMax,4,10", "SD,1.53,3.61", "Total,7,18\nAverage,2.3,6\nSource: a survey"],
 )  # fmt: skip
-def test_a_closing_row_that_is_what_it_says_is_left_out(foot):
-    data = numbers(COMPANIES + foot)
-    assert (len(data), data.skipped, len(data.notes)) == (3, 0, foot.count("\n") + 1)
+def test_a_closing_row_that_is_what_it_says_is_left_out(footer):
+    data = numbers(COMPANIES + footer)
+    assert (len(data), data.skipped, len(data.notes)) == (3, 0, footer.count("\n") + 1)
 
 
 @pytest.mark.parametrize(
-    "foot", ["Total,5,11", "Max,4,7", "Mean,9,9", ",7,19", "Total,5,11\nTotal,12,29"]
+    "footer", ["Total,5,11", "Max,4,7", "Mean,9,9", ",7,19", "Total,5,11\nTotal,12,29"]
 )
-def test_a_closing_row_that_is_not_what_it_says_is_a_point(foot):
-    data = numbers(COMPANIES + foot)
-    assert (len(data), data.y[-1]) == (4, float(foot.split("\n")[0].split(",")[2]))
+def test_a_closing_row_that_is_not_what_it_says_is_a_point(footer):
+    data = numbers(COMPANIES + footer)
+    assert (len(data), data.y[-1]) == (4, float(footer.split("\n")[0].split(",")[2]))
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_closing_row_that_is_not_what_it_says_is_a_point(foot):
         ("n,y\na,1\nb,2\nSpring total,3\nc,4", 4),
     ],
 )
-def test_a_doubtful_total_is_refused_by_line(text, line):
+def test_an_ambiguous_total_is_refused_by_line(text, line):
     with pytest.raises(DataError, match=rf"line {line}\b"):
         select(read_text(text), Task.UNLABELLED)
 

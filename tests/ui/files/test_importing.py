@@ -107,7 +107,7 @@ def test_escape_opens_nothing(qtbot, importer):
 def test_a_long_reading_shows_progress_and_can_be_cancelled(qtbot, importer, monkeypatch):
     ended = threading.Event()
 
-    def endless(text, reading, progress):
+    def endless(text, options, progress):
         try:
             while not ended.wait(0.001):
                 progress(0.4)

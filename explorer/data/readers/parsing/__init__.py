@@ -1,1 +1,1 @@
-"""From rows of text cells to a table: its header, totals, numbers, units and labels."""
+"""Parses rows of text cells into a table: its header, totals, numbers, units and labels."""

@@ -1,4 +1,4 @@
-"""One cell of a table: a number in any usual spelling, a gap, or text."""
+"""Parses one cell of a table: a number in any usual notation, a gap, or text."""
 
 import math
 import re
@@ -12,7 +12,8 @@ GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NU
 # Among numbers these are gaps too, but among text they may be labels.
 NUMBER_GAPS = frozenset({gap.casefold() for gap in GAPS} | {"none", "<na>", "-", "–", "—", "."})
 
-# Put after a workbook's own numbers, which then read the same with either decimal mark.
+# Appended to a workbook's numeric cells. A number with an exponent is read the same under either
+# decimal mark, so these are never ambiguous.
 EXACT = "e-0000"
 
 # A spreadsheet runs a cell that starts so as a formula, unless an apostrophe comes first.
@@ -28,7 +29,10 @@ _LOOKALIKES = str.maketrans("\u00a0\u202f\u2009．，－", "   .,-")
 
 @dataclass(frozen=True)
 class Spelling:
-    """A number as written. Its value can depend on the decimal mark: 1,234."""
+    """A parsed number, with its value under each decimal mark: 1,234 is 1234 or 1.234.
+
+    A value is None if the text is not a number with that mark.
+    """
 
     point: float | None
     comma: float | None
@@ -39,11 +43,11 @@ class Spelling:
 
     @property
     def mark(self) -> DecimalMark | None:
-        """The decimal mark, if only one makes sense of it."""
+        """The decimal mark, if the text is a number with only one of the two."""
         return "point" if self.comma is None else "comma" if self.point is None else None
 
     @property
-    def doubtful(self) -> bool:
+    def ambiguous(self) -> bool:
         return self.mark is None and self.point != self.comma
 
 
@@ -52,7 +56,7 @@ def is_gap(cell: str) -> bool:
 
 
 def spelling(cell: str) -> Spelling | None:
-    """None if the cell is no number."""
+    """The number that the cell spells, or None if it is not a number."""
     match = _SPELLING.fullmatch(cell.strip().translate(_LOOKALIKES))
     if not match:
         return None
@@ -74,13 +78,13 @@ def typed_number(text: str) -> float:
     found = spelling(text)
     if not found or found.unit not in ("", "%"):
         raise DataError(f"{text!r:.40} is not a number.")
-    if found.doubtful and "," in text:
+    if found.ambiguous and "," in text:
         raise DataError(f"{text} could be either of two numbers. Use a point, or no comma.")
     return found.value(found.mark or "point") or 0.0
 
 
 def _plain(digits: str, mark: str) -> str | None:
-    """The digits without their thousands separators, if these stand where they should."""
+    """The digits as `float` takes them, or None if a thousands separator is misplaced."""
     match = _grouping(mark).fullmatch(digits)
     if not match:
         return None
@@ -89,14 +93,14 @@ def _plain(digits: str, mark: str) -> str | None:
 
 @cache
 def _grouping(mark: str) -> re.Pattern[str]:
-    """Groups of three, or of two before the last three, as in India."""
+    """Matches digits grouped in threes, or in twos before the last three, as in India."""
     other = "," if mark == "." else "."
     grouped = rf"(?!0)\d{{1,3}}([{other}'’ ])(?:(?:\d{{3}}\1)*|(?:\d\d\1)*)\d{{3}}"
     return re.compile(rf"(?:\d*|{grouped})(?:[{mark}]\d*)?")
 
 
 def guarded(text: str) -> str:
-    """Text that a spreadsheet will not run."""
+    """The text, with an apostrophe before it if a spreadsheet would run it as a formula."""
     return f"'{text}" if FORMULA.match(text) else text
 
 

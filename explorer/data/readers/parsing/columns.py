@@ -1,4 +1,4 @@
-"""From the cells of a column to numbers or labels, judged on the column as a whole."""
+"""Converts the cells of a column to numbers or labels, deciding from the whole column."""
 
 import re
 from collections import Counter
@@ -16,21 +16,22 @@ from explorer.data.readers.parsing.cells import EXACT, GAPS, NUMBER_GAPS, Spelli
 from explorer.data.readers.parsing.labels import labelled, tidy
 from explorer.data.readers.parsing.units import is_unit
 from explorer.data.table import Column
-from explorer.data.written import JOINT, Written
+from explorer.data.written import CELL_SEPARATOR, Written
 
-# Enough cells to tell numbers from text, if they are spread over the whole column.
-SAMPLE = 100
-# So many numbers with one decimal mark settle it, whatever typos come later.
-MAJORITY = 15
-# These make 850k a number, where other letters may make a label, as in 1st and 2B.
+# About this many cells, spread over the column, decide whether it holds numbers or text.
+SAMPLE_SIZE = 100
+# Once this many numbers show the same decimal mark, the rest of the column is not examined.
+DECISIVE_VOTES = 15
+# These suffixes mark a number, as in 850k. Other letters may belong to a label, as in 1st and 2B.
 MULTIPLES = ("k", "K", "M", "bn")
 # What an instrument writes for a value beyond its range: <0.1.
 BOUND = re.compile(r"[<>≤≥]=? ?[-+]?[\d.,]+")
 
-# A cell with a point or a comma and no exponent; and one of those that is not like 1.234.
+# MARKED matches a cell with a point or a comma and no exponent. UNAMBIGUOUS also leaves out cells
+# such as 1.234, in which the mark could separate thousands.
 _MARKED = r"([^\0.,]*[.,](?!\d*[eE][-+]?\d)[^\0]*)"
 MARKED = re.compile(rf"\0{_MARKED}")
-TELLING = re.compile(rf"\0(?!-?[1-9]\d{{0,2}}[.,]\d{{3}}\0){_MARKED}")
+UNAMBIGUOUS = re.compile(rf"\0(?!-?[1-9]\d{{0,2}}[.,]\d{{3}}\0){_MARKED}")
 
 _AS_NAN = dict.fromkeys(GAPS | NUMBER_GAPS, "nan")
 _EXPONENT = re.compile(r"\d[eE][-+−]?\d")
@@ -39,23 +40,23 @@ _OTHER_MARK = str.maketrans(",.", ".,")
 
 @dataclass(frozen=True)
 class Cells:
-    """A column as it was written."""
+    """The text of one column, as blocks of joined cells."""
 
     name: str
     blocks: list[str]
-    tick: Callable[[], object]  # called between blocks, so that the work can be cancelled
+    checkpoint: Callable[[], object]  # called between blocks, so the work can be cancelled
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(block.split(JOINT) for block in self._blocks())
+        return chain.from_iterable(block.split(CELL_SEPARATOR) for block in self._blocks())
 
     def _blocks(self) -> Iterator[str]:
         for block in self.blocks:
-            self.tick()
+            self.checkpoint()
             yield block
 
     @cached_property
     def _plain(self) -> Vector | None:
-        """The values, if every cell is a gap or a bare number and there is at most one mark."""
+        """The values, if each cell is a gap or a bare number and "." and "," do not both occur."""
         if self._has(",") and self._has("."):
             return None
         parts = []
@@ -72,7 +73,7 @@ class Cells:
     def sample(self) -> list[tuple[str, Spelling | None]]:
         """Cells that are not gaps, from the whole column, each with the number that it spells."""
         filled = sum(1 for _ in filterfalse(_AS_NAN.__contains__, self))
-        spread = islice(filterfalse(_AS_NAN.__contains__, self), 0, None, filled // SAMPLE | 1)
+        spread = islice(filterfalse(_AS_NAN.__contains__, self), 0, None, filled // SAMPLE_SIZE | 1)
         return [(cell.strip(), spelling(cell)) for cell in spread if not is_gap(cell)]
 
     @cached_property
@@ -82,14 +83,14 @@ class Cells:
 
     @cached_property
     def unit(self) -> str:
-        """What is written beside most of the numbers. It is a fault if any number lacks it."""
+        """The unit of most of the numbers. A number with any other unit is an error."""
         if self._plain is not None or not self._units:
             return ""
         return self._units.most_common(1)[0][0]
 
     @cached_property
     def numeric(self) -> bool:
-        """Whether half of its cells are meant as numbers, even if they cannot be read as such."""
+        """Whether at least half of the cells are meant as numbers, even if some are mistyped."""
         if self._plain is not None:
             return True
         units, size = self._units, len(self.sample)
@@ -109,10 +110,10 @@ class Cells:
     def mark(self) -> DecimalMark | None:
         """The decimal mark, if some of the column's numbers can be read with only one."""
         votes: Counter[DecimalMark] = Counter()
-        for cell in self._matching(TELLING):
+        for cell in self._matching(UNAMBIGUOUS):
             if (found := spelling(cell)) and found.mark:
                 votes[found.mark] += 1
-                if votes[found.mark] == MAJORITY or self._plain is not None:
+                if votes[found.mark] == DECISIVE_VOTES or self._plain is not None:
                     break
         return votes.most_common(1)[0][0] if votes else None
 
@@ -121,36 +122,39 @@ class Cells:
         if self.mark:
             return None
         for cell in self._matching(MARKED):
-            if (found := spelling(cell)) and found.doubtful:
+            if (found := spelling(cell)) and found.ambiguous:
                 return indexOf(self, cell)
         return None
 
     def _matching(self, pattern: re.Pattern[str]) -> Iterator[str]:
         for block in self._blocks():
             if "." in block or "," in block:
-                yield from (match[1] for match in pattern.finditer(f"{JOINT}{block}{JOINT}"))
+                yield from (
+                    match[1]
+                    for match in pattern.finditer(f"{CELL_SEPARATOR}{block}{CELL_SEPARATOR}")
+                )
 
     def cell(self, row: int) -> str:
         return next(islice(self, row, None)).strip()
 
-    def numbers(self, mark: DecimalMark, lines: Indices, place: str) -> Column:
+    def numbers(self, mark: DecimalMark, lines: Indices, row_word: str) -> Column:
         values = self._plain
         if values is None or self._has("," if mark == "point" else "."):
             values = np.concatenate([self._block(block, mark) for block in self._blocks()])
-        fault = ""
+        error = ""
         if not np.isfinite(values).all():
             wrong = np.isinf(values)
             values = np.where(wrong, np.nan, values)
             if wrong.any():
                 row = int(wrong.argmax())
-                fault = f"On {place} {lines[row]}, {self._fault(self.cell(row), mark)}"
+                error = f"On {row_word} {lines[row]}, {self._error_message(self.cell(row), mark)}"
             elif np.isnan(values).all():
-                fault = f"The column {self.name!r:.60} is empty. Use other columns."
-        notes = (self._unit_note(),) if self.unit and not fault else ()
+                error = f"The column {self.name!r:.60} is empty. Use other columns."
+        notes = (self._unit_note(),) if self.unit and not error else ()
         blocks = self.blocks if mark == "point" else map(_with_points, self._blocks())
-        return Column(self.name, values, fault=fault, notes=notes, written=_written(values, blocks))
+        return Column(self.name, values, error=error, notes=notes, written=_written(values, blocks))
 
-    def _fault(self, cell: str, mark: DecimalMark) -> str:
+    def _error_message(self, cell: str, mark: DecimalMark) -> str:
         found = spelling(cell)
         where = f"{cell.replace(EXACT, '')!r:.60} in the column {self.name!r:.60}"
         typo = found and not self.unit and not (is_unit(found.unit) or found.unit in MULTIPLES)
@@ -170,13 +174,13 @@ class Cells:
         return f"The numbers in {self.name!r:.60} are read {how}."
 
     def _block(self, block: str, mark: DecimalMark) -> Vector:
-        """Infinite where a cell is no number, or is not in the column's unit."""
+        """The values of one block, with infinity where a cell is not a number in the unit."""
         # With a decimal comma, `float` would misread 1.000.
         if not self.unit and (mark == "point" or "." not in block):
             values = _floats(block if mark == "point" else block.replace(",", "."))
             if values is not None:
                 return values
-        return np.array([self._number(cell, mark) for cell in block.split(JOINT)])
+        return np.array([self._number(cell, mark) for cell in block.split(CELL_SEPARATOR)])
 
     def _number(self, cell: str, mark: DecimalMark) -> float:
         if is_gap(cell):
@@ -189,7 +193,7 @@ class Cells:
         codes: dict[str, int] = {}
         parts = []
         for block in self._blocks():
-            cells = block.replace(EXACT, "").split(JOINT)
+            cells = block.replace(EXACT, "").split(CELL_SEPARATOR)
             code = {cell: codes.setdefault(tidy(cell), len(codes)) for cell in dict.fromkeys(cells)}
             parts.append(np.fromiter(map(code.__getitem__, cells), int, len(cells)))
         column = labelled(self.name, list(codes), np.concatenate(parts))
@@ -199,10 +203,10 @@ class Cells:
 
 
 def _floats(block: str) -> Vector | None:
-    """The quick way to read a block, which works if `float` can read each cell but the gaps."""
+    """The fast path: a block's values, or None unless `float` reads every cell but the gaps."""
     if "_" in block:  # `float` would take 1_000
         return None
-    cells = block.split(JOINT)
+    cells = block.split(CELL_SEPARATOR)
     try:
         return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float, len(cells))
     except ValueError:
@@ -214,10 +218,10 @@ def _written(values: Vector, blocks: Iterable[str]) -> Written:
 
 
 def _with_points(block: str) -> str:
-    """Decimal commas as points, since an export with both marks could not be read back."""
+    """Changes decimal commas to points, since an export with both could not be read back."""
     if "." not in block and _floats(pointed := block.replace(",", ".")) is not None:
         return pointed
-    return JOINT.join(map(_with_point, block.split(JOINT)))
+    return CELL_SEPARATOR.join(map(_with_point, block.split(CELL_SEPARATOR)))
 
 
 def _with_point(cell: str) -> str:

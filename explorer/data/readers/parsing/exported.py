@@ -1,6 +1,7 @@
-"""A table that was exported with its predictions, read back as the points that were fitted.
+"""Recognises a CSV that this program exported, and restores its x, y and test points.
 
-Its columns are those fitted, perhaps `test`, then `predicted` with the name of y, then the rest.
+Such a file has the fitted columns, perhaps `test`, then `predicted` with the name of y, and then
+the unused columns.
 """
 
 from dataclasses import replace
@@ -12,12 +13,12 @@ from explorer.data.table import DRAWN_CLASSES, Column, Table, drawing
 
 PREDICTED = "predicted "
 TEST, TEST_LABELS = "test", ("no", "yes")
-# What is predicted first where there is no y.
+# The name of the first predicted column of a model that has no y.
 UNLABELLED = ("cluster", "PC1")
 
 
 def as_fitted(table: Table) -> Table:
-    """Any other table stays as it is."""
+    """An exported table with the roles that its columns had. Any other is returned as it is."""
     for place, column in enumerate(table.columns):
         if not column.name.startswith(PREDICTED):
             continue
@@ -59,5 +60,5 @@ def _is_drawing(columns: tuple[Column, ...]) -> bool:
 
 
 def _codes(column: Column, labels: tuple[str, ...]) -> Vector:
-    """Each cell's place among these labels."""
+    """Each cell's index among these labels."""
     return np.array([labels.index(label) for label in column.labels])[column.values.astype(int)]

@@ -10,9 +10,9 @@ from explorer.data.readers.parsing.cells import EXACT, is_gap, spelling
 from explorer.data.readers.parsing.layout import (
     COLUMNS_STUDIED,
     MISTYPED_NUMBER,
-    Form,
     Layout,
     Row,
+    RowFormat,
     infer_columns,
 )
 from explorer.data.readers.parsing.notes import left_out
@@ -24,9 +24,12 @@ UNDETECTED = re.compile(r"(?i)n\.?d\.?|b\.?d\.?l\.?|< ?[a-z]{2,3}")
 YEAR = re.compile(r"(19|20)\d\d")
 
 
-def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
-    """From the first rows that are not blank."""
-    layout = infer_columns(head, form)
+def find_layout(head: Sequence[Row], row_format: RowFormat, header: bool | None) -> Layout:
+    """Infers the layout from `head`, the first rows that are not blank.
+
+    `header` is the user's answer to whether the table has a header, if they gave one.
+    """
+    layout = infer_columns(head, row_format)
     start = _start_of_data(head, layout)
     if start == len(head):
         raise DataError("There are no rows of data in the file.")
@@ -37,8 +40,8 @@ def find_layout(head: Sequence[Row], form: Form, header: bool | None) -> Layout:
         header, sure = _looks_like_header(first, rest, layout)
         if not sure:
             shown = ", ".join(first.filled).replace(EXACT, "")
-            question = f"Is {form.place} {first.line} ({shown:.60}) a header or a point?"
-            layout = replace(layout, doubt=Ambiguity("header", question))
+            question = f"Is {row_format.row_word} {first.line} ({shown:.60}) a header or a point?"
+            layout = replace(layout, ambiguity=Ambiguity("header", question))
     if header:
         return _with_header(_below(layout, head[: start + 1], first), first, rest)
     return _below(layout, head[:start])
@@ -58,7 +61,7 @@ def _use_header(head: Sequence[Row], start: int, row: Row, layout: Layout, wante
 
 def _below(layout: Layout, above: Sequence[Row], header: Row | None = None) -> Layout:
     """The layout whose data starts below these rows, with a note on each but the header."""
-    place = layout.form.place
+    row_word = layout.row_format.row_word
     titles, comments, units = [], [], []
     for row in above:
         if row is header or (_is_rule(row) and not _is_dashes(row)):
@@ -67,17 +70,17 @@ def _below(layout: Layout, above: Sequence[Row], header: Row | None = None) -> L
             comments.append(row.quoted)
         elif header and row.line > header.line and _gives_units(row, header):
             units.append(row.quoted)
-        elif _is_faulty_point(row, layout):
+        elif _is_malformed_point(row, layout):
             raise DataError(
-                f"On {place} {row.quoted} there are numbers, but the table seems to start below "
-                f"the text on {place} {above[-1].line}. Correct or remove one of those rows."
+                f"On {row_word} {row.quoted} there are numbers, but the table seems to start below "
+                f"the text on {row_word} {above[-1].line}. Correct or remove one of those rows."
             )
         else:
             titles.append(row.quoted)
     notes = (
-        *left_out(place, titles, "a title", "titles"),
-        *left_out(place, comments, "a comment", "comments"),
-        *left_out(place, units, "a row of units", "rows of units"),
+        *left_out(row_word, titles, "a title", "titles"),
+        *left_out(row_word, comments, "a comment", "comments"),
+        *left_out(row_word, units, "a row of units", "rows of units"),
     )
     return replace(layout, start=len(above), notes=notes)
 
@@ -88,15 +91,15 @@ def _is_point(row: Row, header: Row, layout: Layout) -> bool:
     return not (explained or _gives_units(row, header))
 
 
-def _is_faulty_point(row: Row, layout: Layout) -> bool:
-    """Whether it has numbers as a point does, and not as `Rows:,6` or `2024 results` does."""
-    if not (layout.fits(row) and layout.numbers(row)) or layout.form.separator == " ":
+def _is_malformed_point(row: Row, layout: Layout) -> bool:
+    """Whether it looks like a point, and not like a title such as `Rows:,6` or `2024 results`."""
+    if not (layout.fits(row) and layout.numbers(row)) or layout.row_format.separator == " ":
         return False
-    return not row.named or (0 not in layout.numeric and row.reach == layout.width)
+    return not row.starts_with_text or (0 not in layout.numeric and row.length == layout.width)
 
 
 def _is_dashes(row: Row) -> bool:
-    """Below a header, a dash says that a column has no unit."""
+    """Whether it holds only dashes, which below a header say that the columns have no units."""
     return set(row.filled) <= {"-", "–", "—"}
 
 
@@ -114,7 +117,7 @@ def _gives_units(row: Row, header: Row) -> bool:
 
 
 def _start_of_data(head: Sequence[Row], layout: Layout) -> int:
-    """After the last row of text alone that comes before a sound row of numbers."""
+    """The index just past the last row of text that comes before the first valid data row."""
     start = 0
     for index, row in enumerate(head):
         words = [word for word in layout.words(row) if not MISTYPED_NUMBER.fullmatch(word)]
@@ -122,16 +125,20 @@ def _start_of_data(head: Sequence[Row], layout: Layout) -> int:
         if layout.is_comment(row) or layout.is_remark(row) or heads:
             start = index + 1
         elif not layout.numeric:
-            if row.reach > 1 or layout.width == 1:
+            if row.length > 1 or layout.width == 1:
                 break
             start = index + 1
-        elif layout.numbers(row) and not layout.words(row) and (layout.fits(row) or not row.named):
+        elif (
+            layout.numbers(row)
+            and not layout.words(row)
+            and (layout.fits(row) or not row.starts_with_text)
+        ):
             break
     return start
 
 
 def _is_labelled(row: Row, head: Sequence[Row], layout: Layout) -> bool:
-    """Whether it shares a label with a row of numbers, as no header does."""
+    """Whether it shares a label with a row of numbers, which a header never does."""
     labels = {
         j: cell
         for j, cell in enumerate(row.cells[:COLUMNS_STUDIED])
@@ -151,7 +158,7 @@ def _header_among(above: Sequence[Row], data: Sequence[Row], layout: Layout) -> 
     for row in reversed(plain):
         if layout.numbers(row) or (candidates and row.line < candidates[-1].line - 1):
             break
-        if len(row.filled) > 1 or row.reach >= layout.width:
+        if len(row.filled) > 1 or row.length >= layout.width:
             candidates.append(row)
     if above and layout.is_comment(above[-1]):  # where numpy puts a header
         bare = _uncommented(above[-1], layout)
@@ -162,8 +169,8 @@ def _header_among(above: Sequence[Row], data: Sequence[Row], layout: Layout) -> 
     # A header that does not fit shows that the rows were split wrongly, as by decimal commas.
     # Only spaces are exempt, since names have spaces in them.
     adjacent = candidates and candidates[0].line == data[0].line - 1
-    if adjacent and not fitting and layout.form.separator != " ":
-        raise layout.malformed(data[0], candidates[0].reach)
+    if adjacent and not fitting and layout.row_format.separator != " ":
+        raise layout.malformed(data[0], candidates[0].length)
     while len(fitting) > 1 and _is_below_header(fitting[0], fitting[1]):
         del fitting[0]
     return max(reversed(fitting) if layout.has_text else fitting, key=_names_in, default=None)
@@ -176,7 +183,7 @@ def _is_below_header(row: Row, upper: Row) -> bool:
 
 
 def _names_in(row: Row) -> int:
-    """Units in brackets and rules of dashes are not names."""
+    """The number of distinct names in the row. Units in brackets and dashes do not count."""
     return len({cell for cell in row.filled if cell[0] not in "([" and cell.strip("-=:")})
 
 
@@ -184,20 +191,20 @@ def _uncommented(row: Row, layout: Layout) -> Row:
     if not layout.is_comment(row):
         return row
     first = row.cells[0].lstrip("# ")
-    lone = not first and layout.form.separator == " "
+    lone = not first and layout.row_format.separator == " "
     return Row(row.line, [*([] if lone else [first]), *row.cells[1:]])
 
 
 def _headings(layout: Layout, row: Row, data: Sequence[Row]) -> tuple[str, ...] | None:
-    """One heading a column, or None if the row cannot be this table's header."""
+    """A heading for each column, or None if the row cannot be this table's header."""
     row = _uncommented(row, layout)
-    width = max(layout.width, row.reach)
+    width = max(layout.width, row.length)
     if width <= min(len(row.cells), median_high(len(each.cells) for each in data or [row])):
         return tuple(row.cells[:width])
     firsts = [each.cells[0].strip() for each in data]
     counting = firsts == [str(number) for number in range(1, len(firsts) + 1)]
-    named = layout.form.quoted or 0 not in layout.numeric
-    named |= counting and layout.form.separator in ("\t", " ") and len(row.cells) > 1
+    named = layout.row_format.quoted or 0 not in layout.numeric
+    named |= counting and layout.row_format.separator in ("\t", " ") and len(row.cells) > 1
     return ("", *row.cells) if named and len(row.cells) == layout.width - 1 else None
 
 
@@ -208,15 +215,15 @@ def _with_header(layout: Layout, row: Row, data: Sequence[Row]) -> Layout:
     row_names = len(_uncommented(row, layout).cells) < len(headings)
     if row_names:
         note = (
-            f"The header on {layout.form.place} {row.quoted} is one name short, so the first "
-            "column is read as the names of the rows, and the header as naming the others."
+            f"The header on {layout.row_format.row_word} {row.quoted} is one name short, so the "
+            "first column is read as the names of the rows, and the header as naming the others."
         )
         layout = replace(layout, notes=(*layout.notes, note))
     return replace(layout, headings=headings, width=len(headings), row_names=row_names)
 
 
 def _looks_like_header(first: Row, rest: Sequence[Row], layout: Layout) -> tuple[bool, bool]:
-    """Whether a row that is not plainly a header is one after all, and whether that is sure."""
+    """Whether a row that is not clearly a header is one, and whether that answer is certain."""
     rest = [row for row in rest if layout.fits(row)]
     if not rest or not layout.fits(first):
         return not (rest or layout.numeric), True
@@ -233,7 +240,7 @@ def _looks_like_header(first: Row, rest: Sequence[Row], layout: Layout) -> tuple
 
 
 def _numbers_as_names(first: Row, rest: Sequence[Row], layout: Layout) -> bool:
-    """Years, or the 0, 1, 2 that pandas gives unnamed columns, above numbers unlike them."""
+    """Whether the row holds years, or pandas' default 0, 1, 2, above numbers of another kind."""
     places = [j for j in sorted(layout.numeric) if first.cells[j].strip()]
     names = [first.cells[j].strip() for j in places]
     if len(names) < 2 or len(rest) < 3:

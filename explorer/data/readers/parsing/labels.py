@@ -1,4 +1,4 @@
-"""Which cells of a column of text are gaps, and which are spellings of one label."""
+"""Builds a column of labels, finding its gaps and merging the spellings of each label."""
 
 import re
 import unicodedata
@@ -11,16 +11,16 @@ from explorer.data.readers.parsing.cells import GAPS, unguarded
 from explorer.data.readers.parsing.notes import listing
 from explorer.data.table import Column
 
-# More labels than this are names, not classes, and sorting them would stall the window.
+# A column with more labels than this holds names, not classes, and is too slow to sort.
 MOST_SORTED = 20_000
-# Countries and continents, among which NA is Namibia or North America.
+# Codes of countries and continents, among which NA means Namibia or North America.
 CODE = re.compile(r"[A-Z]{2}")
 # Case has a meaning in a single letter, and in genotypes such as Aa and AaBb.
 CASED = re.compile(r"(?i).|((\w)\2)+")
 
 
 def tidy(text: str) -> str:
-    """Text that looks the same is the same."""
+    """Normalises text, so that cells that look the same are equal."""
     return unguarded(unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip())
 
 
@@ -50,7 +50,7 @@ def labelled(name: str, spellings: Sequence[str], codes: Indices) -> Column:
 
 
 def _usual_spellings(counts: dict[str, int], labels: Sequence[str]) -> dict[str, str]:
-    """For each label that differs only in case from a more frequent one, that one."""
+    """Maps each label that differs only in case from a more frequent one to that one."""
     groups: dict[str, list[str]] = {}
     for label in labels:
         groups.setdefault(label.casefold(), []).append(label)
@@ -63,7 +63,7 @@ def _usual_spellings(counts: dict[str, int], labels: Sequence[str]) -> dict[str,
 
 
 def _case_matters(group: Sequence[str]) -> bool:
-    """A pair such as aB is no way to write a word, so AB, Ab, aB and ab stay apart too."""
+    """Whether these labels differ in meaning. No word is written aB, so AB, Ab and aB do."""
     pairs = (label for label in group if len(label) == 2)
     return bool(CASED.fullmatch(group[0])) or any(
         a.islower() and b.isupper() for a, b in map(list, pairs)

@@ -14,7 +14,7 @@ ID_HEADING = re.compile(rf"|(?i:({_ID_WORDS})\.?|row.?(no|num|number)|.*[ _.]id)
 
 
 def column_names(headings: list[str], headed: bool) -> list[str]:
-    """Distinct names. With no header they are x1, x2, … and y."""
+    """Distinct names for the columns. With no header, they are x1, x2, … and y."""
     if not headed:
         names = [f"x{place}" for place in range(1, len(headings) + 1)]
         return [*names[:-1], "y"] if len(names) > 1 else names
@@ -24,7 +24,7 @@ def column_names(headings: list[str], headed: bool) -> list[str]:
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """Each repeat is numbered: a, a (2)."""
+    """The names, with each repeat numbered: a, a (2)."""
     taken, kept = set(names), []
     repeats: dict[str, Iterator[int]] = {}
     for name in names:

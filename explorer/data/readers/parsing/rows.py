@@ -1,4 +1,4 @@
-"""From rows of text cells to a table. Delimited text and workbooks both come this way."""
+"""Builds a table from rows of text cells, for both delimited text and workbooks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,24 +18,29 @@ from explorer.data.readers.options import (
 from explorer.data.readers.parsing.cells import EXACT, spelling
 from explorer.data.readers.parsing.columns import Cells
 from explorer.data.readers.parsing.exported import as_fitted
-from explorer.data.readers.parsing.footer import Numbers, check_subtotals, judge_foot, may_close
+from explorer.data.readers.parsing.footer import (
+    NumberColumn,
+    check_subtotals,
+    classify_footer,
+    may_be_footer,
+)
 from explorer.data.readers.parsing.header import find_layout
 from explorer.data.readers.parsing.labels import tidy
-from explorer.data.readers.parsing.layout import HEAD, Form, Layout, Row
+from explorer.data.readers.parsing.layout import HEAD_ROWS, Layout, Row, RowFormat
 from explorer.data.readers.parsing.names import column_names, counts_rows
 from explorer.data.readers.parsing.notes import left_out
 from explorer.data.table import Column, Table
-from explorer.data.written import BLOCK, JOINT
+from explorer.data.written import BLOCK, CELL_SEPARATOR
 from explorer.errors import DataError
 
-# A wide table takes at least this many rows at a time, or its columns would be in crumbs.
+# The fewest rows in a batch. Without it, a wide table's columns would be made of tiny pieces.
 FEWEST_ROWS = 50
 # How many of the last rows may be totals and remarks.
-FOOT = 12
+FOOTER_ROWS = 12
 # Splitting the rows is about this share of the work, and converting the cells is the rest.
-SPLITTING = 0.6
+SPLITTING_SHARE = 0.6
 
-# A `Row` before it is named, which costs too much to do for every one.
+# A `Row` as a plain tuple, since making a named tuple for every row is too slow.
 RawRow = tuple[int, Sequence[str]]
 
 
@@ -43,45 +48,45 @@ def read_rows(
     name: str,
     rows: Iterator[RawRow],
     expected: int,
-    form: Form,
-    reading: ReadOptions,
+    row_format: RowFormat,
+    options: ReadOptions,
     report: OnProgress,
 ) -> ReadResult:
-    """`expected` is about how many rows there are, for the limits and for the progress."""
+    """Reads the table. `expected` is the rough number of rows, for the limits and the progress."""
     head = _first_rows(rows)
     if not head:
         raise DataError(f"{name} is empty.")
-    layout = find_layout(head, form, reading.header)
+    layout = find_layout(head, row_format, options.header)
     check_shape(expected - layout.start, layout.width)
     body = _Body(layout)
-    foot = body.gather(
+    footer = body.gather(
         chain(head[layout.start :], rows),
-        lambda line: report(SPLITTING * min(1, line / max(expected, 1))),
+        lambda line: report(SPLITTING_SHARE * min(1, line / max(expected, 1))),
     )
     if not body.lines:  # with nothing above them, none of them is a total
-        body.add([row for row in foot if not layout.is_remark(row)])
-        foot = [row for row in foot if layout.is_remark(row)]
+        body.add([row for row in footer if not layout.is_remark(row)])
+        footer = [row for row in footer if layout.is_remark(row)]
     if not body.lines:
         raise DataError(f"{name} has no rows of data.")
-    understood, numbers = _convert(name, body, reading.decimal, report)
-    check_subtotals(understood.table, np.concatenate(body.lines), form.place)
-    points, closing = judge_foot(foot, numbers, layout)
+    result, numbers = _convert(name, body, options.decimal, report)
+    check_subtotals(result.table, np.concatenate(body.lines), row_format.row_word)
+    points, footer_notes = classify_footer(footer, numbers, layout)
     if points:
-        del understood, numbers
+        del result, numbers
         body.add(points)
-        understood, _ = _convert(name, body, reading.decimal, lambda _: report(1))
-    comments = left_out(form.place, body.comments, "a comment", "comments")
-    doubts = (layout.doubt,) if layout.doubt else ()
-    understood = replace(
-        understood, table=as_fitted(understood.table), doubts=(*doubts, *understood.doubts)
+        result, _ = _convert(name, body, options.decimal, lambda _: report(1))
+    comments = left_out(row_format.row_word, body.comments, "a comment", "comments")
+    ambiguities = (layout.ambiguity,) if layout.ambiguity else ()
+    result = replace(
+        result, table=as_fitted(result.table), ambiguities=(*ambiguities, *result.ambiguities)
     )
-    return understood.noting(*layout.notes, *comments, *closing)
+    return result.with_notes(*layout.notes, *comments, *footer_notes)
 
 
 def _first_rows(rows: Iterator[RawRow]) -> list[Row]:
     """The rows that the layout is inferred from. One that is too wide is refused at once."""
     head = []
-    for row in islice((row for row in map(Row._make, rows) if row.first), HEAD):
+    for row in islice((row for row in map(Row._make, rows) if row.first), HEAD_ROWS):
         check_shape(1, len(row.cells))
         head.append(row)
     return head
@@ -93,26 +98,29 @@ class _Body:
 
     layout: Layout
     lines: list[Indices] = field(default_factory=list)
-    pieces: list[list[str]] = field(default_factory=list)  # for each batch of rows, each column's
-    joined: list[list[str]] = field(default_factory=list)  # for each column, its blocks
+    # Cells are first joined into a piece for each batch of rows and each column. `blocks` then
+    # joins the pieces into larger blocks, which it lists by column.
+    pieces: list[list[str]] = field(default_factory=list)
+    joined: list[list[str]] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
 
     def gather(self, rows: Iterator[RawRow], reached: Callable[[int], object]) -> list[Row]:
         """Adds the rows, except for the last ones that may be totals or remarks. Returns those."""
         size = max(FEWEST_ROWS, BLOCK // self.layout.width)
-        waiting: list[RawRow] = []  # held back until it is known not to be the foot
+        waiting: list[RawRow] = []  # held back until they are known not to be the footer
         while batch := list(islice(rows, size)):
             reached(batch[-1][0])
             waiting += self._without_blanks(batch)
-            self.add(waiting[:-FOOT])
-            del waiting[:-FOOT]
-        foot: list[Row] = []
-        while waiting and may_close(Row(*waiting[-1]), self.layout):
-            foot.insert(0, Row(*waiting.pop()))
+            self.add(waiting[:-FOOTER_ROWS])
+            del waiting[:-FOOTER_ROWS]
+        footer: list[Row] = []
+        while waiting and may_be_footer(Row(*waiting[-1]), self.layout):
+            footer.insert(0, Row(*waiting.pop()))
         self.add(waiting)
-        return foot
+        return footer
 
     def _without_blanks(self, batch: list[RawRow]) -> list[RawRow]:
+        """Drops blank rows and comments. Only a row that starts blank or with # can be one."""
         return [
             row
             for row in batch
@@ -137,7 +145,9 @@ class _Body:
                 if len(cells) < width or "".join(cells[width:]).strip():
                     raise self.layout.malformed(Row(line, cells), width)
         self.lines.append(np.array([line for line, _ in batch]))
-        self.pieces.append([JOINT.join(c) for c in islice(zip(*rows, strict=False), width)])
+        self.pieces.append(
+            [CELL_SEPARATOR.join(c) for c in islice(zip(*rows, strict=False), width)]
+        )
 
     def blocks(self) -> list[list[str]]:
         """For each column, the cells of all the rows added so far."""
@@ -146,42 +156,43 @@ class _Body:
         while batches := self.pieces[:step]:
             del self.pieces[:step]
             for blocks, pieces in zip(self.joined, zip(*batches, strict=True), strict=True):
-                blocks.append(JOINT.join(pieces))
+                blocks.append(CELL_SEPARATOR.join(pieces))
         return self.joined
 
 
 def _convert(
     name: str, body: _Body, given: DecimalMark | None, report: OnProgress
-) -> tuple[ReadResult, dict[int, Numbers]]:
-    """The table, and its columns of numbers by their place in the file."""
+) -> tuple[ReadResult, dict[int, NumberColumn]]:
+    """The table, and its columns of numbers by their index in the file."""
     layout, lines = body.layout, np.concatenate(body.lines)
     columns: list[Column] = []
-    judged = 0
+    examined = 0
 
-    def tick() -> None:
-        report(SPLITTING + (1 - SPLITTING) * (judged + len(columns)) / (2 * layout.width))
+    def checkpoint() -> None:
+        done = (examined + len(columns)) / (2 * layout.width)  # there are two passes
+        report(SPLITTING_SHARE + (1 - SPLITTING_SHARE) * done)
 
     headings = [tidy(text.replace(EXACT, "")) for text in layout.headings or [""] * layout.width]
     blocks = body.blocks()
     places = [
         j
         for j, heading in enumerate(headings)
-        if heading or any(block.replace(JOINT, "").strip() for block in blocks[j])
+        if heading or any(block.replace(CELL_SEPARATOR, "").strip() for block in blocks[j])
     ]
     names = column_names([headings[j] for j in places], layout.headings is not None)
-    written = [Cells(name, blocks[j], tick) for j, name in zip(places, names, strict=True)]
+    written = [Cells(name, blocks[j], checkpoint) for j, name in zip(places, names, strict=True)]
     numeric = []
     for cells in written:
         if cells.numeric:
             numeric.append(cells)
-        judged += 1
-    mark, doubts = (given, ()) if given else _find_mark(numeric, lines, layout.form)
+        examined += 1
+    mark, ambiguities = (given, ()) if given else _find_mark(numeric, lines, layout.row_format)
     numbers = {}
     for j, cells in zip(places, written, strict=True):
         if cells.numeric:
             own = given or cells.mark or mark
-            columns.append(cells.numbers(own, lines, layout.form.place))
-            numbers[j] = Numbers(columns[-1].values, own)
+            columns.append(cells.numbers(own, lines, layout.row_format.row_word))
+            numbers[j] = NumberColumn(columns[-1].values, own)
         else:
             columns.append(cells.labels())
     notes = []
@@ -191,15 +202,16 @@ def _convert(
         title = "row" if not heading and "row" not in names else first.name
         columns[0] = replace(first, name=title, counter=True)
         notes.append(f"The column {title!r:.60} numbers the rows, so it is x only if you name it.")
-    reading = ReadOptions(header=layout.headings is not None, decimal=mark)
+    options = ReadOptions(header=layout.headings is not None, decimal=mark)
     table = Table(name, tuple(columns), notes=tuple(notes))
-    return ReadResult(table, reading, doubts=doubts), numbers
+    return ReadResult(table, options, ambiguities=ambiguities), numbers
 
 
 def _find_mark(
-    numeric: list[Cells], lines: Indices, form: Form
+    numeric: list[Cells], lines: Indices, row_format: RowFormat
 ) -> tuple[DecimalMark, tuple[Ambiguity, ...]]:
-    """The decimal mark for those columns that do not show their own."""
+    """The decimal mark for the columns that do not show their own, and any question about it."""
+    separator = row_format.separator
     shown = {cells.mark for cells in numeric if cells.mark}
     if len(shown) == 1:
         return shown.pop(), ()
@@ -209,11 +221,12 @@ def _find_mark(
         cell = cells.cell(row)
         # A point is taken as decimal, except in the forms that spreadsheets write where it
         # groups thousands: with semicolons, or pasted with small numbers that have no point.
-        pasted = form.separator == "\t" and any(s and not s.doubtful for _, s in cells.sample)
-        if "," in cell or shown or form.separator == ";" or pasted:
+        pasted = separator == "\t" and any(s and not s.ambiguous for _, s in cells.sample)
+        if "," in cell or shown or separator == ";" or pasted:
             found = spelling(cell)
             assert found and found.point and found.comma
             small, large = sorted((found.point, found.comma), key=abs)
-            question = f"On {form.place} {lines[row]}, does {cell!r} mean {small:g} or {large:g}?"
-            return "comma" if form.separator == ";" else "point", (Ambiguity("decimal", question),)
+            where = f"{row_format.row_word} {lines[row]}"
+            question = f"On {where}, does {cell!r} mean {small:g} or {large:g}?"
+            return "comma" if separator == ";" else "point", (Ambiguity("decimal", question),)
     return "point", ()

@@ -1,4 +1,4 @@
-"""Whether a closing row is the total, mean or other summary that its label says it is."""
+"""Checks whether a row is the total, mean or other summary that its label says it is."""
 
 import math
 import re
@@ -18,7 +18,7 @@ LABELS = {
     "count": r"count",
     "standard deviation": r"std|sd|stdev",
 }
-# For each summary, the values that it may have.
+# For each summary, the values that count as right. A standard deviation may divide by m or m − 1.
 SUMMARIES: dict[str, Callable[[Vector], list[float]]] = {
     TOTAL: lambda values: [values.sum()],
     "mean": lambda values: [values.mean()],
@@ -32,8 +32,8 @@ SUMMARIES: dict[str, Callable[[Vector], list[float]]] = {
 MOST_PLACES = 9
 
 
-def claim(label: str) -> str | None:
-    """The summary that a row with this label says it is."""
+def summary_kind(label: str) -> str | None:
+    """The kind of summary that this label names, such as "mean", or None."""
     found = (kind for kind, words in LABELS.items() if re.fullmatch(rf"(?i)({words})[.:]?", label))
     return next(found, None)
 
@@ -44,7 +44,7 @@ def agreeing(kind: str, stated: Mapping[int, float], above: Mapping[int, Vector]
 
 
 def _agrees(kind: str, stated: float, values: Vector) -> bool:
-    """Up to rounding: the summary may have been taken before the cells were rounded."""
+    """Whether it matches up to rounding, as it may have been computed from unrounded cells."""
     values = values[~np.isnan(values)]
     if not len(values):
         return stated == 0
@@ -60,6 +60,6 @@ def _agrees(kind: str, stated: float, values: Vector) -> bool:
 
 
 def _step(values: Vector) -> float:
-    """The last decimal place that they use, such as 0.01."""
+    """The smallest decimal place that the values use, such as 0.01."""
     places = (n for n in range(MOST_PLACES) if (values.round(n) == values).all())
     return 10.0 ** -next(places, MOST_PLACES)

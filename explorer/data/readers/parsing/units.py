@@ -1,4 +1,4 @@
-"""Units of measurement, by which a row of them is told from a header and from a point."""
+"""Recognises units of measurement, to tell a row of units from a header or a point."""
 
 import re
 
