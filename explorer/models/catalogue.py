@@ -36,9 +36,11 @@ HYPERPARAMETER_TITLES: dict[str, str] = {}  # of every model, by name
 
 def declare(settings: Iterable[Setting[Any]]) -> None:
     """Make settings known by their names. Two that share a name would share a value."""
+    known = dict(SETTINGS)  # so that a refusal declares none of them
     for setting in settings:
-        if SETTINGS.setdefault(setting.name, setting) is not setting:
+        if known.setdefault(setting.name, setting) is not setting:
             raise ValueError(f"Two settings are called {setting.name!r}. Rename one, or share it.")
+    SETTINGS.update(known)
 
 
 def register_model(model: Model) -> None:

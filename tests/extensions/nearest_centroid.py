@@ -1,4 +1,4 @@
-"""A model defined outside the package: nearest centroid, with shrinkage towards the mean."""
+"""A model defined outside the package: nearest centroid, under a p-norm of your choice."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -8,21 +8,13 @@ from explorer.models.fit import DirectFit
 from explorer.models.model import Model
 from explorer.models.settings import Number
 
-SHRINKAGE = Number(
-    "shrinkage",
-    label="shrinkage",
-    default=0.0,
-    span=(0, 0.5),
-    auto=True,
-    help="The share of the way that each centroid is moved towards the mean of all the points.",
-)
+NORM = Number("norm", label="norm", default=2.0, span=(1, 6), auto=True, help="The p of ‖x − μ‖ₚ.")
 
 
 def solve(problem):
-    data, share = problem.data, problem.settings[SHRINKAGE]
-    means = np.array([data.X[data.y == code].mean(axis=0) for code in range(len(data.classes))])
-    centroids = (1 - share) * means + share * data.X.mean(axis=0)
-    yield DirectFit(data, problem.settings, lambda X: -cdist(X, centroids, "sqeuclidean"))
+    data, p = problem.data, problem.settings[NORM]
+    centroids = np.array([data.X[data.y == code].mean(axis=0) for code in range(len(data.classes))])
+    yield DirectFit(data, problem.settings, lambda X: -cdist(X, centroids, "minkowski", p=p))
 
 
-MODEL = Model("centroid", "Nearest centroid", Task.CLASSES, solve, own_settings=(SHRINKAGE,))
+MODEL = Model("centroid", "Nearest centroid", Task.CLASSES, solve, own_settings=(NORM,))

@@ -18,11 +18,13 @@ import explorer
 from explorer.data.builtin import load
 from explorer.data.table import drawing
 from explorer.errors import DataError, SettingError
+from explorer.models.catalogue import MODELS
 from explorer.models.fit import Progress
 from explorer.models.fitting import fit_table, last, make_problem, solve, summarise
 from explorer.models.selection import search
 from explorer.models.selection.cross_validation import Trial, essential, learning_curve, survey
-from explorer.models.settings import Settings
+from explorer.models.selection.sweep import candidates_of
+from explorer.models.settings import Count, Number, Settings
 from explorer.models.svm import sweep as svm_sweep
 
 
@@ -161,6 +163,38 @@ def test_ending_a_solve_early_or_not_storing_the_kernel_changes_no_error(monkeyp
     assert np.array_equal(quick.validation, exact.validation)
     assert np.array_equal(quick.training, exact.training)
     assert quick.held_out[1] == pytest.approx(exact.held_out[1], abs=1e-3)
+
+
+@pytest.mark.parametrize(("name", "model"), [("curve", "linear"), ("blobs", "svm")])
+def test_a_model_without_a_sweep_is_refitted_and_gets_the_same_errors(name, model, monkeypatch):
+    trial, values = trial_of(load(name), model), ([2, 3], [0.3, 3])
+    varied = trial.hyperparameters
+    swept = last(survey(trial, varied, values))
+    monkeypatch.setitem(MODELS, model, replace(MODELS[model], sweep=None))
+    refitted = last(survey(trial, varied, values))
+    assert refitted.validation == pytest.approx(swept.validation)
+    assert refitted.training == pytest.approx(swept.training)
+
+
+@pytest.mark.parametrize(
+    ("kind", "span", "log", "expected"),
+    [
+        (Count, (0, 4), False, [0, 1, 2, 3, 4]),
+        (Count, (1, 50), True, [1, 2, 3, 6, 10, 20, 30, 50]),
+        (Number, (0.1, 1), True, [0.1, 0.2, 0.3, 0.6, 1]),
+        (Number, (-0.5, 0.5), False, [tenths / 10 for tenths in range(-5, 6)]),
+    ],
+)
+def test_candidates_come_from_the_span_by_default(kind, span, log, expected):
+    setting = kind("k", label="k", help="", default=1, span=span, log=log, auto=True)
+    found = candidates_of(setting, None, Settings())
+    assert found == expected
+    assert [type(setting.parse(value)) for value in found] == list(map(type, found))
+
+
+def test_a_default_value_is_kept_where_the_data_would_otherwise_decide():
+    given = {"model": "svm", "sigma": 1.0, "C": 1.0, "solver": "smo", "power": 3, "degree": 2}
+    assert essential(Settings(given)).given == {"model": "svm", "sigma": 1.0}
 
 
 def test_learning_curve_equals_scikit_learns():

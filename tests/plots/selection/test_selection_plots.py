@@ -129,7 +129,7 @@ def test_the_present_value_is_in_view_wherever_it_is(C):
     ("data", "model", "names"),
     [("moons", "svm", ("sigma", "C")), ("curve", "linear", ("degree", "lambda"))],
 )
-def test_the_grids_deepest_cell_sets_both(data, model, names):
+def test_the_grids_darkest_cell_sets_both(data, model, names):
     frame = frame_of(data, model)
     figure = drawn("grid", frame)
     outline = labelled(figure, "best")
@@ -211,7 +211,7 @@ def test_the_switches_are_offered_only_where_they_apply():
 
 
 @pytest.mark.parametrize("data", ["moons", "blobs"])
-def test_a_pins_ghost_is_its_boundary_under_another_model(data):
+def test_a_pin_is_drawn_as_its_boundary_under_another_model(data):
     logistic = frame_of(data, "logistic", degree=2, **{"lambda": 1})
     frame = changed(with_pins(logistic, {}), model="svm")
     scores = logistic.fit.scores(labelled(drawn("canvas", frame), frame.scene.pins[0].label))
@@ -238,8 +238,8 @@ def test_a_pin_on_other_columns_is_not_drawn():
 def test_a_classifier_on_one_feature_is_pinned_as_its_threshold():
     frame = with_pins(frame_of("exam", "logistic"), {})
     theta = frame.fit.theta()[0]
-    (ghost,) = (m for m in drawn("canvas", frame).marks if m.label == "Logistic, degree 1")
-    assert coordinates(ghost)[:, 0] == pytest.approx(-theta[0] / theta[1], rel=0.01)
+    (line,) = (m for m in drawn("canvas", frame).marks if m.label == "Logistic, degree 1")
+    assert coordinates(line)[:, 0] == pytest.approx(-theta[0] / theta[1], rel=0.01)
 
 
 def test_scores_are_those_of_each_fit():

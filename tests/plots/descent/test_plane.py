@@ -1,0 +1,14 @@
+import pytest
+
+from explorer.plots.catalogue import PLOTS
+from explorer.plots.compose import compose
+from explorer.plots.figure import Mesh
+from tests.drawn import coordinates, frame_of, rows_shown
+
+
+def test_a_classifier_without_probabilities_shows_its_score_with_the_points_on_it():
+    frame = frame_of("moons", "svm")
+    figure = compose(PLOTS["plane"], frame)
+    (mesh,) = (mark for mark in figure.marks if isinstance(mark, Mesh))
+    for places in coordinates(mesh), rows_shown(figure):
+        assert places[:, 2] == pytest.approx(frame.fit.scores(places[:, :2])[:, 0], abs=1e-3)
