@@ -47,7 +47,7 @@ SHOWN_EIGENVALUES = 6
 
 @dataclass(frozen=True, eq=False)
 class KernelPCAFit(Fit):
-    found: Components  # those asked for, and perhaps a few after them
+    found: Components  # the components asked for, and perhaps a few more
     z: KernelSum  # one column for each component asked for
 
     supervised = False
@@ -121,7 +121,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
 def analyse(
     kernel: Kernel, scaling: Scaling, X: Matrix, count: int
 ) -> Iterator[Progress | tuple[Components, KernelSum]]:
-    """Progress, and last of all the components with the function that gives them for any point."""
+    """Yield progress, and finally the components with the function that projects any point."""
     if isinstance(kernel, Linear):
         # The same answer, but centring K instead would lose the digits of points far from 0.
         scaling = replace(scaling, shift=X.mean(axis=0))

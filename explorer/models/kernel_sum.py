@@ -9,7 +9,7 @@ from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import Kernel
 from explorer.numerics.scaling import Scaling
 
-# Far from the data a polynomial outgrows float32. Long before that it has lost all meaning.
+# Fields are clipped to this, since a polynomial overflows float32 far from the data.
 HIGHEST = 1e30
 # About how many multiplications BLAS does in the half of a frame that a field may take.
 PRODUCTS_A_FRAME = 3e8
@@ -17,7 +17,7 @@ PRODUCTS_A_FRAME = 3e8
 
 @dataclass(frozen=True, eq=False)
 class KernelSum:
-    """g(x) = Σᵢ wᵢ K(centreᵢ, scaling(x)) + b, for x in the data's units: one g a column of w."""
+    """g(x) = Σᵢ wᵢ K(centreᵢ, scaling(x)) + b, for x in the data's units, per column of w."""
 
     kernel: Kernel
     scaling: Scaling

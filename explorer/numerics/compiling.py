@@ -1,4 +1,4 @@
-"""The one way that loops are compiled. Importing numba takes a second: import this module late."""
+"""Compiles loops with numba. Importing numba takes a second, so import this module late."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -9,7 +9,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def compiler(**options: Any) -> Callable[[F], F]:
-    """A decorator whose loops free other threads to run, and are kept for the next start."""
+    """A decorator that compiles with these options, releases the GIL and caches on disk."""
 
     def compiled(function: F) -> F:
         try:

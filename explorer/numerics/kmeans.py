@@ -9,7 +9,7 @@ from explorer.arrays import Matrix, Vector
 from explorer.notation import counted
 from explorer.numerics.run import Outcome, Run, Status
 
-# Lloyd's steps always end, and seldom after more than a few hundred.
+# Lloyd's algorithm always converges, and seldom needs more than a few hundred steps.
 MOST_STEPS = 10_000
 
 
@@ -34,7 +34,7 @@ class Clustering:
         self._loops.assign(self._X, *self._state)
 
     def advance(self) -> bool:
-        """Lloyd's step: centroids move to their means, and points choose again. False at rest."""
+        """Move the centroids to their means and reassign the points. Returns whether any moved."""
         if np.count_nonzero(self._sizes) < len(self._sizes):
             self._fill_empty()
         moved = self._loops.move(*self._state)
@@ -50,11 +50,11 @@ class Clustering:
     def _fill_empty(self) -> None:
         """A centroid with no points takes the point that is farthest from its own centroid."""
         X, labels, farthest = self._X, self._labels, iter(np.argsort(-self._errors()))
-        # A point among nothing but its own copies has nothing to gain.
+        # A cluster of identical points gains nothing by being split.
         mixed = {j for j in np.flatnonzero(self._sizes) if np.ptp(X[labels == j], axis=0).any()}
         for new in np.flatnonzero(self._sizes == 0) if mixed else ():
-            able = (i for i in farthest if labels[i] in mixed and self._sizes[labels[i]] > 1)
-            if (row := next(able, None)) is not None:
+            movable = (i for i in farthest if labels[i] in mixed and self._sizes[labels[i]] > 1)
+            if (row := next(movable, None)) is not None:
                 self._sums[labels[row]] -= X[row]
                 self._sizes[labels[row]] -= 1
                 self._sums[new], self._sizes[new], labels[row], self._lead[row] = X[row], 1, new, 0
@@ -65,7 +65,7 @@ def lloyd(X: Matrix, centroids: Matrix, most_steps: int = MOST_STEPS) -> Run[Llo
     for _ in range(most_steps + 1):
         yield (step := clustering.step())
         if not clustering.advance():
-            return _settled(step.sizes)
+            return _converged(step.sizes)
     return Outcome(
         Status.STOPPED,
         f"Stopped after {counted(most_steps, 'step')}, with the centroids still moving. "
@@ -73,7 +73,7 @@ def lloyd(X: Matrix, centroids: Matrix, most_steps: int = MOST_STEPS) -> Run[Llo
     )
 
 
-def _settled(sizes: Vector) -> Outcome:
+def _converged(sizes: Vector) -> Outcome:
     if sizes.all():
         return Outcome(Status.CONVERGED, "No point changes cluster any more.")
     return Outcome(
@@ -85,14 +85,14 @@ def _settled(sizes: Vector) -> Outcome:
 
 
 def seeded_starts(X: Matrix, k: int, seed: int) -> Iterator[Matrix]:
-    """Greedy k-means++, without end: each start is k of the points, well spread.
+    """An endless series of starts from greedy k-means++. Each is k well-spread points.
 
-    For each centroid a few points are drawn, with odds in proportion to their squared distance
-    from the centroids so far, and the one that lowers J most is taken.
+    For each centroid a few points are drawn, with probability proportional to their squared
+    distance from the centroids so far, and the one that lowers J most is taken.
     """
     from explorer.numerics.kmeans_loops import draw_centroid
 
-    # Odds need few digits, and float32 halves the work.
+    # The probabilities need few digits, and float32 halves the work.
     features = np.empty(X.T.shape, np.float32)
     centred = X - X.mean(axis=0)
     np.divide(centred.T, max(centred.max(), -centred.min()) or 1, out=features)
@@ -101,7 +101,7 @@ def seeded_starts(X: Matrix, k: int, seed: int) -> Iterator[Matrix]:
     while True:
         closest = np.full(len(X), 4 * len(features), np.float32)  # no two points are farther apart
         first, *others = random.random((k, len(after)))
-        yield X[[draw_centroid(features, closest, lots, after) for lots in (first[:1], *others)]]
+        yield X[[draw_centroid(features, closest, u, after) for u in (first[:1], *others)]]
 
 
 def nearness(X: Matrix, centroids: Matrix) -> Matrix:

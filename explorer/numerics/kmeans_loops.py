@@ -5,7 +5,7 @@ import numpy as np
 from explorer.arrays import Indices, Matrix, Vector
 from explorer.numerics.compiling import compiler
 
-# Points taken together, so that their distances stay in the processor's first cache.
+# How many points are processed together. Their distances fit the processor's L1 cache.
 BATCH = 512
 
 # Sums may be taken in any order, so that they vectorise. Infinity keeps its meaning.
@@ -33,10 +33,10 @@ def squared_errors(X: Matrix, centroids: Matrix, labels: Indices) -> Vector:
 def assign(
     X: Matrix, centroids: Matrix, labels: Indices, lead: Vector, sums: Matrix, sizes: Vector
 ) -> None:
-    """Give each point to its nearest centroid, keeping each cluster's sum and size, in place.
+    """Give each point to its nearest centroid, keeping each cluster's sum and size, in index.
 
-    A point's `lead` is at most how much nearer its own centroid is than any other. While that is
-    positive the point need not be looked at (Hamerly's bound), and the answer is still exact.
+    A point's `lead` is a lower bound on how much nearer its own centroid is than any other. While
+    that is positive the point can be skipped (Hamerly's bound), and the answer is still exact.
     """
     for i in range(len(X)):
         if lead[i] > 0:
@@ -59,7 +59,7 @@ def assign(
 
 @compiled
 def move(centroids: Matrix, labels: Indices, lead: Vector, sums: Matrix, sizes: Vector) -> float:
-    """Move each centroid that has points to their mean, in place. Returns the longest move."""
+    """Move each centroid that has points to their mean, in index. Returns the longest move."""
     moves = np.zeros(len(centroids))
     for j in range(len(centroids)):
         for feature in range(centroids.shape[1] if sizes[j] else 0):
@@ -74,15 +74,15 @@ def move(centroids: Matrix, labels: Indices, lead: Vector, sums: Matrix, sizes: 
 
 
 @compiled
-def draw_centroid(features: Matrix, closest: Vector, lots: Vector, after: Matrix) -> int:
-    """Draw a point for each lot, and return the one that would lower J most as a centroid.
+def draw_centroid(features: Matrix, closest: Vector, uniforms: Vector, after: Matrix) -> int:
+    """Draw a point for each uniform random number, and return the one that would lower J most.
 
     `features` is Xᵀ. `closest` holds each point's squared distance from the centroids so far, which
-    is also its odds, and is brought up to date. `after` is room for a row of them a lot.
+    weights the draw, and is updated in index. `after` is scratch space with one row for each draw.
     """
-    total, rows = _total(closest), np.empty(len(lots), np.intp)
-    for j in range(len(lots)):
-        rows[j] = _draw(closest, lots[j] * total)
+    total, rows = _total(closest), np.empty(len(uniforms), np.intp)
+    for j in range(len(uniforms)):
+        rows[j] = _draw(closest, uniforms[j] * total)
     for first in range(0, len(closest), BATCH):
         for j in range(len(rows)):
             squares, before = after[j, first : first + BATCH], closest[first : first + BATCH]
@@ -112,14 +112,14 @@ def _total(values: Vector) -> float:
 
 
 @compiled
-def _draw(odds: Vector, lot: float) -> int:
-    """The first place at which the running total of the odds passes the lot."""
-    place = 0
+def _draw(weights: Vector, threshold: float) -> int:
+    """The first index at which the cumulative sum of the weights exceeds the threshold."""
+    index = 0
     for stride in (BATCH, 1):
-        while place + stride < len(odds):
-            passed = _total(odds[place : place + stride])
-            if passed > lot:
+        while index + stride < len(weights):
+            passed = _total(weights[index : index + stride])
+            if passed > threshold:
                 break
-            lot -= passed
-            place += stride
-    return place
+            threshold -= passed
+            index += stride
+    return index

@@ -1,4 +1,4 @@
-"""The one form of every iterative solver: a generator of steps that returns how it ended."""
+"""The form that iterative solvers share: a generator that yields steps and returns an outcome."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ S = TypeVar("S")
 
 
 class Status(StrEnum):
-    """From best to worst."""
+    """How a run stands, ordered from best to worst."""
 
     CONVERGED = "converged"
     RUNNING = "running"
@@ -22,9 +22,9 @@ class Status(StrEnum):
 @dataclass(frozen=True)
 class Outcome:
     status: Status
-    message: str = ""  # why, and what to try
+    message: str = ""  # why the run ended, and what the user can try
     remedy: Remedy | None = None
-    notable: bool = False  # worth showing on the canvas even though the run converged
+    notable: bool = False  # whether the message matters even though the run converged
 
 
 # The first step is the start itself, so a run yields at least once.
@@ -34,7 +34,7 @@ Work: TypeAlias = Generator[float, None, S]
 
 
 def together(runs: Sequence[Run[S]]) -> Run[tuple[S, ...]]:
-    """One run a class, in lockstep. A finished one holds its last step; the worst outcome wins."""
+    """Advance runs together and return the worst outcome. A finished run repeats its last step."""
     steps = [next(run) for run in runs]
     outcomes: dict[int, Outcome] = {}
     while len(outcomes) < len(runs):
@@ -49,10 +49,10 @@ def together(runs: Sequence[Run[S]]) -> Run[tuple[S, ...]]:
 
 
 class Trace(Generic[S]):
-    """The steps kept of a run: the first 2·density, then about `density` for each factor of e.
+    """A thinned record of a run's steps, which grows with the logarithm of the run's length.
 
-    So it grows with the logarithm of the run's length. The newest step is always there. With a
-    density of 0 only the first and the newest are.
+    It keeps the first 2·density steps, then about `density` more each time the run grows by a
+    factor of e, and always the newest. With a density of 0 it keeps only the first and the newest.
     """
 
     def __init__(self, density: int) -> None:

@@ -24,7 +24,7 @@ class Scaling:
 
 
 def _mean(X: Matrix) -> Vector:
-    """Taken about the first row, so that a constant column's mean is that constant exactly."""
+    """Computed relative to the first row, so that the mean of a constant column is exact."""
     return X[0] + (X - X[0]).mean(axis=0)
 
 
@@ -33,7 +33,7 @@ def _standard(X: Matrix) -> tuple[Vector, Vector]:
     deviations = X - mean
     lengths = np.sqrt(np.einsum("ij,ij->j", deviations, deviations))
     extreme = (lengths < 1 / LARGEST_VALUE) | (lengths > LARGEST_VALUE)
-    lengths[extreme] = np.hypot.reduce(deviations[:, extreme], axis=0)  # slow, but squares nothing
+    lengths[extreme] = np.hypot.reduce(deviations[:, extreme], axis=0)  # slow, but cannot overflow
     return mean, lengths / np.sqrt(max(len(X) - 1, 1))
 
 

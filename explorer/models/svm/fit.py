@@ -1,4 +1,8 @@
-"""A fitted SVM: one machine for two classes, and one against the rest for each of more."""
+"""A fitted SVM.
+
+A "machine" is one binary classifier. Two classes need one machine. With more, each class has a
+machine that separates it from the rest.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +22,7 @@ from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.scaling import Scaling
 from explorer.numerics.svm.dual import Dual, DualStep, dual_objective, primal_objective, slack
 
-MachineSteps = tuple[DualStep, ...]  # one a machine
+MachineSteps = tuple[DualStep, ...]  # one for each machine
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +31,11 @@ class Setup:
 
     kernel: Kernel
     C: float
-    scaling: Scaling  # the user's: K is taken between points scaled by it
-    # What the solver uses. It also centres the points under the linear kernel, which changes only
-    # b, and keeps the digits of points far from the origin.
+    scaling: Scaling  # the scaling that the user chose for the kernel's inputs
+    # The scaling that the solver uses. Under the linear kernel it also centres the points, which
+    # changes only b and avoids rounding errors for points far from the origin.
     frame: Scaling
-    X: Matrix  # the training rows, in `frame`
+    X: Matrix  # the training rows, scaled by `frame`
     Y: Matrix  # (machines, m), of −1.0 and +1.0
 
     @cached_property
@@ -39,7 +43,7 @@ class Setup:
         return factored(self.kernel, self.X)
 
     def duals(self) -> list[Dual]:
-        """With nothing remembered from another run, which could change the rounding."""
+        """Each machine's dual, with an empty cache: one from another run could alter rounding."""
         gram = self.factored or Computed(self.kernel, self.X)
         return [Dual(gram, y, self.C) for y in self.Y]
 
@@ -52,7 +56,7 @@ class SvmFit(Fit):
     trace: tuple[MachineSteps, ...]  # one for each recorded step
 
     iterative = True
-    sharpness = 0.9  # well shaded by the margin, where g = ±1
+    sharpness = 0.9  # the shading is already strong at the margin, where g = ±1
 
     @property
     def machines(self) -> int:
@@ -108,7 +112,7 @@ class SvmFit(Fit):
         return f"{self.data.classes[self.decide(scores)[0]]}, g(x) = {number(scores.max(), 3)}"
 
     def curves(self) -> Mapping[str, Vector]:
-        """Summed over the machines."""
+        """The dual and primal objectives, each summed over the machines."""
         return self._curves
 
     @cached_property
@@ -162,7 +166,7 @@ class SvmFit(Fit):
         return float(2 / np.sqrt(squared_norm))
 
     def _squared_norm(self, step: DualStep) -> float:
-        """‖w‖², from w if it can be written out: under a huge C, βᵀKβ cancels to a few digits."""
+        """‖w‖², from an explicit w if there is one, since βᵀKβ loses digits under a huge C."""
         if factored := self.setup.factored:
             return float(np.sum((step.beta @ factored.G) ** 2))
         return float(step.beta @ step.sums)

@@ -1,4 +1,4 @@
-"""The script that repeats an SVM."""
+"""The plan of the script that repeats an SVM's fit."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ def script_plan(fit: SvmFit) -> Plan:
 
 
 def _svm_from_its_alphas(fit: SvmFit) -> Plan:
-    """Where the answer depends on the solver's own steps, which scikit-learn would not repeat."""
+    """A script that lists α and b, for a fit that depends on the steps that our solver took."""
     kernel, weights = fit.setup.kernel, fit.weights()
     support = np.flatnonzero(weights.any(axis=1)) if weights.any() else np.array([0])
     parts = ["kernel", f"scaling {fit.settings[SCALING]}", "labelled", *scaling_parts(kernel)]

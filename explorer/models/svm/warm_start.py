@@ -1,4 +1,4 @@
-"""Going on from the last SVM after an edit: its α, carried over to the new problem."""
+"""Warm starts: after an edit, the last SVM's α are carried over to the new problem."""
 
 from collections.abc import Generator
 
@@ -17,7 +17,7 @@ VALUES_AT_ONCE = 20_000_000
 def warm_starts(
     previous: Fit | None, data: Dataset, setup: Setup
 ) -> Generator[Progress, None, list[tuple[Dual, DualStep]]]:
-    """Each machine's problem and a feasible start. None, if the last fit is too unlike."""
+    """Each binary classifier's dual and a feasible start, or [] if the last fit is unsuitable."""
     if not (
         isinstance(previous, SvmFit)
         and type(previous.setup.kernel) is type(setup.kernel)
@@ -51,12 +51,12 @@ def _carried_over(
 
     sums = np.zeros(m)
     if _same_kernel_values(before, setup) and not setup.factored:
-        # Kβ is known but for the rows that came and the support vectors that went.
-        came, went = np.ones(m, bool), last.beta != 0
-        came[new] = went[old] = False
+        # Kβ needs updating only for the added rows and the removed support vectors.
+        added, removed = np.ones(m, bool), last.beta != 0
+        added[new] = removed[old] = False
         sums[new] = growth * last.sums[old]
-        sums -= setup.kernel.sums(before.X[went], growth * last.beta[went], setup.X)
-        sums[came] = setup.kernel.sums(setup.X[kept != 0], kept[kept != 0], setup.X[came])
+        sums -= setup.kernel.sums(before.X[removed], growth * last.beta[removed], setup.X)
+        sums[added] = setup.kernel.sums(setup.X[kept != 0], kept[kept != 0], setup.X[added])
     else:
         kept = np.zeros(m)
     change = beta - kept
@@ -99,7 +99,7 @@ def _matching_by_sorting(before: Matrix, after: Matrix) -> tuple[Indices, Indice
 
 
 def _fingerprints(X: Matrix) -> Vector:
-    """In integers, where equal rows give equal sums whatever their place."""
+    """A hash of each row. It uses integers, so that equal rows always give equal results."""
     bits = np.ascontiguousarray(X, float).view(np.uint64)
     mixers = np.cumprod(np.full(X.shape[1], 0x9E3779B97F4A7C15, np.uint64))
     return (bits ^ (bits >> np.uint64(32))) @ mixers

@@ -1,4 +1,4 @@
-"""The language of typed costs, kernels and feature maps: arithmetic, and nothing else.
+"""Parses typed costs, kernels and feature maps. The language has only arithmetic.
 
 Text is read by the grammar below into a tree, and only the tree is ever evaluated or printed.
 
@@ -23,7 +23,7 @@ from explorer.numerics.expressions.tree import OPERATIONS, Expression
 __all__ = ["Expression", "Language", "is_free_name"]
 
 MOST_CHARACTERS = 500
-# Far more than anyone writes, and far less than Python's stack holds.
+# The deepest nesting allowed, which keeps the recursive parser well within Python's stack.
 MOST_NESTING = 50
 
 FUNCTIONS = {name: f.nin for name, f in OPERATIONS.items() if name.isalpha() and name != "neg"}
@@ -31,11 +31,11 @@ CONSTANTS = {"pi": math.pi, "e": math.e}
 
 _SPELLINGS = {"**": "^", "ln": "log", "π": "pi", "theta": "t"}
 _PLAIN = str.maketrans("−–×·⋅÷θ₀₁₂₃₄₅₆₇₈₉", "--***/t0123456789")
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_FROM_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _TOKEN = re.compile(
     r"(?P<number>([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)"
     r"|(?P<name>[A-Za-z_]+[0-9]*|π)"
-    r"|(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
+    r"|(?P<superscript>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
     r"|(?P<sign>\*\*|\S)"
 )
 
@@ -50,16 +50,16 @@ class Language:
     functions: Mapping[str, int] = field(default_factory=dict)  # name: how many arguments
 
     def parse(self, text: str) -> Expression:
-        reader = _Reader(self, text)
-        tree = reader.sum()
-        reader.finish()
+        parser = _Parser(self, text)
+        tree = parser.sum()
+        parser.finish()
         return tree
 
     def parse_list(self, text: str) -> tuple[Expression, ...]:
-        """Expressions with commas between them, and perhaps brackets round them all."""
-        reader = _Reader(self, text)
-        trees = reader.bracketed() if reader.is_tuple() else reader.sums()
-        reader.finish()
+        """Parse comma-separated expressions, which may be enclosed in one pair of brackets."""
+        parser = _Parser(self, text)
+        trees = parser.bracketed() if parser.is_tuple() else parser.sums()
+        parser.finish()
         return trees
 
 
@@ -79,16 +79,19 @@ def _tokens(text: str) -> list[_Token]:
     tokens = []
     for found in _TOKEN.finditer(text.translate(_PLAIN)):
         kind, word, place = str(found.lastgroup), found[0], found.start()
-        if kind == "raised":
-            tokens += [_Token("sign", "^", place), _Token(kind, word.translate(_LOWERED), place)]
+        if kind == "superscript":
+            tokens += [
+                _Token("sign", "^", place),
+                _Token(kind, word.translate(_FROM_SUPERSCRIPT), place),
+            ]
         else:
             stem = word.rstrip("0123456789")
             tokens.append(_Token(kind, _SPELLINGS.get(stem, stem) + word[len(stem) :], place))
     return [*tokens, _Token("end", "", len(text))]
 
 
-class _Reader:
-    """One method for each rule of the grammar."""
+class _Parser:
+    """A recursive-descent parser, with one method for each rule of the grammar."""
 
     def __init__(self, language: Language, text: str) -> None:
         if len(text) > MOST_CHARACTERS:
@@ -105,7 +108,7 @@ class _Reader:
         return self.ahead[-1]
 
     def take(self, *signs: str) -> str:
-        """The next token, if it is one of these signs or none is named."""
+        """Consume and return the next token. If signs are given and it is none of them, do not."""
         if signs and self.next.text not in signs:
             return ""
         return self.ahead.pop().text
@@ -124,7 +127,7 @@ class _Reader:
             raise self.mistake("needs one of + - * / ^ here", self.next)
 
     def is_tuple(self) -> bool:
-        """Whether the text opens with a bracket that holds a comma of its own."""
+        """Whether the text opens with a bracket that directly contains a comma."""
         depth = 0
         for token in reversed(self.ahead):
             depth += (token.text == "(") - (token.text == ")")
@@ -157,7 +160,7 @@ class _Reader:
     def product(self) -> Expression:
         tree, divided = self.signed(), False
         while (sign := self.take("*", "/")) or self.next.kind == "name" or self.next.text == "(":
-            # 2x1 and (a)(b) are products. People disagree about 1/2x1, so it is not guessed at.
+            # 2x1 and (a)(b) are products. 1/2x1 is ambiguous, so it is refused.
             if not sign and divided:
                 raise self.mistake("needs * or brackets here, to show what is divided", self.next)
             tree, divided = Expression(sign or "*", (tree, self.signed())), sign == "/"
@@ -184,7 +187,7 @@ class _Reader:
             return self.bracketed(several=False)[0]
         if self.take("√"):
             return Expression("sqrt", (self.signed(),))
-        if token.kind in ("number", "raised"):
+        if token.kind in ("number", "superscript"):
             if not math.isfinite(value := float(self.take())):
                 raise self.mistake("has a number that is too large", token)
             return Expression(value)

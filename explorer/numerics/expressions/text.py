@@ -1,6 +1,6 @@
 """An expression written out: as LaTeX, as numpy source, or as plain text for a label.
 
-Each is built from the tree, so nothing that was typed reaches a script or a formula as it stood.
+Each is built from the tree, so typed text is never copied into a script or a formula.
 """
 
 import math
@@ -12,16 +12,18 @@ from typing import NamedTuple
 from explorer.notation import subscript, superscript
 from explorer.numerics.expressions.tree import OPERATIONS, Expression
 
-# How tightly each kind of phrase holds together.
+# Operator precedence, from the loosest to the tightest.
 SUM, SIGNED, PRODUCT, POWER, ATOM = range(5)
 
 
 class Phrase(NamedTuple):
-    text: str
-    binding: int = ATOM
+    """The text of a subexpression, and the precedence of its outermost operation."""
 
-    def within(self, binding: int, brackets: str = "({})") -> str:
-        return self.text if self.binding >= binding else brackets.format(self.text)
+    text: str
+    precedence: int = ATOM
+
+    def within(self, precedence: int, brackets: str = "({})") -> str:
+        return self.text if self.precedence >= precedence else brackets.format(self.text)
 
 
 def source(tree: Expression, names: Mapping[str, str] | None = None) -> str:
@@ -87,7 +89,7 @@ def latex_symbol(symbol: str) -> str:
 
 
 def plain(tree: Expression) -> str:
-    """x₁² + √2·x₁·x₂, which reads back as the same expression."""
+    """Text such as x₁² + √2·x₁·x₂, which parses back to the same expression."""
 
     def write(node: Expression, args: list[Phrase]) -> Phrase:
         if not isinstance(node.head, str):
@@ -110,7 +112,7 @@ def plain(tree: Expression) -> str:
 def _infix(
     operation: str, args: list[Phrase], signs: Mapping[str, str], brackets: str = "({})"
 ) -> Phrase | None:
-    """+ − × ÷ and the minus sign, with the brackets that keep the tree's order."""
+    """Write + − × ÷ or negation with the brackets that it needs. Other operations give None."""
     a, b, sign = args[0], args[-1], signs.get(operation, f" {operation} ")
     match operation:
         case "neg":
@@ -119,7 +121,7 @@ def _infix(
             return Phrase(a.text + sign + b.within(PRODUCT, brackets), SUM)
         case "*" | "/":
             text = a.within(SIGNED, brackets) + sign + b.within(POWER, brackets)
-            return Phrase(text, SIGNED if a.binding == SIGNED else PRODUCT)
+            return Phrase(text, SIGNED if a.precedence == SIGNED else PRODUCT)
     return None
 
 
@@ -127,8 +129,8 @@ def _latex_number(value: float) -> Phrase:
     if value in (math.pi, math.e):
         return Phrase(r"\pi" if value == math.pi else "e")
     digits, _, power = f"{value:.12g}".partition("e")
-    binding = SIGNED if value < 0 else PRODUCT if power else ATOM
-    return Phrase(digits + (rf"\times 10^{{{int(power)}}}" if power else ""), binding)
+    precedence = SIGNED if value < 0 else PRODUCT if power else ATOM
+    return Phrase(digits + (rf"\times 10^{{{int(power)}}}" if power else ""), precedence)
 
 
 def _listed(args: list[Phrase]) -> str:

@@ -48,7 +48,7 @@ class Expression:
         return frozenset(head for head in leaves if isinstance(head, str))
 
     def evaluate(self, values: Mapping[str, Any]) -> Array:
-        """A new array, as wide as all the variables in `values` broadcast together.
+        """The value as a new array, with the shape of all of `values` broadcast together.
 
         `values` holds a number or an array for each variable, and a callable for each function that
         the language added. Where the arithmetic has no answer the result is inf or NaN, silently.
@@ -77,8 +77,8 @@ class Expression:
             operation, inputs = OPERATIONS[str(node.head)], [value for value, _ in args]
             value = operation(*inputs)
             error = np.spacing(abs(value))
-            for index, (arg, doubt) in enumerate(args):
-                moved = operation(*inputs[:index], arg + doubt, *inputs[index + 1 :])
+            for index, (arg, arg_error) in enumerate(args):
+                moved = operation(*inputs[:index], arg + arg_error, *inputs[index + 1 :])
                 error = error + np.fmax(abs(moved - value), 0)  # NaN outside the domain counts as 0
             return value, error
 
@@ -104,7 +104,7 @@ class Expression:
         return tuple(slope.gradient(variables) for slope in self.gradient(variables))
 
     def substitute(self, replacements: Mapping[str, "Expression"]) -> "Expression":
-        """With these expressions in place of variables."""
+        """A copy with these expressions in place of the named variables."""
 
         def rebuild(node: Expression, args: list[Expression]) -> Expression:
             if args:
@@ -116,8 +116,8 @@ class Expression:
     def fold(self, combine: Callable[["Expression", list[T]], T]) -> T:
         """`combine(node, its arguments' results)`, from the leaves up.
 
-        A loop, since a derivative can be deeper than Python's stack. A result is dropped after its
-        last use, since it may be a large array.
+        It does not recurse, since a derivative can be deeper than Python's stack. Each result is
+        freed after its last use, since it may be a large array.
         """
         results: dict[int, T] = {}
         uses = dict(self._uses)
@@ -131,7 +131,7 @@ class Expression:
 
     @cached_property
     def _nodes(self) -> list["Expression"]:
-        """Arguments before their operation. A branch that derivatives share comes once."""
+        """The nodes in post-order. A subtree that is shared appears once."""
         ordered: dict[int, Expression] = {}
         stack = [self]
         while stack:
@@ -151,7 +151,7 @@ ZERO, HALF, ONE, TWO = (Expression(value) for value in (0.0, 0.5, 1.0, 2.0))
 
 
 def _real(value: Any) -> Any:
-    """Never integers, which wrap round. A lone number is a float, which leaves float32 as it is."""
+    """Convert integers, which can overflow. A scalar becomes a float, which preserves float32."""
     if isinstance(value, float) or np.ndim(value) == 0:
         return float(value)
     array = np.asarray(value)
@@ -159,7 +159,7 @@ def _real(value: Any) -> Any:
 
 
 def apply(operation: str, *args: Expression) -> Expression:
-    """A node, with sums of numbers done and needless zeros and ones left out."""
+    """Make a node, folding constants and simplifying operations with 0 and 1."""
     node = Expression(operation, args)
     if not any(isinstance(arg.head, str) for arg in args):
         value = float(node.evaluate({}))
@@ -181,7 +181,7 @@ def apply(operation: str, *args: Expression) -> Expression:
 
 
 def _partial(f: Expression, index: int) -> Expression:
-    """The slope of f(a) or f(a, b) in one of its arguments."""
+    """The partial derivative of f(a) or f(a, b) with respect to one argument."""
     a, b = f.args[0], f.args[-1]
     match f.head, index:
         case ("+", _) | ("-", 0):

@@ -82,7 +82,7 @@ class Kernel:
         return np.concatenate([self(block, block).diagonal() for block in blocks])
 
     def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
-        """Parts of the matrix on demand. A kernel may do here what all the parts share."""
+        """A function from rows and columns to that block of K. Overrides precompute shared work."""
         return lambda rows, columns: self(X[rows], Z[columns])
 
     def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
@@ -125,7 +125,7 @@ def _pair_variable(name: str, X: Matrix, Z: Matrix) -> Matrix:
 
 
 def tiles(rows: int, columns: int) -> Iterator[tuple[slice, slice]]:
-    """A matrix of this shape, cut into parts of about BLOCK values."""
+    """The rows and columns that cut a matrix of this shape into parts of about BLOCK values."""
     height = max(1, min(rows, max(TILE_HEIGHT, BLOCK // max(columns, 1))))
     for top in range(0, rows, height):
         for left in range(0, columns, BLOCK // height):
@@ -133,7 +133,7 @@ def tiles(rows: int, columns: int) -> Iterator[tuple[slice, slice]]:
 
 
 def distances(X: Matrix, Z: Matrix, metric: str = "euclidean") -> Matrix:
-    """From the differences themselves, so exact even between near points that are far from 0."""
+    """Computed from differences, so it is accurate even for close points far from the origin."""
     from scipy.spatial.distance import cdist
 
     return cdist(X, Z, metric)

@@ -82,7 +82,7 @@ class Polynomial(Kernel):
         return _raised(1 + np.einsum("ij,ij->i", X, X), self.power)
 
     def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
-        """Through φ, where that has far fewer components than there are points."""
+        """Computed through φ when that has far fewer components than there are points."""
         if self.dimension(X.shape[1]) > min(len(centres) / 4, len(X) / 4, TILE_HEIGHT):
             return super().sums(centres, weights, X)
         w = self.features(centres).T @ weights
@@ -125,7 +125,7 @@ class Sigmoid(Kernel):
 
 
 def _raised(base: Array, power: float) -> Array:
-    """By repeated squaring, which is many times as fast as numpy's power."""
+    """A whole power by repeated squaring, which is many times as fast as numpy's power."""
     if power == 1:
         return base
     half = _raised(base, power // 2)

@@ -15,7 +15,7 @@ LANGUAGE = Language("The feature map", "x[12]", "x1, x2")
 
 @dataclass(frozen=True)
 class FeatureMap:
-    """A typed map, with few enough components to be seen."""
+    """A typed map with two or three components, so that it can be drawn."""
 
     components: tuple[Expression, ...]
 
@@ -35,7 +35,7 @@ class FeatureMap:
 
     @property
     def kernel(self) -> str:
-        """φ(x)·φ(z), as a kernel that could have been typed."""
+        """The text of the typed kernel φ(x)·φ(z)."""
         to_z = {f"x{j}": Expression(f"z{j}") for j in (1, 2)}
         products = (Expression("*", (each, each.substitute(to_z))) for each in self.components)
         return plain(reduce(lambda a, b: Expression("+", (a, b)), products))

@@ -9,12 +9,12 @@ from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.base import Blocks, Kernel, distances
 from explorer.numerics.kernels.parameter import Parameter
 
-# Subnormal numbers are very slow, and a product of two such exponentials is still not one.
+# Exponents are clipped here so that no product of two values is subnormal, which is very slow.
 LEAST_EXPONENT = -300.0
-# While ‖x‖² is below this many σ², ‖x‖² + ‖z‖² − 2x·z leaves the Gaussian eleven digits.
-NEAR = 1e5
-# Interpolating a sum to scattered points pays with many bells, and few samples along an axis.
-MANY_BELLS, BELLS_A_SAMPLE, MOST_SAMPLES = 500, 16, 150
+# While ‖x‖²/σ² is below this, using ‖x‖² + ‖z‖² − 2x·z gives the kernel to eleven digits.
+MOST_SQUARED_NORM = 1e5
+# A sum is interpolated to scattered points only if it has many centres and needs few samples.
+MANY_CENTRES, CENTRES_PER_SAMPLE, MOST_SAMPLES = 500, 16, 150
 
 SIGMA = Parameter(
     1.0,
@@ -41,12 +41,12 @@ class Gaussian(Kernel):
         return self.blocks(X, Z)(slice(None), slice(None))
 
     def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
-        """The exponent is u·v − ‖u‖²/2 − ‖v‖²/2: one product, with two more parts a point."""
+        """The exponent u·v − ‖u‖²/2 − ‖v‖²/2 is one matrix product of the extended points."""
         centre = X[:1].sum(axis=0)  # the first point, if there is one
         U, V = self._extended(X, centre), self._extended(Z, centre)
         reach = -2 * U[-1].min(initial=0)
-        if reach > NEAR:
-            return lambda i, j: _bell(distances(U[:-2, i].T, V[:-2, j].T, "sqeuclidean"))
+        if reach > MOST_SQUARED_NORM:
+            return lambda i, j: _gaussian(distances(U[:-2, i].T, V[:-2, j].T, "sqeuclidean"))
         may_underflow = -reach + 2 * V[-1].min(initial=0) < LEAST_EXPONENT
         U[-2], U[-1] = U[-1], 1
         return lambda i, j: self._exp(U[:, i].T @ V[:, j], may_underflow)
@@ -70,23 +70,26 @@ class Gaussian(Kernel):
         return np.ones(len(X))
 
     def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
-        """Many bells in a plane are summed on a coarse grid, as in `field`, and interpolated."""
+        """With two features and many centres, sum on a coarse grid and interpolate."""
         fewer = min(len(centres), len(X))
-        if X.shape[1] == 2 and weights.ndim == 1 and fewer > MANY_BELLS:
-            worth, from_first = min(fewer // BELLS_A_SAMPLE, MOST_SAMPLES), (centres - X[0]).T
-            (xs, to_x), (ys, to_y) = (self._samples(axis, worth) for axis in (X - X[0]).T)
+        if X.shape[1] == 2 and weights.ndim == 1 and fewer > MANY_CENTRES:
+            most, from_first = min(fewer // CENTRES_PER_SAMPLE, MOST_SAMPLES), (centres - X[0]).T
+            (xs, to_x), (ys, to_y) = (self._samples(axis, most) for axis in (X - X[0]).T)
             if to_x is not None and to_y is not None:
-                across, up = self._bells(from_first[0], xs), self._bells(from_first[1], ys)
+                across, up = self._factors(from_first[0], xs), self._factors(from_first[1], ys)
                 return np.einsum("ij,ij->i", to_y @ ((up.T * weights) @ across), to_x)
         return super().sums(centres, weights, X)
 
     def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
-        """The bell is a product of one bell a feature, so a field is E_up · diag(w) · E_acrossᵀ."""
+        """The kernel has one factor for each feature, so a field is upᵀ · diag(w) · across."""
         rest = np.delete(centres - grid.origin, [grid.across, grid.up], axis=1) / self.sigma
-        weights = weights * _bell(np.einsum("ij,ij->i", rest, rest))[:, None]
+        weights = weights * _gaussian(np.einsum("ij,ij->i", rest, rest))[:, None]
         xs, to_columns = self._samples(grid.xs, len(centres))
         ys, to_rows = self._samples(grid.ys, len(centres))
-        across, up = self._bells(centres[:, grid.across], xs), self._bells(centres[:, grid.up], ys)
+        across, up = (
+            self._factors(centres[:, grid.across], xs),
+            self._factors(centres[:, grid.up], ys),
+        )
         field = np.empty((weights.shape[1], *grid.shape), np.float32)
         for layer, w in zip(field, weights.T, strict=True):
             used = np.abs(w) > 1e-30 * np.abs(w).max(initial=0)
@@ -95,13 +98,14 @@ class Gaussian(Kernel):
             layer[:] = values if to_columns is None else values @ to_columns.T
         return field
 
-    def _bells(self, centres: Vector, xs: Vector) -> Matrix:
-        return _bell(((centres[:, None] - xs) / self.sigma) ** 2)
+    def _factors(self, centres: Vector, xs: Vector) -> Matrix:
+        return _gaussian(((centres[:, None] - xs) / self.sigma) ** 2)
 
     def _samples(self, xs: Vector, count: int) -> tuple[Vector, Matrix | None]:
-        """Where to sum `count` bells along an axis, and the matrix that interpolates to `xs`.
+        """Where to sample a sum of `count` Gaussians, and the matrix that interpolates to `xs`.
 
-        A sum of bells is so smooth that four Chebyshev points a σ give it to rounding error.
+        The sum is so smooth that four Chebyshev points per σ give it to rounding error. If that
+        would save nothing, the samples are `xs` itself and the matrix is None.
         """
         middle, reach = (xs.max() + xs.min()) / 2, np.ptp(xs) / 2
         r = int(min(8 * reach / self.sigma + 12, len(xs)))
@@ -117,5 +121,5 @@ class Gaussian(Kernel):
         return 50 + np.count_nonzero(weights) / 4 + 20 * weights.shape[1]
 
 
-def _bell(squares: Array) -> Array:
+def _gaussian(squares: Array) -> Array:
     return np.exp(np.maximum(-0.5 * squares, LEAST_EXPONENT))

@@ -1,4 +1,8 @@
-"""The Gram matrix Kᵢⱼ = K(xᵢ, xⱼ) as a solver sees it: a block, or a few rows, at a time."""
+"""Ways to hold the Gram matrix Kᵢⱼ = K(xᵢ, xⱼ), which may be too large to store whole.
+
+The SVM solvers read a block or a few rows at a time, through `Gram`. Kernel PCA multiplies by the
+whole matrix, through the `product` of `Factored` or `Tiled`.
+"""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,12 +14,12 @@ from explorer.numerics.kernels.base import tiles
 from explorer.numerics.kernels.kernel import Gaussian, Kernel
 from explorer.numerics.run import Work
 
-# φ is written out if it has no more components than this, nor more values over all the rows.
+# φ is computed explicitly only up to this many components, and this many values in all.
 MOST_COMPONENTS = 500
 MOST_FACTOR_VALUES = 25_000_000
-# The most kernel values remembered: 320 MB.
+# The most kernel values that `Computed` caches: 320 MB.
 MOST_REMEMBERED = 40_000_000
-# In so few features, a Gaussian is quicker to compute again than to write to fresh memory.
+# With this many features or fewer, a Gaussian is quicker to recompute than to cache.
 FEW_FEATURES = 3
 TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
 KEPT_TILES = 1000  # 525 MB; the rest are computed again for each product
@@ -37,7 +41,7 @@ def gram_of(kernel: Kernel, X: Matrix) -> Gram:
 
 
 def factored(kernel: Kernel, X: Matrix) -> "Factored | None":
-    """Through φ written out, if that has few components."""
+    """The Gram matrix as φ(X)φ(X)ᵀ, or None if φ has too many components."""
     m, n = X.shape
     few = kernel.dimension(n) <= min(most_components(m), max(n, m / 4))
     return Factored(kernel.features(X)) if few else None
@@ -68,7 +72,7 @@ class Factored:
     """K = GGᵀ, where G has few columns."""
 
     def __init__(self, G: Matrix) -> None:
-        self.G = np.asfortranarray(G)  # products with few long columns are the quicker
+        self.G = np.asfortranarray(G)  # products are quicker with the long columns contiguous
         self.diagonal = np.einsum("ij,ij->i", G, G)
 
     def block(self, rows: Indices) -> Matrix:
@@ -91,7 +95,7 @@ class Tiled:
         self._kept: dict[tuple[int, int], Matrix] = {}
         across = -(-len(X) // TILE)
         # One large allocation is much quicker to fill than many small ones.
-        self._room = np.empty((min(across * (across + 1) // 2, KEPT_TILES), TILE**2))
+        self._storage = np.empty((min(across * (across + 1) // 2, KEPT_TILES), TILE**2))
 
     def product(self, V: Matrix, progress: float) -> Work[Matrix]:
         """K @ V. It yields `progress` after each tile."""
@@ -108,15 +112,15 @@ class Tiled:
     def _tile(self, i: int, j: int) -> Matrix:
         if (tile := self._kept.get((i, j))) is None:
             tile = self._kernel(self._X[i : i + TILE], self._X[j : j + TILE])
-            if len(self._kept) < len(self._room):
-                place = self._room[len(self._kept), : tile.size].reshape(tile.shape)
+            if len(self._kept) < len(self._storage):
+                place = self._storage[len(self._kept), : tile.size].reshape(tile.shape)
                 place[:] = tile
                 self._kept[i, j] = place
         return tile
 
 
 class Computed:
-    """From the kernel, as needed. Rows that will come up again are kept while there is room."""
+    """Values are computed on demand. Rows likely to be needed again are cached while they fit."""
 
     def __init__(self, kernel: Kernel, X: Matrix) -> None:
         m = len(X)
@@ -124,43 +128,43 @@ class Computed:
         self._kernel, self._X = kernel, X
         self.diagonal, self._values = kernel.diagonal(X), kernel.blocks(X, X)
         cheap = isinstance(kernel, Gaussian) and X.shape[1] <= FEW_FEATURES
-        self._memory = np.empty((0 if cheap else min(m, MOST_REMEMBERED // m), m))
+        self._cache = np.empty((0 if cheap else min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
-        self._place = np.full(m, -1)
+        self._slot = np.full(m, -1)
 
     def block(self, rows: Indices) -> Matrix:
-        """The whole matrix, once asked for, becomes the memory: it serves every later round."""
-        if len(rows) < len(self._place):
+        """If the whole matrix is asked for, it replaces the cache and serves every later call."""
+        if len(rows) < len(self._slot):
             return self._values(rows, rows)
-        if not np.array_equal(self._place, rows):
-            self._memory = self._values(rows, rows)
-            self._place, self._filled = rows.copy(), len(rows)
-        return self._memory
+        if not np.array_equal(self._slot, rows):
+            self._cache = self._values(rows, rows)
+            self._slot, self._filled = rows.copy(), len(rows)
+        return self._cache
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         from explorer.numerics.svm.smo_loops import weighted_rows
 
         if again is None:
             return self._kernel.sums(self._X[rows], weights, self._X)
-        self._remember(rows[again & (self._place[rows] < 0)])
-        known = self._place[rows] >= 0
-        total = weighted_rows(self._memory, self._place[rows[known]], weights[known])
+        self._add_to_cache(rows[again & (self._slot[rows] < 0)])
+        known = self._slot[rows] >= 0
+        total = weighted_rows(self._cache, self._slot[rows[known]], weights[known])
         rows, weights = rows[~known], weights[~known]
         for some, columns in tiles(len(rows), len(total)):
             total[columns] += weights[some] @ self._values(rows[some], columns)
         return total
 
-    def _remember(self, rows: Indices) -> None:
-        memory = self._memory[self._filled :]
-        rows = rows[: len(memory)]
-        for some, columns in tiles(len(rows), len(self._place)):
-            memory[some, columns] = self._values(rows[some], columns)
-        self._place[rows] = self._filled + np.arange(len(rows))
+    def _add_to_cache(self, rows: Indices) -> None:
+        free = self._cache[self._filled :]
+        rows = rows[: len(free)]
+        for some, columns in tiles(len(rows), len(self._slot)):
+            free[some, columns] = self._values(rows[some], columns)
+        self._slot[rows] = self._filled + np.arange(len(rows))
         self._filled += len(rows)
 
 
 class _CompiledGaussian(Gaussian):
-    """Quicker, but only for a solver that has paid for importing numba anyway."""
+    """A Gaussian with a faster, compiled exp, for solvers that import numba anyway."""
 
     def _exp(self, exponent: Matrix, may_underflow: bool) -> Matrix:
         from explorer.numerics.svm.smo_loops import exponentiate

@@ -20,9 +20,9 @@ from explorer.numerics.run import Work
 from explorer.numerics.scaling import LARGEST_VALUE
 
 FEW_POINTS = 120  # up to here, finding every eigenvalue is quicker than iterating
-TRIAL_POINTS = 1000
+TRIAL_POINTS = 1000  # the size of the sample on which factoring is tried first
 MANY_POINTS = 3000  # from here, factoring K is quicker than passing over it
-RANK_PER_ROOT = 6  # up to a rank of this many times √m
+RANK_PER_ROOT = 6  # factoring is given up beyond a rank of this many times √m
 SPARE_VECTORS = 4  # carried beyond those wanted, so that close eigenvalues do not slow the search
 BLOCKS_HELD = 12  # the search space is cut back to its best third once it has this many blocks
 MOST_PASSES = 300
@@ -45,12 +45,12 @@ class Components:
 
 
 def _gram(kernel: Kernel, X: Matrix) -> Work[Tiled | Factored]:
-    """On few features a smooth kernel's K has low rank, to rounding: then no pass need cost m²."""
+    """Factor K if its numerical rank is low, as it is for a smooth kernel on few features."""
     m, n = X.shape
     most = int(min(RANK_PER_ROOT * m**0.5, KEPT_TILES * TILE**2 / m))
     if kernel.mercer and m >= MANY_POINTS and (n <= 2 or kernel.dimension(n) <= most):
         factor = partial(pivoted_cholesky, kernel, tolerance=2 * ROUNDING)
-        # A few of the points show cheaply whether all of them are worth trying.
+        # A sample shows cheaply whether the factorisation is likely to succeed.
         trial = yield from factor(X[:: m // TRIAL_POINTS], min(most, TRIAL_POINTS) * 2 // 3)
         if trial is not None and (G := (yield from factor(X, most))) is not None:
             return Factored(G)
@@ -87,7 +87,8 @@ def _leading(
 
     Each pass finds the Ritz vectors of a small subspace, and extends it by their residuals.
     scipy's eigsh and lobpcg are not used, since neither can pause to be cancelled, and they take
-    two to four times as many passes over K. On large data a pass takes seconds.
+    two to four times as many passes over K. With tens of thousands of points that costs
+    seconds.
     """
     width, progress = k + SPARE_VECTORS, 0.0
     basis = images = np.empty((m, 0))  # orthonormal columns Q, and HKH·Q
@@ -113,7 +114,7 @@ def _leading(
 
 
 def _orthonormal(block: Matrix, basis: Matrix) -> Matrix:
-    """At right angles to the basis, to 1 and to each other. Once is not enough after rounding."""
+    """Orthonormalise a block against the basis and the vector of ones, twice for accuracy."""
     for _ in range(2):
         block = np.linalg.qr(_centred(block - basis @ (basis.T @ block))).Q
     return block

@@ -1,4 +1,4 @@
-"""K ≈ GGᵀ with few columns in G, without forming K."""
+"""Pivoted Cholesky factorisation: K ≈ GGᵀ with few columns in G, found without forming K."""
 
 import numpy as np
 
@@ -12,19 +12,19 @@ def pivoted_cholesky(
 ) -> Work[Matrix | None]:
     """Yields the share of `most` columns used so far. Returns G, or None if it needs more.
 
-    Each column explains the point that is worst explained so far, until none is out by more than
-    the share `tolerance` of the largest K(x, x). K must be positive semidefinite.
+    Each pivot is the largest diagonal entry of K − GGᵀ. It stops when none exceeds `tolerance`
+    times the largest K(x, x). K must be positive semidefinite.
     """
-    unexplained = kernel.diagonal(X)
-    enough = tolerance * unexplained.max()
+    residuals = kernel.diagonal(X)
+    enough = tolerance * residuals.max()
     columns = np.empty((min(most, len(X)), len(X)))
     for rank in range(len(columns) + 1):
-        worst = int(unexplained.argmax())
-        if unexplained[worst] <= enough:
+        pivot = int(residuals.argmax())
+        if residuals[pivot] <= enough:
             return columns[:rank].T
         if rank < len(columns):
-            column = kernel(X[[worst]], X)[0] - columns[:rank, worst] @ columns[:rank]
-            columns[rank] = column / np.sqrt(unexplained[worst])
-            unexplained = unexplained - columns[rank] ** 2
+            column = kernel(X[[pivot]], X)[0] - columns[:rank, pivot] @ columns[:rank]
+            columns[rank] = column / np.sqrt(residuals[pivot])
+            residuals = residuals - columns[rank] ** 2
             yield (rank + 1) / most
     return None

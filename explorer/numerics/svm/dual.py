@@ -16,9 +16,9 @@ from explorer.numerics.kernels.gram import Gram
 
 # How far the KKT conditions may be missed, in units of the margin.
 TOLERANCE = 1e-9
-# This much settles the digits that are shown, and is accepted where the rest would cost too much.
+# This is enough for the digits that are shown. It is accepted where TOLERANCE would cost too much.
 LOOSE_TOLERANCE = 1e-5
-# As a share of the largest α.
+# A weight this close to a bound, relative to the largest α, is moved onto it.
 NEAR_BOUND = 1e-9
 # Rounding errors in g, as a multiple of the size of its terms.
 ROUNDING = 8 * np.finfo(float).eps
@@ -47,7 +47,7 @@ class Dual:
         return np.maximum(self.C * self.y, 0)
 
     def step(self, beta: Vector, sums: Vector, pair: tuple[int, int] | None = None) -> DualStep:
-        """With b from the free points. Where none is, the middle of the range that b may take."""
+        """A step with b from the free points. If none is free, b is the middle of its range."""
         r, free = self.y - sums, self.free(beta)
         count = np.count_nonzero(free)
         b = float(r @ free) / count if count else sum(self._extremes(beta, r)) / 2
@@ -81,11 +81,11 @@ class Dual:
 
     def noise(self, beta: Vector) -> float:
         """About how much rounding there is in Kβ, from |Kᵢⱼ|² ≤ Kᵢᵢ Kⱼⱼ."""
-        sizes = np.abs(self.gram.diagonal) * (beta != 0)
+        sizes = np.where(beta != 0, np.abs(self.gram.diagonal), 0)
         return ROUNDING * float(np.sqrt(sizes @ beta**2) * np.sqrt(sizes.max()))
 
     def snapped(self, beta: Vector, tolerance: float = TOLERANCE) -> Vector:
-        """A weight that only rounding keeps off its bound would count as free, and would pin b."""
+        """Move weights onto bounds that they miss only by rounding, so that they do not fix b."""
         beta, free = beta.copy(), np.flatnonzero(self.free(beta))
         weights = beta[free]
         bounds = np.where(np.abs(weights) < self.C / 2, 0, self.C * self.y[free])
@@ -96,7 +96,7 @@ class Dual:
         return beta
 
     def balanced(self, beta: Vector, r: Vector) -> Vector:
-        """β, within its bounds, moved to Σβ = 0 by the points that lose the least by moving."""
+        """Make β feasible: clip it, then restore Σβ = 0 with the cheapest weights to move."""
         beta = beta.clip(self.low, self.high)
         excess = beta.sum()
         if abs(excess) > ROUNDING * np.abs(beta).sum():

@@ -18,16 +18,16 @@ from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.smo import smo
 
 MOST_STEPS = 100
-# The duality gap, as a share of the objective, at which it is plain which α belong at a bound.
+# The relative duality gap at which to stop. By then it is clear which α belong at a bound.
 GAP = 1e-9
 # How much of the way to the nearest bound a step goes.
-REACH = 0.99
+STEP_FRACTION = 0.99
 # As α rises, C − α falls.
 SIGNS = np.array([[1.0], [-1.0]])
 
 
 def interior_point(dual: Dual, G: Matrix) -> Run[DualStep]:
-    """No iterate touches a bound, so the last one is snapped to them, and SMO settles the rest."""
+    """No iterate touches a bound, so the last one is rounded to the bounds and SMO finishes."""
     y, C, m = dual.y, dual.C, len(dual.y)
     point = _Point(np.zeros(G.shape[1]), 0.0, np.full((2, m), C / 2), np.full((2, m), 2.0))
     yield dual.zero()
@@ -38,7 +38,7 @@ def interior_point(dual: Dual, G: Matrix) -> Run[DualStep]:
             with np.errstate(all="raise", under="ignore"):
                 point = _advance(point, G, y)
         except (np.linalg.LinAlgError, FloatingPointError):
-            break  # as near as rounding allows
+            break  # rounding prevents any further progress
         beta = y * point.weights[0]
         yield DualStep(beta, G @ (beta @ G), point.b)
 
@@ -61,11 +61,11 @@ class _Point(NamedTuple):
         return float(np.vdot(self.weights, self.slacks))
 
     def along(self, direction: "_Point") -> "_Point":
-        """The whole way, or as far as stays clear of the bounds."""
+        """Take the full step, or a shorter one that stays inside the bounds."""
         steepest = -min(
             (direction.weights / self.weights).min(), (direction.slacks / self.slacks).min()
         )
-        length = REACH / max(steepest, REACH)
+        length = STEP_FRACTION / max(steepest, STEP_FRACTION)
         w, b, weights, slacks = direction
         return _Point(
             self.w + length * w,
@@ -86,13 +86,13 @@ def _advance(point: _Point, G: Matrix, y: Vector) -> _Point:
     normal[range(len(w)), range(len(w))] += 1
     shortfall = 1 - y * (G @ w + b)
 
-    def direction(aims: Matrix) -> _Point:
-        """Newton's step towards weights·slacks = aims·weights."""
-        pull = d * (shortfall + aims[0] - aims[1])
+    def direction(targets: Matrix) -> _Point:
+        """Newton's step towards weights·slacks = targets·weights."""
+        pull = d * (shortfall + targets[0] - targets[1])
         beta = y * (weights[0] + pull)
         change = np.linalg.solve(normal, np.append(beta @ G - w, beta.sum()))
         d_weights = SIGNS * (pull - d * y * (G @ change[:-1] + change[-1]))
-        return _Point(change[:-1], change[-1], d_weights, aims - slacks - ratios * d_weights)
+        return _Point(change[:-1], change[-1], d_weights, targets - slacks - ratios * d_weights)
 
     # Predict how far μ = 0 can be approached, and aim the corrected step at the cube of that.
     predictor = direction(np.zeros((2, 1)))

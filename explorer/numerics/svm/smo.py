@@ -15,30 +15,30 @@ from explorer.numerics.svm.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, DualSte
 from explorer.numerics.svm.smo_block import MOST_WORK, Block
 from explorer.numerics.svm.working_set import MOST_FREE, WORKING, neighbourhood, working_set
 
-# With more free points than this, the last digits would cost more than all the others.
+# With more free points than this, only the loose tolerance is sought: the tight one costs too much.
 MOST_EXACT = 900
-# More than this are too dear to take all together until the last digits, if there is a choice.
+# With more free points than this, early rounds take a neighbourhood of them if the kernel allows.
 MANY_FREE = 500
-# The rounds spent on the digits beyond the loose tolerance. A nearly flat dual would take hundreds.
+# The rounds allowed after the loose tolerance is met. A nearly flat dual would take hundreds.
 SPARE_ROUNDS = 1
-# An answer with more rounding error than this in g is no answer.
+# The run stops if the rounding error in g may exceed this.
 MOST_NOISE = 0.003
 # A point this near the margin counts as on it.
-TIE = 1e-7
-# Nobody watches more single pairs than this, so later steps are whole rounds.
+ON_MARGIN = 1e-7
+# The most single pairs that are yielded as steps. Later steps are whole rounds.
 MOST_PAIRS_SHOWN = 2000
 # Up to this many points, a pair's effect on all the others is cheap enough to show.
 MOST_WATCHED = 1000
 # The cap on rounds is this many, and one more for every ten points.
 MOST_ROUNDS = 100
 # A point stays in the block for this many rounds after it was last free.
-MEMORY = 4
+ROUNDS_KEPT = 4
 
 
 def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Run[DualStep]:
-    """From α = 0, or from any feasible `start`. A step is a round.
+    """Solve the dual from α = 0, or from any feasible `start`. Each step is one round.
 
-    With `pairwise`, a small problem also yields each pair, and its arithmetic is the same.
+    With `pairwise`, a small problem also yields a step for each pair. The answer is the same.
     Raises FloatingPointError on meeting a kernel value that is not finite.
     """
     m, step = len(dual.y), start or dual.zero()
@@ -53,7 +53,7 @@ def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Ru
                 dual, "The kernel's values times C are so large that rounding swamps the margin."
             )
         free = int(np.count_nonzero(dual.free(step.beta)))
-        tolerance = max(noise, _aim(free))
+        tolerance = max(noise, _tolerance_for(free))
         spare_rounds -= gap <= LOOSE_TOLERANCE
         if gap <= tolerance or (gap <= LOOSE_TOLERANCE and spare_rounds < 0):
             return Outcome(Status.CONVERGED)
@@ -62,17 +62,17 @@ def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Ru
     return _stopped(dual, f"SMO reached its cap with margins still wrong by up to {gap:.2g}.")
 
 
-def _aim(free: int) -> float:
+def _tolerance_for(free: int) -> float:
     return TOLERANCE if free <= MOST_EXACT else LOOSE_TOLERANCE
 
 
 class _Rounds:
-    """What one round leaves for the next."""
+    """Takes the rounds, and holds the state that is carried from one to the next."""
 
     def __init__(self, dual: Dual, pairwise: bool) -> None:
         self.dual, self.taken = dual, 0
         self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= MOST_WATCHED else 0
-        self.since_free = np.full(len(dual.y), MEMORY)
+        self.since_free = np.full(len(dual.y), ROUNDS_KEPT)
         self.whole = False  # once a block has taken every point, so do all the rest
 
     def choose(self, step: DualStep, gap: float) -> tuple[Indices, float]:
@@ -85,7 +85,7 @@ class _Rounds:
         crowded = count > MANY_FREE and gap > LOOSE_TOLERANCE
         if crowded and (rows := neighbourhood(dual, step)) is not None:
             return rows, gap / 100
-        rows = working_set(dual, step, self.since_free < MEMORY)
+        rows = working_set(dual, step, self.since_free < ROUNDS_KEPT)
         self.whole = len(rows) == m
         # Solving a block exactly is wasted while the points outside it are far from right.
         far = not self.whole and gap * (1 + count) > 1 and dual.violators(step) > count + 16
@@ -98,7 +98,7 @@ class _Rounds:
         self.taken += 1
         rows, enough = self.choose(step, gap)
         K, target = dual.gram.block(rows), max(tolerance / 2, enough)
-        # A few times what the round's kernel values cost, and more as the problem proves hard.
+        # The work allowed is a few times the cost of the kernel values, and grows each round.
         allowance = (4 + self.taken) * len(rows) * (len(rows) + m)
         allowance = MOST_WORK if self.whole else min(allowance, MOST_WORK)
 
@@ -110,7 +110,7 @@ class _Rounds:
         for pair in block.improve(target, allowance, first_pairs, singly=self.to_show > 0):
             if self.to_show:
                 self.to_show -= 1
-                yield (shown := self._glimpse(shown, rows, block, pair))
+                yield (shown := self._intermediate(shown, rows, block, pair))
 
         beta = step.beta.copy()
         beta[rows] = block.beta
@@ -121,10 +121,10 @@ class _Rounds:
         change, again = (beta - step.beta)[changed], dual.free(beta)[changed]
         return dual.step(beta, step.sums + dual.gram.times(changed, change, again))
 
-    def _glimpse(
+    def _intermediate(
         self, last: DualStep, rows: Indices, block: Block, pair: tuple[int, int] | None
     ) -> DualStep:
-        """The whole problem in the middle of a round. The solver itself makes no use of it."""
+        """A step from the middle of a round, for display. The solver itself makes no use of it."""
         dual, beta = self.dual, last.beta.copy()
         beta[rows] = block.beta
         if self.whole:
@@ -137,14 +137,14 @@ class _Rounds:
 def is_only_optimum(dual: Dual, step: DualStep) -> bool:
     """Whether every run must end at this optimum, with these support vectors.
 
-    Only the points on the margin have any choice of α. They have none if the dual curves so much
-    that no α could reach 0 within the tolerance. One that is there with α = 0 is too near to call.
+    Only the α of points on the margin can differ between optima. The answer is yes if the dual's
+    curvature keeps each of them from reaching 0 within the tolerance, and no if one is already 0.
     """
     from explorer.numerics.svm.smo_newton import curves_more_than
 
     free = int(np.count_nonzero(dual.free(step.beta)))
-    tolerance = max(dual.gap(step), dual.noise(step.beta), _aim(free))
-    rows = np.flatnonzero(np.abs(dual.y - step.sums - step.b) <= 2 * tolerance + TIE)
+    tolerance = max(dual.gap(step), dual.noise(step.beta), _tolerance_for(free))
+    rows = np.flatnonzero(np.abs(dual.y - step.sums - step.b) <= 2 * tolerance + ON_MARGIN)
     if len(rows) > MOST_FREE or not step.beta[rows].all():
         return False
     if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are multiples of C

@@ -11,13 +11,13 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.numerics.compiling import compiler
 from explorer.numerics.kernels.gaussian import LEAST_EXPONENT
 
-# Stands for infinity, which fast arithmetic may not meet.
+# Used in place of infinity, which fastmath does not allow.
 HUGE = 1e300
-# Stands for the curvature of a direction that has none, or less: the step then runs to a bound.
+# Used in place of a curvature that is zero or negative, so that the step runs to a bound.
 FLAT = 1e-100
 # The least 64-bit integer, and the bits that hold an index into a block.
 LOWEST, INDEX = -(2**63), 2**13 - 1
-# The Taylor series of 2ˣ, highest power first. It has every digit while |x| ≤ ½.
+# The Taylor series of 2ˣ, highest power first. It is exact to rounding for |x| ≤ ½.
 SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
 
 compiled = compiler(fastmath=True, error_model="numpy")
@@ -29,14 +29,16 @@ def move_pairs(
 ) -> tuple[int, int, int]:
     """SMO: move weight from βⱼ to βᵢ, until the KKT gap is down to `target`, at most `most` times.
 
-    i has the steepest gradient, and j gains the most with it. Returns the count and the last pair.
+    i has the steepest gradient, and j is the partner that improves the objective most. Returns the
+    number of moves and the last pair.
     """
     q = len(beta)
     # Added to r, these hide the weights that cannot rise, and those that cannot fall.
     diagonal, ceiling, floor = np.empty(q), np.empty(q), np.empty(q)
     for t in range(q):
         diagonal[t] = K[t, t]
-        ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
+        ceiling[t] = -HUGE if beta[t] >= high[t] else 0.0
+        floor[t] = HUGE if beta[t] <= low[t] else 0.0
     i, j, best = 0, 0, LOWEST
     for t in range(q):
         best = max(best, _ranked(r[t] + ceiling[t], t))
@@ -55,7 +57,8 @@ def move_pairs(
         beta[i] = high[i] if move == room_i else beta[i] + move
         beta[j] = low[j] if move == room_j else beta[j] - move
         for t in (i, j):
-            ceiling[t], floor[t] = -HUGE * (beta[t] >= high[t]), HUGE * (beta[t] <= low[t])
+            ceiling[t] = -HUGE if beta[t] >= high[t] else 0.0
+            floor[t] = HUGE if beta[t] <= low[t] else 0.0
         best = LOWEST
         for t in range(q):
             r[t] -= move * (Ki[t] - Kj[t])
@@ -67,7 +70,7 @@ def move_pairs(
 def _ranked(value: float, index: int) -> int:
     """An integer that sorts as `value` does, with `index` in its last bits.
 
-    The processor takes the max of many integers at once, which it cannot do for an argmax.
+    A maximum of integers can be vectorised, and an argmax of floats cannot.
     """
     bits = int(np.float64(value).view(np.int64))
     return (bits ^ ((bits >> 63) & ~LOWEST)) & ~INDEX | index
@@ -88,7 +91,7 @@ def weighted_rows(K: Matrix, rows: Indices, weights: Vector) -> Vector:
 def exponentiate(x: Vector) -> Vector:
     """x := eˣ, for x ≤ 0, as 2 to a whole power times 2 to a fraction.
 
-    The processor does such plain arithmetic for many x at once, unlike calls to exp.
+    Unlike calls to exp, this arithmetic can be vectorised.
     """
     for t in range(len(x)):
         power = max(x[t], LEAST_EXPONENT) / math.log(2)

@@ -5,7 +5,8 @@ step with Σβ held is d = U⁻¹(p − bw), for the b that makes Σd = 0. A mem
 bound, and then the worst violator joins: the active-set method. For f members either change to U
 costs f², where a new U would cost f³.
 
-While Σβ = 0, a constant added to K changes nothing but b. So K is given a `lift`, and a ridge.
+While Σβ = 0, a constant added to K changes nothing but b. So a constant `shift` and a small
+ridge are added to K to make it positive definite.
 """
 
 import numpy as np
@@ -15,11 +16,12 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.numerics.svm.dual import LOOSE_TOLERANCE
 from explorer.numerics.svm.smo_loops import HUGE, compiled, weighted_rows
 
-# Just enough of the diagonal to factor a singular block, and then one with only eleven good digits.
+# The ridges to try, relative to the diagonal. The first is enough for a singular block, and the
+# second for one whose values are accurate to only eleven digits.
 RIDGES = 1e-12, 1e-9
 # The most by which the members may grow in number.
 ROOM = 24
-# The violators let in for the digits beyond the loose tolerance. A flat dual would take thousands.
+# The violators that may join after the loose tolerance is met. A flat dual would take thousands.
 SPARE_JOINS = 8
 
 
@@ -31,12 +33,12 @@ def newton(
 
     Works in place. Returns the gap, and how many times a member left or joined.
     """
-    lift = np.abs(K.diagonal()[free]).min()
+    shift = np.abs(K.diagonal()[free]).min()
     for ridge in RIDGES:
-        A = _lifted(K, free, lift, ridge, len(free) + ROOM)
+        A = _shifted(K, free, shift, ridge, len(free) + ROOM)
         L, indefinite = dpotrf(A.T, lower=True, clean=False, overwrite_a=True)
         if not indefinite:
-            return _active_set(K, beta, r, low, high, free, target, most, L.T, lift, ridge)
+            return _active_set(K, beta, r, low, high, free, target, most, L.T, shift, ridge)
     return np.inf, 0
 
 
@@ -48,13 +50,13 @@ def curves_more_than(K: Matrix, least: Vector) -> bool:
 
 
 @compiled
-def _lifted(K: Matrix, rows: Indices, lift: float, ridge: float, size: int) -> Matrix:
-    """The upper triangle of these rows' part of K, made up to `size` with the identity."""
+def _shifted(K: Matrix, rows: Indices, shift: float, ridge: float, size: int) -> Matrix:
+    """The upper triangle of these rows' part of K, padded to `size` with the identity."""
     A = np.zeros((size, size))
     for k in range(len(rows)):
         row, source, others = A[k, k:], K[rows[k]], rows[k:]
         for t in range(len(others)):
-            row[t] = source[others[t]] + lift
+            row[t] = source[others[t]] + shift
         row[0] += ridge * source[rows[k]]
     for k in range(len(rows), size):
         A[k, k] = 1
@@ -64,7 +66,7 @@ def _lifted(K: Matrix, rows: Indices, lift: float, ridge: float, size: int) -> M
 @compiled
 def _active_set(
     K: Matrix, beta: Vector, r: Vector, low: Vector, high: Vector,
-    free: Indices, target: float, most: int, U: Matrix, lift: float, ridge: float,
+    free: Indices, target: float, most: int, U: Matrix, shift: float, ridge: float,
 ) -> tuple[float, int]:  # fmt: skip
     f, changes, spare = len(free), 0, SPARE_JOINS
     members, p, w = np.empty(len(U), np.int64), np.empty(len(U)), np.empty(len(U))
@@ -92,7 +94,7 @@ def _active_set(
         most, spare = most - 1, spare - (gap <= LOOSE_TOLERANCE)
         if gap <= target or min(most, spare) < 0:
             return gap, changes
-        if not _join(K, lift, ridge, U, w, members[:f], worst):
+        if not _join(K, shift, ridge, U, w, members[:f], worst):
             return gap, changes
         members[f] = worst
         f, changes = f + 1, changes + 1
@@ -159,7 +161,7 @@ def _leave(U: Matrix, p: Vector, w: Vector, members: Indices, gone: int) -> None
 
 @compiled
 def _join(
-    K: Matrix, lift: float, ridge: float, U: Matrix, w: Vector, members: Indices, new: int
+    K: Matrix, shift: float, ridge: float, U: Matrix, w: Vector, members: Indices, new: int
 ) -> bool:
     """Give U a column for a new member, if there is room and K stays definite."""
     f = len(members)
@@ -167,9 +169,9 @@ def _join(
     for k in range(f):
         if members[k] == new:
             return False
-        column[k] = K[new, members[k]] + lift
+        column[k] = K[new, members[k]] + shift
     _forward(U, column)
-    pivot = (1 + ridge) * K[new, new] + lift - _dot(column, column)
+    pivot = (1 + ridge) * K[new, new] + shift - _dot(column, column)
     if f == len(U) or pivot <= 0:
         return False
     for k in range(f):
@@ -191,7 +193,7 @@ def _forward(U: Matrix, x: Vector) -> None:
 
 @compiled
 def _dot(a: Vector, b: Vector) -> float:
-    """Over the length of a."""
+    """The dot product of a with the first len(a) entries of b."""
     total = 0.0
     for t in range(len(a)):
         total += a[t] * b[t]

@@ -9,17 +9,18 @@ from explorer.numerics.svm.dual import Dual, DualStep
 WORKING = 256
 # The most free points kept in every block, and the most kernel values in a round's rows.
 MOST_FREE, MOST_VALUES = 2500, 40_000_000
-# A block that would leave out only this share, or this many, takes every point. Its kernel values
-# then serve every round.
+# If a block would leave out fewer points than this share or this count, it takes them all. Its
+# kernel values are then reused in every round.
 FEW_SHARE, FEW = 0.3, 320
-# A neighbourhood has up to so many neighbours, and so many points in all.
+# The most neighbours in a neighbourhood, and its greatest size with the other violators.
 NEIGHBOURS, NEIGHBOURHOOD = 450, 530
-# As shares of K(x, x): what the kernel must fall to within a neighbourhood, and no likeness at all.
-FADED, UNLIKE = 1e-3, 1e-30
+# Relative to K(x, x): the value to which a narrow kernel falls within a neighbourhood, and the
+# value below which two points count as unrelated.
+NEGLIGIBLE, UNRELATED = 1e-3, 1e-30
 
 
 def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
-    """The points that hold the margin in place, some that violate it, and those nearest to it."""
+    """The free points, some violators of the KKT conditions, and those nearest the margin."""
     m, chosen = len(dual.y), dual.free(step.beta)
     if m <= WORKING:
         return np.arange(m)
@@ -33,12 +34,12 @@ def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
     excess, violators = dual.y - step.sums - step.b, 0
     for steepness, movable in ((excess, step.beta < dual.high), (-excess, step.beta > dual.low)):
         wrong = np.flatnonzero(movable & ~chosen & (steepness > 0))
-        # The very worst tend to be neighbours, which one move puts right. So take a spread as well.
+        # The worst violators tend to be neighbours that one move fixes, so sample the rest too.
         chosen[_largest(steepness, wrong, size // 5)] = True
         chosen[wrong[:: 1 + 2 * len(wrong) // size]] = True
         violators += len(wrong)
 
-    # These are the likeliest to violate next, and take up the weight that the others shed.
+    # Points near the margin are the likeliest to violate next, and absorb the others' changes.
     near = min(size // 8 + m // 64, size, 24 + m // 256 + 2 * violators)
     for side in (step.beta != 0, step.beta == 0):
         chosen[_largest(-np.abs(excess), np.flatnonzero(side & ~chosen), near)] = True
@@ -49,19 +50,23 @@ def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
 def neighbourhood(dual: Dual, step: DualStep) -> Indices | None:
     """The points most like the worst violator, and other violators. None if the kernel is wide.
 
-    Under a narrow kernel a weight trades only with its neighbours. Points from all over would each
-    find their neighbours held, and could hardly move.
+    Under a narrow kernel a weight interacts only with its neighbours. In a block of scattered
+    points those neighbours would be held fixed, and the weights could hardly move.
     """
     excess = dual.y - step.sums - step.b
-    rise, fall = excess * (step.beta < dual.high), -excess * (step.beta > dual.low)
+    rise = np.where(step.beta < dual.high, excess, 0)
+    fall = np.where(step.beta > dual.low, -excess, 0)
     miss = np.maximum(rise, fall)
     worst = miss.argmax(keepdims=True)
-    likeness = np.abs(dual.gram.times(worst, np.ones(1)))
-    if np.count_nonzero(likeness[dual.free(step.beta)] > FADED * likeness[worst]) > NEIGHBOURS:
+    similarity = np.abs(dual.gram.times(worst, np.ones(1)))
+    if (
+        np.count_nonzero(similarity[dual.free(step.beta)] > NEGLIGIBLE * similarity[worst])
+        > NEIGHBOURS
+    ):
         return None
     may_move = (miss > 0) | (np.abs(excess) < miss[worst])
-    alike = np.flatnonzero(may_move & (likeness > UNLIKE * likeness[worst]))
-    near = _largest(likeness, alike, NEIGHBOURS)
+    alike = np.flatnonzero(may_move & (similarity > UNRELATED * similarity[worst]))
+    near = _largest(similarity, alike, NEIGHBOURS)
     others = (NEIGHBOURHOOD - len(near)) // 2
     violators = [_largest(side, np.flatnonzero(side > 0), others) for side in (rise, fall)]
     return np.unique(np.concatenate([near, *violators]))

@@ -21,11 +21,11 @@ from explorer.plots.kernels.kernel_view import (
 from explorer.plots.marks import around, quantised, two_ramps
 from explorer.plots.plot import Frame, Plot
 
-# So many points have all their eigenvalues found in a few milliseconds.
+# With this many points, finding all the eigenvalues takes a few milliseconds.
 MOST_POINTS = 250
 # An eigenvalue below this share of the largest could be rounding, whatever its sign.
 ROUNDING = 1e-10
-# The palette's violet. A negative K(x, z) is no fault, so it must not look like a negative λ.
+# The palette's violet. A negative K(x, z) is allowed, so it must not have a negative λ's red.
 NEGATIVE = 6
 
 
@@ -38,7 +38,7 @@ class SortedGram:
 
 @lru_cache(maxsize=2)
 def sorted_gram(view: KernelView) -> SortedGram:
-    """Sorted by class, and from left to right within each, so that like points are neighbours."""
+    """Sorted by class, and from left to right within each, so similar points are adjacent."""
     chosen, data = sample(view.data, MOST_POINTS), view.data
     classes = data.y[chosen] if data.y is not None and data.classes else np.zeros(len(chosen))
     chosen = chosen[np.lexsort((data.X[chosen, 0], classes))]
@@ -127,7 +127,7 @@ def _spectrum(values: Vector) -> Figure:
     ticks = [(np.arcsinh(end / unit), number(end, 2)) for end in {values[0], 0.0, values[-1]}]
     # A number too near the 0 would be written over it.
     ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)
-    # The zeros after the last eigenvalue that is not one are mostly left out.
+    # Only a few of the zeros after the last nonzero eigenvalue are shown.
     shown = min(len(values), int(np.flatnonzero(values).max(initial=0)) + 8)
     zeros = places[:shown][values[:shown] == 0]
     marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=4, fill=0.99))

@@ -23,7 +23,7 @@ def has_kernel(model: Model) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class KernelView:
-    """The same object for as long as the data, kernel and scaling last, so it can key a cache."""
+    """One object is reused while the data, kernel and scaling stay the same, as a cache key."""
 
     data: Dataset
     kernel: Kernel
@@ -46,7 +46,7 @@ def _view(data: Dataset, kernel: Kernel, scaling: str) -> KernelView:
 
 
 def sample(data: Dataset, most: int) -> Indices:
-    """Every row, or `most` of them by lot: nearly the same ones after a point is added."""
+    """Every row, or a random `most` of them that hardly changes when a point is added."""
     m = len(data)
     return np.arange(m) if m <= most else np.flatnonzero(hold_out(np.zeros(m), most / m, seed=0))
 

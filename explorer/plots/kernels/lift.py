@@ -1,4 +1,4 @@
-"""The points rise into feature space, where a plane parts them. Its cut is the boundary."""
+"""The lift plot: the points mapped into feature space, with the plane that separates them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +19,7 @@ from explorer.plots.kernels.lift_marks import (
     PartialLift,
     cut,
     plane_marks,
-    sheet_marks,
+    surface_marks,
     trace_marks,
 )
 from explorer.plots.kernels.lifting import Lifting, by_height, by_map
@@ -54,7 +54,7 @@ RISE = Number(
 )
 BY_HEIGHT = Remedy("Lift by g(x)", {MAP.name: None})
 
-# The canvas's own boundary, for comparison, is traced on so many nodes a side.
+# The canvas's own boundary, for comparison, is traced on this many nodes along each side.
 COMPARED_NODES = 49
 
 
@@ -62,7 +62,7 @@ def draw(frame: Frame) -> Figure:
     fit, canvas = frame.fit, lay_out(frame)
     assert isinstance(fit, SvmFit)
     if canvas is None:
-        raise ExplorerError("There are too many features to lift a sheet. See the projection.")
+        raise ExplorerError("There are too many features to lift the canvas. See the projection.")
     data, shown = fit.data, machine(frame.settings, fit.data) or 0
     phi = _chosen_map(frame, canvas)
     if phi:
@@ -75,7 +75,7 @@ def draw(frame: Frame) -> Figure:
         colours = (Ink.MUTED, data.colours[shown])
     marks = [
         *plane_marks(partial_lift, colours),
-        *sheet_marks(partial_lift, colours),
+        *surface_marks(partial_lift, colours),
         *_boundaries(frame, partial_lift, shown),
         *_points(frame, partial_lift),
     ]
@@ -105,12 +105,11 @@ def _chosen_map(frame: Frame, canvas: CanvasSlice) -> FeatureMap | None:
 
 
 def _boundaries(frame: Frame, partial_lift: PartialLift, shown: int) -> Iterator[Mark]:
-    """The cut on the sheet, and the canvas's boundary: below it, or beside it if they differ."""
+    """Where the plane cuts the surface, and the canvas's boundary for comparison."""
     lifting, n = partial_lift.lifting, len(partial_lift.lifting.features)
     places = cut(lifting.extent, lifting.g, partial_lift.fineness(CUT_NODES))
-    if not (
-        n == 2 and len(lifting.names) == 2 and partial_lift.plane
-    ):  # where the line is its own cut
+    # When two features map to two, the separating line is already drawn and is itself the cut.
+    if not (n == 2 and len(lifting.names) == 2 and partial_lift.plane):
         yield trace_marks(partial_lift.shown(places), n, "cut" if lifting.own else "boundary")
     if lifting.own:
 
@@ -135,7 +134,7 @@ def _points(frame: Frame, partial_lift: PartialLift) -> Iterator[Mark]:
 
 
 def _axes(partial_lift: PartialLift) -> Iterator[Axis]:
-    """Numbers are left off an axis until they are true of the points."""
+    """An axis has no ticks until the points have reached their true coordinates on it."""
     lifting, last = partial_lift.lifting, len(partial_lift.lifting.names) - 1
     for index, (name, (low, high)) in enumerate(
         zip(lifting.names, partial_lift.view.T, strict=True)
@@ -151,7 +150,7 @@ def _notes(frame: Frame, lifting: Lifting, shown: int) -> Iterator[str]:
     if len(data.classes) > 2:
         yield f"{data.classes[shown]} against the rest."
     if len(data.features) > len(lifting.features):
-        yield "The sheet is the canvas's slice, so points lie off it."
+        yield "The surface is the canvas's slice, so points lie off it."
     if frame.settings[MAP] != HEIGHT and view_of(frame.fit).scaled:
         yield "The map takes the scaled features, as the kernel does."
 

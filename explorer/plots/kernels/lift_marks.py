@@ -1,4 +1,4 @@
-"""A lifting on its way up: the sheet, the plane and their cut, as marks."""
+"""The marks of the lift plot: the lifted surface, the plane and their intersection."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,24 +12,26 @@ from explorer.plots.kernels.lifting import Lifting, nodes, spaced
 from explorer.plots.marks import around, contours, quantised, two_ramps, two_sided
 from explorer.scene.scene import Box
 
-SHEET_NODES, PLANE_NODES, CUT_NODES, CURVE_NODES = 29, 13, 81, 241
-# The axes hold the points, and the sheet for up to this share of the points' range beyond them.
+SURFACE_NODES, PLANE_NODES, CUT_NODES, CURVE_NODES = 29, 13, 81, 241
+# The axes extend beyond the points by up to this share of their range, to show the surface.
 HEADROOM = 0.2
-# Under a risen sheet, room for the boundary on the floor to be seen.
+# The share of the height left under the surface, so that the boundary on the floor is visible.
 CLEARANCE = 0.18
-# Halvings that bring a node within a pixel of the edge of the axes.
+# The bisection steps that bring a node within a pixel of the edge of the axes.
 HALVINGS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class PartialLift:
+    """A lifting, interpolated between the flat canvas and the feature space."""
+
     lifting: Lifting
     rise: float  # from 0, flat on the floor, to 1
     X: Matrix  # the training rows
     rough: bool = False  # in motion, when a coarser mesh will do
 
     def fineness(self, count: int) -> int:
-        """So many nodes a side, or fewer if it is rough."""
+        """The number of nodes along a side: `count`, or fewer for a rough drawing."""
         return count * 3 // 5 if self.rough else count
 
     @cached_property
@@ -40,7 +42,7 @@ class PartialLift:
         if not lifting.w[:-1].any():  # a level plane is kept in view
             level = -lifting.b / (lifting.w[-1] or np.inf)
             needed = np.vstack([needed, [*needed[-1, :-1], level]])
-        canvas = lifting.lift(nodes(lifting.extent, SHEET_NODES)).reshape(-1, needed.shape[1])
+        canvas = lifting.lift(nodes(lifting.extent, SURFACE_NODES)).reshape(-1, needed.shape[1])
         room = np.array([around(values, HEADROOM) for values in needed.T]).T
         held = np.vstack([needed, canvas.clip(*room)])
         limits = np.array([around(values, 0.02) for values in held.T]).T
@@ -52,17 +54,17 @@ class PartialLift:
     @property
     def view(self) -> Matrix:
         """The limits, with room in a flat picture for the points that lie on its edge."""
-        spare = 0.04 * np.ptp(self.limits, axis=0) * (self.limits.shape[1] == 2)
+        spare = 0.04 * np.ptp(self.limits, axis=0) if self.limits.shape[1] == 2 else np.zeros(3)
         return self.limits + np.array([-spare, spare])
 
     @cached_property
     def anchor(self) -> Vector:
-        """The place of the point nearest the middle of the sheet, where the map is sure to work."""
+        """The place of the most central training point, where the map is known to be finite."""
         places, (low, high) = self.X[:, self.lifting.features], self.lifting.extent
         return places[np.square((places - low) / (high - low) - 0.5).sum(axis=1).argmin()]
 
     def flat(self, places: Array) -> Array:
-        """The sheet spread over the floor, before it rises."""
+        """The surface spread over the floor, before it rises."""
         (low, high), n = self.lifting.extent, places.shape[-1]
         shares = np.zeros((*places.shape[:-1], self.limits.shape[1]))
         shares[..., :n] = (places - low) / (high - low)
@@ -85,7 +87,7 @@ class PartialLift:
 
     @property
     def plane(self) -> tuple[Vector, float] | None:
-        """w and b as far as they have risen. A sheet that folds has no plane until it arrives."""
+        """The plane's w and b at this rise. A map that is not upright has one only at rise 1."""
         w, b, floor = self.lifting.w.copy(), self.lifting.b, self.limits[0, -1]
         if not (w.any() and self.rise) or (self.rise < 1 and not self.lifting.upright):
             return None
@@ -104,21 +106,19 @@ def cut(extent: Matrix, g: Callable[[Array], Array], count: int = CUT_NODES) -> 
     return xs[i] + (xs[1] - xs[0]) * (values[i] / (values[i] - values[i + 1]))[:, None]
 
 
-def sheet_marks(partial_lift: PartialLift, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
-    """A surface in the colours of the two sides, or a curve, or a net that folds over itself."""
+def surface_marks(partial_lift: PartialLift, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
+    """The lifted canvas: a curve for one feature, grid lines in 2-D, a shaded mesh in 3-D."""
     lifting = partial_lift.lifting
     if len(lifting.features) == 1:
         curve = partial_lift.shown(nodes(lifting.extent, CURVE_NODES))
         yield Line(*curve.T, colour=Ink.MUTED, width=1.5, opacity=0.7, layer=Layer.BACK)
     elif len(lifting.names) == 2:
-        net = nodes(lifting.extent, 49)
-        threads = np.concatenate([net[::4], net.transpose(1, 0, 2)[::4]])
-        gapped = np.pad(
-            partial_lift.risen(threads), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan
-        )
+        lattice = nodes(lifting.extent, 49)
+        lines = np.concatenate([lattice[::4], lattice.transpose(1, 0, 2)[::4]])
+        gapped = np.pad(partial_lift.risen(lines), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
         yield Line(*gapped.reshape(-1, 2).T, colour=Ink.MUTED, width=1, opacity=0.16)
     else:
-        places = nodes(lifting.extent, partial_lift.fineness(SHEET_NODES))
+        places = nodes(lifting.extent, partial_lift.fineness(SURFACE_NODES))
         places = _trimmed(places, partial_lift.anchor, partial_lift.risen, partial_lift)
         g = lifting.g((places[1:, 1:] + places[:-1, :-1]) / 2)
         faces = quantised((1 + np.tanh(1.3 * g)) / 2)
@@ -157,7 +157,7 @@ def _rim(mesh: Array, opacity: float) -> Line:
 
 
 def trace_marks(points: Matrix, n: int, label: str, faint: bool = False) -> Mark:
-    """A cut of a sheet of n dimensions. Faint, it is dashed or hollow."""
+    """The boundary on a surface of n dimensions. If `faint`, it is dashed or hollow."""
     if n == 2:
         colour, width = (Ink.MUTED, 1.5) if faint else (Ink.TEXT, 2.4)
         return Line(*points.T, colour=colour, width=width, dashed=faint, label=label)
@@ -168,7 +168,7 @@ def trace_marks(points: Matrix, n: int, label: str, faint: bool = False) -> Mark
 def _trimmed(
     places: Array, anchor: Vector, lift: Callable[[Array], Array], partial_lift: PartialLift
 ) -> Array:
-    """Nodes that would leave the axes are drawn in towards the anchor, which leaves a clean rim."""
+    """Move nodes that would lie outside the axes towards the anchor, for a clean edge."""
     outside = ~partial_lift.holds(lift(places))
     if not outside.any():
         return places

@@ -16,16 +16,16 @@ WIDEST = (-4.0, 6.0)
 def draw(frame: Frame) -> Figure:
     fit = frame.fit
     assert isinstance(fit, SvmFit)
-    alone, C = machine(frame.settings, fit.data), fit.setup.C
+    chosen, C = machine(frame.settings, fit.data), fit.setup.C
 
     def shown(values: Matrix) -> Vector:
-        """Among several machines, each point is shown in that of its own class."""
-        if fit.machines > 1 and alone is None:
+        """With several binary classifiers, each point is shown for its own class's."""
+        if fit.machines > 1 and chosen is None:
             return values[np.arange(len(values)), fit.data.y]
-        return values[:, alone or 0]
+        return values[:, chosen or 0]
 
     margins, alpha = shown(fit.margins(frame.at)), shown(fit.alpha(frame.at))
-    # The axes are the answer's, so that they hold still while the run plays.
+    # The axes fit the final step, so that they hold still while the run plays.
     x = around(np.append(shown(fit.margins()), [0, 2]).clip(*WIDEST))
     highest = max(alpha.max(), shown(fit.alpha()).max()) or C
     y = around(np.array([0, highest]), 0.08)
@@ -41,7 +41,7 @@ def draw(frame: Frame) -> Figure:
         marks.append(Text(x[1], 0, f"{beyond:,} more →", anchor=(1, -0.6), colour=Ink.MUTED))
     if beyond := np.count_nonzero(margins < x[0]):
         marks.append(Text(x[0], highest, f"← {beyond:,} more", anchor=(0, 1.6), colour=Ink.MUTED))
-    if (fit.machines == 1 or alone is not None) and (pair := fit.pairs(frame.at)[alone or 0]):
+    if (fit.machines == 1 or chosen is not None) and (pair := fit.pairs(frame.at)[chosen or 0]):
         moved = margins[list(pair)], alpha[list(pair)]
         marks.append(
             Points(*moved, colour=Ink.RUN, size=20, fill=None, width=2.4, layer=Layer.FRONT)
@@ -51,8 +51,8 @@ def draw(frame: Frame) -> Figure:
     if fit.machines > 1:
         title = (
             "Margins, each in its class's machine"
-            if alone is None
-            else f"Margins, {fit.data.classes[alone]} against the rest"
+            if chosen is None
+            else f"Margins, {fit.data.classes[chosen]} against the rest"
         )
     return Figure(marks, Axis("y · g(x)", x), Axis("α", y), title=title)
 

@@ -1,4 +1,4 @@
-"""The kernel trick, in numbers: φ(x)·φ(z) the long way, and (1 + x·z)ᵖ the short way."""
+"""The kernel trick in numbers: φ(x)·φ(z) term by term, beside the equal value (1 + x·z)ᵖ."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,9 +21,9 @@ from explorer.plots.kernels.kernel_view import (
 from explorer.plots.marks import data_points
 from explorer.plots.plot import Frame, Plot
 
-# φ is written out only up to so many components. The kernel has no such limit, which is the trick.
+# φ is computed only up to this many components. The kernel's own value is always shown.
 MOST_COMPONENTS = 5000
-# The height of a row of the table at a size that reads well, and of all that is not a component.
+# The height in pixels of one row of the table, and of everything else on the page.
 ROW_HEIGHT, OTHER_HEIGHT = 26, 250
 FEWEST_ROWS = 6
 # A page this tall has room above six components for a picture of the two points.
@@ -32,7 +32,7 @@ MOST_PICTURED = 1000
 
 
 def pair(data: Dataset, picked: tuple[int, ...]) -> Indices:
-    """The training rows last clicked, made up to two with the first of unlike classes."""
+    """Two training rows: those last clicked, and otherwise the first of each class."""
     clicked = [index for row in picked for index in np.flatnonzero(data.rows == row)]
     firsts = [np.argmax(data.y == code) for code in range(len(data.classes))]
     chosen = list(dict.fromkeys([*clicked, *firsts, 0, len(data) - 1]))
@@ -103,7 +103,7 @@ def _points(data: Dataset, both: Matrix) -> Tabulation:
 
 
 def _components(kernel: Polynomial, both: Matrix, words: list[str] | None, most: int) -> Tabulation:
-    """If they do not all fit, those that matter most, and one row for the sum of the rest."""
+    """The table of φ's components. If it is too long, the smallest products share one row."""
     terms = (), *polynomial_terms(both.shape[1], kernel.power).products
     of_x, of_z, factors = kernel.features(np.vstack([both, np.ones(both.shape[1])]))
     products = of_x * of_z

@@ -43,7 +43,7 @@ def test_each_fast_kernel_equals_its_formula(kind, seed, n):
 
 @pytest.mark.parametrize("sigma", [0.1, 1, 30])
 @pytest.mark.parametrize("offset", [0, 1e9])
-def test_a_sum_of_many_bells_in_a_plane_keeps_its_digits(sigma, offset):
+def test_a_sum_of_many_gaussians_in_a_plane_keeps_its_digits(sigma, offset):
     rng = np.random.default_rng(0)
     X, weights = offset + rng.normal(size=(1600, 2)), rng.normal(size=1500)
     expected = weights @ pairwise.rbf_kernel(X[:1500] - offset, X - offset, gamma=0.5 / sigma**2)

@@ -1,4 +1,4 @@
-"""The trick, the Gram matrix and the projection, and what they and the lift make of odd points."""
+"""The trick, Gram matrix and projection plots, and every kernel plot on degenerate data."""
 
 from dataclasses import replace
 
@@ -106,7 +106,7 @@ def test_a_model_without_a_kernel_gets_plain_pca(model):
     np.testing.assert_allclose(np.abs(shown), np.abs(expected), atol=1e-6)
 
 
-def test_the_canvas_hands_texts_to_the_projection_which_rings_the_mistakes():
+def test_the_canvas_shows_texts_as_a_projection_with_the_mistakes_ringed():
     frame = frame_of("messages", kernel="linear")
     figure = compose(canvas.PLOT, replace(frame, at=1))
     wrong = frame.fit.predict(frame.fit.data.X, 1) != frame.fit.data.y

@@ -67,7 +67,7 @@ def test_the_points_start_on_the_floor_and_follow_the_timeline():
         ("xor", "(x1, x2, 0.1234567*x1*x2)"),
     ],
 )
-def test_another_kernel_is_owned_up_to_and_the_remedy_makes_the_plane_the_canvas(data, name):
+def test_a_different_kernel_is_pointed_out_and_the_remedy_makes_the_boundaries_agree(data, name):
     before = lift(frame_of(data, lift_map=name))
     assert "not the canvas's boundary" in before.notice.text
     frame = frame_of(data, lift_map=name, **before.notice.remedy.changes)

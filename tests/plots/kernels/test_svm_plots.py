@@ -75,7 +75,7 @@ def test_off_the_slice_slack_is_an_upright_stem():
 
 
 @pytest.mark.parametrize("plot", ["canvas", "margins"])
-def test_the_pair_is_lit_while_stepping_and_not_at_the_end(plot):
+def test_the_pair_is_highlighted_while_stepping_and_not_at_the_end(plot):
     frame = frame_of(MOONS)
 
     def lit(at):
@@ -117,7 +117,7 @@ def test_one_feature_draws_too(focus, at):
     assert len(labelled(figure, "α = C")) == (frame.fit.alpha(at) == 1).sum()
 
 
-def test_a_crowd_is_drawn_with_few_strokes():
+def test_many_points_are_drawn_with_few_strokes():
     figure = canvas(frame_of(load("overlap", 10_000), kernel="linear", slack=True))
     assert 0 < sum(len(each.x) for each in of_kind(figure, Segments)) < CROWD
 
