@@ -40,7 +40,8 @@ class Dataset:
 
     def __post_init__(self) -> None:
         """Features that the encoding did not make, such as those of φ(x), are plain numbers."""
-        if self.encoding.features != self.features:
+        made = self.encoding.features
+        if made is not self.features and made != self.features:
             object.__setattr__(self, "encoding", Encoding(self.features))
 
     def __len__(self) -> int:
