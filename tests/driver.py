@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, Q
 from explorer.data.table import drawing
 from explorer.models.fitting import summarise
 from explorer.models.settings import Settings
+from explorer.plots.canvas.canvas import PLOT as CANVAS
 from explorer.scene.scene import Scene
 from explorer.ui.window import Window
 
@@ -40,11 +41,16 @@ class Driver:
     def __init__(self, scene, folder, instant=True, size=(1280, 720), path=None):
         memory = QSettings(str(folder / "memory.ini"), QSettings.Format.IniFormat)
         self.window = Window(scene, memory, path, instant)
-        self.canvas = self.window.cards[0]
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
         QTest.qWaitForWindowExposed(self.window)
+
+    @property
+    def canvas(self):
+        """The first card that shows the canvas plot, or else the centre card."""
+        cards = self.window.cards
+        return next((card for card in cards if card.on_show and card.plot is CANVAS), cards[0])
 
     @property
     def scene(self):

@@ -4,6 +4,8 @@ import ctypes
 import gc
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import cast
@@ -23,7 +25,10 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from explorer.data import builtin
-from explorer.models.fitting import fit_table
+from explorer.errors import ExplorerError
+from explorer.models.catalogue import MODEL, models_where
+from explorer.models.fit import Fit, Progress
+from explorer.models.fitting import make_problem, solve
 from explorer.models.settings import Settings
 from explorer.scene.scene import Scene
 from explorer.ui.engine.worker import Report, Worker
@@ -34,6 +39,7 @@ SIZE = 1400, 860
 SWITCH_INTERVAL = 0.0005
 COLLECT_MS, FULL_COLLECTION_EVERY = 1000, 20
 WARM_UP_MS = 1500
+WARM_UP_SIZES = 200, 1200  # points: a large problem uses loops that a small one does not
 UNEXPECTED = "Something went wrong inside ML Explorer. Your work is intact, and you can go on."
 
 _windows: list[Window] = []  # those opened under someone else's event loop
@@ -61,12 +67,7 @@ class ProcessSetup(QObject):
 
     def _warm_up(self) -> None:
         """Load the compiled solvers before anyone waits for them."""
-        self._warmer.submit(
-            lambda: (
-                fit_table(builtin.load("moons", m), Settings({"model": model, "C": 10.0}))
-                for model, m in (("svm", 200), ("svm", 1200), ("kmeans", 200))
-            )
-        )
+        self._warmer.submit(_warm_up_fits)
 
     def _warmed(self, report: Report) -> None:
         if report.finished:
@@ -102,6 +103,15 @@ class ProcessSetup(QObject):
             gc.enable()
         for limit in reversed(self._limits):
             limit.restore_original_limits()
+
+
+def _warm_up_fits() -> Iterator[Fit | Progress]:
+    """Fit each model that works on distances, since those are the ones with compiled loops."""
+    for name in models_where(lambda model: model.geometric):
+        for points in WARM_UP_SIZES:
+            with suppress(ExplorerError):
+                problem = make_problem(builtin.load("moons", points), Settings({MODEL.name: name}))
+                yield from solve(problem)
 
 
 def free_memory() -> None:

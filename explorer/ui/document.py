@@ -12,8 +12,9 @@ from explorer.models.settings import Effect
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene.changes import AXIS_SETTINGS, change
 from explorer.scene.formats.overwriting import Stamp, stamp_of
-from explorer.scene.scene import Scene
+from explorer.scene.scene import Box, Scene
 from explorer.scene.sources import is_scene_file
+from explorer.ui.engine.fit_schedule import Change
 
 MOST_UNDO = 200
 
@@ -37,15 +38,6 @@ class Origin:
     def differs(self, scene: Scene) -> bool:
         """Looking at it differently does not count."""
         return self.saved is None or replace(self.saved, view=scene.view) != scene
-
-
-@dataclass(frozen=True)
-class Change:
-    """How the scene came to change, which decides what the timeline does."""
-
-    effect: Effect = Effect.CONTINUE
-    dragging: bool = False  # the hand is still moving
-    released: bool = False  # a gesture has just ended
 
 
 class Document(QObject):
@@ -89,6 +81,11 @@ class Document(QObject):
         """Change the view, which is no edit."""
         self.scene = self.scene.with_view(**view)
         self.changed.emit(Change(dragging=dragging))
+
+    def hold_box(self, box: Box) -> None:
+        """Keep the canvases at these limits, if they would otherwise follow the edited points."""
+        if self.scene.view.box is None:
+            self.look(box=box)
 
     def begin_gesture(self) -> None:
         """Until it ends, all edits are one step of Undo."""

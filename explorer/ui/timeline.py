@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QToolButton
 
-from explorer.ui.engine.playback import INSTANT, Playback
+from explorer.ui.engine.playback import INSTANT
 from explorer.ui.engine.solver import Solver
 from explorer.ui.widgets import Slider, action, dressed, plain_label, tool_button, tooltip
 
@@ -16,23 +16,24 @@ PLACES = 1000
 
 
 class Timeline(QFrame):
-    def __init__(self, playback: Playback, solver: Solver) -> None:
+    def __init__(self, solver: Solver) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._playback, self._solver = playback, solver
+        playback, fits = solver.playback, solver.fits
+        self._fits = fits
         self.restart = tool_button(
             action(self, "Restart", solver.restart, "R", "Run from the start")
         )
         self.cancel = tool_button(action(self, "Cancel", solver.cancel, "Esc", "Stop the solver"))
-        self.back = tool_button(action(self, "‹", partial(solver.step, -1), ",", "Step back"))
-        self.forward = tool_button(action(self, "›", partial(solver.step, 1), ".", "Step on"))
+        self.back = tool_button(action(self, "‹", partial(fits.step, -1), ",", "Step back"))
+        self.forward = tool_button(action(self, "›", partial(fits.step, 1), ".", "Step on"))
         self.back.setAccessibleName("Step back")
         self.forward.setAccessibleName("Step on")
         self.play = dressed(QPushButton(), "primary")
         self.play.setToolTip("Play or pause  (Space)")
         self.play.clicked.connect(self.toggle)
         self.bar = Slider("Step")
-        self.bar.valueChanged.connect(lambda value: solver.scrub(value / self.bar.maximum()))
+        self.bar.valueChanged.connect(lambda value: fits.scrub(value / self.bar.maximum()))
         self.step, self.status = plain_label("", "reading", False), plain_label("", "note", False)
         self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.speed = dressed(QToolButton(), name="Speed")
@@ -55,18 +56,18 @@ class Timeline(QFrame):
         row.addWidget(self.status)
         row.addWidget(self.cancel)
         row.addWidget(self.speed)
-        playback.changed.connect(self.refresh)
+        solver.playback_changed.connect(self.refresh)
         solver.changed.connect(self.refresh)
 
     def toggle(self) -> None:
-        self._solver.toggle()
+        self._fits.toggle()
 
     def refresh(self) -> None:
-        playback, fit, progress = self._playback, self._solver.fit, self._solver.progress
+        playback, fit, progress = self._fits.playback, self._fits.fit, self._fits.progress
         self.play.setText("Pause" if playback.playing else "Play")
         self.cancel.setVisible(bool(progress))
         steps, index = playback.count - 1, playback.index
-        if self._solver.abridged:
+        if self._fits.abridged:
             steps, index = PLACES, round(PLACES * index / steps) if steps else PLACES
         with QSignalBlocker(self.bar):
             self.bar.setMaximum(max(steps, 1))

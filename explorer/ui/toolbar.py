@@ -1,7 +1,7 @@
 """The bar at the top of the window, with its menus and every shortcut."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
@@ -10,73 +10,99 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 from explorer.data.builtin import DATASETS
 from explorer.scene import pins
 from explorer.ui.canvas.class_picker import ClassPicker
-from explorer.ui.canvas.gestures import TOOLS, Tool
-from explorer.ui.style import THEMES
+from explorer.ui.canvas.gestures import TOOLS, Tool, ToolState
+from explorer.ui.document import Document
+from explorer.ui.files.files import Files
+from explorer.ui.style import THEMES, Style
 from explorer.ui.widgets import action, forget_hover, menu_text
-
-if TYPE_CHECKING:
-    from explorer.ui.window import Window
 
 Keys = QKeySequence.StandardKey
 
 
+class Commands(Protocol):
+    """What the toolbar asks of its window."""
+
+    def clear(self) -> None: ...
+    def pin(self) -> None: ...
+    def reset_views(self) -> None: ...
+    def reveal_data(self) -> None: ...
+    def toggle_lessons(self) -> None: ...
+    def toggle_table(self) -> None: ...
+    def toggle_full_screen(self) -> None: ...
+    def write_lesson(self) -> None: ...
+    def show_help(self) -> None: ...
+    def export_picture(self) -> None: ...
+    def copy_picture(self) -> None: ...
+    def export_text(self, suffix: str) -> None: ...
+    def unpin(self, index: int) -> None: ...
+
+
 class Toolbar(QToolBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        commands: Commands,
+        document: Document,
+        files: Files,
+        looks: Style,
+        tool_state: ToolState,
+    ) -> None:
         super().__init__("Tools", window, movable=False)
-        self._window = window
+        self._window, self._commands = window, commands
+        self._document, self._tool_state = document, tool_state
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setIconSize(QSize(15, 15))
         self.toggleViewAction().setVisible(False)
-        self._add_file_menu()
-        self._add_data_menu()
-        self.lessons = action(self, "Lessons", window.toggle_lessons, "L", "A course of lessons")
-        self.table = action(self, "Table", window.toggle_table, "Ctrl+T", "The points as a table")
+        self._add_file_menu(files)
+        self._add_data_menu(files)
+        self.lessons = action(self, "Lessons", commands.toggle_lessons, "L", "A course of lessons")
+        self.table = action(self, "Table", commands.toggle_table, "Ctrl+T", "The points as a table")
         self.addSeparator()
         group = QActionGroup(self)
         self.tools = {
             tool.name: group.addAction(
-                action(self, tool.name, partial(self._take, tool), tool.key, tool.help)
+                action(self, tool.name, partial(self._choose_tool, tool), tool.key, tool.help)
             )
             for tool in TOOLS
         }
         for each in self.lessons, self.table, *self.tools.values():
             each.setCheckable(True)
-        self.tools[window.tool_state.tool.name].setChecked(True)
+        self.tools[tool_state.tool.name].setChecked(True)
         self.addSeparator()
-        self.classes = ClassPicker(self, window.document, window.tool_state, window.looks)
+        self.classes = ClassPicker(self, document, tool_state, looks)
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        history = window.document.history
+        history = document.history
         self.undo = action(self, "Undo", history.undo, Keys.Undo)
         self.redo = action(self, "Redo", history.redo, "Ctrl+Shift+Z; Ctrl+Y")
-        self.wipe = action(self, "Clear", window.clear, "Ctrl+Backspace", "Remove every point")
+        self.wipe = action(self, "Clear", commands.clear, "Ctrl+Backspace", "Remove every point")
         self.addSeparator()
-        self._unpin = self._menu("Unpin")  # before Pin, which so stays where it was clicked
-        self.pin = action(self, "Pin", window.pin, "K", "Keep this fit, to compare with others")
+        self._unpin = self._menu("Unpin")  # to the left, so that Pin does not move when it appears
+        self.pin = action(self, "Pin", commands.pin, "K", "Keep this fit, to compare with others")
         self._unpin.aboutToShow.connect(self._fill_unpin)
-        self._add_view_menu()
+        self._add_view_menu(looks)
         self._add_export_menu()
         for button in self.findChildren(QToolButton):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Tools")
-        window.addActions(self.actions())  # their keys work also where the bar has no room for them
+        window.addActions(self.actions())  # so that keys work even for buttons that do not fit
         for command, possible in (
             (self.undo, history.canUndoChanged),
             (self.redo, history.canRedoChanged),
         ):
             command.setEnabled(False)
             possible.connect(command.setEnabled)
-        window.document.changed.connect(self.refresh)
+        document.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        scene = self._window.document.scene
+        scene = self._document.scene
         self.wipe.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
         self._unpin.menuAction().setVisible(bool(scene.pins))
 
-    def _take(self, tool: Tool) -> None:
-        self._window.tool_state.tool = tool
+    def _choose_tool(self, tool: Tool) -> None:
+        self._tool_state.tool = tool
 
     def _menu(self, title: str) -> QMenu:
         menu = QMenu(title, self, toolTipsVisible=True)
@@ -89,12 +115,12 @@ class Toolbar(QToolBar):
         return menu
 
     def _fill(self, menu: QMenu, *entries: QAction | None) -> None:
-        """None is a separator."""
+        """An entry of None adds a separator."""
         for entry in entries:
             menu.addAction(entry) if entry else menu.addSeparator()
 
-    def _add_file_menu(self) -> None:
-        window, files, menu = self._window, self._window.files, self._menu("File")
+    def _add_file_menu(self, files: Files) -> None:
+        window, commands, menu = self._window, self._commands, self._menu("File")
         recent = QMenu("Recent", menu)
         recent.aboutToShow.connect(partial(files.fill_recent, recent))
         self._fill(
@@ -106,22 +132,22 @@ class Toolbar(QToolBar):
             None,
             action(window, "Save", files.save, Keys.Save),
             action(window, "Save as…", files.ask_to_save, "Ctrl+Shift+S"),
-            action(window, "Make this a lesson…", window.write_lesson),
+            action(window, "Make this a lesson…", commands.write_lesson),
             None,
             action(window, "Quit", window.close, "Ctrl+Q; Ctrl+W"),
         )
 
-    def _add_data_menu(self) -> None:
+    def _add_data_menu(self, files: Files) -> None:
         window, menu, kind = self._window, self._menu("Data"), None
         for name, entry in DATASETS.items():
             if kind != (kind := (bool(entry.truth), bool(entry.draw), bool(entry.points))):
                 menu.addSeparator()
-            menu.addAction(entry.title, partial(window.files.generate, name))
-        settings = action(window, "Size, noise, seed and columns", window.panel.reveal_data)
+            menu.addAction(entry.title, partial(files.generate, name))
+        settings = action(window, "Size, noise, seed and columns", self._commands.reveal_data)
         self._fill(menu, None, settings)
 
-    def _add_view_menu(self) -> None:
-        window, looks, menu = self._window, self._window.looks, self._menu("View")
+    def _add_view_menu(self, looks: Style) -> None:
+        window, commands, menu = self._window, self._commands, self._menu("View")
         themes = QActionGroup(self)
         for title, theme in THEMES.items():
             choice = themes.addAction(action(window, title, partial(looks.force, theme)))
@@ -131,32 +157,32 @@ class Toolbar(QToolBar):
         projector.setCheckable(True)
         self._fill(
             menu,
-            action(window, "Show all the points", window.reset_views, "Home"),
+            action(window, "Show all the points", commands.reset_views, "Home"),
             projector,
-            action(window, "Full screen", window.toggle_full_screen, "F11"),
+            action(window, "Full screen", commands.toggle_full_screen, "F11"),
             None,
             *themes.actions(),
             None,
-            action(window, "Mouse and keys", window.show_help, "F1"),
+            action(window, "Mouse and keys", commands.show_help, "F1"),
         )
 
     def _add_export_menu(self) -> None:
-        window = self._window
+        window, commands = self._window, self._commands
         titles = {
             ".csv": "Points and predictions (CSV)…",
             ".py": "Python script…",
             ".m": "Octave script…",
         }
         self._texts = {
-            suffix: action(window, title, partial(window.export_text, suffix))
+            suffix: action(window, title, partial(commands.export_text, suffix))
             for suffix, title in titles.items()
         }
         menu = self._menu("Export")
         menu.aboutToShow.connect(self._offer_texts)
         self._fill(
             menu,
-            action(window, "Picture or animation…", window.export_picture, "Ctrl+E"),
-            action(window, "Copy the picture", window.copy_picture, "Ctrl+Shift+C"),
+            action(window, "Picture or animation…", commands.export_picture, "Ctrl+E"),
+            action(window, "Copy the picture", commands.copy_picture, "Ctrl+Shift+C"),
             None,
             *self._texts.values(),
         )
@@ -164,11 +190,11 @@ class Toolbar(QToolBar):
     def _offer_texts(self) -> None:
         from explorer.render.export.formats import TEXTS
 
-        model = self._window.document.scene.model
+        model = self._document.scene.model
         for suffix, entry in self._texts.items():
             entry.setEnabled(TEXTS[suffix].suits(model))
 
     def _fill_unpin(self) -> None:
         self._unpin.clear()
-        for index, pin in enumerate(self._window.document.scene.pins):
-            self._unpin.addAction(menu_text(pin.label), partial(self._window.unpin, index))
+        for index, pin in enumerate(self._document.scene.pins):
+            self._unpin.addAction(menu_text(pin.label), partial(self._commands.unpin, index))

@@ -21,10 +21,11 @@ from explorer.scene import edits, pins
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.card import Card
 from explorer.ui.canvas.gestures import ToolState
+from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.canvas.plots_area import GAP, PlotsArea
 from explorer.ui.canvas.pointer import Pointer
 from explorer.ui.document import Document
-from explorer.ui.engine.playback import INSTANT, Playback
+from explorer.ui.engine.playback import INSTANT
 from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Background
@@ -60,17 +61,20 @@ class Window(QMainWindow):
         self._memory = memory
         self.looks, self.tool_state = Style(self, memory), ToolState()
         self.looks.apply()
-        self.document, self.playback = Document(scene, path, self), Playback(self)
+        self.document = Document(scene, path, self)
+        self.solver = Solver(self.document)
+        self.playback = self.solver.playback
         self.playback.speed = INSTANT if instant else 1.0
-        self.solver = Solver(self.document, self.playback)
         self.cards = [Card(place, self.document) for place in range(3)]
         self._pointers = [Pointer(card, self.document, self.tool_state) for card in self.cards]
-        self.scheduler = RedrawScheduler(self.cards, self.document, self.solver, self.playback)
+        self.scheduler = RedrawScheduler(self.cards, self.document, self.solver)
         self.files = Files(self, self.document, memory)
         self.quitting = Quitting(self)
         self.panel = panel.Panel(self.document, self.looks)
-        self.timeline = Timeline(self.playback, self.solver)
-        self.toolbar, self.toast = Toolbar(self), Toast(self.cards[0])
+        self.timeline = Timeline(self.solver)
+        self._area = PlotsArea(self.cards)
+        self.toolbar = Toolbar(self, self, self.document, self.files, self.looks, self.tool_state)
+        self.toast = Toast(self._area.centre)
         self._parts: list[Background] = [
             self.files,
             self.solver,
@@ -79,7 +83,6 @@ class Window(QMainWindow):
         ]
         self.problem: QMessageBox | None = None
         self._lesson_shown: object = None
-        self._area = PlotsArea(self.cards)
         self._lay_out()
         self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
         self.scheduler.shown.connect(self._follow_figures)
@@ -132,6 +135,11 @@ class Window(QMainWindow):
         return all(part.idle for part in self._parts) and not self.playback.playing
 
     @property
+    def canvases(self) -> list[LiveCanvas]:
+        """All that are on show. There may be none."""
+        return [canvas for card in self.cards if card.on_show for canvas in card.canvases]
+
+    @property
     def present_fit(self) -> Fit | None:
         return None if self.solver.busy else self.solver.fit
 
@@ -160,8 +168,8 @@ class Window(QMainWindow):
         self.problem.open()
 
     def clear(self) -> None:
-        if (drawn := self.cards[0].drawn) and drawn.slice:
-            self.document.look(box=drawn.slice.box)
+        if canvases := self.canvases:
+            self.document.hold_box(canvases[0].slice.box)
         self.document.edit(edits.clear(self.document.scene), "clear")
 
     def pin(self) -> None:
@@ -194,6 +202,9 @@ class Window(QMainWindow):
 
     def write_lesson(self) -> None:
         self.lessons.write_own()
+
+    def reveal_data(self) -> None:
+        self.panel.reveal_data()
 
     def show_help(self) -> None:
         help_dialog(self).show()
@@ -251,7 +262,7 @@ class Window(QMainWindow):
         grid.addWidget(self.timeline, 1, 0, 1, 2)
         grid.setRowStretch(0, 1)
         self.addToolBar(self.toolbar)
-        self.cards[0].setFocus()
+        self._area.centre.setFocus()
 
     def _share_the_side(self) -> None:
         if self.toolbar.table.isChecked():
@@ -282,7 +293,7 @@ class Window(QMainWindow):
 
     def _follow_figures(self) -> None:
         description = self.scheduler.description
-        plots = [card.plot for card in self.cards if not card.isHidden()]
+        plots = [card.plot for card in self.cards if card.on_show]
         self.panel.show_hints(plots, self.scheduler.hints)
         self.panel.show_notes(description.notes)
         self.panel.readings.show_readings(description.readings)
@@ -299,9 +310,11 @@ class Window(QMainWindow):
         """The plots on show, the one with the keyboard's focus first."""
         cards = sorted(self.cards, key=lambda card: not card.hasFocus())
         snapshots = [
-            Snapshot(card.plot, self.scheduler.still(card), card.page.size(), self.looks.theme)
+            Snapshot(
+                card.plot, self.scheduler.export_frame(card), card.page.size(), self.looks.theme
+            )
             for card in cards
-            if not card.isHidden()
+            if card.on_show
         ]
         fit, playback = self.present_fit, self.playback
         step_chosen = not (playback.playing or playback.at_end)

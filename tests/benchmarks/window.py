@@ -165,7 +165,7 @@ def drag_a_slider(name, source, **settings):
 def play(what, source, plots=(), **settings):
     """Faster than the timeline ever asks: a new step every 4 ms."""
     with window(source, plots, **settings) as app:
-        playback, paints = app.window.playback, Paints(app.canvas)
+        playback, paints = app.window.playback, Paints(app.window.cards[0])
         pause(2.5)
         pause(3, lambda: playback.seek((playback.index + 1) % playback.count), 4)
         gaps = paints.gaps(lambda drawn, _: drawn.frame.at)
@@ -174,8 +174,9 @@ def play(what, source, plots=(), **settings):
 
 def turn_the_bowl(m):
     with window("line", ("surface3d", "canvas", "cost"), points=m, optimizer="gd") as app:
-        middle = app.canvas.rect().center()
-        gaps = dragged(app, app.canvas.viewport(), middle, QPoint(200, 30), lambda _, turn: turn)
+        bowl = app.window.cards[0]
+        middle = bowl.rect().center()
+        gaps = dragged(app, bowl.viewport(), middle, QPoint(200, 30), lambda _, turn: turn, bowl)
     return frames(f"turning the bowl, m = {m:,}", gaps)
 
 

@@ -1,8 +1,8 @@
-"""One plot in the window: its figure, the menu in its title, and the button of its notice."""
+"""One plot in the window: its figure, the menu in its title, and its notice's button."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
 
@@ -10,13 +10,15 @@ from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import box_of
 from explorer.plots.figure import Notice
 from explorer.plots.plot import Plot
+from explorer.render.axes import Axes
 from explorer.render.view import FigureView
 from explorer.scene.scene import Box
+from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 from explorer.ui.engine.figure_jobs import Drawn
 from explorer.ui.widgets import dressed, menu_text, tooltip
 
-CHEVRON = 22.0  # room after the title
+CHEVRON = 22.0  # pixels after the title, for the menu's arrow
 PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
 
 
@@ -56,8 +58,36 @@ class Card(FigureView):
     def box(self) -> Box | None:
         return box_of(self.figure)
 
+    @property
+    def on_show(self) -> bool:
+        return not self.isHidden()
+
+    @property
+    def rough(self) -> bool:
+        return self.figure.rough
+
+    @property
+    def has_pointer(self) -> bool:
+        return self.pointer is not None
+
+    @property
+    def canvases(self) -> list[LiveCanvas]:
+        """The parts of the figure that points can be drawn on."""
+        drawn = self.drawn
+        return [LiveCanvas(drawn.frame, drawn.slice, self.panel)] if drawn and drawn.slice else []
+
+    def canvas_at(self, place: QPointF) -> LiveCanvas | None:
+        return next((each for each in self.canvases if each.axes.area.contains(place)), None)
+
+    def axes_at(self, place: QPointF) -> Axes | None:
+        """The axes that respond to the pointer at this place, if any."""
+        candidates = *(each.axes for each in self.canvases), self.panel
+        return next((axes for axes in candidates if axes.area.contains(place)), None)
+
     def pointer_value(self) -> tuple[float, float] | None:
-        return None if self.pointer is None else self.panel.value_at(self.pointer)
+        if self.pointer is None:
+            return None
+        return (self.axes_at(self.pointer) or self.panel).value_at(self.pointer)
 
     def show_drawn(self, drawn: Drawn) -> None:
         if drawn is self.drawn:
@@ -84,22 +114,22 @@ class Card(FigureView):
         )
         self.show_figure(figure)
 
-    def paint_now(self) -> None:
-        """What is due, without waiting for the event loop."""
+    def paint_window(self) -> None:
+        """Paint all that is due in the window, without waiting for the event loop."""
         QApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
 
     def dismiss_notice(self) -> None:
-        """Until there is something else to say."""
+        """Hide the notice until the figure has a different one."""
         self._dismissed = self.figure.notice
         self.outdated.emit(self)
 
-    def light(self, row: int | None) -> None:
+    def highlight(self, row: int | None) -> None:
         if row != self.lit_row:
             self.lit_row = row
             self.viewport().update()
 
     def show_plot(self, name: str) -> None:
-        """A plot that is open elsewhere changes places with this one."""
+        """If that plot is open in another card, the two cards swap plots."""
         plots = list(self._document.scene.plots)
         if name in plots:
             plots[plots.index(name)] = plots[self._place]
@@ -130,8 +160,8 @@ class Card(FigureView):
         self.chooser.setGeometry(self._on_widget(self.title_box.adjusted(-6, 0, CHEVRON + 2, 0)))
         if self.banner:
             self.remedy.setGeometry(self._on_widget(self.banner.button_box))
-        # The axes' numbers and the legend decide the room that the figure should have been drawn
-        # for. Once is enough: a figure that differs again would go on for ever.
+        # The tick labels and the legend decide the area that the figure should have been drawn for.
+        # It is redrawn for that area only once, since each redraw may change the labels again.
         viewport = self.plot_viewport()
         drawn_for = self.drawn.frame.viewport if self.drawn else viewport
         resized = (viewport.page, viewport.ratio) != (drawn_for.page, drawn_for.ratio)
@@ -144,7 +174,7 @@ class Card(FigureView):
 
 
 def _subject(drawn: Drawn) -> object:
-    """While this stays the same, a zoom still means something."""
+    """What the figure is of. A zoom is kept only while this stays the same."""
     figure, scene = drawn.figure, drawn.frame.scene
     labels = [axis and axis.label for axis in (figure.x, figure.y)]
     shaping = [

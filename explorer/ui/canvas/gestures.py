@@ -1,4 +1,4 @@
-"""What a press on a plot sets going. Each gesture is a function of where the pointer then is."""
+"""The drawing tools. Each acts at a press, and returns a function that follows the drag."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -6,29 +6,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.arrays import Vector
 from explorer.models.fitting import make_problem
 from explorer.plots.canvas import strokes
-from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.canvas.strokes import PointKind
-from explorer.plots.plot import Frame
 from explorer.scene import edits
+from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 
 SPRAY_RADIUS, ERASER_RADIUS = 30.0, 16.0  # pixels
-SPRAYED = 2  # points at each puff
+SPRAYED = 2  # points added at a time
 
-Follow = Callable[[float, float], None]
+Follow = Callable[[float, float], None]  # called with each place of a drag, in the data's units
 
 
 class Press(NamedTuple):
     document: Document
-    frame: Frame
-    slice: CanvasSlice
+    canvas: LiveCanvas  # the one under the pointer
     x: float
     y: float
     row: int | None  # the point pressed on
     point_kind: PointKind
-    secondary: bool  # by the right button
+    secondary: bool  # made with the right button
 
 
 @dataclass(frozen=True)
@@ -37,17 +36,15 @@ class Tool:
     key: str
     help: str
     begin: Callable[[Press], Follow | None]  # None: the drag pans the view
-    radius: float = 0.0
+    radius: float = 0.0  # pixels, of the ring drawn around the pointer
     repeats: bool = False  # it goes on working while the pointer rests
 
 
 def point(press: Press) -> Follow | None:
     if press.row is not None:
         return grab(press)
-    document, x, y = press.document, np.array([press.x]), np.array([press.y])
-    scene = strokes.add(document.scene, press.frame, press.slice, x, y, _nib(press))
-    document.edit(scene, "add a point")
-    return _carry(press, len(scene.table) - 1)
+    _add(press, np.array([press.x]), np.array([press.y]), "add a point")
+    return _drag_row(press, len(press.document.scene.table) - 1)
 
 
 def grab(press: Press) -> Follow | None:
@@ -58,49 +55,51 @@ def grab(press: Press) -> Follow | None:
         document.edit(strokes.next_class(document.scene, press.row), "change a point's class")
     else:
         document.look(picked=edits.pick_row(document.scene, press.row).view.picked)
-    return _carry(press, press.row)
+    return _drag_row(press, press.row)
 
 
 def spray(press: Press) -> Follow:
-    document, random = press.document, np.random.default_rng()
+    random = np.random.default_rng()
 
-    def puff(x: float, y: float) -> None:
+    def scatter(x: float, y: float) -> None:
         offsets = random.normal(0, SPRAY_RADIUS / 2, (2, SPRAYED))
-        xs, ys = np.array([[x], [y]]) + offsets * np.array(press.slice.unit)[:, None]
-        scene = strokes.add(document.scene, press.frame, press.slice, xs, ys, _nib(press))
-        document.edit(scene, "spray")
+        xs, ys = np.array([[x], [y]]) + offsets * np.array(press.canvas.slice.unit)[:, None]
+        _add(press, xs, ys, "spray")
 
-    puff(press.x, press.y)
-    return puff
+    scatter(press.x, press.y)
+    return scatter
 
 
 def erase(press: Press) -> Follow:
     document, before = press.document, press.document.scene
-    data = make_problem(before.table, before.settings).data  # the sheet's own may be an edit behind
+    data = make_problem(before.table, before.settings).data  # the canvas may be an edit behind
     gone = np.zeros(len(before.table), bool)
 
-    def rub(x: float, y: float) -> None:
-        rows = strokes.rows_near(data, press.slice, x, y, ERASER_RADIUS)
+    def erase_at(x: float, y: float) -> None:
+        rows = strokes.rows_near(data, press.canvas.slice, x, y, ERASER_RADIUS)
         if not gone[rows].all():
             gone[rows] = True
             table = edits.remove_rows(before, np.flatnonzero(gone)).table
             document.edit(replace(document.scene, table=table).with_view(picked=()), "erase")
 
-    rub(press.x, press.y)
-    return rub
+    erase_at(press.x, press.y)
+    return erase_at
 
 
-def _nib(press: Press) -> PointKind:
-    return replace(press.point_kind, colour=press.point_kind.colour + press.secondary)
+def _add(press: Press, xs: Vector, ys: Vector, name: str) -> None:
+    """The right button draws points of the next class."""
+    document, canvas, kind = press.document, press.canvas, press.point_kind
+    kind = replace(kind, colour=kind.colour + 1) if press.secondary else kind
+    document.edit(strokes.add(document.scene, canvas.frame, canvas.slice, xs, ys, kind), name)
 
 
-def _carry(press: Press, row: int) -> Follow:
-    def carry(x: float, y: float) -> None:
+def _drag_row(press: Press, row: int) -> Follow:
+    def move(x: float, y: float) -> None:
         scene = press.document.scene
         if row < len(scene.table):
-            press.document.edit(strokes.move(scene, press.slice, row, x, y), "move a point")
+            press.document.edit(strokes.move(scene, press.canvas.slice, row, x, y), "move a point")
 
-    return carry
+    return move
 
 
 TOOLS = (
@@ -113,7 +112,7 @@ TOOLS = (
 
 @dataclass
 class ToolState:
-    """What the toolbar has put in the user's hand."""
+    """The tool and the kind of point that are chosen in the toolbar."""
 
     tool: Tool = TOOLS[0]
     point_kind: PointKind = field(default_factory=PointKind)

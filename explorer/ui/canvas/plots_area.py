@@ -1,4 +1,4 @@
-"""Where the three plots stand, and the drawers that can take the side plots' place."""
+"""Lays out the three plots, and the lessons or the table that can replace the side plots."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,8 @@ class PlotsArea(QWidget):
     def __init__(self, cards: Sequence[Card]) -> None:
         super().__init__()
         self.lessons, self.table = Mount(RIM), Mount(12)
-        self._sides = {card: Mount(RIM, card) for card in cards[1:]}
+        self.centre, *sides = cards
+        self._sides = {card: Mount(RIM, card) for card in sides}
         side = QWidget()
         side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         side.setMinimumWidth(NARROWEST_SIDE)
@@ -28,12 +29,12 @@ class PlotsArea(QWidget):
             column.addWidget(drawer, 13)
         for mount in self._sides.values():
             column.addWidget(mount, 10)
-        self._row.addWidget(Mount(RIM, cards[0]), 6)
+        self._row.addWidget(Mount(RIM, self.centre), 6)
         self._row.addWidget(side)
         self.open_drawer(None)
 
     def open_drawer(self, drawer: Mount | None, whole: bool = False) -> None:
-        """In place of the lower side plot, or of both."""
+        """Show the lessons or the table in place of the lower side plot, or of both if `whole`."""
         for each in self.lessons, self.table:
             each.setVisible(each is drawer)
         self._row.setStretch(1, 5 if drawer is self.table else 3)

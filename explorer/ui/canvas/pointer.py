@@ -6,13 +6,15 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
+from explorer.render.axes import Axes
 from explorer.scene.scene import Box
 from explorer.ui.canvas.card import Card
 from explorer.ui.canvas.gestures import Follow, Press, ToolState
+from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 
-SLOP = 4.0  # pixels that a click may wander before it is a drag
-PUFF_MS = 30
+DRAG_THRESHOLD = 4.0  # pixels that a press may move and still be a click
+REPEAT_MS = 30  # between the actions of a tool that repeats
 ZOOM_PER_NOTCH = 1.2
 DEGREES_PER_PIXEL = 0.45
 KEY_STEP, FINE_KEY_STEP = 24.0, 4.0
@@ -32,9 +34,9 @@ class Pointer(QObject):
         self._card, self._document, self._tool_state = card, document, tool_state
         self._drag: Callable[[QPointF], None] | None = None
         self._pressed_at: QPointF | None = None  # until the press has become a drag
-        self._then: Callable[[], None] | None = None
-        self._puffs = QTimer(self, interval=PUFF_MS)
-        self._puffs.timeout.connect(self._repeat)
+        self._at_release: Callable[[], None] | None = None
+        self._repeats = QTimer(self, interval=REPEAT_MS)
+        self._repeats.timeout.connect(self._repeat)
         card.installEventFilter(self)
         card.viewport().installEventFilter(self)
 
@@ -66,7 +68,7 @@ class Pointer(QObject):
         return True
 
     def reset_view(self) -> None:
-        self._show(None)
+        self._show(None, next(iter(self._card.canvases), None))
 
     def _press(self, place: QPointF, button: Qt.MouseButton) -> None:
         self._release()
@@ -75,29 +77,30 @@ class Pointer(QObject):
         if card.banner and card.banner.closer.contains(place):
             card.dismiss_notice()
             return
-        if card.drawn is None or not card.panel.area.contains(place):
+        canvas, axes = card.canvas_at(place), card.axes_at(place)
+        if card.drawn is None or axes is None:
             return
         self._document.begin_gesture()
         self._pressed_at = place
         if card.figure.z:
             self._drag = self._turning(place)
         elif button != Qt.MouseButton.MiddleButton:
-            self._drag = self._editing(place, button == Qt.MouseButton.RightButton)
-        self._drag = self._drag or self._panning(place)
+            self._drag = self._editing(place, canvas, axes, button == Qt.MouseButton.RightButton)
+        self._drag = self._drag or self._panning(place, canvas, axes)
 
-    def _editing(self, place: QPointF, secondary: bool) -> Callable[[QPointF], None] | None:
+    def _editing(
+        self, place: QPointF, canvas: LiveCanvas | None, axes: Axes, secondary: bool
+    ) -> Callable[[QPointF], None] | None:
+        """Begin to set what the plot lets one pick at this place, or else to use the tool."""
         card, document, drawn = self._card, self._document, self._card.drawn
-        value = card.panel.value_at(place)
+        value = axes.value_at(place)
         if drawn is None or value is None or drawn.frame.scene.layout != document.scene.layout:
             return None
         follow: Follow | None = None
-        if drawn.slice:
-            document.look(box=drawn.slice.box)  # the view must not follow the points being drawn
-        if (
-            drag := None
-            if secondary or not drawn.plot.pick
-            else drawn.plot.pick(drawn.frame, *value)
-        ):
+        if canvas:
+            document.hold_box(canvas.slice.box)
+        pick = None if secondary else drawn.plot.pick
+        if pick and (drag := pick(canvas.frame if canvas else drawn.frame, *value)):
 
             def follow(x: float, y: float) -> None:
                 document.set(drag(x, y))
@@ -105,43 +108,44 @@ class Pointer(QObject):
             self._hold_view()
             card.pointed.emit(card, None)
             document.set(drag(*value))
-        elif drawn.slice:
-            row = card.panel.row_at(place)
-            if len(drawn.frame.scene.table) > len(document.scene.table):
+        elif canvas:
+            row = axes.row_at(place)
+            if len(canvas.frame.scene.table) > len(document.scene.table):
                 row = None  # rows have gone since this was drawn, so its numbers are out of date
             tool, point_kind = self._tool_state.tool, self._tool_state.point_kind
-            follow = tool.begin(
-                Press(document, drawn.frame, drawn.slice, *value, row, point_kind, secondary)
-            )
+            follow = tool.begin(Press(document, canvas, *value, row, point_kind, secondary))
             if tool.repeats:
-                self._puffs.start()
+                self._repeats.start()
         if follow is None:
             return None
 
         def along(place: QPointF) -> None:
-            area = card.panel.area
-            x = min(max(place.x(), area.left()), area.right())
-            y = min(max(place.y(), area.top()), area.bottom())
-            value = card.panel.value_at(QPointF(x, y))
+            x = min(max(place.x(), axes.area.left()), axes.area.right())
+            y = min(max(place.y(), axes.area.top()), axes.area.bottom())
+            value = axes.value_at(QPointF(x, y))
             if value and document.scene.layout == drawn.frame.scene.layout:  # a key may change it
                 follow(*value)
 
         return along
 
     def _hold_view(self) -> None:
-        """A plot's limits follow its run, and must not while the run's start is dragged."""
+        """Fix the plot's limits during the drag. They would otherwise move with the new run."""
         card = self._card
         if card.zoom is None and card.plot.zooms:
-            card.zoom, self._then = card.box, self.reset_view
+            card.zoom, self._at_release = card.box, self.reset_view
 
-    def _panning(self, start: QPointF) -> Callable[[QPointF], None]:
-        card, box = self._card, self._box()
+    def _panning(
+        self, start: QPointF, canvas: LiveCanvas | None, axes: Axes
+    ) -> Callable[[QPointF], None]:
+        box = self._box(canvas)
 
         def pan(place: QPointF) -> None:
             if box:
-                shift = np.subtract(card.panel.shares_at(start), card.panel.shares_at(place))
+                shift = np.subtract(axes.shares_at(start), axes.shares_at(place))
                 corners = np.reshape(box, (2, 2))
-                self._show(Box(*(corners + np.diff(corners) * shift[:, None]).ravel().tolist()))
+                self._show(
+                    Box(*(corners + np.diff(corners) * shift[:, None]).ravel().tolist()), canvas
+                )
 
         return pan
 
@@ -153,15 +157,18 @@ class Pointer(QObject):
             card.turn = (azimuth - by.x()) % 360, min(max(elevation + by.y(), 0.0), 90.0)
             card.arrange()
 
-        self._then = lambda: self._document.look(turn=card.turn)
+        self._at_release = lambda: self._document.look(turn=card.turn)
         return turn
 
     def _move(self, place: QPointF) -> None:
         if self._drag is None:
-            self._hover(place if self._card.panel.area.contains(place) else None)
+            self._hover(place if self._card.axes_at(place) else None)
             return
         self._card.pointer = place
-        if self._pressed_at is None or (place - self._pressed_at).manhattanLength() > SLOP:
+        if (
+            self._pressed_at is None
+            or (place - self._pressed_at).manhattanLength() > DRAG_THRESHOLD
+        ):
             self._pressed_at = None
             self._drag(place)
 
@@ -171,9 +178,9 @@ class Pointer(QObject):
             self._drag(place)
 
     def _release(self) -> None:
-        self._puffs.stop()
-        then, dragged = self._then, self._drag
-        self._drag = self._then = None
+        self._repeats.stop()
+        then, dragged = self._at_release, self._drag
+        self._drag = self._at_release = None
         if then:
             then()
         if dragged:
@@ -181,8 +188,9 @@ class Pointer(QObject):
 
     def _hover(self, place: QPointF | None) -> None:
         card = self._card
-        canvas = card.drawn.slice if card.drawn else None
-        row = None if place is None else card.panel.row_at(place)
+        canvas = row = None
+        if place is not None and (axes := card.axes_at(place)):
+            canvas, row = card.canvas_at(place), axes.row_at(place)
         ringed = card.pointer_radius
         card.pointer, card.pointer_radius = place, self._tool_state.tool.radius if canvas else 0.0
         shape = Qt.CursorShape.ArrowCursor
@@ -195,37 +203,36 @@ class Pointer(QObject):
         if ringed or card.pointer_radius or place is None:
             card.viewport().update()
 
-    def _box(self) -> Box | None:
-        """The view as last asked for, which the figure may not have caught up with."""
-        card = self._card
-        if card.drawn and card.drawn.slice:
-            asked = self._document.scene.view.box
-            return card.box if asked == card.drawn.frame.scene.view.box else asked or card.box
+    def _box(self, canvas: LiveCanvas | None) -> Box | None:
+        """The limits as last asked for, which the figure may not show yet."""
+        card, asked = self._card, self._document.scene.view.box
+        if canvas:
+            return asked if asked and asked != canvas.frame.scene.view.box else canvas.slice.box
         return (card.zoom or card.box) if card.plot.zooms else None
 
     def _zoom(self, place: QPointF, factor: float) -> None:
-        if box := self._box():
+        card = self._card
+        canvas = card.canvas_at(place) or next(iter(card.canvases), None)
+        if box := self._box(canvas):
             corners = np.reshape(box, (2, 2))
-            pivot = (
-                corners[:, :1] + np.diff(corners) * np.c_[list(self._card.panel.shares_at(place))]
-            )
+            shares = (canvas.axes if canvas else card.panel).shares_at(place)
+            pivot = corners[:, :1] + np.diff(corners) * np.c_[list(shares)]
             zoomed = pivot + (corners - pivot) * factor
             spans = np.diff(zoomed)
-            if (
-                (spans > FINEST_VIEW * np.abs(zoomed) + 1 / WIDEST_VIEW) & (spans < WIDEST_VIEW)
-            ).all():
-                self._show(Box(*zoomed.ravel().tolist()))
+            narrowest = FINEST_VIEW * np.abs(zoomed) + 1 / WIDEST_VIEW
+            if ((spans > narrowest) & (spans < WIDEST_VIEW)).all():
+                self._show(Box(*zoomed.ravel().tolist()), canvas)
 
-    def _show(self, box: Box | None) -> None:
-        card = self._card
-        if card.drawn and card.drawn.slice:
+    def _show(self, box: Box | None, canvas: LiveCanvas | None) -> None:
+        """All canvases share the scene's box. Any other plot has a zoom of its own."""
+        if canvas:
             self._document.look(self._drag is not None, box=box)
         else:
-            card.zoom = box
-            card.outdated.emit(card)
+            self._card.zoom = box
+            self._card.outdated.emit(self._card)
 
     def _key(self, event: QKeyEvent) -> bool:
-        """The arrows steer a pointer of the keyboard's own, and Enter clicks with it."""
+        """The arrow keys move a pointer of their own, and Enter clicks where it is."""
         card, key, modifiers = self._card, Qt.Key(event.key()), event.modifiers()
         area, shift = card.panel.area, bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
         place = area.center() if card.pointer is None else card.pointer
@@ -236,7 +243,7 @@ class Pointer(QObject):
                 self._move(place * 2 - target if not card.figure.z else target)
                 self._release()
                 card.pointer = place
-            elif area.contains(target):
+            elif card.axes_at(target):
                 self._hover(target)
                 card.pointer_radius = card.pointer_radius or 5.0
                 card.viewport().update()

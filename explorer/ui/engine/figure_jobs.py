@@ -45,23 +45,23 @@ class Description:
 
 @dataclass(frozen=True)
 class Batch:
-    drawn: Mapping[int, Drawn]  # by the card's place
+    drawn: Sequence[Drawn] = ()  # in the order of the jobs
     description: Description | None = None
 
 
 def draw_all(
-    orders: Mapping[int, tuple[Plot, Frame]],
+    jobs: Sequence[tuple[Plot, Frame]],
     panel: Frame | None,
     studied: Callable[[StudyRequest], Any],
 ) -> Iterator[Batch]:
     """Each batch holds all that the one before it did."""
-    drawn: dict[int, Drawn] = {}
+    drawn: list[Drawn] = []
     shown = perf_counter()
-    for place, (plot, frame) in orders.items():
+    for plot, frame in jobs:
         if drawn and perf_counter() - shown > FRAME:
-            yield Batch(dict(drawn))
+            yield Batch(tuple(drawn))
             shown = perf_counter()
-        drawn[place] = draw(plot, frame, studied)
+        drawn.append(draw(plot, frame, studied))
     yield Batch(drawn, describe(panel) if panel else None)
 
 

@@ -1,203 +1,130 @@
-"""Keeps the cards' figures in step with the scene, the fit, the timeline and the pointer."""
+"""Makes the figures that the schedule asks for on a worker, and shows them on the cards."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from explorer.errors import ExplorerError
 from explorer.models.settings import Hint
 from explorer.plots.plot import Focus, Frame, NoResult, Study
-from explorer.scene.scene import Scene
 from explorer.ui.canvas.card import Card
-from explorer.ui.document import Change, Document
+from explorer.ui.document import Document
 from explorer.ui.engine.figure_jobs import Batch, Description, draw_all
-from explorer.ui.engine.playback import Playback
+from explorer.ui.engine.schedule import Drawing, Schedule
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.studies import Studies
 from explorer.ui.engine.worker import Report, Worker
 
-# Seconds to wait for a fit, before showing an edit with the old one or with none.
-WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.02, 0.12
-REST_MS = 90  # of stillness, after which a rough figure is drawn again
-BUDGET_IN_MOTION, BUDGET_AT_REST = 0.25, 16.0
-
 
 class RedrawScheduler(QObject):
-    """One drawing is under way at a time. What is asked for meanwhile is drawn together after."""
+    """It also holds the one timer that wakes the schedule."""
 
     shown = Signal()
 
-    def __init__(
-        self, cards: Sequence[Card], document: Document, solver: Solver, playback: Playback
-    ) -> None:
+    def __init__(self, cards: Sequence[Card], document: Document, solver: Solver) -> None:
         super().__init__(document)
-        self.cards = cards
         self.description = Description()
-        self._document, self._solver, self._playback = document, solver, playback
-        self._stale: set[Card] = set()
-        self._panel_is_stale = self._drawing = self._dragging = False
-        self._stale_since, self._time_budget = 0.0, 1.0
-        self._scene: Scene | None = None
-        self._turn = 0
-        self._row: int | None = None
-        self._studies = Studies(self, lambda: solver.busy or document.in_gesture)
+        self._cards, self._fits = cards, solver.fits
+        self._schedule = Schedule(cards, solver.fits, perf_counter)
+        self._studies = Studies(self, lambda: self._schedule.studies_wait(document.in_gesture))
         self._worker = Worker(self)
-        self._soon, self._rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self._draw)
-        self._rest.timeout.connect(self._refine)
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._act)
         self._worker.reported.connect(self._receive)
         self._studies.advanced.connect(self._follow_study)
-        document.changed.connect(self._follow_scene)
-        solver.changed.connect(self._follow_fit)
-        playback.moved.connect(self._follow_step)
-        playback.changed.connect(self._refine_soon)
+        solver.updated.connect(self._act_soon)
+        solver.playback_changed.connect(self._act_soon)
         for card in cards:
-            card.outdated.connect(self._follow_card)
+            card.outdated.connect(self._outdate)
             card.pointed.connect(self._follow_pointer)
 
     @property
     def idle(self) -> bool:
-        waiting = self._soon.isActive() or self._rest.isActive()
-        return not (self._drawing or waiting) and self._studies.idle
+        return self._schedule.idle and self._studies.idle
 
     @property
     def hints(self) -> dict[str, Hint]:
         hints = dict(self.description.hints)
-        for card in self.cards:
-            hints |= card.drawn.hints if card.drawn and not card.isHidden() else {}
+        for card in self._schedule.shown:
+            hints |= card.drawn.hints if card.drawn else {}
         return hints
 
-    def frame(self, card: Card) -> Frame:
-        focus = Focus(self._row, card.pointer_value())
-        explained = any(each.plot.explains for each in self.cards if not each.isHidden())
-        return Frame(
-            self._document.scene,
-            self._solver.result,
-            self._playback.index,
-            card.plot_viewport(),
-            focus,
-            card.zoom,
-            time_budget=self._time_budget,
-            explains=card is self.cards[0] and not explained,
-        )
-
-    def still(self, card: Card) -> Frame:
-        """For an export: with no pointer, and with the plot's study if that is finished."""
+    def export_frame(self, card: Card) -> Frame:
+        """The card's frame without the pointer, and with the plot's study if that is finished."""
         task = card.drawn.task if card.drawn and self.idle else None
         study = self._studies.result(task) if task else None
         study = None if isinstance(study, ExplorerError | NoResult) else study
-        return replace(self.frame(card), focus=Focus(), study=study)
+        return replace(self._frame(card), focus=Focus(), study=study)
 
     def stop(self) -> None:
-        self._soon.stop()
-        self._rest.stop()
+        self._timer.stop()
         self._worker.stop()
         self._studies.stop()
 
-    def _follow_scene(self, change: Change) -> None:
-        self._dragging = change.dragging
-        if self._document.scene is not self._scene:
-            self._scene = self._document.scene
-            self._outdate(self.cards, panel=True)
+    def _moment(self) -> Frame:
+        return Frame(self._fits.scene, self._fits.result, self._fits.playback.index)
 
-    def _follow_fit(self) -> None:
-        self._outdate(self.cards, panel=True)
-
-    def _follow_step(self) -> None:
-        self._outdate((card for card in self.cards if card.plot.follows_step), panel=True)
+    def _frame(self, card: Card) -> Frame:
+        shown = self._schedule.shown
+        return replace(
+            self._moment(),
+            viewport=card.plot_viewport(),
+            focus=Focus(self._schedule.row, card.pointer_value()),
+            zoom=card.zoom,
+            time_budget=self._schedule.time_budget,
+            explains=card is shown[0] and not any(each.plot.explains for each in shown),
+        )
 
     def _follow_study(self, study: Study) -> None:
-        self._outdate(card for card in self.cards if card.plot.study is study)
+        self._outdate(*(card for card in self._cards if card.plot.study is study))
 
-    def _follow_card(self, card: Card) -> None:
-        self._outdate([card])
+    def _outdate(self, *cards: Card) -> None:
+        self._schedule.outdate(cards)
+        self._act_soon()
 
     def _follow_pointer(self, source: Card, row: int | None) -> None:
-        moved, self._row = row != self._row, row
-        for card in self.cards:
-            card.light(row)
-        cards = [card for card in self.cards if card.plot.follows_focus]
-        self._outdate((card for card in cards if moved or card is source), settled=True)
+        for card in self._cards:
+            card.highlight(row)
+        self._schedule.pointer_moved(source, row)
+        self._act_soon()
 
-    def _outdate(self, cards: Iterable[Card], panel: bool = False, settled: bool = False) -> None:
-        """`settled` says that the field is as it was, and so can stay as fine as it is."""
-        if not self._stale:
-            self._stale_since = perf_counter()
-        self._stale.update(cards)
-        self._panel_is_stale |= panel
-        if not settled:
-            moving = self._playback.playing or self._dragging
-            self._time_budget = BUDGET_IN_MOTION if moving else 1.0
-            self._rest.stop()
-        self._soon.start(0)
+    def _act_soon(self) -> None:
+        """Through the event loop, so that all the changes of one event make one drawing."""
+        self._timer.start(0)
 
-    def _refine_soon(self) -> None:
-        rough = any(card.figure.rough for card in self.cards if not card.isHidden())
-        if rough and self._time_budget < BUDGET_AT_REST:
-            self._rest.start(REST_MS)
-
-    def _refine(self) -> None:
-        if not (self._solver.busy or self._playback.playing):
-            self._time_budget = BUDGET_AT_REST
-            self._outdate((card for card in self.cards if card.figure.rough), settled=True)
-
-    def _draw(self) -> None:
-        solver = self._solver
-        if self._drawing:
-            return
-        if solver.busy and not solver.has_news:
-            wait = WAIT_WITH_NO_FIT if solver.result is NoResult.PENDING else WAIT_WITH_OLD_FIT
-            if (left := self._stale_since + wait - perf_counter()) > 0:
-                self._soon.start(math.ceil(1000 * left))
-                return
-        self._stale = {card for card in self._stale if not card.isHidden()}
-        due = self._due()
-        orders = {self.cards.index(card): (card.plot, self.frame(card)) for card in due}
-        described = self._panel_is_stale and not (self._dragging and due and self._turn % 3)
-        if not (orders or described):
-            return
-        panel = self.frame(self.cards[0]) if described else None
-        self._stale.difference_update(due)
-        self._drawing = True
-        self._panel_is_stale &= not described
-        self._worker.submit(partial(draw_all, orders, panel, self._studies.result))
-
-    def _due(self) -> list[Card]:
-        """During a drag the plot under the hand comes at every frame, and the others take turns."""
-        stale = [card for card in self.cards if card in self._stale]
-        if not self._dragging:
-            return stale
-        held = next((card for card in self.cards if card.pointer is not None), self.cards[0])
-        others = [card for card in stale if card is not held]
-        self._turn += 1
-        return [card for card in stale if card is held or card is others[self._turn % len(others)]]
+    def _act(self) -> None:
+        if drawing := self._schedule.next_drawing():
+            jobs = [(card.plot, self._frame(card)) for card in drawing.views]
+            panel = self._moment() if drawing.panel else None
+            self._worker.submit(partial(draw_all, jobs, panel, self._studies.result), drawing)
+        if (wake := self._schedule.next_wake()) is None:
+            self._timer.stop()
+        else:
+            self._timer.start(max(math.ceil(1000 * (wake - perf_counter())), 0))
 
     def _receive(self, report: Report) -> None:
-        """Painting, solving and drawing take turns: side by side, they fight for Python's lock."""
+        """Paint before the next fit or drawing starts, or they would compete for Python's GIL."""
         try:
-            self._show(report.value or Batch({}), report.finished)
+            self._show(report.ticket, report.value or Batch(), report.finished)
         finally:
             if report.finished:
-                self._drawing, self._stale_since = False, perf_counter()
-                self._solver.mark_seen()
-                self._draw()
+                self._schedule.painted()
+                self._act()
         if report.error:
             raise report.error
 
-    def _show(self, batch: Batch, whole: bool) -> None:
-        centre = self.cards[0]
-        for place, drawn in batch.drawn.items():
-            self.cards[place].show_drawn(drawn)
-            if place == 0 and drawn.frame.time_budget == 1:
-                centre.paint_now()  # the answer to a click does not wait for the side plots
-        if whole:
+    def _show(self, drawing: Drawing[Card], batch: Batch, finished: bool) -> None:
+        for card, drawn in zip(drawing.views, batch.drawn, strict=False):
+            card.show_drawn(drawn)
+            if card is drawing.urgent:
+                card.paint_window()
+        if finished:
             self.description = batch.description or self.description
-            shown = [card.drawn for card in self.cards if card.drawn and not card.isHidden()]
+            shown = [card.drawn for card in self._schedule.shown if card.drawn]
             self._studies.want([drawn.task for drawn in shown if drawn.task])
-            self._refine_soon()
             self.shown.emit()
-            centre.paint_now()
+            self._cards[0].paint_window()

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from time import perf_counter
 from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -31,16 +30,14 @@ class Report:
 class Worker(QThread):
     """`reported` is emitted on the GUI thread. Reports that it has no time for are skipped.
 
-    A job is dropped at its next yield once a newer one waits, but not in its first `grace` seconds:
-    so under a stream of requests, as from a drag, quick jobs still finish.
+    A job is dropped at its next yield once a newer one is waiting.
     """
 
     reported = Signal(Report)
     _posted = Signal()
 
-    def __init__(self, parent: QObject | None = None, grace: float = 0.0) -> None:
+    def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._grace = grace
         self._changed = threading.Condition()
         self._waiting: tuple[Callable[[], Iterator[Any]], Any] | None = None
         self._reports: list[Report] = []
@@ -102,11 +99,11 @@ class Worker(QThread):
             del request  # it may hold a large table
 
     def _follow(self, job: Callable[[], Iterator[Any]], ticket: Any) -> None:
-        safe_until, value = perf_counter() + self._grace, None
+        value = None
         try:
             for value in job():
                 self._post(Report(ticket, value))
-                if self._cancelled or (self._waiting and perf_counter() >= safe_until):
+                if self._cancelled or self._waiting:
                     return
         except Exception as error:
             self._post(Report(ticket, value, finished=True, error=error))

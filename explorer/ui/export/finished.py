@@ -10,11 +10,15 @@ from explorer.numerics.run import Status
 from explorer.plots.plot import NoResult
 from explorer.render.export.offscreen import Snapshot
 from explorer.scene.scene import Scene
+from explorer.ui.engine.fit_schedule import Cancelled
 
 
 def surely_finished(fit: Fit) -> bool:
-    """A stopped run may have been cancelled, so only fitting it again can tell."""
-    return fit.outcome.status not in (Status.RUNNING, Status.STOPPED)
+    """Whether fitting the scene again would give the same answer."""
+    if fit.outcome.status is Status.STOPPED:
+        # Where a warm start stops short of the optimum depends on the edits before it.
+        return not (isinstance(fit.outcome, Cancelled) or fit.continued)
+    return fit.outcome.status is not Status.RUNNING
 
 
 def fitted(scene: Scene, watched: bool) -> Generator[Progress, None, Fit]:
@@ -31,7 +35,7 @@ def to_be_fitted(snapshot: Snapshot) -> Snapshot:
 
 
 def with_fit(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
-    """The shot, with its scene fitted if that was still to be done."""
+    """The snapshot, with its scene fitted if that was still to be done."""
     if snapshot.frame.result is not NoResult.PENDING:
         return snapshot
     result: Fit | ExplorerError

@@ -212,3 +212,45 @@ def test_a_dismissed_notice_is_shown_again_when_its_cause_comes_back(drive):
     assert app.rest().canvas.figure.notice is None
     app.click(0, 0, RIGHT).press(app.window.toolbar.undo)
     assert "another class" in app.canvas.figure.notice.text
+
+
+def test_a_canvas_in_a_side_card_takes_every_gesture(drive):
+    app = drive(drawn_scene(XOR, model="svm").with_view(plots=("margins", "cost", "canvas")))
+    side = app.window.cards[2]
+    box = side.box
+    app.click(0, 0, RIGHT, side).stroke((1, 1), (0.4, 0.6), card=side)
+    expected = [(-1, -1, 0), (0.4, 0.6, 0), (-1, 1, 1), (1, -1, 1), (0, 0, 1)]
+    assert np.transpose(columns(app)) == pytest.approx(np.array(expected), abs=0.02)
+    assert side.box == pytest.approx(box) and len(side.drawn.frame.fit.data) == 5
+    app.wheel(app.pixel(0, 0, side), 1, side).rest()
+    assert app.scene.view.box.top - app.scene.view.box.bottom == pytest.approx(
+        np.ptp(box[2:]) / 1.2
+    )
+
+
+def test_clear_keeps_the_limits_of_a_canvas_in_a_side_card(drive):
+    app = drive(drawn_scene(XOR, model="svm").with_view(plots=("margins", "canvas", "cost")))
+    box = app.window.cards[1].box
+    app.press(app.window.toolbar.wipe)
+    assert app.scene.view.box == box and len(app.scene.table) == 0
+
+
+def test_with_two_canvases_a_point_drawn_in_either_is_in_both(drive):
+    app = drive(drawn_scene(XOR, model="svm").with_view(plots=("canvas", "cost", "canvas")))
+    centre, _, side = app.window.cards
+    app.click(0, 0.5, card=centre)
+    boxes = np.array([centre.box, side.box])
+    app.click(0, -0.5, RIGHT, side).click(0.5, 0, card=centre)
+    app.stroke((0, 0.5), (-0.5, 0), card=side)
+    expected = np.array([(-0.5, 0), (0, -0.5), (0.5, 0)])
+    assert len(app.window.canvases) == 2
+    for canvas in app.window.canvases:
+        assert canvas.frame.fit.data.X[4:] == pytest.approx(expected, abs=0.02)
+    assert np.array([centre.box, side.box]) == pytest.approx(boxes)
+
+
+def test_with_no_canvas_the_centre_plot_says_why_there_is_no_fit(drive):
+    app = drive(drawn_scene(XOR, model="svm").with_view(plots=("margins", "cost", "gram")))
+    app.press(app.window.toolbar.wipe)
+    assert not app.window.canvases
+    assert "no points" in app.window.cards[0].figure.notice.text

@@ -1,0 +1,153 @@
+"""The state machine that decides what the window solves, draws or waits for next.
+
+It has three parts: `Schedule` for drawing, its `FitSchedule` for fitting, and that one's
+`Playback` for the timeline. None has Qt, a thread or a timer in it. Events come in as method calls
+and the time comes from a clock. What to do comes out of `next_drawing`, `next_wake` and
+`FitSchedule.next_request`, and `RedrawScheduler` and `Solver` carry it out.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from explorer.plots.plot import NoResult, Plot
+from explorer.ui.engine.fit_schedule import FitSchedule
+from explorer.ui.engine.playback import Clock
+
+# Seconds to wait for a fit before an edit is drawn with the old fit, or with none.
+WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.02, 0.12
+REST = 0.09  # seconds without a redraw, after which a rough figure is drawn finely
+# How many frames' time a figure may take.
+BUDGET_IN_MOTION, USUAL_BUDGET, BUDGET_AT_REST = 0.25, 1.0, 16.0
+PANEL_EVERY = 3  # frames of a drag
+
+
+class PlotView(Protocol):
+    """What the schedule needs to know of a place that shows a plot."""
+
+    @property
+    def plot(self) -> Plot: ...
+    @property
+    def on_show(self) -> bool: ...
+    @property
+    def rough(self) -> bool: ...
+    @property
+    def has_pointer(self) -> bool: ...
+
+
+V = TypeVar("V", bound=PlotView)
+
+
+@dataclass(frozen=True)
+class Drawing(Generic[V]):
+    views: Sequence[V]  # in the order in which to draw them
+    panel: bool  # whether to work out the panel's contents too
+    urgent: V | None  # to be painted as soon as it is drawn, since it answers a click
+
+
+class Schedule(Generic[V]):
+    """One drawing is under way at a time. Whatever goes stale meanwhile is drawn together next."""
+
+    def __init__(self, views: Sequence[V], fits: FitSchedule, clock: Clock) -> None:
+        self.time_budget = USUAL_BUDGET
+        self.row: int | None = None  # of the point under the pointer
+        self._views, self._fits, self._playback, self._clock = views, fits, fits.playback, clock
+        self._stale: set[V] = set()
+        self._panel_is_stale = self._drawing = False
+        self._stale_since = self._drawn_at = clock()
+        self._turn = 0
+        self._seen = fits.scene, -1, 0  # the scene, the fit's revision and the step
+
+    @property
+    def shown(self) -> list[V]:
+        return [view for view in self._views if view.on_show]
+
+    @property
+    def idle(self) -> bool:
+        """Whether every figure on show is up to date, and as fine as it will get."""
+        self._notice_changes()
+        return not (self._drawing or self._has_work()) and self._refine_at() is None
+
+    def studies_wait(self, in_gesture: bool) -> bool:
+        """Studies make many fits, which would slow the main fit or a drag. Any thread may ask."""
+        return self._fits.busy or in_gesture
+
+    def outdate(self, views: Iterable[V], keep_detail: bool = False) -> None:
+        """With `keep_detail` the field has not changed, and so it can stay as fine as it is."""
+        if self._stale.isdisjoint(self.shown):
+            self._stale_since = self._clock()
+        self._stale.update(views)
+        if not keep_detail:
+            moving = self._playback.playing or self._fits.dragging
+            self.time_budget = BUDGET_IN_MOTION if moving else USUAL_BUDGET
+
+    def pointer_moved(self, source: V, row: int | None) -> None:
+        views = self._views if row != self.row else [source]
+        self.row = row
+        self.outdate((view for view in views if view.plot.follows_focus), keep_detail=True)
+
+    def painted(self) -> None:
+        """The drawing that was under way has reached the screen."""
+        self._drawing = False
+        self._stale_since = self._drawn_at = self._clock()
+        self._fits.painted()
+
+    def next_drawing(self) -> Drawing[V] | None:
+        """What to draw now, if anything. Call it after every event, and at `next_wake`."""
+        self._fits.tick()
+        self._notice_changes()
+        if self._drawing:
+            return None
+        if (refine_at := self._refine_at()) is not None and refine_at <= self._clock():
+            self.time_budget = BUDGET_AT_REST
+            self.outdate((view for view in self.shown if view.rough), keep_detail=True)
+        if not self._has_work() or self._clock() < self._draw_at():
+            return None
+        # The lead is the view under the pointer, or else the first.
+        lead = max(self.shown, key=lambda view: view.has_pointer, default=None)
+        others = [view for view in self.shown if view in self._stale and view is not lead]
+        dragging = self._fits.dragging
+        if dragging:  # the lead is drawn at every frame, and the others take turns
+            self._turn += 1
+            others = [others[self._turn % len(others)]] if others else []
+        views = [lead, *others] if lead and lead in self._stale else others
+        panel = self._panel_is_stale and not (dragging and views and self._turn % PANEL_EVERY)
+        self._stale.difference_update(views)
+        self._panel_is_stale &= not panel
+        self._drawing = True
+        return Drawing(views, panel, lead if self.time_budget == USUAL_BUDGET else None)
+
+    def next_wake(self) -> float | None:
+        """The time at which there will be something to do, even if no event comes first."""
+        times = [self._playback.next_tick, self._fits.next_start]
+        if not self._drawing:
+            times.append(self._draw_at() if self._has_work() else self._refine_at())
+        return min((time for time in times if time is not None), default=None)
+
+    def _notice_changes(self) -> None:
+        scene, revision, index = self._seen
+        self._seen = self._fits.scene, self._fits.revision, self._playback.index
+        if scene is not self._fits.scene or revision != self._fits.revision:
+            self.outdate(self._views)
+        elif index != self._playback.index:
+            self.outdate(view for view in self._views if view.plot.follows_step)
+        else:
+            return
+        self._panel_is_stale = True
+
+    def _has_work(self) -> bool:
+        return self._panel_is_stale or not self._stale.isdisjoint(self.shown)
+
+    def _draw_at(self) -> float:
+        """An edit waits briefly for its fit, so that a quick fit appears in the same frame."""
+        fits = self._fits
+        if not fits.busy or fits.unpainted:
+            return self._stale_since
+        no_fit = fits.result is NoResult.PENDING
+        return self._stale_since + (WAIT_WITH_NO_FIT if no_fit else WAIT_WITH_OLD_FIT)
+
+    def _refine_at(self) -> float | None:
+        if self._fits.busy or self._playback.playing or self._has_work():
+            return None
+        rough = self.time_budget < BUDGET_AT_REST and any(view.rough for view in self.shown)
+        return self._drawn_at + REST if rough else None
