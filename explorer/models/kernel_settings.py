@@ -111,8 +111,7 @@ def _lengths(name: str, data: Dataset, settings: Settings) -> list[float]:
 
 for _name, _kind in KERNELS.items():
     add_kernel(_name, _kind)
-SIGMA, POWER, BETA0, BETA1 = (PARAMETERS[name] for name in ("sigma", "power", "beta0", "beta1"))
-_widths = partial(_lengths, "sigma")
+SIGMA, POWER = PARAMETERS["sigma"], PARAMETERS["power"]
 
 
 def kernel_of(settings: Settings) -> Kernel:

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from sklearn.datasets import make_moons
+from sklearn.datasets import make_circles, make_moons
 from sklearn.gaussian_process import kernels as reference
 from sklearn.svm import SVC
 
@@ -43,6 +43,7 @@ def registered():
         patch.dict(kernel_settings.KERNEL.options),
         patch.dict(kernel_settings.PARAMETERS),
         patch.dict(catalogue.SETTINGS),
+        patch.dict(catalogue.HYPERPARAMETER_TITLES),
         patch.dict(catalogue.MODEL_SETTINGS),
     ):
         register_kernel("rational", RationalQuadratic)
@@ -67,6 +68,14 @@ def test_its_parameter_is_a_flag(capsys):
     assert json.loads(capsys.readouterr().out)["settings"]["mixture"] == 3
 
 
+def test_its_parameter_is_a_key_in_a_scene_file(tmp_path, capsys):
+    settings = {"kernel": "rational", "mixture": 3}
+    path = tmp_path / "scene.mlscene"
+    path.write_text(json.dumps({"version": 2, "data": {"builtin": "moons"}, "settings": settings}))
+    assert main(["fit", str(path)]) == 0
+    assert json.loads(capsys.readouterr().out)["settings"]["mixture"] == 3
+
+
 def test_it_can_be_part_of_a_typed_kernel():
     kernel = kernel_of(Settings({"kernel": "0.5*rational(2) + linear"}))
     assert kernel(X, X) == pytest.approx(0.5 * reference.RationalQuadratic(alpha=2)(X) + X @ X.T)
@@ -85,6 +94,23 @@ def test_its_script_repeats_the_fit(given, capsys):
     exec("".join(PYTHON.script(fit)), {"__name__": "__main__"})
     printed = dict(line.split(": ") for line in capsys.readouterr().out.splitlines())
     assert np.ravel(json.loads(printed["dual"])) == pytest.approx(fit.results()["dual"], rel=1e-5)
+
+
+def test_cross_validation_respects_its_parameter():
+    def error(**kernel):
+        return fitted(points=100, noise=0.3, C="auto", **kernel).cv_error
+
+    errors = [error(kernel="rational", mixture=value) for value in (0.01, 30)]
+    assert errors == [error(kernel=f"rational({value})") for value in (0.01, 30)]
+    assert errors[0] != errors[1]
+
+
+def test_auto_chooses_the_candidate_that_fits_the_data():
+    """With a small C, the flattest candidates cannot bend the boundary round the inner ring."""
+    rings = make_circles(60, noise=0.1, factor=0.4, random_state=0)
+    result = explorer.fit(*rings, kernel="rational", mixture="auto", C=0.3).summary()
+    assert result["settings"]["mixture"] in (3, 30)
+    assert result["accuracy"] > 0.9
 
 
 def test_its_formula_is_typeset_with_its_symbol():

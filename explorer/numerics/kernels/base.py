@@ -44,6 +44,7 @@ class Kernel:
         return on_pairs(self.parsed_formula(), X, Z, self.values())
 
     @classmethod
+    @cache
     def parameters(cls) -> dict[str, Parameter]:
         return {each.name: each.metadata["parameter"] for each in fields(cls) if each.metadata}
 

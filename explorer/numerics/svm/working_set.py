@@ -57,7 +57,7 @@ def neighbourhood(dual: Dual, step: DualStep) -> Indices | None:
     rise = np.where(step.beta < dual.high, excess, 0)
     fall = np.where(step.beta > dual.low, -excess, 0)
     miss = np.maximum(rise, fall)
-    worst = miss.argmax(keepdims=True)
+    worst = np.array([miss.argmax()])
     similarity = np.abs(dual.gram.times(worst, np.ones(1)))
     if (
         np.count_nonzero(similarity[dual.free(step.beta)] > NEGLIGIBLE * similarity[worst])

@@ -1,23 +1,20 @@
-"""Where the canvas goes in a feature space, and the plane there whose cut is a boundary."""
+"""Maps from the canvas to a feature space, each with the separating plane in that space."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODEL
 from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.fitting import finish
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.model import Problem
-from explorer.models.settings import Setting, Settings
+from explorer.models.settings import Settings
 from explorer.models.svm.classifier import SOLVER
 from explorer.models.svm.fit import SvmFit
-from explorer.models.svm.setup import PRICE
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.feature_maps import FeatureMap
@@ -25,28 +22,28 @@ from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.kernels.kernel_view import KernelView, sample, view_of
 from explorer.plots.marks import around
 
-# The sheet reaches this share of the points' range beyond them.
+# The lifted region extends beyond the points by this share of their range.
 BORDER = 0.1
-# g is computed on at most so many nodes a side, and interpolated between them.
+# The most and fewest nodes along a side at which g is computed. It is interpolated between them.
 FINEST, COARSEST = 97, 25
-# A plane that is not the canvas's is fitted to at most so many points, which takes about a frame.
+# The most points that a separate plane is fitted to. This many take about a frame.
 MOST_FITTED = 1000
-# The interior point needs fewer than half as many steps, and a drawing cannot be cancelled.
+# The cap on that fit's steps, since a drawing cannot be cancelled. It usually needs under half.
 MOST_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Lifting:
-    """A place is a point's one or two coordinates on the sheet, along an array's last axis."""
+    """A map and its plane. A "place" is one or two canvas coordinates, on an array's last axis."""
 
     names: list[str]  # of the two or three axes of the feature space
-    features: list[int]  # those that make a place
-    extent: Matrix  # the sheet's lowest place and its highest
-    lift: Callable[[Array], Array]  # from places on the sheet to the feature space
+    features: list[int]  # the features that are a place's coordinates
+    extent: Matrix  # the lowest and the highest corner of the lifted region
+    lift: Callable[[Array], Array]  # from places to the feature space
     lift_rows: Callable[[Matrix], Matrix]  # the same for rows of X, which may lie off a slice
     w: Vector  # the plane is w·φ + b = 0
     b: float
-    upright: bool  # whether each point just rises, straight above its place
+    upright: bool  # whether the map only adds a height to each place
     own: bool = False  # whether the plane was fitted here, and is not the canvas's
 
     def g(self, places: Array) -> Array:
@@ -69,9 +66,9 @@ def nodes(extent: Matrix, count: int) -> Array:
 def by_height(
     fit: SvmFit, at: int, machine: int, canvas: CanvasSlice, time_budget: float
 ) -> Lifting:
-    """g(x) = w·φ(x) + b is how far φ(x) lies from the plane, whatever the kernel's φ is.
+    """g(x) = w·φ(x) + b is proportional to φ(x)'s distance from the plane, for any kernel.
 
-    So the height g is the one direction of feature space that matters, and the plane is g = 0.
+    So each point is lifted to the height g(x), and the plane is g = 0.
     """
     from scipy.ndimage import map_coordinates
 
@@ -100,7 +97,7 @@ def by_height(
 
 
 def by_map(fit: SvmFit, at: int, machine: int, phi: FeatureMap) -> Lifting:
-    """φ of the points as the kernel sees them, which is after any scaling."""
+    """Lift by an explicit φ, applied to the scaled features as the kernel is."""
     view, n = view_of(fit), len(fit.data.features)
 
     def lift(places: Array) -> Array:
@@ -114,7 +111,7 @@ def by_map(fit: SvmFit, at: int, machine: int, phi: FeatureMap) -> Lifting:
         )
     own = not is_kernel_of(phi, view)
     if own:
-        fit, at = _fitted_in_space(phi, view, fit.settings[PRICE]), -1
+        fit, at = _fitted_in_space(phi, view, fit.settings), -1
         lifted = fit.data.X
     # Σαᵢyᵢ = 0, so centring changes nothing but the rounding.
     w = (lifted - lifted.mean(axis=0)).T @ fit.weights(at)[:, machine]
@@ -125,7 +122,7 @@ def by_map(fit: SvmFit, at: int, machine: int, phi: FeatureMap) -> Lifting:
 
 @lru_cache(maxsize=2)
 def is_kernel_of(phi: FeatureMap, view: KernelView) -> bool:
-    """Whether K(x, z) = φ(x)·φ(z), however either was written. Tried on the points and between."""
+    """Whether K(x, z) = φ(x)·φ(z), tested on some of the points and on mixtures of them."""
     X = view.points(sample(view.data, 20))
     X = np.vstack([X, (X + X[::-1] + X[0]) / 3])
     X = X[np.isfinite(phi(X)).all(axis=1)]
@@ -134,16 +131,15 @@ def is_kernel_of(phi: FeatureMap, view: KernelView) -> bool:
 
 
 @lru_cache(maxsize=2)
-def _fitted_in_space(phi: FeatureMap, view: KernelView, C: float) -> SvmFit:
-    """A linear SVM on φ(x), which is the machine that the kernel φ(x)·φ(z) would give."""
+def _fitted_in_space(phi: FeatureMap, view: KernelView, settings: Settings) -> SvmFit:
+    """The same model fitted to φ(x) with the linear kernel, which equals using φ(x)·φ(z)."""
     data = view.data
     assert data.y is not None
     one_of_each = np.unique(data.y, return_index=True)[1]
     chosen = np.union1d(sample(data, MOST_FITTED), one_of_each)
     lifted = replace(data.take(chosen), X=phi(view.points(chosen)), features=tuple(phi.names))
-    values: dict[Setting[Any], object]
-    values = {MODEL: "svm", KERNEL: "linear", SCALING: "none", PRICE: C}
-    values |= {SOLVER: "interior-point", ITERATIONS: MOST_STEPS}
-    fit = finish(Problem(lifted, Settings({key.name: value for key, value in values.items()})))
+    settings = settings.updated({KERNEL.name: "linear", SCALING.name: "none"})
+    settings = settings.updated({SOLVER.name: "interior-point", ITERATIONS.name: MOST_STEPS})
+    fit = finish(Problem(lifted, settings))
     assert isinstance(fit, SvmFit)
     return fit

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -11,9 +12,8 @@ from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.models.fitting import last
-from explorer.models.kernel_pca import SHOWN_EIGENVALUES, KernelPCAFit, analyse
+from explorer.models.kernel_pca import SHOWN_EIGENVALUES, analyse
 from explorer.models.kernel_sum import KernelSum
-from explorer.models.kmeans import KMeansFit
 from explorer.notation import subscript
 from explorer.numerics.kernels.kernel_pca import Components
 from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Points
@@ -21,8 +21,8 @@ from explorer.plots.kernels.kernel_view import KernelView, sample, sample_note, 
 from explorer.plots.marks import data_points, point_size
 from explorer.plots.plot import Frame, Plot
 
-# For a model other than kernel PCA: how many points the components are found from, and how many
-# are then shown on them.
+# For a fit with no components of its own: the most points that they are computed from, and the
+# most that are then projected.
 MOST_ANALYSED = 600
 MOST_SHOWN = 4000
 
@@ -36,18 +36,30 @@ class Projection:
     test_places: Matrix | None
 
 
+@runtime_checkable
+class HasComponents(Protocol):
+    """A fit that has found principal components itself."""
+
+    @property
+    def data(self) -> Dataset: ...
+    @property
+    def found(self) -> Components: ...
+    @property
+    def z(self) -> KernelSum: ...
+
+
 def projection_of(fit: Fit) -> Projection:
-    return _own(fit) if isinstance(fit, KernelPCAFit) else _borrowed(view_of(fit))
+    return _from_components(fit) if isinstance(fit, HasComponents) else _from_kernel(view_of(fit))
 
 
 @lru_cache(maxsize=1)
-def _own(fit: KernelPCAFit) -> Projection:
+def _from_components(fit: HasComponents) -> Projection:
     z = replace(fit.z, weights=fit.found.weights, b=-fit.found.offsets)
     return _with_test(fit.found, z, fit.data, fit.found.projected, fit.data.test)
 
 
 @lru_cache(maxsize=1)
-def _borrowed(view: KernelView) -> Projection:
+def _from_kernel(view: KernelView) -> Projection:
     data = view.data
     X = data.X[sample(data, MOST_ANALYSED)]
     analysis = last(analyse(view.kernel, view.scaling, X, SHOWN_EIGENVALUES))
@@ -72,7 +84,7 @@ def draw(frame: Frame) -> Figure:
     marks = list(_training_points(frame, seen))
     if seen.test and seen.test_places is not None:
         marks += data_points(seen.test, *seen.test_places.T[:2], test=True)
-    kept = len(fit.eigenvalues) if isinstance(fit, KernelPCAFit) else 2
+    kept = len(fit.z.b) if isinstance(fit, HasComponents) else 2
     kernel = view_of(fit).kernel
     return Figure(
         marks,
@@ -87,7 +99,7 @@ def draw(frame: Frame) -> Figure:
 
 
 def _name(found: Components, j: int, mercer: bool) -> str:
-    """With its share of the variance, which means nothing if some eigenvalues are negative."""
+    """An axis title, with its share of the variance unless eigenvalues may be negative."""
     name = f"PC{subscript(j + 1)}"
     shared = mercer and found.eigenvalues[0] > 0
     return f"{name}  ({found.eigenvalues[j] / found.total:.0%})" if shared else name
@@ -96,9 +108,10 @@ def _name(found: Components, j: int, mercer: bool) -> str:
 def _training_points(frame: Frame, seen: Projection) -> Iterator[Mark]:
     fit, data, (x, y) = frame.fit, seen.data, seen.places.T[:2]
     size = point_size(len(data), 12 if frame.viewport.roomy else 9)
-    if isinstance(fit, KMeansFit) and not data.classes:
-        clusters = tuple(range(len(fit.centroids())))
-        data = replace(data, y=fit.predict(data.X, frame.at), classes=clusters, colours=clusters)
+    if not (fit.supervised or data.classes or isinstance(fit, HasComponents)):
+        scores = fit.scores(data.X, frame.at)
+        clusters = tuple(range(scores.shape[1]))
+        data = replace(data, y=fit.decide(scores), classes=clusters, colours=clusters)
     if not (fit.supervised and data.classes):
         yield from data_points(data, x, y, size=size)
     else:
