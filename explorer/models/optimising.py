@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -12,20 +12,52 @@ from explorer.arrays import Matrix, Vector
 from explorer.errors import Remedy, SettingError
 from explorer.models.common import ITERATIONS, SEED, START
 from explorer.models.fit import Fit
-from explorer.models.settings import Choice, Count, Effect, Hint, Number, Settings
+from explorer.models.settings import AUTO, Choice, Count, Effect, Hint, Number, Setting, Settings
 from explorer.notation import counted, number
 from explorer.numerics.optimise.costs import Surface
-from explorer.numerics.optimise.optimisers import OPTIMISERS, Optimiser, Step, Tuning
+from explorer.numerics.optimise.methods import adam, descent, line_search, newton, stochastic
+from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
+from explorer.numerics.optimise.stopping import Ending, Reason
 from explorer.numerics.run import Outcome, Status
 
 # Every step up to twice this many is kept for the timeline, and fewer after that.
 TRACE_DENSITY = 200
-# The automatic α, as a share of 1/λmax. The whole would solve one scaled feature in a single step.
-GENTLE = 0.5
+
+OPTIMISERS: dict[str, Optimiser] = {}
+_titles: dict[str, str] = {}
+_for_any_cost: list[str] = []
+
+
+def add_optimiser(name: str, optimiser: Optimiser) -> None:
+    if name in OPTIMISERS or name == AUTO or optimiser.title in _titles.values():
+        raise ValueError(f"The optimiser's name {name!r} or its title is taken. Choose another.")
+    OPTIMISERS[name], _titles[name] = optimiser, optimiser.title
+    if optimiser.applies_to(object):
+        _for_any_cost.append(name)
+
+
+add_optimiser("gd", descent.GRADIENT_DESCENT)
+add_optimiser("momentum", descent.MOMENTUM_DESCENT)
+add_optimiser("sgd", stochastic.STOCHASTIC_DESCENT)
+add_optimiser("adam", adam.ADAM)
+add_optimiser("normal", newton.NORMAL_EQUATION)
+add_optimiser("cg", line_search.CONJUGATE_GRADIENT)
+add_optimiser("bfgs", line_search.BFGS)
+add_optimiser("lbfgs", line_search.LBFGS)
+add_optimiser("newton", newton.NEWTON)
+
+# Learning rates and scalings are compared under this one, if the optimiser in use has no α.
+PLAIN_DESCENT = "gd"
+USUAL_RACERS = ("gd", "momentum", "cg", "bfgs", "newton")
+
+
+def optimiser_of(settings: Settings) -> Optimiser:
+    """The optimiser that the settings name. It must not be `auto`."""
+    return OPTIMISERS[settings[OPTIMIZER]]
 
 
 def _uses(name: str) -> Callable[[Settings], bool]:
-    return lambda given: not given.is_auto(OPTIMIZER) and name in OPTIMISERS[given[OPTIMIZER]].uses
+    return lambda given: not given.is_auto(OPTIMIZER) and name in optimiser_of(given).uses
 
 
 OPTIMIZER = Choice(
@@ -33,12 +65,10 @@ OPTIMIZER = Choice(
     label="optimiser",
     default="auto",
     auto=True,
-    options={name: optimiser.title for name, optimiser in OPTIMISERS.items()},
+    options=_titles,
     effect=Effect.REPLAY,
     outdated_by=("model",),
-    lasting=tuple(
-        name for name, each in OPTIMISERS.items() if each.needs is OPTIMISERS["gd"].needs
-    ),
+    lasting=cast(tuple[str, ...], _for_any_cost),  # the list itself, as it may grow
     bare=True,
     affects_optimum=False,
     help="How J is minimised. Auto is the normal equation, Newton's method or BFGS, by the model.",
@@ -55,19 +85,19 @@ ALPHA = Number(
     when=_uses("alpha"),
     effect=Effect.REPLAY,
     affects_optimum=False,
-    help="How long each step down the gradient is. Auto never diverges.",
+    help="How long each step is. Auto suits it to the cost and the optimiser.",
 )
 MOMENTUM = Number(
     "momentum",
     symbol="β",
     label="momentum",
-    default=0.9,
+    default=Tuning.momentum,
     span=(0, 0.99),
     bounds=(0, 0.9999),
     when=_uses("momentum"),
     effect=Effect.REPLAY,
     affects_optimum=False,
-    help="The share of the last step that carries over into the next.",
+    help="The share of the last step that carries over into the next. For Adam, β₁.",
 )
 BATCH = Count(
     "batch",
@@ -82,17 +112,18 @@ BATCH = Count(
     help="How many rows each step of stochastic descent looks at.",
 )
 FROM_ZERO = Remedy("Start from zero", {START.name: None})
+AUTO_ALPHA = Remedy("Use auto α", {ALPHA.name: None})
 CARRY_ON = Remedy("Run to the end", {ITERATIONS.name: None})
 
 
 def optimisers_for(kind: type) -> dict[str, str]:
     """The names and titles of those that apply to this kind of cost."""
-    return {name: each.title for name, each in OPTIMISERS.items() if issubclass(kind, each.needs)}
+    return {name: each.title for name, each in OPTIMISERS.items() if each.applies_to(kind)}
 
 
 def choose_optimiser(settings: Settings, kind: type, usual: str) -> str:
     name = usual if settings.is_auto(OPTIMIZER) else settings[OPTIMIZER]
-    if not issubclass(kind, OPTIMISERS[name].needs):
+    if not OPTIMISERS[name].applies_to(kind):
         raise SettingError(
             f"The optimizer {name} does not apply to this model. "
             f"Use one of {', '.join(optimisers_for(kind))}.",
@@ -112,26 +143,30 @@ def starting_point(settings: Settings, width: int, machines: int = 1) -> Matrix:
     return np.resize(given, (machines, width))
 
 
-def tuning_of(settings: Settings, alpha: float) -> Tuning:
-    momentum = settings[MOMENTUM] if MOMENTUM.when(settings) else 0.0
-    return Tuning(alpha, momentum, settings[BATCH], settings[SEED])
+def tuning_of(settings: Settings) -> Tuning:
+    """The hyperparameters that the optimiser uses. An automatic α is for the caller to fill in."""
+    tuned: tuple[Setting[Any], ...] = ALPHA, MOMENTUM, BATCH
+    used = [each for each in tuned if each.when(settings) and not settings.is_auto(each)]
+    return Tuning(**{each.name: settings[each] for each in used}, seed=settings[SEED])
 
 
 def step_cap(settings: Settings) -> int:
-    return settings[ITERATIONS] if ITERATIONS in settings else OPTIMISERS[settings[OPTIMIZER]].cap
-
-
-def gentle_alpha(steepest: float) -> float:
-    return float(f"{GENTLE / steepest:.2g}")
-
-
-def alpha_limit(steepest: float, tuning: Tuning) -> float:
-    """The α above which descent on a bowl this steep moves away from the minimum."""
-    return 2 * (1 + tuning.momentum) / steepest
+    return settings[ITERATIONS] if ITERATIONS in settings else optimiser_of(settings).cap
 
 
 def use_alpha(alpha: float) -> Remedy:
     return Remedy(f"Use α = {number(alpha)}", {ALPHA.name: alpha})
+
+
+def unsettled(optimiser: Optimiser, tuning: Tuning, ending: Ending) -> Outcome:
+    """The outcome of a run that blew up or kept overshooting, where α has no known limit."""
+    remedy = use_alpha(max(float(f"{tuning.alpha / 10:.2g}"), ALPHA.limits[0]))
+    at = f"at α = {number(tuning.alpha)}"
+    if ending.reason is Reason.BLEW_UP:
+        message = f"{optimiser.title} diverged {at}: J became huge or undefined."
+        return Outcome(Status.DIVERGED, f"{message} {remedy.label}.", remedy)
+    message = f"{optimiser.title} has not settled after {counted(ending.number, 'step')} {at}"
+    return Outcome(Status.STOPPED, f"{message}: it keeps overshooting. {remedy.label}.", remedy)
 
 
 def converged(steps: int) -> Outcome:
@@ -192,8 +227,18 @@ class OptimisedFit(Fit):
 
     @property
     @abstractmethod
+    def curvature(self) -> float:
+        """The λmax that limits α, or 0 where there is none."""
+
+    @property
+    def optimiser(self) -> Optimiser:
+        return optimiser_of(self.settings)
+
+    @cached_property
     def alpha_limit(self) -> float | None:
-        """The α above which descent overshoots, where that is known."""
+        """The α above which it overshoots, if known. Plain descent's, if it has no α itself."""
+        optimiser = self.optimiser if self.optimiser.has_alpha else OPTIMISERS[PLAIN_DESCENT]
+        return optimiser.alpha_limit(self.curvature, self.tuning)
 
     @abstractmethod
     def landscape(self, machine: int = 0) -> Landscape: ...
@@ -220,7 +265,3 @@ class OptimisedFit(Fit):
         return {
             OPTIMIZER.name: Hint(value=self.settings[OPTIMIZER], options=optimisers_for(self.kind))
         }
-
-
-def add_optimiser(name: str, optimiser: Optimiser) -> None:
-    raise NotImplementedError

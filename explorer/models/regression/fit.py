@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Array, Matrix, Vector
 from explorer.models.common import SCALING, START
 from explorer.models.fit import Reading
-from explorer.models.optimising import ALPHA, BATCH, Landscape, OptimisedFit, alpha_limit
+from explorer.models.optimising import ALPHA, Landscape, OptimisedFit
 from explorer.models.regression.setup import DEGREE, DROP, Formulation, Regression
 from explorer.models.settings import Hint
 from explorer.notation import number, percent, pretty, subscript
@@ -48,7 +48,7 @@ class RegressionFit(OptimisedFit):
         return self.basis.evaluate(self._own(at), X)
 
     def training_scores(self, at: int = -1) -> Matrix:
-        return self._formulation.costs[0].X @ self._own(at).T
+        return self.formulation.costs[0].X @ self._own(at).T
 
     @cached_property
     def best(self) -> "RegressionFit | None":
@@ -91,7 +91,7 @@ class RegressionFit(OptimisedFit):
         if self.data.classes or self.data.test or not self._variance:
             return super().quality(at)
         # R² follows from J, with no pass over the rows.
-        step, cost = self.history[at][0], self._formulation.costs[0]
+        step, cost = self.history[at][0], self.formulation.costs[0]
         squared_error = 2 * step.value - cost.penalty @ step.theta**2 / len(self.data)
         return {"r2": float(1 - max(squared_error, 0) / self._variance)}
 
@@ -114,10 +114,11 @@ class RegressionFit(OptimisedFit):
             DROP.name: Hint(options={name: self.title(name) for name in offered}),
             START.name: Hint(value=tuple(self.theta(0).ravel().tolist())),
         }
-        if ALPHA.when(self.settings):
-            sharp = self.kind is LinearCost and not BATCH.when(self.settings)
-            note = f"{'diverges above' if sharp else 'safe below'} {number(self.alpha_limit, 3)}"
-            hints[ALPHA.name] = Hint(note, self.alpha_limit, self.tuning.alpha)
+        if self.optimiser.has_alpha:
+            sharp = self.kind is LinearCost and not self.optimiser.stochastic
+            limit, claim = self.alpha_limit, "diverges above" if sharp else "safe below"
+            note = f"{claim} {number(limit, 3)}" if limit else ""
+            hints[ALPHA.name] = Hint(note, limit, self.tuning.alpha)
         return {**super().hints(), **hints}
 
     def title(self, term: str) -> str:
@@ -146,14 +147,15 @@ class RegressionFit(OptimisedFit):
         return landscapes
 
     @property
-    def _formulation(self) -> Formulation:
+    def formulation(self) -> Formulation:
+        """The costs that the run minimised."""
         regression = self.regression
         return regression.centred if self.basis is regression.centred.basis else regression.scaled
 
     @cached_property
     def _variance(self) -> float:
         """Of y, taken about its first value so that a constant has exactly none."""
-        y = self._formulation.costs[0].y
+        y = self.formulation.costs[0].y
         deviations = y - y[0]
         return float(deviations @ deviations / len(y) - deviations.mean() ** 2)
 
@@ -166,13 +168,9 @@ class RegressionFit(OptimisedFit):
             text += f" {'−' if weight < 0 else '+'} {number(abs(weight))} {self.title(term)}"
         return text
 
-    @cached_property
-    def alpha_limit(self) -> float:
-        cost, tuning = self.regression.scaled.costs[0], self.tuning
-        steepest = (
-            cost.steepest_of_batch(tuning.batch) if BATCH.when(self.settings) else cost.steepest
-        )
-        return alpha_limit(steepest, tuning)
+    @property
+    def curvature(self) -> float:
+        return self.optimiser.curvature(self.regression.scaled.costs[0], self.tuning)
 
 
 def _listed(values: Vector) -> str:

@@ -8,20 +8,20 @@ from explorer.errors import Remedy
 from explorer.models.common import ITERATIONS, SCALING, START
 from explorer.models.optimising import (
     ALPHA,
-    BATCH,
+    AUTO_ALPHA,
     FROM_ZERO,
     OPTIMIZER,
-    alpha_limit,
     condition_number,
     converged,
-    gentle_alpha,
+    optimiser_of,
     out_of_iterations,
+    unsettled,
     use_alpha,
 )
 from explorer.models.regression.setup import LAMBDA, Regression
 from explorer.notation import counted, number
 from explorer.numerics.optimise.costs import LinearCost
-from explorer.numerics.optimise.optimisers import OPTIMISERS, Tuning
+from explorer.numerics.optimise.optimisers import Tuning, gentle_alpha
 from explorer.numerics.optimise.optimum import Optimum, OptimumKind
 from explorer.numerics.optimise.outliers import far_outlier
 from explorer.numerics.optimise.stopping import Ending, Reason
@@ -71,7 +71,7 @@ def outcome_of_optimum(
 def _singular(regression: Regression) -> str:
     m, parameters = len(regression.data), len(regression.terms) + 1
     settings = regression.settings
-    direct = regression.kind is LinearCost and OPTIMISERS[settings[OPTIMIZER]].exact
+    direct = regression.kind is LinearCost and optimiser_of(settings).exact
     shortest = direct or START not in settings
     which = "This is the θ of least norm." if shortest else "This one depends on the start."
     if m == 1:
@@ -89,9 +89,12 @@ def explain(
     settings, reason = regression.settings, ending.reason
     if settings[ITERATIONS] == 0 and reason is not Reason.ARRIVED:
         return out_of_iterations(0)
-    rated = ALPHA.when(settings) and not settings.is_auto(ALPHA)
-    unsettled = rated and reason not in (Reason.ARRIVED, Reason.ENOUGH)
-    if unsettled and (outcome := _overshot(regression, tuning, ending)):
+    optimiser = optimiser_of(settings)
+    if reason is Reason.BLEW_UP and optimiser.has_alpha and not optimiser.stability:
+        return unsettled(optimiser, tuning, ending)
+    chosen_alpha = optimiser.has_alpha and not settings.is_auto(ALPHA)
+    unfinished = reason not in (Reason.ARRIVED, Reason.ENOUGH)
+    if chosen_alpha and unfinished and (outcome := _overshot(regression, tuning, ending)):
         return outcome
     cut_short = reason is Reason.OUT_OF_STEPS and ITERATIONS in settings
     above = ending.step.value > STALLED * optimum.value + 1e-6
@@ -101,18 +104,18 @@ def explain(
         return outcome_of_optimum(regression, machine, optimum, ending.number)
     if cut_short:
         return out_of_iterations(ending.number)
-    if BATCH.when(settings) and not above:
+    if optimiser.stochastic and not above:
         return _hovering(optimum, ending)
     return _crawled(regression, machine, optimum, tuning, ending)
 
 
 def _overshot(regression: Regression, tuning: Tuning, ending: Ending) -> Outcome | None:
     """The outcome, if α is to blame."""
-    settings, cost = regression.settings, regression.scaled.costs[0]
-    stochastic = BATCH.when(settings) and tuning.batch < len(cost.y)
-    steepest = cost.steepest_of_batch(tuning.batch) if stochastic else cost.steepest
-    limit = alpha_limit(steepest, tuning)
-    if tuning.alpha < limit and ending.reason is not Reason.BLEW_UP:
+    optimiser, cost = optimiser_of(regression.settings), regression.scaled.costs[0]
+    stochastic = optimiser.stochastic and tuning.batch < len(cost.y)
+    steepest = optimiser.curvature(cost, tuning)
+    limit = optimiser.alpha_limit(steepest, tuning)
+    if not limit or (tuning.alpha < limit and ending.reason is not Reason.BLEW_UP):
         return None
     sharp = isinstance(cost, LinearCost) and not stochastic
     advice, remedy = _better_rate(regression, steepest)
@@ -122,7 +125,7 @@ def _overshot(regression: Regression, tuning: Tuning, ending: Ending) -> Outcome
     )
     if sharp or ending.reason is Reason.BLEW_UP:
         return Outcome(Status.DIVERGED, f"Descent diverged: {facts}", remedy)
-    if ending.turns > ending.number // 10:
+    if ending.oscillates:
         return Outcome(Status.STOPPED, f"Descent oscillates: {facts}", remedy)
     return None
 
@@ -163,17 +166,21 @@ def _crawled(
     cost, best = costs[machine], basis.convert(optimum.theta, regression.centred.basis)
     opening = f"Stopped short of the minimum after {counted(ending.number, 'step')}"
     stopped = Outcome(Status.STOPPED)
-    if ALPHA.when(settings) and not settings.is_auto(ALPHA):
-        steepest = cost.steepest_of_batch(tuning.batch) if BATCH.when(settings) else cost.steepest
+    optimiser, condition = optimiser_of(settings), condition_number(cost.hessian(best))
+    if optimiser.stability and not settings.is_auto(ALPHA):
+        steepest = optimiser.curvature(cost, tuning)
         if tuning.alpha < gentle_alpha(steepest) / 10:
             advice, remedy = _better_rate(regression, steepest)
             return replace(stopped, message=f"{opening}: α is small. {advice}", remedy=remedy)
-        if BATCH.when(settings) and ending.turns > ending.number // 10:
+        if optimiser.stochastic and ending.oscillates:
             message = f"{opening}: at a constant α the noise never dies down. Let α decay."
-            return replace(
-                stopped, message=message, remedy=Remedy("Use auto α", {ALPHA.name: None})
-            )
-    condition = condition_number(cost.hessian(best))
+            return replace(stopped, message=message, remedy=AUTO_ALPHA)
+    elif optimiser.has_alpha and not optimiser.stability and condition <= TOO_NARROW:
+        if ending.oscillates:
+            return unsettled(optimiser, tuning, ending)
+        if not settings.is_auto(ALPHA):
+            message = f"{opening} at α = {number(tuning.alpha)}. Try another α, or use auto."
+            return replace(stopped, message=message, remedy=AUTO_ALPHA)
     if condition > NARROW:
         size = number(float(f"{condition:.2g}")) if np.isfinite(condition) else "above 10¹⁵"
         opening += f": J is a long narrow valley (condition number {size})"

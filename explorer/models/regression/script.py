@@ -7,14 +7,13 @@ from functools import partial
 import numpy as np
 
 from explorer.arrays import Vector
-from explorer.models.common import SCALING, START
-from explorer.models.optimising import OPTIMIZER, starting_point
+from explorer.models.common import ITERATIONS, SCALING, START
+from explorer.models.optimising import starting_point
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.setup import LAMBDA, LOSS
 from explorer.models.scripts.optimisers import optimiser_plan
 from explorer.models.scripts.plan import Plan, scoring_parts
 from explorer.numerics.optimise.design import scaled_design
-from explorer.numerics.optimise.optimisers import OPTIMISERS
 from explorer.numerics.run import Status
 from explorer.numerics.scaling import fit_scaling
 
@@ -24,13 +23,16 @@ ILL_CONDITIONED = 1e10
 UNSEEN = 1e-9
 
 
-def script_plan(fit: RegressionFit, with_numpy: bool = True) -> Plan:
+def script_plan(fit: RegressionFit, language: str) -> Plan:
     settings, data, terms, many = fit.settings, fit.data, fit.terms, fit.machines > 1
     loss = settings[LOSS] if data.classes else "linear"
     start = starting_point(settings, len(terms) + 1, fit.machines)
-    optimiser = optimiser_plan(fit, loss, with_numpy)
+    finished = fit.outcome.status is Status.CONVERGED or ITERATIONS not in settings
+    convex, costs = fit.kind.convex, fit.formulation.costs
+    at_minimum = [convex and finished and optimum.exists for optimum in fit.optima]
+    optimiser = optimiser_plan(fit, language, loss, costs, at_minimum, convex)
     constants = {"m": len(data), "lambda": settings[LAMBDA], **optimiser.constants}
-    (scaling, centre), remark = _coordinates(fit), ""
+    (scaling, centre), remark = _coordinates(fit, f"hessian {loss}" in optimiser.parts), ""
     if scaling != settings[SCALING]:
         remark = "The terms are standardised here, to keep their digits. "
         if settings[LAMBDA]:
@@ -58,24 +60,23 @@ def script_plan(fit: RegressionFit, with_numpy: bool = True) -> Plan:
 
 
 SCRIPTS: dict[str, Callable[[RegressionFit], Plan]] = {
-    "python": script_plan,
-    "octave": partial(script_plan, with_numpy=False),
+    language: partial(script_plan, language=language) for language in ("python", "octave")
 }
 
 
-def _coordinates(fit: RegressionFit) -> tuple[str, Vector | None]:
+def _coordinates(fit: RegressionFit, uses_hessian: bool) -> tuple[str, Vector | None]:
     """The scaling, and what to measure x from: the user's own, unless they would lose the answer.
 
     An exact solver makes the same predictions in any coordinates, but for the digits lost.
     """
-    own, name = (fit.settings[SCALING], None), fit.settings[OPTIMIZER]
+    own = fit.settings[SCALING], None
     start_matters = START in fit.settings and fit.outcome.status is not Status.CONVERGED
-    if not (OPTIMISERS[name].exact and fit.kind.convex) or start_matters:
+    if not (fit.optimiser.exact and fit.kind.convex) or start_matters:
         return own
     if fit.landscape().condition < ILL_CONDITIONED:
         return own
-    # Newton's method works with XᵀX, which has the square of X's condition number.
-    faintest = 1 / ILL_CONDITIONED ** (1 if name == "normal" else 0.5)
+    # A Hessian is like XᵀX, which has the square of X's condition number.
+    faintest = 1 / ILL_CONDITIONED ** (0.5 if uses_hessian else 1)
 
     scores = fit.training_scores()
     sizes = abs(scores) + np.median(abs(scores)) + np.finfo(float).tiny

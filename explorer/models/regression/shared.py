@@ -3,10 +3,9 @@
 from explorer.data.dataset import Dataset
 from explorer.errors import Remedy
 from explorer.models.common import FOLDS, ITERATIONS, SCALING, START
-from explorer.models.optimising import ALPHA, BATCH, MOMENTUM, OPTIMIZER
+from explorer.models.optimising import ALPHA, BATCH, MOMENTUM, OPTIMISERS, OPTIMIZER
 from explorer.models.regression.setup import DEGREE, DROP, LAMBDA
 from explorer.models.settings import Settings
-from explorer.numerics.optimise.optimisers import OPTIMISERS
 
 IN_VIEW = (OPTIMIZER, ALPHA, MOMENTUM, BATCH, LAMBDA, DEGREE)
 FOLDED = (SCALING, ITERATIONS, START, DROP, FOLDS)

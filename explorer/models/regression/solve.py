@@ -17,13 +17,11 @@ from explorer.models.fit import Fit, Progress, pausing, record
 from explorer.models.model import Problem
 from explorer.models.optimising import (
     ALPHA,
-    BATCH,
     FROM_ZERO,
     OPTIMIZER,
     TRACE_DENSITY,
-    alpha_limit,
     choose_optimiser,
-    gentle_alpha,
+    optimiser_of,
     starting_point,
     step_cap,
     tuning_of,
@@ -33,7 +31,7 @@ from explorer.models.regression.outcomes import explain, outcome_of_optimum
 from explorer.models.regression.setup import Formulation, Regression, choose_terms, too_large
 from explorer.numerics.optimise.costs import LinearCost, LogisticCost, RegressionCost
 from explorer.numerics.optimise.least_squares import greatest_eigenvalue, least_norm, least_squares
-from explorer.numerics.optimise.optimisers import OPTIMISERS, Step, Tuning
+from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
 from explorer.numerics.optimise.optimum import Optimum, OptimumKind, find_optimum
 from explorer.numerics.optimise.outliers import balanced_rank, far_outlier
 from explorer.numerics.optimise.stopping import StoppingRule, error_against, follow, local_error
@@ -52,25 +50,26 @@ SLOWEST_DECAY = 1_000
 def solve_regression(
     problem: Problem, kind: type[RegressionCost], usual_optimiser: str
 ) -> Iterator[Fit | Progress]:
-    optimiser = choose_optimiser(problem.settings, kind, usual_optimiser)
-    settings = problem.settings.updated({OPTIMIZER.name: optimiser})
+    name = choose_optimiser(problem.settings, kind, usual_optimiser)
+    settings = problem.settings.updated({OPTIMIZER.name: name})
+    optimiser = optimiser_of(settings)
     regression = Regression(problem.data, settings, kind, choose_terms(problem.data, settings))
     try:
         optima = yield from pausing(_optima(regression), partial(Progress, "Finding the minimum"))
     except OverflowError:
         raise too_large("A value of x or y") from None
-    exact = OPTIMISERS[optimiser].exact and kind.convex
+    exact = optimiser.exact and kind.convex
     formulation = regression.centred if exact else regression.scaled
     tuning = _tuning(regression, optima)
-    if ALPHA.when(settings):
+    if optimiser.has_alpha:
         settings = settings.updated({ALPHA.name: tuning.alpha})
 
-    machines = [_Machine(regression, formulation, *each, tuning) for each in enumerate(optima)]
-    starts = _warm_start(problem, machines)
+    searches = [_Search(regression, formulation, *each, tuning) for each in enumerate(optima)]
+    starts = _warm_start(problem, searches)
     continued = starts is not None
     if not continued and (START in settings or ITERATIONS in settings or not exact):
         starts = _cold_start(regression, formulation)
-    runs = [each.replay() if starts is None else each.run(starts[each.index]) for each in machines]
+    runs = [each.replay() if starts is None else each.run(starts[each.index]) for each in searches]
 
     def make(trace: Trace[tuple[Step, ...]], outcome: Outcome) -> RegressionFit:
         run = problem.data, settings, outcome, tuple(trace.numbers), tuple(trace.steps), tuning
@@ -116,19 +115,26 @@ def _with_least_norm(regression: Regression, cost: RegressionCost, optimum: Opti
 
 def _tuning(regression: Regression, optima: tuple[Optimum, ...]) -> Tuning:
     settings = regression.settings
-    if not ALPHA.when(settings):
-        return Tuning()
-    if not settings.is_auto(ALPHA):
-        return tuning_of(settings, settings[ALPHA])
+    optimiser, tuning = optimiser_of(settings), tuning_of(settings)
+    if not (optimiser.has_alpha and settings.is_auto(ALPHA)):
+        return tuning
+    tuning = replace(tuning, alpha=_auto_alpha(regression, tuning))
+    if not optimiser.stochastic:
+        return tuning
     basis, (cost, *_) = regression.scaled
-    if not BATCH.when(settings):
-        return tuning_of(settings, gentle_alpha(cost.steepest))
-    alpha = gentle_alpha(cost.steepest_of_batch(settings[BATCH]))
     # A rate that decays as c/t converges at full speed if c is at least 1/λmin.
     best = basis.convert(optima[0].theta, regression.centred.basis)
     flattest = np.linalg.eigvalsh(cost.hessian(best))[0]
-    halved_after = 2 / max(alpha * flattest, 2 / SLOWEST_DECAY)
-    return replace(tuning_of(settings, alpha), halved_after=halved_after)
+    halved_after = 2 / max(tuning.alpha * flattest, 2 / SLOWEST_DECAY)
+    return replace(tuning, halved_after=halved_after)
+
+
+def _auto_alpha(regression: Regression, tuning: Tuning) -> float:
+    optimiser, costs = optimiser_of(regression.settings), regression.scaled.costs
+    starts = zip(costs, _cold_start(regression, regression.scaled), strict=True)
+    slope = max(float(abs(cost(theta)[1]).max()) for cost, theta in starts)
+    alpha = optimiser.auto_alpha(optimiser.curvature(costs[0], tuning), slope)
+    return float(np.clip(alpha, *ALPHA.limits))
 
 
 def _cold_start(regression: Regression, formulation: Formulation) -> Matrix:
@@ -141,9 +147,9 @@ def _cold_start(regression: Regression, formulation: Formulation) -> Matrix:
     return starts
 
 
-def _warm_start(problem: Problem, machines: "list[_Machine]") -> Matrix | None:
+def _warm_start(problem: Problem, searches: "list[_Search]") -> Matrix | None:
     """The last answer, where going on from it must lead to the same place as starting again."""
-    previous, (first, *_) = problem.previous, machines
+    previous, (first, *_) = problem.previous, searches
     regression, basis = first.regression, first.formulation.basis
     if not (
         isinstance(previous, RegressionFit)
@@ -152,12 +158,12 @@ def _warm_start(problem: Problem, machines: "list[_Machine]") -> Matrix | None:
         and previous.kind is regression.kind
         and previous.data.classes == problem.data.classes
         and previous.data.features == problem.data.features
-        and all(machine.is_sure_to_arrive() for machine in machines)
+        and all(search.is_sure_to_arrive() for search in searches)
     ):
         return None
     known = dict(zip(((), *previous.terms.products), previous.theta().T, strict=True))
     carried = [
-        known.get(term, np.zeros(len(machines))) for term in ((), *regression.terms.products)
+        known.get(term, np.zeros(len(searches))) for term in ((), *regression.terms.products)
     ]
     with np.errstate(all="ignore"):
         warm, cold = (
@@ -165,14 +171,14 @@ def _warm_start(problem: Problem, machines: "list[_Machine]") -> Matrix | None:
             _cold_start(regression, first.formulation),
         )
         gains = [
-            each.cost(cold[each.index])[0] - each.cost(warm[each.index])[0] for each in machines
+            each.cost(cold[each.index])[0] - each.cost(warm[each.index])[0] for each in searches
         ]
     return warm if sum(gains) > 0 else None
 
 
 @dataclass(frozen=True, eq=False)
-class _Machine:
-    """The search for one θ."""
+class _Search:
+    """The search for one θ: the only one, or that of one class against the rest."""
 
     regression: Regression
     formulation: Formulation
@@ -188,24 +194,26 @@ class _Machine:
     def best(self) -> Vector:
         return self.formulation.basis.convert(self.optimum.theta, self.regression.centred.basis)
 
+    @property
+    def optimiser(self) -> Optimiser:
+        return optimiser_of(self.regression.settings)
+
     def is_sure_to_arrive(self) -> bool:
-        settings = self.regression.settings
-        if (
-            not self.cost.convex
-            or self.optimum.kind is not OptimumKind.UNIQUE
-            or BATCH.when(settings)
-        ):
+        unique = self.cost.convex and self.optimum.kind is OptimumKind.UNIQUE
+        if not unique or self.optimiser.stochastic:
             return False
-        rated = ALPHA.when(settings)
-        return not rated or self.tuning.alpha < alpha_limit(self.cost.steepest, self.tuning)
+        if not self.optimiser.has_alpha:
+            return True
+        return self.tuning.alpha < (
+            self.optimiser.alpha_limit(self.cost.steepest, self.tuning) or 0
+        )
 
     def replay(self) -> Run[Step]:
         yield from self.optimum.steps
         return outcome_of_optimum(self.regression, self.index, self.optimum)
 
     def run(self, start: Vector) -> Run[Step]:
-        settings, cost = self.regression.settings, self.cost
-        optimiser = OPTIMISERS[settings[OPTIMIZER]]
+        settings, cost, optimiser = self.regression.settings, self.cost, self.optimiser
         if optimiser.exact and isinstance(cost, LinearCost) and step_cap(settings):
             with np.errstate(all="ignore"):
                 steps = [Step(start, *cost.from_rows(start)), self.optimum.steps[-1]]
@@ -215,7 +223,7 @@ class _Machine:
 
     def _rule(self) -> StoppingRule:
         settings, cost, least = self.regression.settings, self.cost, self.optimum.value
-        open_ended, rated = ITERATIONS not in settings, ALPHA.when(settings)
+        open_ended, optimiser = ITERATIONS not in settings, self.optimiser
         linear, m = isinstance(cost, LinearCost), len(cost.y)
         if not self.optimum.exists:
             rule = StoppingRule(step_cap(settings), lambda _: np.inf)
@@ -230,9 +238,9 @@ class _Machine:
 
         # The logistic losses have bounded slopes: only the penalty can throw θ ever further out.
         steepest = np.inf if linear else cost.penalty.max() / m
-        if rated and self.tuning.alpha * steepest > alpha_limit(1, self.tuning):
+        if optimiser.has_alpha and (not optimiser.stability or self._exceeds_limit(steepest)):
             rule = replace(rule, usual=float(cost.y @ cost.y) / m)
-        elif open_ended and rated and self._must_oscillate():
+        elif open_ended and optimiser.stability and self._must_oscillate():
             rule = replace(rule, cap=STEPS_TO_WATCH)
         if open_ended and self.optimum.kind in (
             OptimumKind.SEPARABLE,
@@ -240,7 +248,7 @@ class _Machine:
         ):
             cap = min(rule.cap, STEPS_TO_SEPARATE)
             return replace(rule, cap=cap, enough=self._has_separated)
-        if open_ended and BATCH.when(settings) and settings[BATCH] < m:
+        if open_ended and optimiser.stochastic and self.tuning.batch < m:
             return replace(rule, enough=lambda step, _: step.value <= least * (1 + NEAR_ENOUGH))
         return rule
 
@@ -248,8 +256,11 @@ class _Machine:
         """Whether α is too large even for the curvature at the minimum itself."""
         if not self.optimum.exists or self.regression.settings.is_auto(ALPHA):
             return False
-        steepest = greatest_eigenvalue(self.cost.hessian(self.best))
-        return bool(self.tuning.alpha * steepest > alpha_limit(1, self.tuning))
+        return self._exceeds_limit(greatest_eigenvalue(self.cost.hessian(self.best)))
+
+    def _exceeds_limit(self, curvature: float) -> bool:
+        limit = self.optimiser.alpha_limit(curvature, self.tuning)
+        return limit is not None and bool(self.tuning.alpha > limit)
 
     def _has_separated(self, step: Step, number: int) -> bool:
         assert isinstance(self.cost, LogisticCost)

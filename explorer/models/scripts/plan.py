@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib.resources.abc import Traversable
 from typing import Any, NamedTuple
 
 from explorer.arrays import Matrix
@@ -23,12 +24,14 @@ class Plan:
     imports: list[str]
     parts: list[str]  # the names of the template's parts, in order
     constants: dict[str, Any]
-    words: Mapping[str, str] = field(default_factory=dict)  # that the parts ask for by name
+    words: Mapping[str, str] = field(default_factory=dict)  # the text for each $name in the parts
     remark: str = ""
     terms: Terms | None = None
     cost: TypedCost | None = None
     kernel: Expression | None = None
     listing: Listing | None = None
+    # An optimiser's script file. Its part `@@ python x` joins the template's as `optimiser x`.
+    optimiser: Traversable | None = None
 
 
 def scoring_parts(fit: Fit) -> list[str]:

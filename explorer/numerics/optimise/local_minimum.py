@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
-from explorer.numerics.optimise.optimisers import Step, newton_direction
+from explorer.numerics.optimise.methods.newton import newton_direction
+from explorer.numerics.optimise.optimisers import Step
 from explorer.numerics.optimise.typed_cost import TypedCost
 
 # Distances along a ray, as shares of 1 + |θⱼ|. Each is twice the last.

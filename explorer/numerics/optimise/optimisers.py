@@ -1,203 +1,165 @@
-"""The optimisers. Each yields its start and then step after step, for as long as it can improve.
+"""The `Optimiser` record, and the types that its functions take and return.
 
-When to stop is not their concern: see `stopping`.
+The optimisers themselves are in `methods`, and the rules that end a run are in `stopping`.
 """
 
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
-from functools import partial
-from itertools import count
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
-from explorer.numerics.optimise.costs import Cost, LinearCost, RegressionCost
-from explorer.numerics.optimise.least_squares import diagonal_scale
-from explorer.numerics.optimise.scipy_steps import scipy_iterates
+from explorer.numerics.optimise.costs import Cost, RegressionCost
 
-# A step must win this share of the fall that the slope promises (Armijo's rule).
-SUFFICIENT_FALL = 1e-4
-# Differences in J below this share of it are rounding.
-ROUNDING = 1e-14
-# Newton's method takes no curvature as less than this share of the greatest.
-FLATTEST = 1e-13
+# The usual automatic α, as a share of 1/λmax. With the whole of it, descent on one scaled feature
+# would end in a single step, and there would be nothing to watch.
+GENTLE = 0.5
+SCRIPTS = files("explorer.resources") / "optimisers"
 
 
 class Step(NamedTuple):
+    """One iterate: θ, with J and ∇J there."""
+
     theta: Vector
     value: float
     gradient: Vector
     rate: float = 0.0  # the α of the step that led here
     evaluations: float = 1.0  # of the cost, so far
     seconds: float = 0.0  # spent in the optimiser, since the start
-    number: int = 0  # of steps taken, which differs between machines once one has finished
-
-
-@dataclass(frozen=True)
-class Tuning:
-    alpha: float = 1.0
-    momentum: float = 0.0
-    batch: int = 1
-    seed: int = 0
-    halved_after: float = np.inf  # so many steps, where the rate decays
-    backtracks: bool = False  # α is only the first rate to try
-
-    def rate(self, step: int) -> float:
-        return self.alpha / (1 + step / self.halved_after)
+    number: int = 0  # of steps taken, which differs between classes once one has finished
+    state: tuple[Vector, ...] = ()  # what the optimiser remembers, if its `explain` needs it
 
 
 Steps: TypeAlias = Generator[Step, None, None]
 
 
-def gradient_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := θ − α ∇J(θ), every component at once."""
-    while True:
-        value, gradient = cost(theta)
-        yield Step(theta, value, gradient, tuning.alpha)
-        theta = theta - tuning.alpha * gradient
+@dataclass(frozen=True)
+class Tuning:
+    """The hyperparameters of a run. Those that an optimiser does not list keep these defaults."""
+
+    alpha: float = 1.0
+    momentum: float = 0.9
+    batch: int = 1
+    seed: int = 0
+    halved_after: float = np.inf  # the number of steps after which a decaying α has halved
+
+    def rate(self, step: int) -> float:
+        return self.alpha / (1 + step / self.halved_after)
 
 
-def momentum_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """v := βv + ∇J(θ), then θ := θ − αv."""
-    velocity = np.zeros_like(theta)
-    while True:
-        value, gradient = cost(theta)
-        yield Step(theta, value, gradient, tuning.alpha)
-        velocity = tuning.momentum * velocity + gradient
-        theta = theta - tuning.alpha * velocity
+class Worksheet(Protocol):
+    """The step that leaves θ, and the means to write out its arithmetic."""
+
+    title: str
+    cost: Cost
+    tuning: Tuning
+    theta: Vector
+    step: Step  # the iterate at θ, as the optimiser yielded it
+    following: Vector | None  # the next θ, if the run went on and that step was recorded
+    following_rate: float  # the α of that step, or else of the last one
+    best: Vector  # the minimum
+    roomy: bool  # whether there is room for more tables and columns
+
+    def number(self, value: float) -> str: ...
+
+    def say(self, text: str) -> None: ...
+
+    def table(self, title: str, columns: Mapping[str, Vector], answer: bool = True) -> None:
+        """Write one row a parameter. With `answer`, the last column is stressed."""
+
+    def matrix(self, title: str, matrix: Matrix, by_term: bool = False) -> None:
+        """Write a corner of a square matrix, labelled θⱼ or, with `by_term`, xⱼ."""
+
+    def predictions(self, batch: Indices | None = None) -> None:
+        """Write X, h and the errors for all rows or a batch, if the cost has data."""
+
+    def conditioning(self) -> tuple[int, float]:
+        """A regression's rank of X, and the Hessian's condition number at the minimum."""
 
 
-def backtracking_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """Descent for a cost of unknown curvature: α is halved until J falls, and creeps up again."""
-    step: Step | None = Step(theta, *cost(theta), tuning.alpha)
-    velocity = np.zeros_like(theta)
-    while step:
-        yield step
-        velocity = tuning.momentum * velocity + step.gradient
-        if velocity @ step.gradient <= 0:  # the momentum points uphill
-            velocity = step.gradient
-        step = backtrack(cost, step, velocity, 1.05 * step.rate)
+def explain_any_step(sheet: Worksheet) -> None:
+    """Show what is true whatever the optimiser: θ, the gradient there, and the move made."""
+    sheet.predictions()
+    columns = {"θ": sheet.theta, "∇J": sheet.cost(sheet.theta)[1]}
+    if (new := sheet.following) is not None:
+        columns |= {"move": new - sheet.theta, "new θ": new}
+    sheet.table("θ := θ + move", columns, answer=new is not None)
 
 
-def stochastic_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := θ − α ∇J(θ), with the gradient of one batch of rows. J of all rows is only for show."""
-    assert isinstance(cost, RegressionCost)
-    m, alpha = len(cost.y), tuning.alpha
-    for number, rows in zip(count(), batches(m, tuning.batch, tuning.seed)):
-        yield Step(theta, *cost(theta), alpha, number * len(rows) / m)
-        alpha = tuning.rate(number)
-        X = cost.X[rows]
-        _, errors = cost.loss(X @ theta, cost.y[rows])
-        theta = theta - alpha * (X.transposed_times(errors) / len(rows) + cost.penalty * theta / m)
+class Replay(NamedTuple):
+    """A run that a script is to repeat. Each sequence has one item for each θ that was fitted."""
+
+    costs: Sequence[Cost]
+    starts: Matrix
+    steps: list[int]
+    tuning: Tuning
+    convex: bool
+    converged: bool  # to the minimum of a convex cost, which any other method would find too
+    at_minimum: list[bool]  # whether that θ ran on to the minimum of a convex cost
+    with_scipy: bool  # whether the script can call numpy and scipy
 
 
-def batches(m: int, size: int, seed: int) -> Iterator[Indices]:
-    """Equal batches, from a new shuffle on each pass. The few rows left over sit that pass out."""
-    random, size = np.random.default_rng(seed), min(size, m)
-    while True:
-        yield from random.permutation(m)[: m - m % size].reshape(-1, size)
+@dataclass(frozen=True)
+class Recipe:
+    """Which parts of an optimiser's script file repeat a run, and the values that they need."""
+
+    parts: Sequence[str] = ("minimise",)
+    steps: list[int] | None = None  # how many to take, if `minimise` has that argument
+    constants: Mapping[str, Any] = field(default_factory=dict)
+    imports: Sequence[str] = ()
+    words: Mapping[str, str] = field(default_factory=dict)  # the text for each $name
+    remark: str = ""
+    calls_hessian: bool = False
+    listing: tuple[str, Matrix] | None = None  # a part, and the rows of numbers that follow it
 
 
-def newton(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := θ − H⁻¹∇J(θ), shortened where that would overshoot."""
-    step: Step | None = Step(theta, *cost(theta))
-    while step:
-        yield step
-        direction, _ = newton_direction(cost.hessian(step.theta), step.gradient)
-        step = backtrack(cost, step, direction) or backtrack(cost, step, step.gradient)
-
-
-def newton_direction(H: Matrix, gradient: Vector) -> tuple[Vector, float]:
-    """H⁻¹∇J, and H's least eigenvalue as a share of its greatest.
-
-    Every curvature is taken as positive, so that the way leads down from a saddle too.
-    """
-    if not (np.isfinite(H).all() and H.any()):
-        return gradient, 0.0
-    scale = diagonal_scale(H)
-    curvatures, axes = np.linalg.eigh(H / scale / scale[:, None])
-    greatest = abs(curvatures).max()
-    along = (gradient / scale) @ axes / np.maximum(abs(curvatures), FLATTEST * greatest)
-    return axes @ along / scale, float(curvatures[0] / greatest)
-
-
-def backtrack(cost: Cost, step: Step, direction: Vector, rate: float = 1.0) -> Step | None:
-    """The first of θ − rate·direction, with the rate halving, at which J is lower. Or none."""
-    slope = step.gradient @ direction
-    while 0 < slope < np.inf and ((theta := step.theta - rate * direction) != step.theta).any():
-        value, gradient = cost(theta)
-        fall = step.value - value
-        # Near the minimum J is too flat to compare, but the slope still tells.
-        level = abs(fall) <= ROUNDING * abs(value) and abs(gradient @ direction) < slope
-        if (fall >= SUFFICIENT_FALL * rate * slope and fall > 0) or level:
-            return Step(theta, value, gradient, rate)
-        rate /= 2
-    return None
-
-
-def by_scipy(method: str, cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """One of scipy's line-search methods, started afresh if it gives up while still gaining."""
-    iterates, before = scipy_iterates(method, cost, theta), np.inf
-    yield (first := (step := Step(*next(iterates))))
-    while step.value < before:
-        before = step.value
-        for iterate in iterates:
-            yield (step := Step(*iterate))
-        # scipy's CG can reject even its first line search, as on θ⁴ from θ = 1.
-        if step is first and (lower := backtrack(cost, step, step.gradient)):
-            yield (step := lower)
-        next(iterates := scipy_iterates(method, cost, step.theta))
+def gentle_alpha(curvature: float, slope: float = 0.0) -> float:
+    return float(f"{GENTLE / curvature:.2g}")
 
 
 @dataclass(frozen=True)
 class Optimiser:
+    """All that the rest of the program knows of an optimiser. Only three fields are needed."""
+
     title: str
+    # Yields the start and then each iterate, for as long as it can improve.
     steps: Callable[[Cost, Vector, Tuning], Steps]
     formula: str  # LaTeX
-    cap: int  # the most steps, where `iterations` is not set
-    uses: tuple[str, ...] = ()  # which of alpha, momentum and batch
-    exact: bool = False  # its steps are the same under every scaling
-    needs: type = object  # the kind of cost
+    _: KW_ONLY
+    uses: tuple[Literal["alpha", "momentum", "batch"], ...] = ("alpha",)  # fields of `Tuning`
+    cap: int = 50_000  # the most steps, unless the caller sets a number
+    exact: bool = False  # it is Newton's method, whose steps are the same under every scaling
+    needs: type = object  # the class of cost that it can minimise
+    # On a quadratic cost it converges exactly when α·λmax is below this. None if unknown.
+    stability: Callable[[Tuning], float] | None = None
+    # The automatic α, from λmax and the largest component of the gradient at the start.
+    auto_alpha: Callable[[float, float], float] = gentle_alpha
+    # A form of it that finds α as it goes, for a cost whose curvature has no known bound.
+    backtracking: "Optimiser | None" = None
+    explain: Callable[[Worksheet], None] = explain_any_step
+    # A file with a part `@@ python minimise`, `@@ octave minimise` or both.
+    script: Traversable | None = None
+    recipe: Callable[[Replay], Recipe] = lambda run: Recipe(steps=run.steps)
 
+    @property
+    def has_alpha(self) -> bool:
+        return "alpha" in self.uses
 
-def _line_search(title: str, method: str, direction: str) -> Optimiser:
-    formula = rf"\theta \leftarrow \theta + t\,d, \quad {direction}"
-    return Optimiser(title, partial(by_scipy, method), formula, 5_000)
+    @property
+    def stochastic(self) -> bool:
+        return "batch" in self.uses
 
+    def applies_to(self, kind: type) -> bool:
+        has_rows = issubclass(kind, RegressionCost)
+        return issubclass(kind, self.needs) and (has_rows or not self.stochastic)
 
-_DESCEND = r"\theta \leftarrow \theta - \alpha"
-OPTIMISERS = {
-    "gd": Optimiser(
-        "Gradient descent", gradient_descent, _DESCEND + r"\nabla J(\theta)", 50_000, ("alpha",)
-    ),
-    "momentum": Optimiser(
-        "Momentum",
-        momentum_descent,
-        r"v \leftarrow \beta v + \nabla J, \quad " + _DESCEND + " v",
-        50_000,
-        ("alpha", "momentum"),
-    ),
-    "sgd": Optimiser(
-        "Stochastic descent",
-        stochastic_descent,
-        _DESCEND + r"\nabla J_{\mathrm{batch}}(\theta)",
-        50_000,
-        ("alpha", "batch"),
-        needs=RegressionCost,
-    ),
-    # On a quadratic cost, Newton's first step is the normal equation.
-    "normal": Optimiser(
-        "Normal equation", newton, r"\theta = (X^T X)^{-1} X^T y", 1, exact=True, needs=LinearCost
-    ),
-    "cg": _line_search("Conjugate gradient", "CG", r"d \leftarrow \beta d - \nabla J"),
-    "bfgs": _line_search("BFGS", "BFGS", r"d = -B^{-1} \nabla J"),
-    "lbfgs": _line_search("L-BFGS", "L-BFGS-B", r"d = -B^{-1} \nabla J"),
-    "newton": Optimiser(
-        "Newton's method",
-        newton,
-        r"\theta \leftarrow \theta - H^{-1} \nabla J(\theta)",
-        200,
-        exact=True,
-    ),
-}
+    def curvature(self, cost: RegressionCost, tuning: Tuning) -> float:
+        """The greatest λmax that one of its steps can meet."""
+        return cost.steepest_of_batch(tuning.batch) if self.stochastic else cost.steepest
+
+    def alpha_limit(self, curvature: float, tuning: Tuning) -> float | None:
+        """The α above which it moves away from a minimum with this λmax, if that is known."""
+        return self.stability(tuning) / curvature if self.stability and curvature else None

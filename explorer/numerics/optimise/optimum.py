@@ -19,13 +19,9 @@ from explorer.numerics.optimise.least_squares import (
     least_squares,
     solve_symmetric,
 )
-from explorer.numerics.optimise.optimisers import (
-    OPTIMISERS,
-    Step,
-    Tuning,
-    backtrack,
-    newton_direction,
-)
+from explorer.numerics.optimise.methods.backtracking import backtrack
+from explorer.numerics.optimise.methods.newton import NEWTON, newton_direction
+from explorer.numerics.optimise.optimisers import Step, Tuning
 from explorer.numerics.optimise.outliers import balanced_rank, has_heavy_row, rowwise_least_squares
 from explorer.numerics.optimise.stopping import TOLERANCE, Meter, StoppingRule, follow, local_error
 
@@ -91,11 +87,11 @@ def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
     if cost.convex:
         return optimum
     # The squared loss has no sure road to its lowest point. The log loss's minimum is near it.
-    newton, steps = OPTIMISERS["newton"], []
+    steps = []
     rule = StoppingRule(
-        newton.cap * optimum.exists, lambda step: local_error(cost, step), costly=True
+        NEWTON.cap * optimum.exists, lambda step: local_error(cost, step), costly=True
     )
-    for step in follow(newton, cost, optimum.theta, Tuning(), rule):
+    for step in follow(NEWTON, cost, optimum.theta, Tuning(), rule):
         steps.append(step)
         yield
     return Optimum(steps, optimum.kind)
@@ -175,7 +171,7 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
             take(jump)
 
     curvature, free, last_size = _Curvature(sample), not cost.penalty.any(), np.inf
-    while len(steps) <= OPTIMISERS["newton"].cap:
+    while len(steps) <= NEWTON.cap:
         step = steps[-1]
         if free and m * step.value < SEPARATED:
             return Optimum(steps, OptimumKind.SEPARABLE)

@@ -12,7 +12,8 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.numerics.optimise.costs import Cost
-from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning, newton_direction
+from explorer.numerics.optimise.methods.newton import newton_direction
+from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
 
 # The relative error in θ at which a run has converged.
 TOLERANCE = 1e-6
@@ -23,6 +24,8 @@ LOOSE_TOLERANCE = 5e-5
 BLOWN_UP = 1e4
 STEPS_TO_SHOW = 6
 BEYOND_SHOWING = 1e30
+# Where α has no known limit, J may rise a long way and still come back, as it does under Adam.
+BLOWN_UP_WITHOUT_LIMIT = 1e24
 # A component of θ counts as zero below this size, where nothing says what its scale should be.
 SMALL = 1e-3
 
@@ -40,6 +43,10 @@ class Ending(NamedTuple):
     step: Step
     number: int
     turns: int  # how many steps overshot, so that the gradient turned back
+
+    @property
+    def oscillates(self) -> bool:
+        return self.turns > self.number // 10
 
 
 @dataclass(frozen=True)
@@ -72,10 +79,11 @@ def follow(
 ) -> Generator[Step, None, Ending]:
     """The optimiser's steps until the rule ends them. J must be finite at the start."""
     meter = Meter(cost)
+    growth = BLOWN_UP_WITHOUT_LIMIT if optimiser.has_alpha and not optimiser.stability else BLOWN_UP
     # A stochastic optimiser needs the rows themselves, and counts its own share of them.
-    with closing(
-        optimiser.steps(cost if "batch" in optimiser.uses else meter, theta, tuning)
-    ) as run:
+    given = cost if optimiser.stochastic else meter
+    # θ is copied on the way in and out, in case the optimiser updates it in place.
+    with closing(optimiser.steps(given, theta.copy(), tuning)) as run:
         last, number, turns, seconds, due = Step(theta, math.inf, 0 * theta), -1, 0, 0.0, 0
         ceiling, lowest, turns_at_lowest = math.inf, math.inf, 0
         while True:
@@ -87,7 +95,7 @@ def follow(
                     near = rule.error(last) <= LOOSE_TOLERANCE
                     return Ending(Reason.ARRIVED if near else Reason.STUCK, last, number, turns)
                 if number < 0:
-                    ceiling = BLOWN_UP * max(abs(step.value), rule.usual)
+                    ceiling = growth * max(abs(step.value), rule.usual)
                 elif not _presentable(step, ceiling):
                     return Ending(Reason.BLEW_UP, last, number, turns)
                 number += 1
@@ -95,7 +103,9 @@ def follow(
                 arrived = False
                 if not rule.costly or number == rule.cap or (number >= due and _still(last, step)):
                     arrived, due = rule.error(step) <= TOLERANCE, number + number // 20
-            yield (last := Step(*step[:4], meter.calls or step.evaluations, seconds, number))
+            calls = meter.calls or step.evaluations
+            last = Step(step.theta.copy(), *step[1:4], calls, seconds, number, step.state)
+            yield last
             if arrived:
                 return Ending(Reason.ARRIVED, last, number, turns)
             if step.value > ceiling and number >= STEPS_TO_SHOW:

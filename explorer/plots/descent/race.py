@@ -12,7 +12,14 @@ from explorer.errors import ExplorerError, SettingError
 from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.fitting import solve
 from explorer.models.model import Problem
-from explorer.models.optimising import ALPHA, OPTIMIZER, OptimisedFit, optimisers_for
+from explorer.models.optimising import (
+    ALPHA,
+    OPTIMIZER,
+    PLAIN_DESCENT,
+    USUAL_RACERS,
+    OptimisedFit,
+    optimisers_for,
+)
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.settings import Choice, Hint, Names, Numbers, Settings
 from explorer.notation import number
@@ -29,9 +36,10 @@ from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation
 from explorer.plots.marks import around
 from explorer.plots.plot import Frame, Plot, Study, Viewport, needs
 
-USUAL_RACERS = ("gd", "momentum", "cg", "bfgs", "newton")
 # The learning rates raced, as shares of the limit: crawling, brisk, zigzagging and too large.
 SHARES_OF_LIMIT = (0.02, 0.1, 0.4, 0.9, 1.1)
+# Where α has no known limit, these multiples of the α in use are raced.
+MULTIPLES = (0.1, 0.3, 1, 3, 10)
 MOST_RATES = 10  # the palette's colours
 # The curves show this many powers of ten of J's fall.
 DECADES = 10
@@ -111,16 +119,18 @@ def _entrants(frame: Frame, shared: Settings) -> Mapping[str, Mapping[str, objec
         }:
             return chosen
         raise ExplorerError("Tick the optimisers to race.")
-    descent = {OPTIMIZER.name: shared[OPTIMIZER] if ALPHA.when(shared) else "gd"}
+    descent = {OPTIMIZER.name: shared[OPTIMIZER] if fit.optimiser.has_alpha else PLAIN_DESCENT}
     if given[RACE_BY] == "scaling":
         if not isinstance(fit, RegressionFit):
-            raise ExplorerError("A typed cost has no features to scale. Race something else.")
+            raise ExplorerError("This model has no features to scale. Race something else.")
         each = SCALING.options.items()
         return {title: {**descent, SCALING.name: name, ALPHA.name: None} for name, title in each}
     rates = [ALPHA.parse(rate) for rate in given[RACE_ALPHAS][:MOST_RATES]]
     if not rates:
-        limit = fit.alpha_limit or 1.0
-        rates = [float(f"{share * limit:.2g}") for share in SHARES_OF_LIMIT]
+        base, factors = (
+            (fit.alpha_limit, SHARES_OF_LIMIT) if fit.alpha_limit else (fit.tuning.alpha, MULTIPLES)
+        )
+        rates = [float(f"{factor * base:.2g}") for factor in factors]
     return {f"α = {rate:g}": {**descent, ALPHA.name: rate} for rate in rates}
 
 

@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from string import Template
 from typing import Any
 
@@ -43,11 +44,10 @@ class Dialect:
         """The code, and then the points a block at a time. The fit must not be warm-started."""
         model = MODELS[fit.settings[MODEL]]
         plan = model.scripts[self.language](fit)
-        text = (files("explorer.resources") / "templates" / f"{self.language}.txt").read_text(
-            "utf-8"
-        )
-        _, *split = re.split(r"^@@ (.*)\n", text, flags=re.MULTILINE)
-        parts = dict(zip(split[::2], split[1::2], strict=True))
+        parts = _parts(files("explorer.resources") / "templates" / f"{self.language}.txt")
+        if plan.optimiser:
+            own = _parts(plan.optimiser).items()
+            parts |= {name.replace(self.language, "optimiser", 1): text for name, text in own}
         if unknown := [name for name in plan.parts if name not in parts]:
             raise SettingError(f"There is no script with the {unknown[0]}. Choose another.")
         imports = [each for name in _imports(plan) if (each := f"import {name}") in parts]
@@ -76,6 +76,12 @@ class Dialect:
     def _commented(self, *paragraphs: str) -> list[str]:
         lines = (line for each in paragraphs for line in textwrap.wrap(each, WIDTH - 2))
         return [f"{self.comment} {line}" for line in lines]
+
+
+def _parts(template: Traversable) -> dict[str, str]:
+    """The text under each line `@@ name`, by name."""
+    _, *split = re.split(r"^@@ (.*)\n", template.read_text("utf-8"), flags=re.MULTILINE)
+    return dict(zip(split[::2], split[1::2], strict=True))
 
 
 def _imports(plan: Plan) -> list[str]:

@@ -10,7 +10,7 @@ from sklearn.linear_model import Ridge
 
 from explorer.errors import DataError, SettingError
 from explorer.models.fitting import solve, summarise
-from explorer.numerics.optimise.optimisers import OPTIMISERS
+from explorer.models.optimising import OPTIMISERS
 from explorer.numerics.run import Status
 from explorer.numerics.scaling import SCALINGS, fit_scaling
 from tests.regressions import fit, noisy_line, problem

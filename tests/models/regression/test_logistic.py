@@ -7,7 +7,7 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from explorer.errors import SettingError
 from explorer.models.fitting import summarise
-from explorer.numerics.optimise.optimisers import OPTIMISERS
+from explorer.models.optimising import OPTIMISERS
 from explorer.numerics.run import Status
 from tests.regressions import fit, overlapping
 

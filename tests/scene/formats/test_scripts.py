@@ -10,9 +10,9 @@ import pytest
 
 from explorer.data.readers.formats import read_text
 from explorer.models.fitting import fit_table, summarise
+from explorer.models.optimising import OPTIMISERS
 from explorer.models.settings import parse_settings
 from explorer.numerics.kernels.kernel import KERNELS
-from explorer.numerics.optimise.optimisers import OPTIMISERS
 from explorer.numerics.scaling import SCALINGS
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene.formats.scripts import OCTAVE, PYTHON
@@ -69,7 +69,12 @@ REGRESSIONS = [
     ("moons", {**LOGISTIC, "loss": "squared", "optimizer": "gd", "iterations": 20}),
     ("irises", {**LOGISTIC, "holdout": 0.2}),
     ("irises", {**LOGISTIC, "optimizer": "gd", "iterations": 5, "start": list(range(15))}),
-    *((None, {"cost": HIMMELBLAU, "optimizer": name}) for name in ("gd", "momentum", "newton")),
+    *(
+        (None, {"cost": HIMMELBLAU, "optimizer": name})
+        for name in ("gd", "momentum", "adam", "newton")
+    ),
+    ("line", {"optimizer": "adam", "alpha": 0.3, "momentum": 0.5, "iterations": 9}),
+    ("irises", {**LOGISTIC, "optimizer": "adam", "iterations": 12}),
     (None, {"cost": EVERY_OPERATION, "optimizer": "gd", "alpha": 0.1, "iterations": 3}),
     (None, {"cost": "(t1-3)^2 + 1", "start": [8]}),
 ]
@@ -135,7 +140,7 @@ def test_the_octave_script_prints_the_apps_result(source, given, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
 def test_octave_shuffles_for_itself_when_the_order_is_too_long(tmp_path, monkeypatch):
-    monkeypatch.setattr("explorer.models.scripts.optimisers.LONGEST_ORDER", 10)
+    monkeypatch.setattr("explorer.numerics.optimise.methods.stochastic.LONGEST_ORDER", 10)
     fit = fitted("line", {"optimizer": "sgd", "batch": 3, "iterations": 2000})
     check(octave_output(fit, tmp_path), fit, 0.05)
     assert "too many to list" in (tmp_path / "fit.m").read_text("utf-8")
