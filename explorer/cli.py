@@ -117,9 +117,9 @@ def _print(result: object) -> None:
     try:
         print(json.dumps(result, indent=2, allow_nan=False), flush=True)
     except OSError as error:
-        # Python would otherwise try the same text again at exit, and fail aloud.
+        # Python would otherwise try the same text again at exit, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has closed the pipe
             raise DataError(f"The result cannot be written: {error.strerror}.") from None
 
 
@@ -130,7 +130,7 @@ def _status(fit: Fit) -> int:
 
 
 def _note_idle(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str] = ()) -> None:
-    """The race runs other optimisers than the scene's, so it has a use for their settings."""
+    """Note the settings that have no effect. The race plot uses those of every optimiser."""
     if "race" not in plots:
         _print_notes(idle_notes(_given(arguments), scene.settings))
 
@@ -141,7 +141,7 @@ def _print_notes(notes: Iterable[str]) -> None:
 
 
 def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
-    """The window passes over a plot's setting that does not apply. A picture must not."""
+    """Refuse a plot setting that does not apply to this picture. The window just ignores one."""
     chosen = [SETTINGS[name] for name in given.given if name not in MODEL_SETTINGS]
     if not chosen or not plot.suits(scene.model):
         return
@@ -162,6 +162,7 @@ def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
 
 
 def _check_unplotted(arguments: argparse.Namespace, scene: Scene) -> None:
+    """Refuse plot settings in a command that draws no plot."""
     given = _given(arguments)
     if names := [name for name in given.given if name not in MODEL_SETTINGS]:
         raise SettingError(f"{flag(names[0])} is for plots, and none is drawn. Leave it out.")
@@ -184,7 +185,7 @@ def _scene(arguments: argparse.Namespace) -> Scene:
 
 
 def _joined(words: list[str]) -> list[str]:
-    """argparse takes a value such as -1,2 or -t1^2 for a flag, unless it follows an equals sign."""
+    """Join a value such as -1,2 or -t1^2 to its flag with =, or argparse reads it as a flag."""
     joined: list[str] = []
     for word in words:
         awaits_value = joined and joined[-1] in map(flag, SETTINGS)

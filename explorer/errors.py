@@ -23,4 +23,4 @@ class DataError(ExplorerError):
 
 
 class SettingError(ExplorerError):
-    """A setting is unknown, out of range, or of no use to the model."""
+    """A setting is unknown, out of range, or not used by the model."""

@@ -1,4 +1,4 @@
-"""Numbers and names as a reader expects to see them."""
+"""Formats numbers and names for display."""
 
 import math
 import re
@@ -16,7 +16,7 @@ def superscript(power: int | str) -> str:
 
 
 def number(value: float, digits: int = 4) -> str:
-    """`value` to so many significant digits: −0.25, 89,598, 3.161×10⁻¹⁵."""
+    """`value` rounded to `digits` significant digits: −0.25, 89,598, 3.161×10⁻¹⁵."""
     if not math.isfinite(value):
         return "–"
     if value == 0:
@@ -44,5 +44,5 @@ def pretty(term: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """1 row, 2,000 rows."""
+    """The count with its noun, in the plural where needed: 1 row, 2,000 rows."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

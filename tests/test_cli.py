@@ -101,7 +101,7 @@ def test_an_error_is_a_line_that_names_its_cause(run, words, status, cause):
         (["moons", "--kernel", "exp(-dist)"], ["--sigma", "auto"], "set kernel to gaussian"),
     ],
 )
-def test_a_models_flag_that_lies_idle_is_noted_and_changes_nothing(run, words, idle, advice):
+def test_a_models_flag_that_has_no_effect_is_noted_and_changes_nothing(run, words, idle, advice):
     status, result, note = run("fit", *words, *idle)
     assert (status, result) == run("fit", *words)[:2] and advice in note
 

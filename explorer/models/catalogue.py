@@ -1,4 +1,4 @@
-"""The table of models, and the choice among them."""
+"""Registers models, kernels and optimisers, and chooses the model for some data."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -28,7 +28,7 @@ MODEL = Choice(
     effect=Effect.REPLAY,
     help="What to fit. By default the first model that suits y and uses every setting given.",
 )
-# By name: the settings that bear on a fit, and those together with the plots' settings.
+# By name. MODEL_SETTINGS are those that affect a fit, and SETTINGS adds those of the plots.
 MODEL_SETTINGS: dict[str, Setting[Any]] = {}
 SETTINGS: dict[str, Setting[Any]] = {}
 HYPERPARAMETER_TITLES: dict[str, str] = {}  # of every model, by name
@@ -68,7 +68,7 @@ def _declare_for(*models: Model) -> None:
 
 
 def used_by(model: Model) -> tuple[Setting[Any], ...]:
-    """Every setting that bears on a model's fit."""
+    """Every setting that affects a model's fit."""
     return (MODEL, *model.settings, *((SEED,) if model.task is Task.NO_DATA else DATA_SETTINGS))
 
 
@@ -113,7 +113,7 @@ def choose_model(candidates: tuple[str, ...], settings: Settings) -> Model:
 
 
 def idle_notes(given: Settings, settings: Settings) -> Iterator[str]:
-    """Of each setting given that the others in force leave idle, as a linear kernel does σ."""
+    """A note for each given setting that has no effect, such as σ under a linear kernel."""
     declared = MODELS[settings[MODEL]].settings
     for idle in (each for each in declared if each in given and not each.when(settings)):
         for choice in (each for each in declared if isinstance(each, Choice)):

@@ -1,4 +1,4 @@
-"""The settings that belong to the data, and those that unlike models share."""
+"""The settings that belong to the data, and those that several models share."""
 
 from explorer.models.settings import Choice, Count, Effect, Name, Names, Number, Numbers
 from explorer.numerics.scaling import SCALINGS

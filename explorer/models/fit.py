@@ -1,4 +1,4 @@
-"""What every model hands back: a recorded run, which can predict at any of its steps."""
+"""What every model returns: a fit, which can predict at any recorded step of its run."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -28,19 +28,19 @@ SNAPSHOT_INTERVAL = 0.04
 
 @dataclass(frozen=True, eq=False)
 class Fit(ABC):
-    """Wherever a method takes `at`, it is an index into `steps`, and −1 is the answer."""
+    """Wherever a method takes `at`, it is an index into `steps`, and −1 is the last."""
 
     data: Dataset
     settings: Settings  # with every `auto` resolved
     outcome: Outcome
     steps: tuple[int, ...]  # the number of each recorded step, from 0
     _: KW_ONLY
-    continued: bool = False  # whether it went on from the last answer
-    cv_error: float | None = None  # of what `auto` chose, where cross-validation chose anything
+    continued: bool = False  # whether it was warm-started from the previous fit
+    cv_error: float | None = None  # the cross-validated error, if any setting was `auto`
 
     supervised: ClassVar[bool] = True
     iterative: ClassVar[bool] = False  # whether its steps have `curves` to plot
-    # A score times this, through tanh, is the confidence that the field is shaded by.
+    # The canvas shades a classifier's regions by tanh(sharpness · score).
     sharpness: ClassVar[float] = 0.5
 
     @abstractmethod
@@ -48,7 +48,7 @@ class Fit(ABC):
         """Shape (m, k), for X in the data's units.
 
         A regression has one column, h. Two classes have one, positive for the second class.
-        Otherwise there is one a class, cluster or component.
+        Otherwise there is one for each class, cluster or component.
         """
 
     def results(self) -> dict[str, object]:
@@ -56,23 +56,23 @@ class Fit(ABC):
         return {}
 
     def readings(self, at: int = -1) -> list[Reading]:
-        """The model's own present numbers. The training and test scores are added to them."""
+        """The model's own numbers for the panel, which adds the training and test scores."""
         return []
 
     def curves(self) -> Mapping[str, Vector]:
-        """What is optimised, by title, with one value a recorded step. The first names the axis."""
+        """What is optimised, by title, at each recorded step. The first title labels the axis."""
         return {}
 
     def hints(self) -> Mapping[str, Hint]:
-        """By setting name."""
+        """What to show beside the settings' controls, by setting name."""
         return {}
 
     def field(self, grid: Grid, at: int = -1) -> Array:
-        """The scores at every node, with shape (k, rows, columns). For drawing: float32 will do."""
+        """The scores at every node, with shape (k, rows, columns). float32 is precise enough."""
         return self.scores(grid.points(), at).T.reshape(-1, *grid.shape)
 
     def finest_field(self) -> float:
-        """About how many nodes `field` can compute in a frame. A finer grid is drawn at rest."""
+        """About how many nodes `field` can compute in one frame. An idle window asks for more."""
         return 40_000
 
     def training_scores(self, at: int = -1) -> Matrix:
@@ -128,7 +128,7 @@ class DirectFit(Fit):
     """The fit of a supervised model that has no steps to show: `DirectFit(data, settings, score)`.
 
     `score` maps rows of X, in the data's units, to h for a regression. For a classifier it gives
-    one column a class, even for two classes, and the largest wins.
+    one column for each class, even for two classes, and the largest wins.
     """
 
     score: Callable[[Matrix], Array]
@@ -151,7 +151,7 @@ def _accuracy(y: Vector, predicted: Vector) -> float:
 
 
 def _r2(y: Vector, h: Vector) -> float:
-    """Not a number where y is constant, since there is then no variance to explain."""
+    """NaN where y is constant, since there is then no variance to explain."""
     with np.errstate(all="ignore"):
         errors, deviations = y - h, y - y.mean()
         return float(1 - errors @ errors / (deviations @ deviations)) if np.ptp(y) else np.nan
@@ -159,7 +159,7 @@ def _r2(y: Vector, h: Vector) -> float:
 
 @dataclass(frozen=True)
 class Progress:
-    """Word from work that has nothing to show yet. It can be cancelled at each."""
+    """A report from work that has no fit to show yet. The work can be cancelled at each report."""
 
     message: str
     share: float | None = None
@@ -170,9 +170,9 @@ def pausing(
     news: Callable[[S], N],
     note: Callable[[S], None] = lambda _: None,
 ) -> Generator[N, None, R]:
-    """Do the work, `note` all that it yields, and pause with `news` of it now and then.
+    """Run `work` and pass each item to `note`. Yield `news(item)` once every snapshot interval.
 
-    Solvers judge their own overflows, so numpy keeps quiet about them.
+    Solvers detect their own overflows, so numpy's warnings are switched off.
     """
     while True:
         due = perf_counter() + SNAPSHOT_INTERVAL
@@ -187,7 +187,7 @@ def pausing(
 
 
 def record(run: Run[S], density: int, make: Callable[[Trace[S], Outcome], F]) -> Iterator[F]:
-    """Follow a run: a fit now and then while it lasts, and last of all the finished one.
+    """Record a run. Yield a fit at each snapshot while it lasts, and then the finished fit.
 
     `make` must copy what it keeps of the trace, which goes on growing.
     """

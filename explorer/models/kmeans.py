@@ -38,7 +38,7 @@ CLUSTERS = Count(
     help="How many clusters to find.",
 )
 
-# One spread-out start in a few still ends in a poor minimum. Ten in a row very seldom do.
+# Even a well-spread start often ends in a poor local minimum. The best of ten very seldom does.
 STARTS = 10
 # Every step of an ordinary run is kept.
 TRACE_DENSITY = 100
@@ -117,7 +117,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
 
 
 def _clusters(data: Dataset, settings: Settings) -> int:
-    """As many as are asked for, or else as many as `start` holds."""
+    """The number of clusters: that which is set, or else the number of centroids in `start`."""
     (m, n), k, given = data.X.shape, settings[CLUSTERS], len(settings[START])
     if CLUSTERS not in settings and 0 < given <= n * CLUSTERS.limits[1] and given % n == 0:
         k = given // n
@@ -145,7 +145,7 @@ def _trying(tried: int) -> Progress:
 
 
 def _best_start(Z: Matrix, k: int, seed: int) -> Generator[int, None, Matrix]:
-    """The start that ends lowest, its centroids sorted from left to right by where they end.
+    """The start that reaches the least cost. Its centroids are ordered by their final x₁.
 
     In that order a cluster keeps its number and colour while points are added.
     """

@@ -16,14 +16,16 @@ from explorer.models.settings import Setting, Settings
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """What a model's `solve` is given."""
+
     data: Dataset
     settings: Settings
-    # The last fit, of any model, data or settings. A model goes on from it only where the optimum
-    # is unique and `iterations` is not set, so that an answer never depends on the edits before it.
+    # The last fit, of any model, data or settings. A model may warm-start from it only where the
+    # optimum is unique and `iterations` is not set, so that an answer never depends on past edits.
     previous: Fit | None = None
     # Whether anyone will look at the steps. If not, only the first and the last need be kept.
     watched: bool = False
-    # Whether the answer is wanted at once, so that no step should be taken just for show.
+    # Whether the answer is wanted at once, so that no step is taken only for the animation.
     hurried: bool = False
 
 
@@ -53,7 +55,7 @@ class Model:
     # A pin's label gives the first of these that applies. By default, the first hyperparameter.
     headlines: tuple[Setting[Any], ...] = ()
     priority: int = 0  # of the models for one task, the highest is used where none is named
-    keeps_classes: bool = False  # it needs no y, but a drawing's points keep their colours
+    keeps_classes: bool = False  # it needs no y, but drawn points keep their class colours
     geometric: bool = False  # it works on distances, so drawings and word counts are left unscaled
 
     @property

@@ -30,7 +30,7 @@ class Setting(Generic[T]):
     label: str  # a few words for the panel
     help: str  # one line, for the tooltip, the flag and the manual
     symbol: str = ""
-    auto: bool = False  # whether `auto` is a value
+    auto: bool = False  # whether it accepts the value `auto`
     when: "Callable[[Settings], bool]" = lambda _: True  # whether it has any effect at present
     # Gives the value where none is given. `default` then applies only while there is no data.
     by_data: "Callable[[Dataset, Settings], object] | None" = None
@@ -39,14 +39,14 @@ class Setting(Generic[T]):
     # that takes `auto` and has none is tried across its span.
     candidates: "Callable[[Dataset, Settings], Sequence[float]] | None" = None
     affects_optimum: bool = True  # False if it changes only how the optimum is reached
-    more: bool = False  # folded away until asked for
+    more: bool = False  # the panel shows it only under "More"
     effect: Effect = Effect.CONTINUE
     # It goes back to its default when the user changes one of these. New data changes `x`.
     outdated_by: tuple[str, ...] = ()
-    lasting: tuple[object, ...] = ()  # the values that nothing outdates
+    lasting: tuple[object, ...] = ()  # the values that are kept despite `outdated_by`
 
     def parse(self, value: object) -> object:
-        """A value as typed, passed or stored, checked and in its one plain form."""
+        """Check a value that was typed, passed or stored, and return it in canonical form."""
         if self.auto and isinstance(value, str) and value.strip() == AUTO:
             return AUTO
         return self._parse(value)
@@ -88,7 +88,7 @@ class Setting(Generic[T]):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Setting[float]):
     span: tuple[float, float]  # the slider's ends
-    bounds: tuple[float, float] | None = None  # what may be typed, if more than the span
+    bounds: tuple[float, float] | None = None  # what may be typed, if that is wider than the span
     log: bool = False  # a log slider whose bounds include 0 has 0 as its first stop
 
     @property
@@ -173,7 +173,7 @@ class Numbers(Setting[tuple[float, ...]]):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Position(Numbers):
-    """One number a feature, each with a slider whose ends come from the data."""
+    """One number for each feature, each with a slider whose ends come from the data."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -191,7 +191,7 @@ class Name(Setting[str]):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Names(Setting[tuple[str, ...]]):
-    """Any of the names on offer, as tick boxes."""
+    """Any number of the names that the data offers, shown as tick boxes."""
 
     inverted: bool = False  # the names listed are those whose boxes are not ticked
 
@@ -206,7 +206,7 @@ class Names(Setting[tuple[str, ...]]):
 
 @dataclass(frozen=True)
 class Hint:
-    """What the data or the fit has to say beside a setting's control."""
+    """What a setting's control shows that depends on the data or the fit."""
 
     note: str = ""  # "diverges above 0.94", "γ = 2"
     mark: float | None = None  # a limit to mark on the slider
@@ -218,7 +218,7 @@ class Hint:
 
 @dataclass(frozen=True)
 class Settings:
-    """The values that were given, by name and in plain form. Every other one is at its default."""
+    """The values that were given, by name and in canonical form. The rest have their defaults."""
 
     given: Mapping[str, object] = field(default_factory=dict)
 
@@ -236,7 +236,7 @@ class Settings:
         return self[setting] == AUTO
 
     def updated(self, changes: Mapping[str, object]) -> "Settings":
-        """With these plain values. None restores a default."""
+        """A copy with these canonical values. None restores a default."""
         merged = {**self.given, **changes}
         return Settings({name: value for name, value in merged.items() if value is not None})
 
@@ -245,7 +245,7 @@ class Settings:
 
 
 def parse_settings(values: Mapping[str, object], declared: Mapping[str, Setting[Any]]) -> Settings:
-    """Settings from outside: flags, keywords or a scene file."""
+    """Check and convert the settings given as flags, as keywords or in a scene file."""
     if unknown := [name for name in values if name not in declared]:
         spellings = {name.lower(): name for name in declared}
         near = get_close_matches(unknown[0][:60].lower(), spellings, 1, 0.8)

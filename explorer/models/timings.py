@@ -1,4 +1,4 @@
-"""Races against the clock. Each yields, size by size, the seconds that each rival took."""
+"""Timing comparisons. Each yields, for ever larger problems, the seconds that each method took."""
 
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
@@ -18,13 +18,13 @@ from explorer.models.svm.classifier import MODEL as SVM
 from explorer.models.svm.fit import SvmFit
 from explorer.numerics.kernels.kernel import Polynomial
 
-# A race ends before one job takes much more than this many seconds.
+# A comparison ends before one job takes much more than this many seconds.
 LONGEST_JOB = 1.5
 # A quick job is repeated for about this long, and its best time is taken.
 REPEAT_FOR = 0.02
 
 ROWS_A_FEATURE = 4
-# With four random rows a feature, the Hessian's eigenvalues lie between about 0.25 and 2.25.
+# With four random rows for each feature, the Hessian's eigenvalues lie between about 0.25 and 2.25.
 ALPHA = 0.7
 DIGITS = 3
 
@@ -35,7 +35,7 @@ PREDICTED_POINTS = 1000
 @dataclass(frozen=True)
 class Timing:
     size: int
-    seconds: Mapping[str, float]  # by rival
+    seconds: Mapping[str, float]  # by method
     count: int  # what grows with the size: steps of descent, components of φ, support vectors
 
 
@@ -58,7 +58,7 @@ def normal_equation(X: Matrix, y: Vector) -> Vector:
 
 
 def descend(X: Matrix, y: Vector) -> tuple[Vector, int]:
-    """θ, and the steps that it took for the gradient to lose `DIGITS` digits."""
+    """θ, and the steps that it took to shrink the gradient by `DIGITS` powers of ten."""
     theta, steps, gradient = np.zeros(X.shape[1]), 0, -(y @ X) / len(y)
     enough = np.linalg.norm(gradient) / 10**DIGITS
     while np.linalg.norm(gradient) > enough:
@@ -87,7 +87,7 @@ def explicit_gram(kernel: Polynomial, X: Matrix) -> Matrix:
 
 
 def map_against_kernel() -> Iterator[Timing]:
-    """The same Gram matrix both ways."""
+    """Time the same Gram matrix through the explicit feature map and through the kernel."""
     X = np.random.default_rng(0).standard_normal((TRICK_POINTS, TRICK_FEATURES))
     for p in range(1, 10):
         kernel = Polynomial(p)
@@ -109,7 +109,7 @@ def svm_settings(fit: SvmFit | None) -> Settings:
 def training_and_prediction(settings: Settings) -> Iterator[Timing | None]:
     """An SVM with these settings, on ever more points of two noisy moons.
 
-    None comes while a fit is under way, so that it can be dropped.
+    It yields None while a fit is under way, so that the work can be cancelled.
     """
     fresh = np.random.default_rng(0).standard_normal((PREDICTED_POINTS, 2))
     for m in (100, 200, 400, 800, 1600, 3200, 6400, 12800):

@@ -1,4 +1,4 @@
-"""The table of plots, and with it the table of every setting."""
+"""The table of plots. Importing it adds their settings to the table of all settings."""
 
 from dataclasses import replace
 
@@ -27,7 +27,7 @@ __all__ = ["PLOTS", "SETTINGS", "checked"]
 
 
 def checked(scene: Scene) -> Scene:
-    """A scene from a file, with the parts checked that only the plots can judge."""
+    """Check the plots and the plot settings that a scene from a file names."""
     plots = scene.view.plots
     if plots and (len(plots) != 3 or not set(plots) <= set(PLOTS)):
         raise DataError(f"The scene must name three known plots, not {list(plots)!r:.80}.")

@@ -1,4 +1,4 @@
-"""From a plot and a frame to a figure that is ready to paint: titled, bounded and light."""
+"""Draws a plot and makes its figure ready to paint: sets the title and limits, and thins marks."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from explorer.plots.marks import around
 from explorer.plots.plot import Blank, Frame, NoResult, Plot, Viewport
 from explorer.scene.scene import Box
 
-# Up to this many, every point or stroke of a mark is painted.
+# Up to this many, every point or segment of a mark is painted.
 CROWD = 3000
 
 
@@ -102,7 +102,7 @@ def shares(axis: Axis, values: Array) -> Array:
 
 
 def _thinned(mark: Mark, figure: Figure, viewport: Viewport) -> Mark:
-    """Of a crowd, only the points that would show: one to each patch half a marker wide."""
+    """Of very many points, keep one in each cell half a marker wide. The rest would be hidden."""
     if not isinstance(mark, Points | Segments) or len(mark.x) <= CROWD:
         return mark
     assert figure.x and figure.y

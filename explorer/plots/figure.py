@@ -23,7 +23,7 @@ class Ink(Enum):
     BAD = "bad"
 
 
-Colour: TypeAlias = Ink | int  # a number is a place in the classes' palette
+Colour: TypeAlias = Ink | int  # a number is an index into the classes' palette
 Shade: TypeAlias = tuple[Colour, float]  # a colour and its opacity
 
 
@@ -55,14 +55,14 @@ class Points(Mark):
     _: KW_ONLY
     size: float | Vector = 11.0
     shape: int | Literal["plus"] | None = None  # a class's marker; by default that of the colour
-    fill: float | None = 1.0  # below 1, outlined and that pale inside; None: a see-through ring
+    fill: float | None = 1.0  # below 1: outlined, with this strength of colour inside. None: a ring
     width: float = 1.2  # of the outline
     rows: Indices | None = None  # each point's row in the table, which links the plots
 
 
 @dataclass(frozen=True, eq=False)
 class Line(Mark):
-    """NaN lifts the pen. It may run far outside the axes."""
+    """A polyline, which NaN breaks into pieces. It may run far outside the axes."""
 
     x: Vector
     y: Vector
@@ -74,7 +74,7 @@ class Line(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Segments(Mark):
-    """Many straight strokes. Each array has shape (count, 2): the two ends."""
+    """Many line segments. Each array has shape (count, 2): the two ends."""
 
     x: Matrix
     y: Matrix
@@ -132,7 +132,7 @@ class Text(Mark):
     _: KW_ONLY
     anchor: tuple[float, float] = (0.5, 0.5)  # the spot in the text that is at (x, y); (0, 0): ↙
     bold: bool = False
-    backed: bool = False  # by a patch of paper, where it may lie over other marks
+    backed: bool = False  # drawn on the background colour, to be legible over other marks
     layer: Layer = Layer.FRONT
 
 
@@ -144,8 +144,9 @@ class Mesh(Mark):
     y: Matrix
     z: Matrix
     _: KW_ONLY
-    # A byte a face, which indexes `shades`, in place of the one colour. Here a shade is a tint of
-    # the paper, and `opacity` says how much shows through.
+    # A byte for each face, which indexes `shades`, in place of the one colour. Here a shade is a
+    # tint of
+    # the background, and `opacity` says how much shows through.
     faces: Array | None = None
     shades: tuple[Shade, ...] = ()
 
@@ -167,7 +168,7 @@ class Tabulation:
     header: Sequence[str] = ()
     title: str = ""
     colours: Sequence[Colour | None] = ()  # of each row's first cell
-    strong: Sequence[tuple[int, int]] = ()  # the (row, column) of cells to stress
+    strong: Sequence[tuple[int, int]] = ()  # the (row, column) of cells to set in bold
 
 
 @dataclass(frozen=True)
@@ -193,6 +194,6 @@ class Figure:
     grid: bool = False
     equal: bool = False  # widen the limits until a unit is as long across as up
     beside: "Figure | None" = None  # a second 2-D panel: at the right, or below if that suits
-    beside_share: float = 0.4  # of the room
+    beside_share: float = 0.4  # of the width or height
     readout: str = ""  # shown by the pointer
-    rough: bool = False  # more patience would draw it finer
+    rough: bool = False  # a larger time budget would draw it more finely

@@ -10,7 +10,7 @@ from explorer.models.fit import Fit
 from explorer.models.settings import Settings
 from explorer.scene.scene import Box, Scene
 
-ROOMY = 420  # pixels each way
+ROOMY = 420  # the least width and height, in pixels, at which a plot shows its details
 
 
 class NoResult(Enum):
@@ -32,8 +32,8 @@ class Viewport(NamedTuple):
 
     width: float = 700.0
     height: float = 600.0
-    ratio: float = 1.0  # device pixels to each of these
-    page: tuple[float, float] = (712.0, 740.0)  # the whole figure, which no drawing changes
+    ratio: float = 1.0  # device pixels for each logical pixel
+    page: tuple[float, float] = (712.0, 740.0)  # the whole figure, whatever is drawn in it
 
     @property
     def pixels(self) -> float:
@@ -61,9 +61,9 @@ class Focus(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """One moment of one plot.
+    """All that a plot needs to draw itself once.
 
-    The fit is always of the scene's model and features, but it may lag an edit behind: take points
+    The fit is always of the scene's model and features, but it may be one edit behind. Take points
     and model settings from the fit, and the plot's own choices from `settings`.
     """
 
@@ -72,7 +72,8 @@ class Frame:
     at: int = -1  # an index into the fit's steps
     viewport: Viewport = field(default_factory=Viewport)
     focus: Focus = field(default_factory=Focus)
-    zoom: Box | None = None  # the limits that the user has zoomed to, or is holding by a drag
+    # The limits that the user has zoomed to, or that stay fixed during a drag.
+    zoom: Box | None = None
     study: Any = None  # the newest result of the plot's study
     time_budget: float = 1.0  # how many frames' time the drawing may take
     explains: bool = False  # no plot on show explains the fit, so this one must

@@ -1,4 +1,4 @@
-"""Marks that many plots make alike: the data's points, shaded fields and contours."""
+"""Marks that many plots share: the data's points, shaded fields and contours."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -15,7 +15,7 @@ CONTOUR_CELLS = 150
 
 
 def point_size(count: int, largest: float = 12.0) -> float:
-    """Markers shrink as a crowd grows."""
+    """The size of a marker, which shrinks as the number of points grows."""
     return float(np.clip(largest * (150 / max(count, 1)) ** 0.27, 3.5, largest).round())
 
 
@@ -29,7 +29,7 @@ def data_points(
     test: bool = False,
     named: bool = False,
 ) -> list[Points]:
-    """One mark a class, with the rows' coordinates given. Test points are hollow."""
+    """One mark for each class, given the rows' coordinates. Test points are hollow."""
     size = size or point_size(len(data), 10)
     groups: list[tuple[Colour, str, Array]] = [(0, "", np.arange(len(data)))]
     if data.classes:
@@ -82,7 +82,7 @@ def two_sided(values: Matrix, box: Box, low: Colour, high: Colour, strength: flo
 
 @cache
 def coarse(count: int) -> Array:
-    """Which of so many nodes a contour is traced on."""
+    """The indices of the nodes, out of `count`, that a contour is traced on."""
     return np.linspace(0, count - 1, min(count, CONTOUR_CELLS)).round().astype(int)
 
 

@@ -28,10 +28,10 @@ __all__ = [
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Work of many fits, run behind the main one. Its results are cached on the question."""
+    """Background work that takes many fits. Its results are cached by the question asked."""
 
     ask: Callable[[Frame], Hashable | None]  # all that the answer depends on; None: nothing to do
-    answer: Callable[[Any], Iterator[Any]]  # partial results, often, and last of all the whole
+    answer: Callable[[Any], Iterator[Any]]  # yields partial results, and the whole result last
     lingers: bool = False  # the plot can use an old question's result until the new one has any
 
 
@@ -48,7 +48,7 @@ class Plot:
     # with each later one.
     pick: Callable[[Frame, float, float], Drag | None] | None = None
     study: Study | None = None
-    # For a plot that points can be drawn on: how the data lies there.
+    # For a plot that points can be drawn on: how the data maps to its axes.
     slice: Callable[[Frame], CanvasSlice | None] = lambda _: None
     explains: bool = False  # it says why there is no fit, or what went wrong with it
     zooms: bool = False  # `draw` honours `frame.zoom`

@@ -1,4 +1,4 @@
-"""How the time of a job grows with its size, measured on the spot."""
+"""How the time of a job grows with its size, measured on the user's computer."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -19,10 +19,10 @@ class Comparison:
     title: str
     run: Callable[[Settings], Iterator[Timing | None]]
     axis: Axis
-    note: str  # may name the {size} and the {count} of the last lap
+    note: str  # may name the {size} and the {count} of the last timing
 
 
-RACES = {
+COMPARISONS = {
     "equation": Comparison(
         "Normal equation against descent",
         lambda _: timings.equation_against_descent(),
@@ -49,7 +49,7 @@ TIMED = Choice(
     "timing_of",
     label="time",
     default=None,
-    options={name: race.title for name, race in RACES.items()},
+    options={name: comparison.title for name, comparison in COMPARISONS.items()},
     outdated_by=("model",),
     help="What the timing plot measures. By default, what bears on the model.",
 )
@@ -57,8 +57,8 @@ TIMED = Choice(
 
 @dataclass(frozen=True)
 class Timings:
-    race: str
-    laps: tuple[Timing, ...]
+    comparison: str
+    timed: tuple[Timing, ...]
     finished: bool
 
 
@@ -77,35 +77,35 @@ def ask(frame: Frame) -> tuple[str, Settings]:
 
 def answer(question: tuple[str, Settings]) -> Iterator[Timings]:
     name, settings = question
-    laps: tuple[Timing, ...] = ()
-    for lap in RACES[name].run(settings):
-        laps += (lap,) if lap else ()
-        yield Timings(name, laps, finished=False)
-    yield Timings(name, laps, finished=True)
+    timed: tuple[Timing, ...] = ()
+    for timing in COMPARISONS[name].run(settings):
+        timed += (timing,) if timing else ()
+        yield Timings(name, timed, finished=False)
+    yield Timings(name, timed, finished=True)
 
 
 def draw(frame: Frame) -> Figure:
-    race, study = RACES[chosen(frame)], frame.study
-    current = study is not None and study.race == chosen(frame)
-    if not (current and study.laps):
+    comparison, study = COMPARISONS[chosen(frame)], frame.study
+    current = study is not None and study.comparison == chosen(frame)
+    if not (current and study.timed):
         too_slow = current and study.finished
         note = "Even the smallest job is too slow to time." if too_slow else "Measuring…"
-        return Figure(title=race.title, notes=[note])
-    laps: tuple[Timing, ...] = study.laps
-    sizes = np.array([lap.size for lap in laps])
+        return Figure(title=comparison.title, notes=[note])
+    timed: tuple[Timing, ...] = study.timed
+    sizes = np.array([timing.size for timing in timed])
     marks: list[Mark] = []
-    for rival, colour in zip(laps[0].seconds, (Ink.RUN, Ink.ACCENT), strict=True):
-        times = np.array([1000 * lap.seconds[rival] for lap in laps])
+    for method, colour in zip(timed[0].seconds, (Ink.RUN, Ink.ACCENT), strict=True):
+        times = np.array([1000 * timing.seconds[method] for timing in timed])
         marks += [
-            Line(sizes, times, colour=colour, width=2.4, label=rival),
+            Line(sizes, times, colour=colour, width=2.4, label=method),
             Points(sizes, times, colour=colour, size=8),
         ]
-    note = race.note.format(size=laps[-1].size, count=laps[-1].count)
+    note = comparison.note.format(size=timed[-1].size, count=timed[-1].count)
     return Figure(
         marks,
-        race.axis,
+        comparison.axis,
         Axis("milliseconds", log=True),
-        title=race.title,
+        title=comparison.title,
         notes=[note if study.finished else f"{note} Measuring…"],
         grid=True,
     )

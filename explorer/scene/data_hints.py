@@ -1,4 +1,4 @@
-"""What a table has to say beside the data's own settings."""
+"""The hints for the controls of the data's settings, such as the columns to choose from."""
 
 from explorer.data.builtin import DATASETS
 from explorer.data.dataset import Task, choose_columns
@@ -9,7 +9,7 @@ from explorer.notation import pretty
 from explorer.scene.changes import is_as_generated
 from explorer.scene.scene import Scene
 
-MOST_COMPARED = 20_000  # rows, which can be generated again within a frame
+MOST_COMPARED = 20_000  # the most rows that can be generated again within a frame, to detect edits
 
 
 def data_hints(scene: Scene) -> dict[str, Hint]:

@@ -15,7 +15,7 @@ NewValues = Mapping[int, Vector | float]
 
 
 def add_rows(scene: Scene, count: int, cells: NewValues, test: bool = False) -> Scene:
-    """Columns not given are left empty; in a drawing, where any may be read next, they get 0."""
+    """Columns not given are left empty, or are 0 in a drawing, where a model may use any."""
     table = with_split_stored(scene)
     missing = 0.0 if table.drawn else np.nan
     columns = tuple(
@@ -61,7 +61,7 @@ def set_test(scene: Scene, rows: Indices | int, test: bool) -> Scene:
 
 
 def add_label(scene: Scene, index: int, label: str) -> tuple[Scene, float]:
-    """The scene with this text on offer in a text column, and the value that stands for it."""
+    """The scene with this label available in a text column, and the value that stands for it."""
     column = scene.table.columns[index]
     if label not in column.labels:
         column = replace(column, labels=(*column.labels, label))
@@ -86,7 +86,7 @@ def pick_row(scene: Scene, row: int) -> Scene:
 
 
 def _keeping_classes(column: Column) -> Column:
-    """A numeric class keeps its place, and so its colour, after its last point has gone."""
+    """A numeric class keeps its index, and so its colour, after its last point has gone."""
     head = column.values[:1000]  # enough to rule most columns out without sorting them
     if not column.labels and (np.isnan(head) | (head == np.round(head))).all():
         few = len(column.levels) <= len(DRAWN_CLASSES)

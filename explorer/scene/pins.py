@@ -15,7 +15,7 @@ from explorer.models.settings import Setting, Settings
 from explorer.notation import number, pretty
 from explorer.scene.scene import Pin, Scene
 
-# More lines than this cannot be told apart on one canvas.
+# More lines than this cannot be mentioned apart on one canvas.
 MOST_PINS = 6
 
 
@@ -24,7 +24,7 @@ def can_pin(scene: Scene) -> bool:
 
 
 def pinned(scene: Scene, fit: Fit) -> Scene:
-    """The scene with its fit kept. What `auto` chose is kept too, so it is not sought again."""
+    """The scene with its fit pinned. The pin stores what `auto` chose, to save a new search."""
     if not scene.model.supervised:
         raise ExplorerError("Only a regression or a classifier can be pinned.")
     settings = _settled(scene, fit)
@@ -50,27 +50,27 @@ def _settled(scene: Scene, fit: Fit) -> Settings:
 
 
 def _labels(scene: Scene, settings: Settings, fit: Fit) -> Iterator[str]:
-    """From the shortest: the model and its main settings, then more that may tell it apart."""
+    """Possible labels: the model with its main settings, then with what tells it from others."""
     model = scene.model
     apply = [each for each in used_by(model) if each.when(settings) and each is not POINTS]
     hyperparameters = model.hyperparameters_for(settings)
     headlines = [each for each in (*model.headlines, *hyperparameters) if each in apply]
     changed = [each for each in hyperparameters if settings[each] != each.default]
-    told = dict.fromkeys([*headlines[:1], *changed])
+    mentioned = dict.fromkeys([*headlines[:1], *changed])
     title = model.short_title or model.title
-    label = ", ".join([title, *(stated(each, fit.settings[each]) for each in told)])
+    label = ", ".join([title, *(stated(each, fit.settings[each]) for each in mentioned)])
     yield label
-    twins = [pin for pin in scene.pins if pin.label == label]
+    namesakes = [pin for pin in scene.pins if pin.label == label]
     for each in apply:
-        if each not in told and any(pin.settings[each] != settings[each] for pin in twins):
+        if each not in mentioned and any(pin.settings[each] != settings[each] for pin in namesakes):
             yield f"{label}, {stated(each, fit.settings[each])}"
-    if any(len(pin.table) != len(scene.table) for pin in twins):
+    if any(len(pin.table) != len(scene.table) for pin in namesakes):
         yield f"{label}, m = {len(fit.data):,}"
     yield from (f"{label} ({copy})" for copy in count(2))
 
 
 def stated(setting: Setting[Any], value: object) -> str:
-    """σ = 0.5, degree 4."""
+    """A setting and its value in words, such as "σ = 0.5" or "degree 4"."""
     if isinstance(value, tuple):
         return f"{setting.name} {' '.join(pretty(str(each)) for each in value) or 'none'}"
     if value is None:

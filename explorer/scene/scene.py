@@ -28,7 +28,7 @@ class View:
 
 @dataclass(frozen=True)
 class Pin:
-    """A fit kept for comparison, as all that it takes to repeat it."""
+    """A fit kept for comparison, stored as the table and settings that reproduce it."""
 
     label: str
     table: Table
@@ -62,12 +62,12 @@ class Scene:
 
     @property
     def fit_settings(self) -> Settings:
-        """Only the settings that bear on the fit. With the table, they determine it."""
+        """Only the settings that affect the fit. With the table, they determine it."""
         return self.settings.only(used_by(self.model))
 
     @property
     def layout(self) -> object:
-        """The model and its columns. While they stay, an old fit or figure can stand in."""
+        """The model and its columns. While they are unchanged, an older fit can be shown."""
         table, chosen = self.table, self.settings.only((MODEL, X_COLUMNS, Y_COLUMN))
         columns = tuple((column.name, bool(column.labels)) for column in table.columns)
         return table.name, table.drawn, table.target, columns, chosen

@@ -27,7 +27,7 @@ NO_SETTINGS = Settings()
 
 
 def opening() -> Scene:
-    """Unscaled and off centre, so that the bowl is oval and the path bends."""
+    """The first scene. It is unscaled, so that J's contours are oval and descent's path bends."""
     settings = {"model": "linear", "optimizer": "gd", "scaling": "none", "start": (3.5, -1.5)}
     return Scene(builtin.load("line"), Settings(settings))
 
@@ -45,7 +45,7 @@ def source_file(source: str | None) -> Path | None:
 def open_source(
     source: str | None, settings: Settings = NO_SETTINGS, reading: ReadOptions = AUTOMATIC
 ) -> Scene:
-    """The settings override a scene's own. A file comes before a built-in name."""
+    """The settings override a scene's own. A file wins over a built-in of the same name."""
     is_file = source_file(source) is not None
     if source and is_file and not is_scene_file(source):
         from explorer.data.readers.formats import read_table

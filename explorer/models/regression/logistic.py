@@ -1,4 +1,7 @@
-"""Logistic regression: h = g(θᵀx) is the chance of the positive class. One θ a class beyond two."""
+"""Logistic regression: h = g(θᵀx) is the probability of the positive class.
+
+With more than two classes, each has its own θ, fitted against the rest.
+"""
 
 from collections.abc import Iterator
 

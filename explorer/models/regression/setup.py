@@ -1,4 +1,4 @@
-"""A regression as its settings pose it: the terms, the design matrices and the costs."""
+"""A regression's settings, and the terms, design matrices and costs that they define."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,19 +27,19 @@ from explorer.numerics.optimise.terms import Term, Terms, count_terms, parse_ter
 from explorer.numerics.scaling import LARGEST_VALUE, fit_scaling
 
 MOST_TERMS = 5_000
-# A fit costs the cube of its terms, and a search makes hundreds of fits.
+# A fit's time grows with the cube of its number of terms, and a search makes hundreds of fits.
 MOST_TERMS_SWEPT = 500
-# Dropping terms one by one makes about half the square of this many, in each fold.
+# Dropping terms one by one takes about n²/2 fits in each fold, for n terms.
 MOST_TERMS_PRUNED = 100
-# λ is weighed against a term's sum of squares, m times its variance. At the first of these shares
-# of the variance it does next to nothing, and at the second of the sum it flattens the fit.
+# λ competes with a term's sum of squares, which is m times its variance. It has almost no effect
+# at WEAKEST times the variance, and flattens the fit at STRONGEST times the sum.
 WEAKEST, STRONGEST = 1e-4, 10
-# Rows enough to tell a term's variance to within a rung of the ladder.
+# Enough rows to estimate a term's variance to within the spacing of λ's candidates.
 SAMPLE = 1000
 
 
 def _degrees(data: Dataset, settings: Settings) -> list[int]:
-    """While the terms are within the limits and, past degree 2, no more than the rows."""
+    """The degrees whose terms are within the limits and, past degree 2, no more than the rows."""
     (m, n), found = data.X.shape, [1]
     most = MOST_TERMS_PRUNED if settings.is_auto(DROP) else MOST_TERMS_SWEPT
     for degree in range(2, DEGREE.span[1] + 1):
@@ -108,7 +108,7 @@ LOSS = Choice(
 
 
 class Formulation(NamedTuple):
-    """The costs, one a machine, and the coordinates of their θ."""
+    """The costs, one for each θ that is fitted, and the coordinates that θ is in."""
 
     basis: Basis
     costs: tuple[RegressionCost, ...]
@@ -123,13 +123,13 @@ class Regression:
 
     @cached_property
     def scaled(self) -> Formulation:
-        """Over the scaled terms: what descent works on, and what is shown."""
+        """The problem over the scaled terms, which descent works on and the plots show."""
         basis, design = scaled_design(self.data.X, self.terms, self.settings[SCALING])
         return Formulation(basis, self._costs(design, np.ones(len(self.terms))))
 
     @cached_property
     def centred(self) -> Formulation:
-        """The same problem in coordinates that keep their digits, for the exact solvers."""
+        """The same problem in well-conditioned coordinates, for the exact solvers."""
         free = not self.settings[LAMBDA]
         basis, design = centred_design(self.data.X, self.terms, move=free)
         scaling = basis.scaling if free else scaling_of(basis, design, self.settings[SCALING])
@@ -137,7 +137,7 @@ class Regression:
 
     @property
     def scaled_basis(self) -> Basis:
-        """The basis of `scaled`, without making its design matrix where that can be helped."""
+        """The basis of `scaled`, without making its design matrix where that can be avoided."""
         basis, (cost, *_) = self.centred
         if basis.centre is not None:
             return self.scaled.basis
@@ -153,7 +153,7 @@ class Regression:
 
 
 def targets(data: Dataset) -> list[Vector]:
-    """y for each machine: the numbers, or +1 for its class and −1 for the rest."""
+    """y for each θ that is fitted: the numbers, or +1 for its class and −1 for the rest."""
     assert data.y is not None
     return list(one_vs_rest(data)) if data.classes else [data.y]
 
@@ -176,12 +176,12 @@ def choose_terms(data: Dataset, settings: Settings) -> Terms:
 
 
 def _check_magnitudes(X: Matrix, degree: int) -> None:
-    """Every term must survive being squared. At degree 1 the solver sees an overflow itself."""
+    """No term's square may overflow or underflow. At degree 1 the solver detects an overflow."""
     largest = LARGEST_VALUE ** (1 / degree)
     what = "x" if degree == 1 else f"x to the power {degree}"
     if degree > 1 and abs(X).max() > largest:
         raise too_large(what)
-    # The first row clears most tables, and a few more rows clear most columns of the others.
+    # The first row rules out underflow in most tables. A sample of rows does so for most columns.
     if abs(X[0]).min() >= 1 / largest:
         return
     suspects = abs(X[:: len(X) // GLANCE + 1]).max(axis=0) < 1 / largest

@@ -1,4 +1,4 @@
-"""How cross-validation sweeps a regression: one design matrix serves every λ."""
+"""Fast cross-validation for a regression: one design matrix serves every λ."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -27,8 +27,8 @@ from explorer.numerics.optimise.costs import LinearCost, LogisticCost
 from explorer.numerics.optimise.design import centred_design, scaling_of
 from explorer.numerics.optimise.optimum import linear_optimum, logistic_optimum
 
-# How many earlier answers guide a start along the path.
-GUIDES = 4
+# How many earlier solutions the start for the next λ is extrapolated from.
+EXTRAPOLATED_FROM = 4
 
 
 def droppable(data: Dataset, settings: Settings) -> Sequence[str]:
@@ -45,17 +45,17 @@ def droppable(data: Dataset, settings: Settings) -> Sequence[str]:
 def _ridge_path(
     data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
 ) -> Iterator[Scores | None]:
-    """Least squares shares XᵀX along the path, and Newton's method starts where the path leads."""
+    """Least squares shares XᵀX along the path, and Newton's method gets a warm start."""
     basis, design = centred_design(data.X, choose_terms(data, settings), move=False)
     spread, others = scaling_of(basis, design, settings[SCALING]).spread, basis.design(unseen)
-    machines = targets(data)
+    ys = targets(data)
     found: list[Matrix] = []
     try:
         for value in values:
-            penalty, thetas = penalties(value, spread), np.zeros((len(machines), design.width))
+            penalty, thetas = penalties(value, spread), np.zeros((len(ys), design.width))
             if data.classes and found:
                 thetas = _extrapolated(values[: len(found)], found, value)
-            for theta, y in zip(thetas, machines, strict=True):
+            for theta, y in zip(thetas, ys, strict=True):
                 if data.classes:
                     best = yield from logistic_optimum(LogisticCost(design, y, penalty), theta)
                 else:
@@ -68,13 +68,13 @@ def _ridge_path(
 
 
 def _extrapolated(values: Sequence[float], thetas: list[Matrix], value: float) -> Matrix:
-    """θ is smooth in log λ, so Lagrange's polynomial through the last few is near the next."""
-    nodes, at = [math.log(each) for each in values[-GUIDES:]], math.log(value)
+    """θ is smooth in log λ, so the polynomial through the last few solutions predicts the next."""
+    nodes, at = [math.log(each) for each in values[-EXTRAPOLATED_FROM:]], math.log(value)
     weights = [
         math.prod((at - other) / (node - other) for other in nodes if other != node)
         for node in nodes
     ]
-    return np.einsum("i,ijk->jk", weights, thetas[-GUIDES:])
+    return np.einsum("i,ijk->jk", weights, thetas[-EXTRAPOLATED_FROM:])
 
 
 def _has_one_minimum(settings: Settings) -> bool:

@@ -66,7 +66,7 @@ class Trial:
     def folds(self) -> list[tuple[Indices, Indices]]:
         """For each fold, the rows to train on, in a random order, and the rows to score.
 
-        Each class is dealt evenly among the folds. With few rows, each is a fold of its own.
+        Each class is spread evenly over the folds. With few rows, each is a fold of its own.
         """
         m, y = len(self.data), self.data.y
         assert y is not None
@@ -74,12 +74,12 @@ class Trial:
             raise DataError("Cross-validation needs at least two points. Add more.")
         count = min(self.settings[FOLDS], m)
         strata = y if self.data.classes else np.zeros(m, int)
-        lots = np.random.default_rng([self.settings[SEED], 2]).random((m, 2))
-        order = np.lexsort((lots[:, 0], strata))
+        draws = np.random.default_rng([self.settings[SEED], 2]).random((m, 2))
+        order = np.lexsort((draws[:, 0], strata))
         # Sorted within a class, so that one more point moves only a few others to a new fold.
         fold = np.empty(m, int)
         fold[order] = np.sort(strata[order] * count + np.arange(m) % count) % count
-        rows = lots[:, 1].argsort()
+        rows = draws[:, 1].argsort()
         return [(rows[fold[rows] != k], np.flatnonzero(fold == k)) for k in range(count)]
 
     def measured(
@@ -100,14 +100,14 @@ class Trial:
         data, unseen = self.data.take(train), self.data.take(test)
         assert data.y is not None and unseen.y is not None
         if data.classes:
-            # A tiny class may have no row here. It then gets no machine, and is never predicted.
+            # A tiny class may have no row here. It then gets no score, and is never predicted.
             present, y = np.unique(data.y, return_inverse=True)
             codes = np.where(np.isin(unseen.y, present), np.searchsorted(present, unseen.y), -1)
             data = replace(data, y=y, classes=tuple(present.tolist()))
             unseen = replace(data, X=unseen.X, y=codes)
             if len(present) == 1:
                 yield
-                certain = np.full((len(unseen), 1), -np.inf)  # scores that name the only class
+                certain = np.full((len(unseen), 1), -np.inf)  # scores that predict the only class
                 column = [
                     0 if training else np.nan,
                     *(measure.of(unseen, certain) for measure in measures),
@@ -153,7 +153,7 @@ class Trial:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Means over the folds done so far, with an axis for each dial. NaN is not begun."""
+    """Means over the folds done so far, with an axis for each hyperparameter. NaN until begun."""
 
     trial: Trial
     hyperparameters: tuple[Setting[Any], ...]
@@ -220,12 +220,12 @@ def survey(
 class LearningCurve:
     trial: Trial
     sizes: Vector  # how many rows the fits were trained on
-    training: Vector  # NaN is not done yet
+    training: Vector  # NaN where it is not computed yet
     validation: Vector
 
 
 def learning_curve(trial: Trial, most_sizes: int = 14) -> Iterator[LearningCurve]:
-    """Fits to the first few of each fold's training rows, each scored on the whole of its fold."""
+    """Fit to the first n of each fold's training rows for growing n, and score the whole fold."""
     folds = trial.folds()
     most = min(len(train) for train, _ in folds)
     sizes = np.unique(np.geomspace(min(3, most), most, most_sizes).round().astype(int))
@@ -243,6 +243,6 @@ def learning_curve(trial: Trial, most_sizes: int = 14) -> Iterator[LearningCurve
 
 
 def paced(work: Iterator[object]) -> Iterator[None]:
-    """Do the work, with a pause every few hundredths of a second and one at its end."""
+    """Run `work`, yielding every few hundredths of a second and once more at its end."""
     yield from pausing((None for _ in work), lambda _: None)
     yield

@@ -47,7 +47,7 @@ def _log_loss(data: Dataset, scores: Matrix) -> float:
 
 
 def _hinge_loss(data: Dataset, scores: Matrix) -> float:
-    """The mean of max(0, 1 − y·g) with y = ±1, over the rows and the machines."""
+    """The mean of max(0, 1 − y·g) with y = ±1, over the rows and the binary classifiers."""
     assert data.y is not None
     losses = np.maximum(1 - one_vs_rest(data).T * scores, 0)
     return _mean(losses[data.y >= 0].sum() / scores.shape[1], data)
@@ -76,10 +76,10 @@ def error_of(data: Dataset) -> Measure:
 
 
 def least(values: Array, measures: Sequence[Measure], data: Dataset) -> int:
-    """The place, in flat order, of the best candidate. `values` has a row for each measure.
+    """The flat index of the best candidate. `values` has a row for each measure.
 
-    Each measure settles the ties that those before it leave, and the first place wins after that.
-    NaN is passed over.
+    Each measure breaks the ties that those before it leave, and then the lowest index wins.
+    NaN is ignored.
     """
     left = np.full(values.shape[1:], True)
     for measure, row in zip(measures, values, strict=True):

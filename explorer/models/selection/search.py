@@ -1,4 +1,4 @@
-"""`auto`, resolved: the values that do best in cross-validation."""
+"""Resolves `auto` to the values that do best in cross-validation."""
 
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Chosen:
     error: float  # cross-validated, whichever measure the choice was made by
 
 
-# A choice lasts as long as the rows that it was made on.
+# Choices are cached for as long as their data set exists.
 _made: WeakKeyDictionary[Dataset, dict[Settings, Chosen]] = WeakKeyDictionary()
 
 
@@ -36,7 +36,7 @@ def undecided(settings: Settings) -> tuple[Setting[Any], ...]:
 
 
 def choose(data: Dataset, settings: Settings) -> Generator[Progress, None, Chosen]:
-    """With nothing left to `auto`, it gives the error of the settings as they are."""
+    """The best values for the `auto` settings, and their error. There may be no such settings."""
     trial, made = Trial(data, essential(settings)), _made.setdefault(data, {})
     if trial.settings not in made:
         made[trial.settings] = yield from _search(trial)
@@ -63,7 +63,7 @@ def _search(trial: Trial) -> Generator[Progress, None, Chosen]:
 def _pruned(
     trial: Trial, measured: Vector
 ) -> Generator[Progress, None, tuple[Mapping[str, object], Vector]]:
-    """Drop the term that is missed least, for as long as the fit gets no worse.
+    """Repeatedly drop the term whose removal does best, for as long as the fit gets no worse.
 
     `measured` holds the trial's measures with all terms kept. The result is the setting that drops
     the terms, and the measures without them.

@@ -50,7 +50,8 @@ SOLVER = Choice(
 )
 USE_SMO = Remedy("Use SMO", {SOLVER.name: "smo"})
 
-# A step holds two numbers a point a machine, and a trace about ten steps for each unit of density.
+# A step holds two numbers for each point in each binary classifier, and a trace holds about ten
+# steps for each unit of density.
 TRACE_VALUES = 1_000_000
 MOST_DENSITY = 300
 
@@ -70,9 +71,10 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     run, continued = _from_zero(setup, G, pairwise, limit), False
     if limit is None and setup.kernel.mercer and settings[SOLVER] != "interior-point":
         starts = yield from warm_starts(problem.previous, data, setup)
-        # The interior point takes no longer over a large change than over a small one.
+        # The interior point takes the same time after any change, so only a small change is worth a
+        # warm start.
         if starts and (G is None or all(dual.violators(step) <= WORKING for dual, step in starts)):
-            run, continued = _going_on(starts, pairwise, otherwise=run), True
+            run, continued = _warm_started(starts, pairwise, otherwise=run), True
     in_force = settings.updated({SOLVER.name: "smo" if G is None else "interior-point"})
 
     def make(trace: Trace[MachineSteps], outcome: Outcome) -> SvmFit:
@@ -135,10 +137,10 @@ def _from_zero(
     return (yield from together([_limited(run, limit) for run in runs]))
 
 
-def _going_on(
+def _warm_started(
     starts: list[tuple[Dual, DualStep]], pairwise: bool, otherwise: Run[MachineSteps]
 ) -> Run[MachineSteps]:
-    """An answer reached from the last one stands only if a run from zero must reach it too."""
+    """Run from a warm start. Unless that ends at the only optimum, run `otherwise` as well."""
     run = together([smo(dual, step, pairwise) for dual, step in starts])
     try:
         while True:
@@ -147,7 +149,7 @@ def _going_on(
         only = (is_only_optimum(dual, step) for (dual, _), step in zip(starts, steps, strict=True))
         if end.value.status is Status.CONVERGED and all(only):
             return end.value
-    starts.clear()  # frees the kernel values that they remember
+    starts.clear()  # frees their cached kernel values
     return (yield from otherwise)
 
 

@@ -14,8 +14,8 @@ from explorer.numerics.scaling import Scaling, fit_scaling
 
 # Up to about this many points SMO beats the interior point even where the rank is low.
 SMO_IS_QUICKER = 700
-# C, for a kernel whose K(x, x) is 1: from a margin that holds every point to an all but hard one.
-CHEAPEST, DEAREST = 0.03, 1000
+# C, for a kernel whose K(x, x) is 1: from a very soft margin to an almost hard one.
+SOFTEST, HARDEST = 0.03, 1000
 
 
 def _prices(data: Dataset, settings: Settings) -> list[float]:
@@ -24,7 +24,7 @@ def _prices(data: Dataset, settings: Settings) -> list[float]:
     decided = {name: value for name, value in settings.given.items() if value != AUTO}
     setup = set_up(data, Settings(decided))
     size = float(np.median(np.abs(trial_gram(setup.kernel, setup.X).diagonal()))) or 1.0
-    return log_range(PRICE, CHEAPEST / size, DEAREST / size)
+    return log_range(PRICE, SOFTEST / size, HARDEST / size)
 
 
 PRICE: Number = Number(

@@ -1,4 +1,4 @@
-"""How cross-validation sweeps an SVM: one Gram matrix serves every C, from the last α."""
+"""Fast cross-validation for an SVM: every C shares one Gram matrix and starts from the last α."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,23 +18,24 @@ from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.interior_point import interior_point
 from explorer.numerics.svm.smo import smo
 
-# The whole Gram matrix of so many rows takes 32 MB, and a few hundredths of a second.
+# The whole Gram matrix of this many rows takes 32 MB, and a few hundredths of a second.
 MOST_STORED = 2000
-# The KKT gaps at which a solve may end early. g is then out by about the gap, and is trusted to
-# within DOUBT times that.
-ROUGH_GAPS, DOUBT = (1e-3, 1e-4, 1e-5), 5
-# Where pairs need more moves than this, they are crawling, and the full solver is quicker.
+# The KKT gaps at which a solve may end early. The error in g is then about the gap, and is
+# taken to be at most SAFETY_FACTOR times that.
+ROUGH_GAPS, SAFETY_FACTOR = (1e-3, 1e-4, 1e-5), 5
+# If plain SMO needs more pair updates for each row than this, the full solver is quicker.
 PAIRS_A_ROW = 6
 
 
 def path(
     data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
 ) -> Iterator[Scores | None]:
-    """A solve ends once no row's class is in doubt, which is precise enough for the hinge loss."""
+    """A solve ends once every row's class is certain, which is precise enough for hinge loss."""
     setup = set_up(data, settings)
     kernel, X, unseen = setup.kernel, setup.X, setup.frame(unseen)
     gram, across, gaps = gram_of(kernel, X), None, [0.0]
-    # Without Mercer's condition, where a run ends depends on its start and on its road.
+    # Without Mercer's condition, where a run ends depends on its start and on the steps that it
+    # takes.
     if kernel.mercer and len(X) <= MOST_STORED and not isinstance(gram, Factored):
         gram, across, gaps = Stored(kernel(X, X)), kernel(unseen, X), [*ROUGH_GAPS, 0.0]
         yield None
@@ -53,21 +54,21 @@ def path(
         else:
             steps = [dual.zero() for dual in duals]
         for gap in gaps:
-            for machine, dual in enumerate(duals):
+            for index, dual in enumerate(duals):
                 try:
-                    for step in _run(dual, steps[machine], gap):
-                        steps[machine] = step
+                    for step in _run(dual, steps[index], gap):
+                        steps[index] = step
                         yield None
                 except FloatingPointError:
                     raise not_finite(kernel) from None
             scores = scores_of(steps)
-            if min(map(_narrowest_win, scores)) > DOUBT * gap:
+            if min(map(_narrowest_win, scores)) > SAFETY_FACTOR * gap:
                 break
         yield scores
 
 
 def _raised(step: DualStep, C: float, dual: Dual) -> DualStep:
-    """An answer for a smaller C, as a start. If C held any α back, all grow in proportion."""
+    """A warm start from the solution for a smaller C. If any α was at C, all are scaled up."""
     held, growth = np.abs(step.beta) == C, dual.C / C
     if not held.any():
         return step
@@ -76,7 +77,7 @@ def _raised(step: DualStep, C: float, dual: Dual) -> DualStep:
 
 
 def _run(dual: Dual, start: DualStep, gap: float) -> Iterator[DualStep]:
-    """Until the KKT conditions are missed by no more than `gap`, or to the optimum."""
+    """Solve until the KKT conditions are violated by at most `gap`, or else to the optimum."""
     from explorer.numerics.svm.smo_loops import move_pairs
 
     gram, m = dual.gram, len(dual.y)

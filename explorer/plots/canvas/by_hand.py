@@ -1,6 +1,6 @@
 """Setting θ by hand, while `iterations` is 0: handles on the curve, or on the boundary.
 
-A drag asks for certain scores at certain places, and θ makes the least change that gives them.
+A drag fixes the scores at the handles, and θ changes as little as it can to give those scores.
 """
 
 from collections.abc import Iterator, Mapping
@@ -23,8 +23,8 @@ HANDLE_SIZE = 15
 HANDLE_REACH = 14
 CURVE_REACH = 7
 MOST_HANDLES = 8
-# A chance is dragged no nearer than this to 0 or 1, where its logit has no bound.
-SUREST = 1e-3
+# A probability is dragged no nearer than this to 0 or 1, where its logit has no bound.
+LEAST_PROBABILITY = 1e-3
 BOUNDARY_NODES = 10_000
 
 
@@ -33,8 +33,8 @@ def is_on(frame: Frame) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Grip:
-    """One machine's curve or boundary, as the hand finds it."""
+class Draggable:
+    """The curve or boundary of one θ, as it is when a drag begins."""
 
     fit: RegressionFit
     machine: int
@@ -42,7 +42,7 @@ class Grip:
     theta: Vector  # over the scaled terms
 
     def rows(self, x: Vector, y: Vector) -> Matrix:
-        """The design matrix of some places on the sheet."""
+        """The design matrix of some places on the canvas."""
         return self.fit.regression.scaled.basis.design(self.slice.points(x, y)).whole()
 
     def heights(self, x: Vector) -> Vector:
@@ -60,7 +60,7 @@ class Grip:
         return x[np.isfinite(x)], y[np.isfinite(x)]
 
     def handles(self) -> tuple[Vector, Vector]:
-        """As many as a curve has degrees of freedom, or two on a boundary."""
+        """The handles' places: one for each degree of freedom of a curve, or two on a boundary."""
         if self.slice.up is not None:
             x, y = self.outline()
             chosen = (np.array([0.25, 0.75]) * len(x)).astype(int)[: len(x)]
@@ -74,14 +74,14 @@ class Grip:
         """The score at which the curve or the boundary passes through a place this high."""
         if self.slice.up is not None:
             return 0.0
-        chance = np.clip(y, SUREST, 1 - SUREST)
-        return float(np.log(chance / (1 - chance))) if self.fit.data.classes else y
+        probability = np.clip(y, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+        return float(np.log(probability / (1 - probability))) if self.fit.data.classes else y
 
     def start(self, theta: Vector) -> Mapping[str, object]:
         return {START.name: self.fit.start_at(theta, self.machine)}
 
 
-def _grip(frame: Frame, canvas: CanvasSlice) -> Grip | None:
+def _draggable(frame: Frame, canvas: CanvasSlice) -> Draggable | None:
     fit, graph = frame.fit, canvas.up is None
     assert isinstance(fit, RegressionFit)
     index = machine(frame.settings, fit.data) if fit.machines > 1 else 0
@@ -95,12 +95,12 @@ def _grip(frame: Frame, canvas: CanvasSlice) -> Grip | None:
         theta = fit.regression.scaled.basis.from_units(
             units * 8 / (canvas.box.right - canvas.box.left)
         )
-    return Grip(fit, index, canvas, theta)
+    return Draggable(fit, index, canvas, theta)
 
 
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
-    if grip := _grip(frame, canvas):
-        x, y = grip.handles()
+    if draggable := _draggable(frame, canvas):
+        x, y = draggable.handles()
         y = np.clip(y, *_reachable(canvas))
         yield Points(
             x,
@@ -115,46 +115,49 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 
 
 def _reachable(canvas: CanvasSlice) -> tuple[float, float]:
-    """A handle that would be above or below the picture waits at its edge."""
+    """A handle that would be above or below the picture is drawn at its edge."""
     inset = HANDLE_SIZE * canvas.unit[1]
     return canvas.box.bottom + inset, canvas.box.top - inset
 
 
 def pick(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> Drag | None:
-    grip = _grip(frame, canvas)
-    if grip is None:
+    draggable = _draggable(frame, canvas)
+    if draggable is None:
         return None
-    xs, ys = grip.handles()
+    xs, ys = draggable.handles()
     gaps = canvas.distances(xs, np.clip(ys, *_reachable(canvas)), x, y)
     if gaps.min(initial=np.inf) <= HANDLE_REACH:
-        return _bending(grip, xs, ys, int(gaps.argmin()))
-    if canvas.distances(*grip.outline(), x, y).min(initial=np.inf) <= CURVE_REACH:
-        return _shifting(grip, y)
+        return _bending(draggable, xs, ys, int(gaps.argmin()))
+    if canvas.distances(*draggable.outline(), x, y).min(initial=np.inf) <= CURVE_REACH:
+        return _shifting(draggable, y)
     return None
 
 
-def _bending(grip: Grip, xs: Vector, ys: Vector, held: int) -> Drag:
-    """One handle follows the hand, and the others stay."""
-    theta, scores = grip.theta, grip.rows(xs, ys) @ grip.theta
+def _bending(draggable: Draggable, xs: Vector, ys: Vector, held: int) -> Drag:
+    """One handle follows the pointer, and the others stay where they are."""
+    theta, scores = draggable.theta, draggable.rows(xs, ys) @ draggable.theta
 
     def drag(x: float, y: float) -> Mapping[str, object]:
         chosen = np.arange(len(xs)) == held
-        rows = grip.rows(np.where(chosen, x, xs), np.where(chosen, y, ys))
-        wanted = np.where(chosen, grip.score_for(y), scores)
+        rows = draggable.rows(np.where(chosen, x, xs), np.where(chosen, y, ys))
+        wanted = np.where(chosen, draggable.score_for(y), scores)
         new = theta + least_squares(rows, wanted - rows @ theta)[0]
-        if grip.slice.up is not None and new[1:].any():  # a boundary keeps its sharpness
+        if draggable.slice.up is not None and new[1:].any():  # a boundary keeps its sharpness
             new *= np.linalg.norm(theta[1:]) / np.linalg.norm(new[1:])
-        return grip.start(new)
+        return draggable.start(new)
 
     return drag
 
 
-def _shifting(grip: Grip, pressed: float) -> Drag:
-    """Only θ₀ changes. An S-curve slides sideways, by the height at which it was taken."""
+def _shifting(draggable: Draggable, pressed: float) -> Drag:
+    """Only θ₀ changes. An S-curve slides sideways, keeping the height at which it was pressed."""
 
     def drag(x: float, y: float) -> Mapping[str, object]:
-        theta, score = grip.theta.copy(), grip.score_for(pressed if grip.fit.data.classes else y)
-        theta[0] += score - grip.rows(np.array([x]), np.array([y]))[0] @ theta
-        return grip.start(theta)
+        theta, score = (
+            draggable.theta.copy(),
+            draggable.score_for(pressed if draggable.fit.data.classes else y),
+        )
+        theta[0] += score - draggable.rows(np.array([x]), np.array([y]))[0] @ theta
+        return draggable.start(theta)
 
     return drag

@@ -47,7 +47,7 @@ def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 
 
 def valued_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
-    """On a regression's map, a point is as deep in colour as its y is high."""
+    """On a regression's map, a point's colour is darker the higher its y is."""
     data = canvas.data
     if canvas.up is None or data.y is None:
         yield from plain_points(frame, canvas)
@@ -140,7 +140,7 @@ def draw(frame: Frame) -> Figure:
 
 
 def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
-    """At the side, the canvas has smaller markers."""
+    """In a small plot, such as one at the side, the markers are smaller."""
     if viewport.roomy:
         return marks
     return [replace(m, size=m.size * 0.65) if isinstance(m, Points) else m for m in marks]

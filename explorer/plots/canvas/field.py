@@ -15,7 +15,7 @@ from explorer.plots.plot import Frame
 from explorer.scene.scene import Box
 
 BOUNDARY_WIDTH = 2.2
-# From unsure to sure. The least still tells which class is predicted.
+# From the least confidence to the most. Even the least shows which class is predicted.
 OPACITIES = 0.06, 0.32
 
 
@@ -53,7 +53,7 @@ def heights(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 
 
 def _confidence(scores: Array, sharpness: float, reach: float, middle: int) -> Array:
-    """tanh of the scores, which for logistic regression is 2h − 1, as bytes about a middle."""
+    """tanh of the scores, which for logistic regression is 2h − 1, as bytes around `middle`."""
     depth = np.multiply(scores, sharpness, dtype=np.float32)
     np.tanh(depth, out=depth)
     depth *= reach
@@ -67,7 +67,7 @@ def _shades(colour: Colour, levels: int) -> tuple[Shade, ...]:
 
 
 def scores_on(canvas: CanvasSlice, fit: Fit, at: int) -> tuple[Grid, Array]:
-    """On a graph, the regions are upright bands."""
+    """A grid over the canvas and the scores on it. On a graph they do not vary with height."""
     if canvas.up is not None:
         return canvas.field(fit, at)
     x, X = canvas.line()
@@ -83,7 +83,7 @@ def boundary(grid: Grid, scores: Array) -> tuple[Array, Array]:
 
 
 def _top_two(scores: Array) -> tuple[Array, Array, Array]:
-    """The winner, its score and the runner-up's. A loop over classes beats argmax many times."""
+    """The winner, its score and the runner-up's. This loop is much faster than argmax."""
     winner = np.zeros(scores.shape[1:], np.uint8)
     best, second = scores[0].copy(), np.full_like(scores[0], -np.inf)
     for index, score in enumerate(scores[1:], 1):
@@ -104,7 +104,7 @@ def _winners(fit: Fit, scores: Array, colours: Sequence[Colour], box: Box) -> Im
 
 
 def _borders(grid: Grid, scores: Array) -> tuple[Array, Array]:
-    """The outline of each region, but for the stretches that an earlier one has drawn."""
+    """The outline of each region, without the parts that it shares with an earlier region."""
     rows, columns = coarse(len(grid.ys)), coarse(len(grid.xs))
     xs, ys, scores = grid.xs[columns], grid.ys[rows], scores[:, rows][:, :, columns]
     pieces = [np.empty((2, 0))]

@@ -28,7 +28,7 @@ from explorer.scene.scene import Box, Pin
 SAMPLES = 20
 # A faint line need not be as smooth as a pin's, and there are twenty to trace at each pan.
 SAMPLE_NODES = 80**2
-# Fits to more points than a slider offers all but coincide, and twenty copies fill the memory.
+# Fits to more points than a slider offers almost coincide, and twenty copies fill the memory.
 MOST_POINTS = POINTS.span[1]
 
 TRUE_CURVE = Switch(
@@ -48,7 +48,7 @@ FRESH_SAMPLES = Switch(
 @dataclass(frozen=True)
 class Question:
     pins: tuple[Pin, ...]
-    recipe: str = ""  # none: no fresh samples
+    recipe: str = ""  # the generator to draw fresh samples from, if any
     settings: Settings = field(default_factory=Settings)
 
 
@@ -63,8 +63,8 @@ def ask(frame: Frame) -> Question | None:
     if trial and frame.settings[FRESH_SAMPLES] and _can_resample(frame):
         drawn = scene.settings.only((X_COLUMNS, Y_COLUMN, HOLDOUT, POINTS, NOISE))
         # Left unset, the scaling would be chosen afresh for each sample.
-        posed = frame.fit.settings.only((SCALING,))
-        settings = trial.settings.updated({**drawn.given, **posed.given})
+        scaling = frame.fit.settings.only((SCALING,))
+        settings = trial.settings.updated({**drawn.given, **scaling.given})
         return Question(scene.pins, scene.table.recipe, settings)
     return Question(scene.pins) if scene.pins else None
 
@@ -87,13 +87,15 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     found: ReferenceFits = frame.study or ReferenceFits({}, [])
     if frame.settings[FRESH_SAMPLES] and _can_resample(frame):
         for fit in found.samples:
-            if line := _ghost(fit, canvas, SAMPLE_NODES):
+            if line := _reference_line(fit, canvas, SAMPLE_NODES):
                 yield replace(line, colour=Ink.MUTED, width=1, opacity=0.3, label="fresh samples")
     if frame.settings[TRUE_CURVE] and (truth := _truth(frame, canvas)):
         x, _ = canvas.line()
         yield Line(x, truth(x), width=1.8, dashed=True, label="true curve")
     for index, pin in enumerate(frame.scene.pins):
-        if (kept := found.pins.get(pin)) and (line := _ghost(kept, canvas, CONTOUR_CELLS**2)):
+        if (kept := found.pins.get(pin)) and (
+            line := _reference_line(kept, canvas, CONTOUR_CELLS**2)
+        ):
             yield replace(line, colour=colour_of(index, canvas.data), opacity=0.9, label=pin.label)
 
 
@@ -117,7 +119,7 @@ def _truth(frame: Frame, canvas: CanvasSlice) -> Curve | None:
     return None
 
 
-def _ghost(fit: Fit, canvas: CanvasSlice, nodes: int) -> Line | None:
+def _reference_line(fit: Fit, canvas: CanvasSlice, nodes: int) -> Line | None:
     if not _same_columns(fit.data, canvas.data):
         return None
     view = canvas.across, canvas.up, tuple(canvas.origin), canvas.box, canvas.viewport
@@ -145,7 +147,7 @@ def _traced(
         return x, fit.predict(X)
     if up is None:
         return boundary(*scores_on(canvas, fit, -1))
-    grid = canvas.grid(min(nodes, fit.finest_field()))  # the sheet's own cache is the present fit's
+    grid = canvas.grid(min(nodes, fit.finest_field()))  # `canvas.field` caches only the present fit
     assert fit.data.y is not None
     return boundary(grid, fit.field(grid) - (0 if fit.data.classes else fit.data.y.mean()))
 

@@ -12,10 +12,10 @@ from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours
 from explorer.plots.plot import Frame
 
-# So many earlier steps linger as faint lines.
+# This many earlier steps are drawn as faint lines.
 TRAIL = 8
 BOUNDARY_TRAIL = 4
-# Faint boundaries are traced on a grid of so many nodes.
+# Faint boundaries are traced on a grid of this many nodes.
 TRAIL_NODES = 6_000
 
 
@@ -26,7 +26,7 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
         if fit.data.classes:
             yield from _boundaries(frame, fit, canvas)
     elif fit.machines > 1:
-        yield from _chances(frame, fit, canvas)
+        yield from _probabilities(frame, fit, canvas)
     else:
         yield from _curves(frame, fit, canvas)
     yield from by_hand.draw(frame, canvas)
@@ -38,7 +38,7 @@ def _heading_for(frame: Frame, fit: RegressionFit) -> RegressionFit | None:
 
 
 def _trail(frame: Frame, length: int) -> list[tuple[int, float]]:
-    """Earlier steps, and how strongly each shows. An answer stands alone."""
+    """The earlier steps to draw, with their opacities. A converged fit is drawn without any."""
     if frame.finished and frame.fit.outcome.status is Status.CONVERGED:
         return []
     earlier = range(max(frame.index - length, 0), frame.index)
@@ -65,13 +65,15 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
         yield from curve.annotations(frame, x, present)
 
 
-def _chances(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:
+def _probabilities(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:
     """Each class's own S-curve, from just below its row of points to just above."""
     x, X = canvas.line()
     alone = machine(frame.settings, fit.data)
-    for code, chance in enumerate(sigmoid(fit.scores(X, frame.at)).T):
+    for code, probability in enumerate(sigmoid(fit.scores(X, frame.at)).T):
         if alone in (None, code):
-            yield Line(x, code + 0.6 * (chance - 0.5), colour=fit.data.colours[code], width=2.4)
+            yield Line(
+                x, code + 0.6 * (probability - 0.5), colour=fit.data.colours[code], width=2.4
+            )
 
 
 def _boundaries(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:

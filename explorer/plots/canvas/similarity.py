@@ -12,7 +12,7 @@ from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segmen
 from explorer.plots.marks import contours, two_sided
 from explorer.plots.plot import Frame
 
-# More strokes, or more numbers, than this cannot be read.
+# More lines, or more numbers, than this cannot be read.
 MOST_SHARES, MOST_LABELS = 40, 5
 # A share below this part of the largest is not drawn.
 LEAST_SHARE = 0.01
@@ -51,9 +51,10 @@ def shares(
     machine: int | None,
     sides: list[tuple[Colour, Colour]],
 ) -> Iterator[Mark]:
-    """A stroke to each support vector, as thick as its share, in the colour that it votes for.
+    """A line to each support vector, as thick as its share, in the colour that it votes for.
 
-    `sides` holds each machine's two colours. With no machine chosen, it is the winner's.
+    `sides` holds each binary classifier's two colours. `machine` is the index of the classifier to
+    explain, or None for that of the winning class.
     """
     assert frame.focus.at is not None
     x, y = frame.focus.at

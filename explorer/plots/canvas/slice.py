@@ -1,4 +1,4 @@
-"""How the data lies on the canvas: which columns are its axes, and where the slice is."""
+"""How the data maps to the canvas: which columns are its axes, and where the slice is."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -21,10 +21,12 @@ from explorer.scene.scene import Box
 
 # With more features than this, a slice says too little, and the canvas shows a projection.
 MOST_SLICED = 20
-# Two ranges within this factor of each other are taken to be in like units.
+# Two ranges within this factor of each other are taken to be in similar units, and drawn to one
+# scale.
 LIKE_UNITS = 2.5
 # Pixels between the nodes of a curve.
 CURVE_STEP = 2
+# With more points than this, lines are drawn in front of them.
 CROWD = 1000
 
 ACROSS = Name(
@@ -59,8 +61,9 @@ MACHINE = Name(
 
 @dataclass(frozen=True, eq=False)
 class CanvasSlice:
-    """With `up` a feature the sheet is a map. With `up` None it is a graph, with y upwards.
+    """A 2-D slice through the space of the features.
 
+    It is called a map if `up` is a feature, and a graph if `up` is None and y runs upwards.
     On a graph, classes stand at the heights 0, 1, 2… of their order in `data.classes`.
     """
 
@@ -70,14 +73,14 @@ class CanvasSlice:
     origin: Vector  # the value of every feature that is not on an axis
     box: Box
     viewport: Viewport
-    nodes: float  # the most that a field may have
+    nodes: float  # the most grid nodes that scores may be computed on
 
     def place(self, data: Dataset) -> tuple[Vector, Vector]:
-        """Where rows lie on the sheet."""
+        """The rows' coordinates on the canvas."""
         return _place(data, self.across, self.up)
 
     def points(self, x: Vector, y: Vector) -> Matrix:
-        """Places on the sheet, as rows of X."""
+        """Coordinates on the canvas, as rows of X."""
         X = np.tile(self.origin, (len(x), 1))
         X[:, self.across] = x
         if self.up is not None:
@@ -90,7 +93,7 @@ class CanvasSlice:
         return x, self.points(x, x)
 
     def grid(self, nodes: float | None = None) -> Grid:
-        """A map's grid, with a node in the middle of each pixel if it may have so many."""
+        """A map's grid, with a node in the middle of each pixel if `nodes` allows that many."""
         assert self.up is not None
         width, height, ratio, _ = self.viewport
         density = ratio * min(1.0, ((nodes or self.nodes) / self.viewport.pixels) ** 0.5)
@@ -100,7 +103,7 @@ class CanvasSlice:
         )
 
     def field(self, fit: Fit, at: int) -> tuple[Grid, Array]:
-        """A map's grid and the fit's scores on it, computed once for all who ask."""
+        """A map's grid and the fit's scores on it, cached for the overlays to share."""
         key = self.across, self.up, tuple(self.origin), self.box, self.viewport, self.nodes
         return _field(fit, at % len(fit.steps), *key)
 
@@ -112,11 +115,11 @@ class CanvasSlice:
 
     @property
     def line_layer(self) -> Layer:
-        """Boundaries and margins lie under the points, unless a crowd would hide them."""
+        """Boundaries and margins lie under the points, unless so many points would hide them."""
         return Layer.FRONT if len(self.data) > CROWD else Layer.MIDDLE
 
     def distances(self, xs: Vector, ys: Vector, x: float, y: float) -> Vector:
-        """In pixels."""
+        """The distance in pixels from each of (xs, ys) to (x, y)."""
         return np.hypot((xs - x) / self.unit[0], (ys - y) / self.unit[1])
 
 
@@ -142,7 +145,7 @@ def machine(settings: Settings, data: Dataset) -> int | None:
 
 
 def lay_out(frame: Frame) -> CanvasSlice | None:
-    """None where the data cannot be shown as a slice."""
+    """The slice that the canvas shows, or None if the data cannot be shown as one."""
     scene, settings = frame.scene, frame.settings
     data = make_problem(scene.table, settings).data
     features = data.features

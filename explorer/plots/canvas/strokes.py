@@ -1,4 +1,4 @@
-"""What drawing on the canvas does to a scene."""
+"""The edits that the drawing tools make to a scene."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ from explorer.scene.scene import Scene
 class PointKind:
     """What kind of point is drawn."""
 
-    colour: int = 0  # the class, by its place in the palette
+    colour: int = 0  # the class, by its index in the palette
     test: bool = False
 
 
@@ -79,13 +79,13 @@ def move(scene: Scene, canvas: CanvasSlice, row: int, x: float, y: float) -> Sce
 
 
 def rows_near(data: Dataset, canvas: CanvasSlice, x: float, y: float, radius: float) -> Indices:
-    """Those of the training and test points that are within so many pixels of a place."""
+    """Those of the training and test points that are within `radius` pixels of a place."""
     found = []
     for part in data, data.test:
         if part is not None:
             xs, ys = canvas.place(part)
             reach = radius * canvas.unit[0]
-            strip = np.flatnonzero((xs >= x - reach) & (xs <= x + reach))  # cheap, in a crowd
+            strip = np.flatnonzero((xs >= x - reach) & (xs <= x + reach))  # a quick first filter
             found.append(part.rows[strip[canvas.distances(xs[strip], ys[strip], x, y) <= radius]])
     return np.concatenate(found)
 

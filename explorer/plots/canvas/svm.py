@@ -1,4 +1,4 @@
-"""The SVM on the canvas: its margins, its support vectors, their slack, and the pair in play."""
+"""The SVM on the canvas: its margins, its support vectors, their slack, and SMO's current pair."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -28,7 +28,7 @@ SIMILARITY = Switch(
     help="Hover a point for K(x, ·), or anywhere else for each support vector's share of g(x).",
 )
 
-# With more of either than this, rings and strokes grow lighter, and past the most are thinned.
+# More than FEW rings or slack lines are drawn fainter. More than MOST slack lines are thinned.
 FEW, MOST = 60, 600
 # Pixels to a unit of ξ, where it is drawn as an upright stem.
 STEM = 22
@@ -46,7 +46,7 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 
     grid, scores = scores_on(canvas, fit, frame.at)
     for k in shown:
-        # Among several machines, the margins of all the rests would be a tangle.
+        # With several classifiers, drawing the margin on the rest's side too would be clutter.
         for y in (-1, 1) if len(shown) == 1 else (1,):
             margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides[k][y > 0]
             if canvas.line_layer is Layer.FRONT:
@@ -76,7 +76,7 @@ def _pair(canvas: CanvasSlice, x: Vector, y: Vector) -> Iterator[Mark]:
 
 
 def _rings(canvas: CanvasSlice, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
-    """Their area grows with α. Rings hold the margin in place, and discs are pressed against C."""
+    """Mark the support vectors, with an area that grows with α: discs if α = C, or else rings."""
     x, y = canvas.place(fit.data)
     size = point_size(len(canvas.data))
     sizes = np.round(size * (1.2 + np.sqrt(alpha / (alpha.max() or 1))) + 3)
@@ -84,7 +84,7 @@ def _rings(canvas: CanvasSlice, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
     ring = Points(x[free], y[free], size=sizes[free], fill=None, label="0 < α < C")
     yield replace(ring, opacity=_faintness(int(free.sum())), layer=canvas.line_layer)
     if at_C.sum() <= CROWD:  # more would only be buried under their own points
-        # Opaque, so that a heap of them is no darker than one, and behind the boundary.
+        # Opaque, so that overlapping discs are no darker than one, and drawn behind the boundary.
         faintness = _faintness(int(at_C.sum()))
         size = size + (sizes[at_C] - size) * faintness
         disc = Points(x[at_C], y[at_C], size=size, fill=0.22 * faintness, width=0, label="α = C")
@@ -98,7 +98,7 @@ def _faintness(count: int) -> float:
 def _slack(
     canvas: CanvasSlice, fit: SvmFit, xi: Vector, margin: Matrix, colour: Colour
 ) -> Iterator[Mark]:
-    """A stroke from each violator to the nearest place on its own margin.
+    """A line from each point with slack to the nearest place on its own margin.
 
     Where the margin is out of sight, or the points are off the slice, it is a stem as tall as ξ.
     """
@@ -117,7 +117,7 @@ def _slack(
 
 
 def _nearest(points: Matrix, path: Matrix) -> Array:
-    """For each point, the nearest place on a path in which NaN lifts the pen."""
+    """For each point, the nearest place on a polyline that NaN breaks into pieces."""
     whole = np.isfinite(path[:-1] + path[1:]).all(axis=1)
     starts, steps = path[:-1][whole], np.diff(path, axis=0)[whole]
     middles = starts + steps / 2

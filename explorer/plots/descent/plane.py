@@ -1,4 +1,4 @@
-"""The fitted plane or surface over two features, with the points about it."""
+"""The fitted plane or surface over two features, and the points around it."""
 
 import numpy as np
 
@@ -39,7 +39,8 @@ def draw(frame: Frame) -> Figure:
         z = Axis(f"score for {data.classes[positive]}", limits)
     assert z.limits is not None
     low, high = z.limits
-    surface[abs(surface - (low + high) / 2) > 0.85 * (high - low)] = np.nan  # out of the picture
+    # Too far beyond the axis to draw.
+    surface[abs(surface - (low + high) / 2) > 0.85 * (high - low)] = np.nan
 
     label = "score" if data.classes and not has_probabilities else "h"
     xs, ys = np.meshgrid(grid.xs, grid.ys)

@@ -24,8 +24,8 @@ from explorer.plots.plot import Frame
 from explorer.scene.pins import stated
 
 WORKING = "Cross-validating…"
-# Overfitting can send an error off to any height. The axis stops at so many times that of a flat
-# line, and at so many times less than the best.
+# Overfitting can make an error arbitrarily large. The axis ends at HIGHEST times the error of a
+# constant prediction, and at 1/DEEPEST of the best cross-validated error.
 HIGHEST, DEEPEST = 10, 100
 # A log axis has no place for 0 or infinity. These stand for them.
 FAR = 1e-300, 1e300
@@ -84,14 +84,14 @@ def error_curves(
 
 
 def marker(x: float, y: Axis, at_right: bool) -> list[Mark]:
-    """The present value."""
+    """A vertical line at the present value, labelled "now"."""
     assert y.limits
     label = Text(x, y.limits[1], "now", colour=Ink.MUTED, anchor=(float(at_right), 1.6))
     return [Rule(x=x, colour=Ink.MUTED, width=1.2), label]
 
 
 def height(errors: Array, axis: Axis) -> Array:
-    """A share is shown in per cent. What is off a log axis lies along its edge."""
+    """Where errors lie on the axis: a share in per cent, and others clipped to a log axis."""
     assert axis.limits
     low, high = axis.limits
     if not axis.log:
@@ -116,7 +116,7 @@ def _error_axis(training: Vector, validation: Vector, measure: Measure, data: Da
 
 @dataclass(frozen=True, eq=False)
 class CandidateAxis:
-    """A dial's candidates along an axis, from least to greatest, at 0, 1, 2…"""
+    """A hyperparameter's candidates along an axis, from least to greatest, at 0, 1, 2…"""
 
     setting: Setting[Any]
     values: Sequence[float]  # in the survey's order
@@ -144,7 +144,7 @@ class CandidateAxis:
         return max(place, 0.5) if first else place
 
     def nearest(self, place: float) -> int:
-        """An index into the values."""
+        """The index of the value that lies nearest to a place on the axis."""
         return int(np.abs(self.places - place).argmin())
 
     def axis(self, limits: tuple[float, float], pixels: float) -> Axis:
@@ -171,7 +171,7 @@ def _interpolated(value: float, rising: Vector) -> float:
 
 
 def _round_values(values: list[float], most: float) -> list[float]:
-    """The roundest of these, and no more than `most`."""
+    """The roundest of these values, as ticks. There are about `most` at most."""
     if len(values) <= most:
         return sorted(values)
     for leads in "13", "1":
@@ -197,7 +197,7 @@ def nearest(found: Survey, *place: float) -> tuple[int, ...]:
 
 
 def described(found: Survey, index: tuple[int, ...]) -> str:
-    """σ = 0.3, C = 10: error 4.4%, hinge loss 0.12"""
+    """One candidate in words, such as "σ = 0.3, C = 10: error 4.4%, hinge loss 0.12"."""
     each = zip(candidate_axes(found), index, strict=True)
     values = ", ".join(stated(candidates.setting, candidates.values[at]) for candidates, at in each)
     if np.isnan(found.validation[index]):

@@ -29,7 +29,7 @@ from explorer.plots.selection.error_marks import (
 )
 
 # A cell has room for its error from this width and height, in pixels.
-LETTERED = 44, 20
+LABELLED_CELL = 44, 20
 # Errors are compared as if this much larger, so that one wrong point is not far worse than none.
 LENIENCE = 0.03
 
@@ -79,13 +79,13 @@ def draw(frame: Frame) -> Figure:
     ]
     width, height = (side - 100 for side in frame.viewport.page)
     x, y = across.place(settings[across.setting]), up.place(settings[up.setting])
-    if width / columns >= LETTERED[0] and height / rows >= LETTERED[1]:
+    if width / columns >= LABELLED_CELL[0] and height / rows >= LABELLED_CELL[1]:
         marks += [
             Text(column, row, _brief(error, found.trial.measures[0]))
             for (row, column), error in np.ndenumerate(errors)
             if np.isfinite(error)
         ]
-        x, y = round(x), round(y)  # so that its outline crosses no figures
+        x, y = round(x), round(y)  # so that its outline crosses no digits
     if found.share == 1:
         column, row = across.places[found.best[0]], up.places[found.best[1]]
         marks.append(_outline(column, row, 0.5, Ink.TEXT, "best"))
@@ -101,8 +101,10 @@ def draw(frame: Frame) -> Figure:
 
 
 def _merit(errors: Matrix, found: Survey) -> Matrix:
-    """1 for the least error. It falls with the ratio to that, and with the rank, which tells the
-    far worse cells apart."""
+    """The strength of each cell's colour, which is 1 for the least error.
+
+    It falls with the ratio to the least error, and with the rank, which tells poor cells apart.
+    """
     measure = found.trial.measures[0]
     scale = 1 if measure is MISCLASSIFIED else baseline(found.trial.data)
     lenient = errors + LENIENCE * scale

@@ -23,7 +23,7 @@ from explorer.plots.selection.error_marks import (
 )
 from explorer.scene.changes import generate, is_as_generated
 
-# Generated data can be had in any amount. With five folds, this many reach m = 1,000.
+# For generated data, the curve uses this many points. With five folds it reaches m = 1,000.
 POOL = 1250
 
 

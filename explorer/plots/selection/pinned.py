@@ -12,7 +12,8 @@ from explorer.models.fitting import make_problem, solve
 from explorer.models.settings import Settings
 from explorer.scene.scene import Pin
 
-# Places in the palette, from those least like the first classes and the present fit.
+# Indices into the palette, starting with the colours least like the first classes and the present
+# fit.
 COLOURS = 6, 2, 3, 8, 5, 7, 1, 9, 4, 0
 
 # A pin is fitted once, for every plot, and its fit lasts as long as it does.
@@ -20,7 +21,7 @@ _fits: WeakKeyDictionary[Pin, Fit | None] = WeakKeyDictionary()
 
 
 def colour_of(index: int, data: Dataset) -> int:
-    """A pin's colour, which is no class's if that can be helped."""
+    """A pin's colour, which differs from every class's if possible."""
     return sorted(COLOURS, key=lambda colour: colour in data.colours)[index % len(COLOURS)]
 
 
@@ -30,7 +31,7 @@ def pin_fit(pin: Pin) -> Generator[None, None, Fit | None]:
 
 
 def fit_aside(table: Table, settings: Settings) -> Generator[None, None, Fit | None]:
-    """None where there is no fit to compare with. It pauses wherever it may be cancelled."""
+    """Fit without disturbing the scene's cache, pausing to allow cancelling. None on failure."""
     if not MODELS[settings[MODEL]].supervised:
         return None
     try:

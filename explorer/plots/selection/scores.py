@@ -39,7 +39,7 @@ def ask(frame: Frame) -> tuple[Fit, tuple[Pin, ...]] | None:
 
 
 def answer(question: tuple[Fit, tuple[Pin, ...]]) -> Iterator[dict[Pin | None, Errors]]:
-    """The present fit's errors are under None."""
+    """The errors by pin, with those of the present fit under the key None."""
     fit, pins = question
     found: dict[Pin | None, Errors] = {}
 

@@ -51,7 +51,7 @@ class Key:
 
     help: str
     kind: ValueKind = ValueKind.NUMBER
-    words: tuple[str, ...] = ()  # all that it or its entries can be, if that is known
+    words: tuple[str, ...] = ()  # every value that it or its entries can have, if known
     per_class: bool = False  # with more than two classes it is a list
 
 
@@ -85,7 +85,7 @@ RESULT_KEYS = {
 
 
 def keys_for(declared: Mapping[str, Setting[Any]], plots: Iterable[str]) -> dict[str, Key]:
-    """Every key, given every setting and the plots' names."""
+    """Every key that a goal can use, given all the settings and the plots' names."""
     automatic = tuple(name for name, setting in declared.items() if setting.auto)
     return {
         **RESULT_KEYS,
@@ -124,10 +124,14 @@ class Comparison:
 
     @property
     def subject(self) -> str:
-        return self.key + "".join(f"[{place}]" for place in self.places) + ".count" * self.counted
+        return (
+            self.key
+            + "".join(f"[{place}]" for place in self.places)
+            + (".count" if self.counted else "")
+        )
 
     def value(self, facts: Facts) -> object:
-        """None where there is no such thing at present."""
+        """The value that is compared, or None if it does not exist at present."""
         found = facts.get(self.key)
         for place in self.places:
             found = found[place] if isinstance(found, list | tuple) and place < len(found) else None
@@ -136,7 +140,7 @@ class Comparison:
         return found
 
     def holds(self, facts: Facts) -> bool:
-        """Whatever has no value meets no comparison."""
+        """A missing value fails every comparison."""
         value = self.value(facts)
         if isinstance(value, list | tuple):
             return self.sign == "has" and any(map(self._equals, value))
@@ -176,7 +180,7 @@ def is_met(condition: str, keys: Mapping[str, Key], facts: Facts) -> bool:
 def settings_named(
     lesson: Lesson | None, declared: Mapping[str, Setting[Any]]
 ) -> list[Setting[Any]]:
-    """Those that its goals compare, and that a student will therefore look for."""
+    """The settings that a lesson's goals mention, which a student will therefore look for."""
     conditions = [goal.condition[:LONGEST] for goal in lesson.goals] if lesson else []
     keys = [match["key"] for each in conditions for match in COMPARISON.finditer(each)]
     names = [key.removeprefix("settings.") for key in keys if key not in RESULT_KEYS]

@@ -52,7 +52,7 @@ def scene_and_fit(source, **settings):
         ("settings.C >= 1e2", True),
         ('settings.cost == "t1^2+t2^2"', True),
         ("cost[2] > 0.25", True),
-        # What has no value, or one a class, meets no comparison either way.
+        # A key with no value, or with one for each class, fails a comparison and its opposite.
         ("cost < 5", False),
         ("cost != 5", False),
         ("r2 != 1", False),

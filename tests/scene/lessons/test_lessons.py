@@ -56,7 +56,7 @@ def add_class(scene):
     return edits.add_class(scene, strokes.class_column(scene))
 
 
-# For each goal, what a student does. Clicks are a little off, as a hand's are.
+# For each goal, what a student does. Clicks are a little off, as a person's are.
 WORK = {
     "kinds-of-learning": [[choose(model="linear")], [choose(model="kmeans")]],
     "line-by-hand": [[choose(start=[1.4, 0.5])], [choose(start=[1.0, 0.9])]],
@@ -153,7 +153,7 @@ def test_the_sigmoid_kernel_fails_mercers_condition():
     assert "fails" in " ".join(notes)
 
 
-def test_the_first_kernel_component_parts_the_rings():
+def test_the_first_kernel_component_separates_the_rings():
     fit = fitted(worked("kernel-pca-rings", 1))
     first = fit.scores(fit.data.X)[:, 0]
     low, high = sorted((first[fit.data.y == each] for each in (0, 1)), key=np.mean)
