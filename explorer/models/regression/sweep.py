@@ -77,9 +77,9 @@ def _extrapolated(values: Sequence[float], thetas: list[Matrix], value: float) -
     return np.einsum("i,ijk->jk", weights, thetas[-EXTRAPOLATED_FROM:])
 
 
-def _has_one_minimum(settings: Settings) -> bool:
+def _has_one_minimum(settings: Settings, strength: float) -> bool:
     """With no penalty, or a loss that is not convex, the model itself must pick among minima."""
-    return bool(settings[LAMBDA]) and settings[LOSS] == "log"
+    return strength > 0 and settings[LOSS] == "log"
 
 
 LINEAR_SWEEP = Sweep(LAMBDA, _ridge_path, (SQUARED_ERROR,), _has_one_minimum, (DROP, droppable))

@@ -129,22 +129,23 @@ class Trial:
     ) -> Iterator[Scores | None]:
         """The scores at each value: from the sweep where it applies, and otherwise by refitting."""
         if not (sweep := self.model.sweep):
-            yield from self._refitted(Problem(data, self.settings), unseen)
+            yield from self._refitted(data, unseen, self.settings)
             return
-        values = values or [self.settings[sweep.along]]
-        candidates = [self.settings.updated({sweep.along.name: value}) for value in values]
-        covered = [each[sweep.along] for each in candidates if sweep.covers(each)]
-        path = sweep.path(data, unseen, candidates[0], covered)
-        for settings in candidates:
-            if sweep.covers(settings):
+        values, name = values or [self.settings[sweep.along]], sweep.along.name
+        covered = [value for value in values if sweep.covers(self.settings, value)]
+        path = sweep.path(data, unseen, self.settings.updated({name: values[0]}), covered)
+        for value in values:
+            if value in covered:
                 while (scores := next(path)) is None:
                     yield None
                 yield scores
             else:
-                yield from self._refitted(Problem(data, settings), unseen)
+                yield from self._refitted(data, unseen, self.settings.updated({name: value}))
 
-    def _refitted(self, problem: Problem, unseen: Matrix) -> Iterator[Scores | None]:
-        for news in self.model.solve(problem):
+    def _refitted(
+        self, data: Dataset, unseen: Matrix, settings: Settings
+    ) -> Iterator[Scores | None]:
+        for news in self.model.solve(Problem(data, settings)):
             fit = news
             yield None
         assert isinstance(fit, Fit)

@@ -35,7 +35,8 @@ class Sweep:
     along: Setting[Any]
     path: Path
     measures: tuple[Measure, ...]  # `auto` chooses by the first, and the next breaks its ties
-    covers: Callable[[Settings], bool] = lambda _: True  # where false, the model is refitted
+    # Whether the path serves these settings at this value. If not, the model is refitted.
+    covers: Callable[[Settings, float], bool] = lambda *_: True
     # The setting that leaves terms out, and the terms that it may name, simplest first.
     prunes: tuple[Names, Callable[[Dataset, Settings], Sequence[str]]] | None = None
 
