@@ -13,6 +13,7 @@ from explorer.errors import SettingError
 from explorer.models import optimising
 from explorer.models.catalogue import register_optimiser
 from explorer.models.fitting import last
+from explorer.models.function import COST
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.figure import Tabulation
@@ -66,6 +67,13 @@ def test_a_typed_cost_runs_adam_itself_under_auto_alpha():
     assert run.alpha_limit is None and not run.hints()["alpha"].note
 
 
+@pytest.mark.parametrize("cost", COST.options)
+def test_adam_finds_each_presets_minimum_under_auto_alpha(cost):
+    run = fit(model="function", cost=cost, optimizer="adam")
+    assert run.outcome.status is Status.CONVERGED
+    assert run.costs[-1, 0] == pytest.approx(0, abs=1e-8)
+
+
 @pytest.mark.parametrize("unit", [1e-3, 1, 1e6])
 def test_adams_auto_alpha_follows_the_units_of_y(unit):
     X, y = noisy_line(n=3)
@@ -90,13 +98,13 @@ def test_the_inspector_shows_adams_moments_and_their_correction():
     frame = frame_of(
         "line", "function", cost=BANANA, optimizer="adam", alpha=0.1, start="0.5,0.3", iterations=5
     )
-    moments, update = tables("step", replace(frame, at=2))
+    first, second, update = tables("step", replace(frame, at=2))
     path, adam = reference_adam(banana_gradient, [0.5, 0.3], 0.1, 0.9, 3)
     m, v = adam.ms[0], adam.vs[0]
-    assert column(moments, "new m") == pytest.approx(m, rel=1e-3)
-    assert column(moments, "new v") == pytest.approx(v, rel=1e-3)
-    assert column(update, "m̂") == pytest.approx(m / (1 - 0.9**3), rel=1e-3)
-    assert column(update, "v̂") == pytest.approx(v / (1 - 0.999**3), rel=1e-3)
+    assert column(first, "new m") == pytest.approx(m, rel=1e-3)
+    assert column(second, "new v") == pytest.approx(v, rel=1e-3)
+    assert column(first, "m̂") == pytest.approx(m / (1 - 0.9**3), rel=1e-3)
+    assert column(second, "v̂") == pytest.approx(v / (1 - 0.999**3), rel=1e-3)
     assert column(update, "new θ") == pytest.approx(path[3], rel=1e-3)
 
 

@@ -47,14 +47,14 @@ def _auto_alpha(curvature: float, slope: float) -> float:
 def _explain(sheet: Worksheet) -> None:
     step, tuning = sheet.step, sheet.tuning
     m, v, m_hat, v_hat, new = _update(step, tuning)
-    moments = {"∇J": step.gradient, "m": step.state[0], "new m": m, "v": step.state[1], "new v": v}
-    sheet.table("m := β₁m + (1 − β₁)∇J,  v := β₂v + (1 − β₂)∇J²", moments, answer=False)
-    columns = {"θ": step.theta, "m̂": m_hat, "v̂": v_hat, "new θ": new}
-    sheet.table("θ := θ − α m̂ / (√v̂ + ε)", columns)
+    first = {"∇J": step.gradient, "m": step.state[0], "new m": m, "m̂": m_hat}
+    sheet.table("m := β₁m + (1 − β₁)∇J,  m̂ = m/(1 − β₁ᵗ)", first, answer=False)
+    second = {"∇J²": step.gradient**2, "v": step.state[1], "new v": v, "v̂": v_hat}
+    sheet.table("v := β₂v + (1 − β₂)∇J²,  v̂ = v/(1 − β₂ᵗ)", second, answer=False)
+    sheet.table("θ := θ − α m̂/(√v̂ + ε)", {"θ": step.theta, "move": new - step.theta, "new θ": new})
     sheet.say(
-        f"m̂ = m/(1 − β₁ᵗ) and v̂ = v/(1 − β₂ᵗ), with t = {step.number + 1:,}. "
-        f"α = {sheet.number(tuning.alpha)}, β₁ = {sheet.number(tuning.momentum)}, "
-        f"β₂ = {BETA2}, ε = {sheet.number(EPSILON)}."
+        f"t = {step.number + 1:,}, α = {sheet.number(tuning.alpha)}, "
+        f"β₁ = {sheet.number(tuning.momentum)}, β₂ = {BETA2}, ε = {sheet.number(EPSILON)}."
     )
 
 
