@@ -1,4 +1,4 @@
-"""What the models that minimise a J(θ) share: the optimiser's settings, and the fit's form."""
+"""The table of optimisers, their settings, and the class of fit that they produce."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -117,7 +117,7 @@ CARRY_ON = Remedy("Run to the end", {ITERATIONS.name: None})
 
 
 def optimisers_for(kind: type) -> dict[str, str]:
-    """The names and titles of those that apply to this kind of cost."""
+    """The names and titles of the optimisers that apply to this kind of cost."""
     return {name: each.title for name, each in OPTIMISERS.items() if each.applies_to(kind)}
 
 
@@ -133,7 +133,7 @@ def choose_optimiser(settings: Settings, kind: type, usual: str) -> str:
 
 
 def starting_point(settings: Settings, width: int, machines: int = 1) -> Matrix:
-    """`start`, one row a machine. A single θ serves for all."""
+    """`start`, with one row for each θ to be fitted. A single given θ is used for all."""
     given = np.array(settings[START] or np.zeros(width), float)
     if len(given) not in (width, width * machines):
         raise SettingError(
@@ -182,7 +182,7 @@ def out_of_iterations(steps: int) -> Outcome:
 
 
 def condition_number(H: Matrix) -> float:
-    """How many times steeper the bowl is one way than another. Infinite if some way is level."""
+    """The ratio of H's greatest eigenvalue to its least. Infinite if H is singular."""
     if not np.isfinite(H).all():
         return np.inf
     curvatures = np.linalg.eigvalsh(H)
@@ -192,12 +192,12 @@ def condition_number(H: Matrix) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """One J(θ) and the way taken across it, in the coordinates that descent works in."""
+    """One J(θ) and the run's path on it, in the coordinates that descent works in."""
 
     cost: Surface
     path: Matrix  # θ at each recorded step
     values: Vector  # J there
-    centre: Vector  # the minimum that the run makes for or, failing that, the lowest place known
+    centre: Vector  # the minimum that the run approaches, or else the lowest point known
     minima: Sequence[Vector]  # all that are known
     symbols: tuple[str, ...]  # θ₀, θ₁, …
     scaled: bool = False  # whether this θ differs from the one in the data's units
@@ -213,7 +213,11 @@ class Landscape:
 
 @dataclass(frozen=True, eq=False)
 class OptimisedFit(Fit):
-    """A machine is one θ: there is one a class where there are more than two, and else just one."""
+    """A fit made by an optimiser.
+
+    A "machine" is one θ with its own cost. With more than two classes there is one for each class,
+    which tells that class from the rest. Otherwise there is just one.
+    """
 
     history: tuple[tuple[Step, ...], ...]  # by recorded step, then by machine
     tuning: Tuning

@@ -27,7 +27,7 @@ from explorer.numerics.optimise.typed_cost import TypedCost
 from explorer.numerics.run import Outcome, Status
 
 # A J that has fallen by this many times its first size is taken to have no lower bound.
-BOTTOMLESS = 1e15
+UNBOUNDED = 1e15
 
 
 def is_defined(cost: TypedCost, theta: Vector) -> bool:
@@ -36,7 +36,7 @@ def is_defined(cost: TypedCost, theta: Vector) -> bool:
 
 
 def stopping_rule(cost: TypedCost, cap: int, start: Vector) -> StoppingRule:
-    floor = -BOTTOMLESS * (1 + abs(cost(start)[0]))
+    floor = -UNBOUNDED * (1 + abs(cost(start)[0]))
     return StoppingRule(
         cap,
         lambda step: local_error(cost, step),
@@ -94,7 +94,7 @@ def explain(
     if reason is Reason.STUCK or not step.gradient.any():
         message = (
             f"After {steps} no step lowers J, but this is not a smooth minimum. It may be a "
-            "saddle, a peak, a plain, a corner or the edge of J's domain. Try another start."
+            "saddle, a peak, a plateau, a corner or the edge of J's domain. Try another start."
         )
         nudged = step.theta + np.linspace(0.1, 0.2, len(start))
         return Outcome(

@@ -19,7 +19,7 @@ from explorer.numerics.optimise.design import Basis
 from explorer.numerics.optimise.optimum import Optimum
 from explorer.numerics.optimise.terms import Terms, polynomial_terms
 
-# The panel has room for a polynomial of so many terms on a line, and for so many lines of θ.
+# The panel has room for a polynomial of SHORT terms, or else for LISTED components of θ.
 SHORT = 2
 LISTED = 6
 
@@ -41,14 +41,14 @@ class RegressionFit(OptimisedFit):
         return self.basis.terms
 
     def theta(self, at: int = -1) -> Matrix:
-        """In the data's units, one row a machine."""
-        return self.basis.to_units(self._own(at))
+        """In the data's units, with one row for each machine."""
+        return self.basis.to_units(self._solver_theta(at))
 
     def scores(self, X: Matrix, at: int = -1) -> Matrix:
-        return self.basis.evaluate(self._own(at), X)
+        return self.basis.evaluate(self._solver_theta(at), X)
 
     def training_scores(self, at: int = -1) -> Matrix:
-        return self.formulation.costs[0].X @ self._own(at).T
+        return self.formulation.costs[0].X @ self._solver_theta(at).T
 
     @cached_property
     def best(self) -> "RegressionFit | None":
@@ -59,7 +59,7 @@ class RegressionFit(OptimisedFit):
         return replace(self, steps=(0,), history=(answer,), basis=self.regression.centred.basis)
 
     def field(self, grid: Grid, at: int = -1) -> Array:
-        return self.basis.on_grid(self._own(at), grid)
+        return self.basis.on_grid(self._solver_theta(at), grid)
 
     def finest_field(self) -> float:
         return 2_000_000 / self.machines
@@ -68,17 +68,17 @@ class RegressionFit(OptimisedFit):
         prediction = super().describe(x, at)
         if not self.data.classes:
             return prediction
-        chances = sigmoid(self.scores(x[None], at)[0])
+        probabilities = sigmoid(self.scores(x[None], at)[0])
         about = prediction if self.machines > 1 else self.data.classes[1]
-        return f"{prediction}   P({about}) = {percent(min(chances.max(), 0.999))}"
+        return f"{prediction}   P({about}) = {percent(min(probabilities.max(), 0.999))}"
 
     def results(self) -> dict[str, object]:
         which = slice(None) if self.machines > 1 else 0
-        theta, scaled = self.theta(), self._own(-1)
+        theta, scaled = self.theta(), self._solver_theta(-1)
         if self.basis is self.regression.centred.basis:
             scaled = self.regression.scaled_basis.from_units(theta)
             if self.basis.centre is not None and self.settings[SCALING] in ("standard", "mean"):
-                # The terms average zero, so θ₀ is the mean score. From a far-off x's θ it cancels.
+                # The terms average zero, so θ₀ is the mean score. Converting θ would lose digits.
                 scaled[:, 0] = self.training_scores().mean(axis=0)
         return {
             "terms": self.terms.names,
@@ -141,9 +141,10 @@ class RegressionFit(OptimisedFit):
         landscapes = []
         for index, (cost, optimum) in enumerate(zip(costs, self.optima, strict=True)):
             best = basis.convert(optimum.theta, self.regression.centred.basis)
-            way, minima = (paths[:, index], self.costs[:, index]), [best] if optimum.exists else []
+            path, values = paths[:, index], self.costs[:, index]
+            minima = [best] if optimum.exists else []
             scaled = self.settings[SCALING] != "none"
-            landscapes.append(Landscape(cost, *way, best, minima, symbols, scaled))
+            landscapes.append(Landscape(cost, path, values, best, minima, symbols, scaled))
         return landscapes
 
     @property
@@ -159,7 +160,7 @@ class RegressionFit(OptimisedFit):
         deviations = y - y[0]
         return float(deviations @ deviations / len(y) - deviations.mean() ** 2)
 
-    def _own(self, at: int) -> Matrix:
+    def _solver_theta(self, at: int) -> Matrix:
         return np.array([step.theta for step in self.history[at]])
 
     def _written_out(self, theta: Vector) -> str:

@@ -27,12 +27,12 @@ from explorer.numerics.optimise.outliers import far_outlier
 from explorer.numerics.optimise.stopping import Ending, Reason
 from explorer.numerics.run import Outcome, Status
 
-# A bowl with a condition number above this is a valley that descent crawls along.
+# Above this condition number, J is a narrow valley in which descent is slow.
 NARROW = 100
 # At a safe α, descent needs about 30 steps for each unit of the condition number. Above this one,
 # its steps run out first.
 TOO_NARROW = 1_500
-# J has stalled, rather than all but arrived, if it is this many times the least known.
+# J has stalled, rather than nearly converged, if it is this many times the least known.
 STALLED = 1.01
 
 SOME_LAMBDA = Remedy("Use λ = 1", {LAMBDA.name: 1.0})
@@ -42,7 +42,7 @@ STANDARDISE = Remedy("Standardise", {SCALING.name: "standard", ALPHA.name: None}
 def outcome_of_optimum(
     regression: Regression, machine: int, optimum: Optimum, steps: int | None = None
 ) -> Outcome:
-    """What there is to say of a run that got as far as any can."""
+    """The outcome of a run that reached the minimum, or that had none to reach."""
     data = regression.data
     if optimum.kind is OptimumKind.UNIQUE:
         return converged(len(optimum.steps) - 1 if steps is None else steps)
@@ -106,11 +106,11 @@ def explain(
         return out_of_iterations(ending.number)
     if optimiser.stochastic and not above:
         return _hovering(optimum, ending)
-    return _crawled(regression, machine, optimum, tuning, ending)
+    return _too_slow(regression, machine, optimum, tuning, ending)
 
 
 def _overshot(regression: Regression, tuning: Tuning, ending: Ending) -> Outcome | None:
-    """The outcome, if α is to blame."""
+    """The outcome if α is above its known limit and the run shows it, or else None."""
     optimiser, cost = optimiser_of(regression.settings), regression.scaled.costs[0]
     stochastic = optimiser.stochastic and tuning.batch < len(cost.y)
     steepest = optimiser.curvature(cost, tuning)
@@ -159,7 +159,7 @@ def _hovering(optimum: Optimum, ending: Ending) -> Outcome:
     return Outcome(Status.STOPPED, message, Remedy("Use gradient descent", {OPTIMIZER.name: "gd"}))
 
 
-def _crawled(
+def _too_slow(
     regression: Regression, machine: int, optimum: Optimum, tuning: Tuning, ending: Ending
 ) -> Outcome:
     settings, (basis, costs) = regression.settings, regression.scaled

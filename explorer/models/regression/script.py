@@ -65,7 +65,7 @@ SCRIPTS: dict[str, Callable[[RegressionFit], Plan]] = {
 
 
 def _coordinates(fit: RegressionFit, uses_hessian: bool) -> tuple[str, Vector | None]:
-    """The scaling, and what to measure x from: the user's own, unless they would lose the answer.
+    """The script's scaling and origin of x: the user's own, unless rounding would spoil θ.
 
     An exact solver makes the same predictions in any coordinates, but for the digits lost.
     """
@@ -76,17 +76,17 @@ def _coordinates(fit: RegressionFit, uses_hessian: bool) -> tuple[str, Vector | 
     if fit.landscape().condition < ILL_CONDITIONED:
         return own
     # A Hessian is like XᵀX, which has the square of X's condition number.
-    faintest = 1 / ILL_CONDITIONED ** (0.5 if uses_hessian else 1)
+    cutoff = 1 / ILL_CONDITIONED ** (0.5 if uses_hessian else 1)
 
     scores = fit.training_scores()
     sizes = abs(scores) + np.median(abs(scores)) + np.finfo(float).tiny
 
     def miss(choice: tuple[str, Vector | None]) -> float:
-        """How far a plain solver in these coordinates is from holding the fit's scores."""
+        """How far a plain solver in these coordinates is from reproducing the fit's scores."""
         scaling, centre = choice
         x = fit.data.X - (0 if centre is None else centre)
         X = scaled_design(x, fit.terms, scaling)[1].whole()
-        errors = X @ np.linalg.lstsq(X, scores, rcond=faintest)[0] - scores
+        errors = X @ np.linalg.lstsq(X, scores, rcond=cutoff)[0] - scores
         return max(float((abs(errors) / sizes).max()), UNSEEN)
 
     return min([own, ("standard", None), ("standard", fit.basis.centre)], key=miss)

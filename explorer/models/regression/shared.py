@@ -7,6 +7,7 @@ from explorer.models.optimising import ALPHA, BATCH, MOMENTUM, OPTIMISERS, OPTIM
 from explorer.models.regression.setup import DEGREE, DROP, LAMBDA
 from explorer.models.settings import Settings
 
+# The settings that the panel always shows, and those that it shows on request.
 IN_VIEW = (OPTIMIZER, ALPHA, MOMENTUM, BATCH, LAMBDA, DEGREE)
 FOLDED = (SCALING, ITERATIONS, START, DROP, FOLDS)
 
@@ -33,7 +34,7 @@ def polynomial(settings: Settings, data: Dataset) -> str:
 
 
 def penalty_and_step(settings: Settings, usual_optimiser: str) -> list[str]:
-    """The lines that follow the cost."""
+    """The formulas shown under the cost: the penalty, if any, and the optimiser's step."""
     name = usual_optimiser if settings.is_auto(OPTIMIZER) else settings[OPTIMIZER]
     step = OPTIMISERS[name].formula
     if not settings[LAMBDA]:

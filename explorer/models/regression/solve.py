@@ -39,7 +39,7 @@ from explorer.numerics.run import Outcome, Run, Trace, together
 
 # A run that cannot converge is shown for this many steps: it oscillates, or θ grows for ever.
 STEPS_TO_WATCH = 200
-# Descent gets this long to separate classes that can be separated.
+# Descent gets this many steps to separate classes that can be separated.
 STEPS_TO_SEPARATE = 5_000
 # Stochastic descent never settles. It has done its work once J is within this share of the least.
 NEAR_ENOUGH = 1e-4
@@ -79,7 +79,7 @@ def solve_regression(
 
 
 def _optima(regression: Regression) -> Generator[float | None, None, tuple[Optimum, ...]]:
-    """Each machine's minimum, in centred coordinates. It yields the share of them found."""
+    """The minimum of each cost, in centred coordinates. It yields the share of them found."""
     optima: list[Optimum] = []
     for cost in (costs := regression.centred.costs):
         optimum = yield from pausing(find_optimum(cost), lambda _: len(optima) / len(costs) or None)
@@ -148,7 +148,7 @@ def _cold_start(regression: Regression, formulation: Formulation) -> Matrix:
 
 
 def _warm_start(problem: Problem, searches: "list[_Search]") -> Matrix | None:
-    """The last answer, where going on from it must lead to the same place as starting again."""
+    """The last answer, where continuing from it must give the same result as starting again."""
     previous, (first, *_) = problem.previous, searches
     regression, basis = first.regression, first.formulation.basis
     if not (
@@ -158,7 +158,7 @@ def _warm_start(problem: Problem, searches: "list[_Search]") -> Matrix | None:
         and previous.kind is regression.kind
         and previous.data.classes == problem.data.classes
         and previous.data.features == problem.data.features
-        and all(search.is_sure_to_arrive() for search in searches)
+        and all(search.is_sure_to_converge() for search in searches)
     ):
         return None
     known = dict(zip(((), *previous.terms.products), previous.theta().T, strict=True))
@@ -198,7 +198,7 @@ class _Search:
     def optimiser(self) -> Optimiser:
         return optimiser_of(self.regression.settings)
 
-    def is_sure_to_arrive(self) -> bool:
+    def is_sure_to_converge(self) -> bool:
         unique = self.cost.convex and self.optimum.kind is OptimumKind.UNIQUE
         if not unique or self.optimiser.stochastic:
             return False
@@ -209,6 +209,7 @@ class _Search:
         )
 
     def replay(self) -> Run[Step]:
+        """The steps that the exact solver has already taken."""
         yield from self.optimum.steps
         return outcome_of_optimum(self.regression, self.index, self.optimum)
 
@@ -236,7 +237,7 @@ class _Search:
             error = error_against(self.best, least, scale, self.formulation.basis.to_units)
             rule = StoppingRule(step_cap(settings), error)
 
-        # The logistic losses have bounded slopes: only the penalty can throw θ ever further out.
+        # The logistic losses have bounded slopes: only the penalty can make θ diverge.
         steepest = np.inf if linear else cost.penalty.max() / m
         if optimiser.has_alpha and (not optimiser.stability or self._exceeds_limit(steepest)):
             rule = replace(rule, usual=float(cost.y @ cost.y) / m)

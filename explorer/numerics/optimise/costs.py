@@ -94,11 +94,11 @@ class RegressionCost(ABC):
 
     @cached_property
     def steepest(self) -> float:
-        """λmax: no eigenvalue of the Hessian is greater, at any θ."""
+        """λmax: an upper bound on the Hessian's eigenvalues, at any θ."""
         return greatest_eigenvalue(self._with_penalty(self.sharpest * self.X.gram))
 
     def steepest_of_batch(self, size: int) -> float:
-        """The same for any batch of so many rows."""
+        """An upper bound on λmax for any batch of this many rows."""
         if size >= len(self.y):
             return self.steepest
         lengths = 1 + np.einsum("ij,ij->i", self.X.columns, self.X.columns)
@@ -118,12 +118,12 @@ class RegressionCost(ABC):
 
 def _slice_axes(grid: Grid) -> tuple[Vector, Vector, Vector]:
     """θ at a node is rest + x·across + y·up."""
-    across, up = (1.0 * (np.arange(len(grid.origin)) == axis) for axis in (grid.across, grid.up))
+    across, up = (np.eye(1, len(grid.origin), axis)[0] for axis in (grid.across, grid.up))
     return grid.origin * (1 - across - up), across, up
 
 
 class LinearCost(RegressionCost):
-    """loss = ½(h − y)², with h = θᵀx. After the first call, a call costs nothing in m."""
+    """loss = ½(h − y)², with h = θᵀx. After the first call, the time does not depend on m."""
 
     sharpest = 1.0
 
@@ -138,7 +138,7 @@ class LinearCost(RegressionCost):
         return float(errors @ errors) / 2, errors @ A
 
     def from_rows(self, theta: Vector) -> tuple[float, Vector]:
-        """The same by one pass over the rows, which is quicker if it is asked only once."""
+        """J and ∇J by one pass over the rows, which is quicker for a single call."""
         return super().__call__(theta)
 
     @property
@@ -180,13 +180,13 @@ class LogisticCost(RegressionCost):
         return np.maximum(np.log1p(odds), t), against * odds / (1 + odds)
 
     @staticmethod
-    def bend(z: Vector, y: Vector) -> Vector:
+    def second_derivative(z: Vector, y: Vector) -> Vector:
         """The loss's second derivative: h(1 − h)."""
         odds = np.exp(-abs(z))
         return odds / (1 + odds) ** 2
 
     def hessian(self, theta: Vector) -> Matrix:
-        parts = (X.weighted_gram(self.bend(X @ theta, y)) for X, y in self._blocks)
+        parts = (X.weighted_gram(self.second_derivative(X @ theta, y)) for X, y in self._blocks)
         return self._with_penalty(reduce(np.add, parts))
 
     def margins(self, theta: Vector) -> Vector:
@@ -195,10 +195,10 @@ class LogisticCost(RegressionCost):
 
 
 class SquaredLogisticCost(LogisticCost):
-    """loss = ½(h − y)² with h = g(θᵀx). It levels off where h is sure and wrong: not convex."""
+    """loss = ½(h − y)² with h = g(θᵀx). It is flat where h is confidently wrong: not convex."""
 
     convex = False
-    sharpest = 0.0771  # the greatest value of `bend`, at |h − y| = (15 − √33)/24
+    sharpest = 0.0771  # the greatest value of `second_derivative`, at |h − y| = (15 − √33)/24
 
     @staticmethod
     def loss(z: Array, y: Array) -> tuple[Array, Array]:
@@ -206,6 +206,6 @@ class SquaredLogisticCost(LogisticCost):
         return miss**2 / 2, -y * miss**2 * (1 - miss)
 
     @staticmethod
-    def bend(z: Vector, y: Vector) -> Vector:
+    def second_derivative(z: Vector, y: Vector) -> Vector:
         miss = sigmoid(-y * z)
         return miss**2 * (1 - miss) * (2 - 3 * miss)

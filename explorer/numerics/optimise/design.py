@@ -13,11 +13,11 @@ from explorer.numerics.scaling import Scaling, fit_scaling
 # A block of rows stays in the processor's cache while several operations pass over it.
 BLOCK_VALUES = 2**17
 BLOCK_ROWS = (1024, 2**14)
-# Rows enough to tell roughly where a column lies.
+# This many rows are enough to estimate a column's median and spread.
 GLANCE = 256
-# Columns within so many standard deviations of zero lose no digit that matters by staying put.
+# A column whose median is within this many standard deviations of zero need not be centred.
 NEAR_ZERO = 10
-# Up to this width, XᵀX is the quickest way even to its own diagonal.
+# Up to this width, computing all of XᵀX is quicker than computing only its diagonal.
 NARROW = 32
 
 
@@ -96,7 +96,7 @@ def _bordered(inner: Matrix, border: Vector) -> Matrix:
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """The functions that θ weighs: 1, and each term of x − centre, scaled.
+    """The basis functions whose coefficients are θ: 1, and each term of x − centre, scaled.
 
     Methods that convert θ do so along the last axis.
     """
@@ -142,21 +142,21 @@ class Basis:
 
 
 def scaled_design(X: Matrix, terms: Terms, scaling: str) -> tuple[Basis, Design]:
-    """As the textbook has it: the terms, then the scaling. Descent works in these coordinates."""
+    """Expand the terms and then scale them. Descent works in these coordinates."""
     T = terms.expand(X)
     basis = Basis(terms, fit_scaling(T, scaling))
     return basis, Design(T if scaling == "none" else basis.scaling(T))
 
 
 def centred_design(X: Matrix, terms: Terms, move: bool) -> tuple[Basis, Design]:
-    """The same polynomials in coordinates that keep their digits, for the exact solvers.
+    """The same polynomials in well-conditioned coordinates, for the exact solvers.
 
-    Powers of a far-off x, such as a year, are all but parallel; those of x − centre are not. With
+    Powers of a far-off x, such as a year, are nearly parallel; those of x − centre are not. With
     `move` they are used where the terms allow. That mixes the θⱼ, so it suits only λ = 0.
     """
-    centre = _glance(X)[0] if move and terms.degree > 1 and terms.movable else None
+    centre = _sample_median(X)[0] if move and terms.degree > 1 and terms.movable else None
     T = terms.expand(X if centre is None else X - centre)
-    shift, sample = _glance(T)
+    shift, sample = _sample_median(T)
     if len(T) > len(sample) and (abs(shift) <= NEAR_ZERO * sample.std(axis=0)).all():
         shift = np.zeros(len(terms))
     else:
@@ -178,7 +178,7 @@ def scaling_of(basis: Basis, centred: Design, name: str) -> Scaling:
     return replace(found, shift=means) if name == "mean" else found
 
 
-def _glance(X: Matrix) -> tuple[Vector, Matrix]:
+def _sample_median(X: Matrix) -> tuple[Vector, Matrix]:
     """The median of some evenly spaced rows, and the rows.
 
     A mean would follow a far outlier, and subtracting it would cost every other row its digits.

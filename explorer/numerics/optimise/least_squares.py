@@ -7,13 +7,13 @@ import numpy as np
 from explorer.arrays import Matrix, Vector
 from explorer.numerics.optimise.design import Design
 
-# A system loses as many of its 16 digits as its condition number has. Up to the first limit that
-# is no loss; up to the second, one round of refinement wins them back.
+# A system loses as many of its 16 digits as its condition number has. Up to the first limit the
+# loss does not matter. Up to the second, one round of iterative refinement recovers them.
 HARMLESS_CONDITION = 1e3
 SAFE_CONDITION = 1e9
 # A singular value below this share of the largest is rounding in the data.
 RANK_TOLERANCE = 1e-13
-# Up to this many rows and columns, a full factorisation takes no time to speak of.
+# Up to this many rows and columns, a full factorisation is fast enough.
 SMALL_MATRIX = 300
 
 

@@ -1,6 +1,6 @@
 """Whether a point where the gradient vanishes is a minimum.
 
-The Hessian cannot tell where it is singular: θ⁴, −θ⁴ and θ³ all have none at 0. So J itself is
+A singular Hessian cannot tell: θ⁴, −θ⁴ and θ³ all have zero curvature at 0. So J itself is
 evaluated along rays from the point, and on each ray the first measurable change decides.
 """
 

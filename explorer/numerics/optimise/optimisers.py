@@ -117,6 +117,7 @@ class Recipe:
 
 
 def gentle_alpha(curvature: float, slope: float = 0.0) -> float:
+    """The usual automatic α, to two digits. It does not depend on the slope."""
     return float(f"{GENTLE / curvature:.2g}")
 
 

@@ -1,4 +1,14 @@
-"""The minimum of a regression's cost, by the quickest exact road, or word that there is none."""
+"""The exact minimum of a regression's cost, or the reason why it has none.
+
+Three shortcuts change the time taken and not the answer. Each is kept because a refit during a
+drag would lag without it. Against plain Newton steps on the log loss:
+
+- `_sample` takes Hessians from a sample: about 2× as fast on 10⁵ rows of 10 terms, 3× on 10⁶.
+- `_Curvature` reuses a Hessian: about 2× as fast with 100 terms, 3× with 500.
+- `_narrowed` works in the span of the rows: over 100× as fast with 2,000 terms and 100 rows.
+
+None of them applies to a small problem.
+"""
 
 import math
 from collections.abc import Callable, Generator
@@ -25,11 +35,11 @@ from explorer.numerics.optimise.optimisers import Step, Tuning
 from explorer.numerics.optimise.outliers import balanced_rank, has_heavy_row, rowwise_least_squares
 from explorer.numerics.optimise.stopping import TOLERANCE, Meter, StoppingRule, follow, local_error
 
-# Sums of squares must leave this much room below overflow.
+# Sums of squares must stay below this, well short of overflow.
 LARGEST_SQUARE = 1e290
-# J is found by subtraction from XᵀX unless it is below this share of what is subtracted.
+# J is computed from XᵀX, unless it is below this share of J(0) and so has lost its digits.
 CANCELLED = 1e-5
-# A total log loss under ln 2 proves that every row is on its own side. This is well under.
+# A total log loss under ln 2 proves that every row is classified rightly. This is well under ln 2.
 SEPARATED = 0.1
 # A fall in the total loss that is too small to matter.
 NEGLIGIBLE = 1e-9
@@ -37,12 +47,12 @@ NEGLIGIBLE = 1e-9
 SETTLED = 1e-3
 # Past this condition number, H⁻¹∇J by elimination has too few digits to point downhill.
 SOLVABLE_CONDITION = 1e12
-# Rows a parameter from which the Hessian is known to about a tenth, and the fewest worth sampling.
+# With this many rows for each parameter, a sample gives the Hessian to about a tenth.
 SAMPLE_PER_PARAMETER = 200
 SMALLEST_SAMPLE = 2_000
 # A step by a sampled Hessian should be at most this share of the last one, or the sample is poor.
-BRISK = 0.4
-# Past this many parameters, one Hessian serves for so many more steps.
+SHRINKAGE = 0.4
+# Above MANY_TERMS parameters, one Hessian is reused for up to HESSIAN_LIFE steps.
 MANY_TERMS = 32
 HESSIAN_LIFE = 16
 
@@ -86,10 +96,10 @@ def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
     optimum = yield from logistic_optimum(log_cost, np.zeros(cost.X.width))
     if cost.convex:
         return optimum
-    # The squared loss has no sure road to its lowest point. The log loss's minimum is near it.
+    # No method is sure to find the squared loss's lowest point, but the log loss's is near it.
     steps = []
     rule = StoppingRule(
-        NEWTON.cap * optimum.exists, lambda step: local_error(cost, step), costly=True
+        NEWTON.cap if optimum.exists else 0, lambda step: local_error(cost, step), costly=True
     )
     for step in follow(NEWTON, cost, optimum.theta, Tuning(), rule):
         steps.append(step)
@@ -98,7 +108,7 @@ def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
 
 
 def _narrowed(cost: RegressionCost) -> tuple[RegressionCost, Callable[[Step], Step]] | None:
-    """The same problem in at most m terms, and the way back from one of its steps.
+    """The same problem in at most m terms, and a function that converts its steps back.
 
     With more terms than rows, the best θ is a combination of the rows. None if the terms so
     outweigh the penalty that mixing them would lose it in rounding.
@@ -170,10 +180,10 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
         elif (jump := Step(rough.theta, *meter(rough.theta))).value < steps[0].value:
             take(jump)
 
-    curvature, free, last_size = _Curvature(sample), not cost.penalty.any(), np.inf
+    curvature, unpenalised, last_size = _Curvature(sample), not cost.penalty.any(), np.inf
     while len(steps) <= NEWTON.cap:
         step = steps[-1]
-        if free and m * step.value < SEPARATED:
+        if unpenalised and m * step.value < SEPARATED:
             return Optimum(steps, OptimumKind.SEPARABLE)
         direction = curvature.direction(step)
         size, fall = curvature.size(direction, step.theta), step.gradient @ direction / 2
@@ -181,15 +191,15 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
         if short and _moves_no_row(sample, direction, step.theta):
             # So short a step lands where the quadratic model says: J need not be evaluated.
             take(Step(step.theta - direction, step.value - fall, np.zeros_like(start), 1))
-            sure = curvature.condition < SAFE_CONDITION or not free
+            sure = curvature.condition < SAFE_CONDITION or not unpenalised
             return Optimum(steps, OptimumKind.UNIQUE if sure else _kind_by_rank(cost))
-        if free and m * fall < NEGLIGIBLE and _helps_every_row(cost, -direction):
+        if unpenalised and m * fall < NEGLIGIBLE and _helps_every_row(cost, -direction):
             return Optimum(steps, OptimumKind.PARTLY_SEPARABLE)
         if lower := backtrack(meter, step, direction):
             take(lower)
         elif curvature.cost is cost and curvature.is_fresh:
             break
-        if not lower or (curvature.cost is not cost and size > BRISK * last_size):
+        if not lower or (curvature.cost is not cost and size > SHRINKAGE * last_size):
             curvature = _Curvature(cost)
         last_size = size
         yield
@@ -199,8 +209,8 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
 class _Curvature:
     """H⁻¹∇J at one step after another.
 
-    With many terms and rows a Hessian costs a dozen gradients. A well-conditioned one then serves
-    for as many steps, kept up to date by BFGS's rule.
+    With many terms and rows a Hessian costs a dozen gradients. A well-conditioned one is then
+    reused for several steps, with BFGS updates.
     """
 
     def __init__(self, cost: LogisticCost) -> None:
@@ -217,8 +227,8 @@ class _Curvature:
         if self._kept and self._age < HESSIAN_LIFE:
             inverse, last = self._kept
             s, y = step.theta - last.theta, step.gradient - last.gradient
-            if (bend := s @ y) > 0:
-                inverse = _bfgs_update(inverse, s, y, bend)
+            if (sy := s @ y) > 0:
+                inverse = _bfgs_update(inverse, s, y, sy)
                 self._kept, self._age = (inverse, step), self._age + 1
                 return inverse @ step.gradient
         H = self.cost.hessian(step.theta)
@@ -239,10 +249,10 @@ class _Curvature:
         return math.sqrt(abs(change @ H @ change) / max(theta @ H @ theta, H[0, 0]))
 
 
-def _bfgs_update(inverse: Matrix, s: Vector, y: Vector, bend: float) -> Matrix:
-    """H⁻¹, altered so that it takes the gradient's change y to the step s."""
+def _bfgs_update(inverse: Matrix, s: Vector, y: Vector, sy: float) -> Matrix:
+    """The BFGS update of H⁻¹, for a step s that changed the gradient by y. `sy` is s·y."""
     guess = inverse @ y
-    half = np.outer(s, ((1 + y @ guess / bend) / 2 * s - guess) / bend)
+    half = np.outer(s, ((1 + y @ guess / sy) / 2 * s - guess) / sy)
     return inverse + half + half.T
 
 
@@ -264,12 +274,12 @@ def _sample(cost: LogisticCost) -> LogisticCost:
 
 
 def _moves_no_row(cost: LogisticCost, change: Vector, theta: Vector) -> bool:
-    """Whether every logit has settled. An average over the rows sees only a far outlier's."""
+    """Whether every logit has settled. A far outlier would dominate an average over the rows."""
     return bool((abs(cost.X @ change) <= SETTLED * (1 + abs(cost.X @ theta))).all())
 
 
 def _helps_every_row(cost: LogisticCost, direction: Vector) -> bool:
-    """Whether θ can go this way for ever, with some rows gaining and none losing."""
+    """Whether moving θ in this direction raises some rows' margins and lowers none."""
     gains = cost.margins(direction)
     if gains.min() < -TOLERANCE * gains.max():
         return False

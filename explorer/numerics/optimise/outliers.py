@@ -1,4 +1,4 @@
-"""Rows so far from the rest that sums over all rows lose the others' digits."""
+"""Finds and handles rows so extreme that, in a sum over all rows, rounding hides the others."""
 
 import numpy as np
 

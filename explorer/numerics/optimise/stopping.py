@@ -1,4 +1,4 @@
-"""When a run ends: written once, around any optimiser."""
+"""Runs any optimiser until it converges, diverges or uses up its steps."""
 
 import math
 from collections.abc import Callable, Generator
@@ -17,10 +17,10 @@ from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
 
 # The relative error in θ at which a run has converged.
 TOLERANCE = 1e-6
-# A line search cannot always get that near, as J is level to rounding. Four digits are shown.
+# A line search cannot always get that near, as J is flat to rounding. This gives four digits.
 LOOSE_TOLERANCE = 5e-5
-# A run has blown up once J is this many times what it was. It gets a few steps to show how, unless
-# it is already far beyond any picture.
+# A run has diverged once J is BLOWN_UP times its first value. It still takes STEPS_TO_SHOW steps,
+# so that the plots show how, unless J is a further BEYOND_SHOWING times as large.
 BLOWN_UP = 1e4
 STEPS_TO_SHOW = 6
 BEYOND_SHOWING = 1e30
@@ -32,9 +32,9 @@ SMALL = 1e-3
 
 class Reason(Enum):
     ARRIVED = auto()
-    ENOUGH = auto()  # the rule's own reason
+    ENOUGH = auto()  # `StoppingRule.enough` said so
     OUT_OF_STEPS = auto()
-    STUCK = auto()  # the optimiser found no way down
+    STUCK = auto()  # the optimiser found no step that lowers J
     BLEW_UP = auto()
 
 
@@ -42,7 +42,7 @@ class Ending(NamedTuple):
     reason: Reason
     step: Step
     number: int
-    turns: int  # how many steps overshot, so that the gradient turned back
+    turns: int  # how many steps overshot, so that the gradient reversed
 
     @property
     def oscillates(self) -> bool:
@@ -51,13 +51,13 @@ class Ending(NamedTuple):
 
 @dataclass(frozen=True)
 class StoppingRule:
-    cap: int
+    cap: int  # the most steps
     error: Callable[[Step], float]  # how far θ still is from the minimum, relatively
-    usual: float = math.inf  # a J that is no sign of trouble; infinite if J cannot blow up
+    usual: float = math.inf  # an ordinary size of J; infinite if the run cannot diverge
     enough: Callable[[Step, int], bool] = lambda step, number: False
-    most_reversals: float = math.inf  # how many times it may turn back without reaching a new low
+    most_reversals: float = math.inf  # of the gradient, without a new lowest J
     budget: float = math.inf  # evaluations of the cost
-    costly: bool = False  # `error` is worth asking only once θ has all but stopped
+    costly: bool = False  # `error` is slow, so it is called only once θ has nearly stopped
 
 
 class Meter:
@@ -133,7 +133,7 @@ def _relative(change: Vector, theta: Vector) -> float:
 
 
 def local_error(cost: Cost, step: Step) -> float:
-    """The distance to the nearest minimum as Newton's method sees it. Infinite at a saddle."""
+    """The distance to the nearest minimum as Newton's step estimates it. Infinite at a saddle."""
     direction, flattest = newton_direction(cost.hessian(step.theta), step.gradient)
     in_value = step.gradient @ direction / (abs(step.value) + SMALL)
     return max(_relative(direction, step.theta), in_value) if flattest > -TOLERANCE else math.inf

@@ -70,7 +70,7 @@ class Terms:
 
     @cached_property
     def movable(self) -> bool:
-        """Whether the same terms of x − c give the same polynomials: no term lacks a divisor."""
+        """Whether these terms of x − c span the same polynomials: each divisor is a term too."""
         return all(rest in self._places for term in self.products for _, rest in _divisors(term))
 
     def moved(self, coefficients: Array, by: Vector) -> Array:

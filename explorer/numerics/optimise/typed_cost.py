@@ -29,7 +29,7 @@ class TypedCost:
 
     def hessian(self, theta: Vector) -> Matrix:
         at = dict(zip(self.names, theta, strict=True))
-        return np.array([[bend.evaluate(at) for bend in row] for row in self._hessian], float)
+        return np.array([[entry.evaluate(at) for entry in row] for row in self._hessian], float)
 
     def values(self, thetas: Array) -> Array:
         """J for each θ along the last axis."""

@@ -1,4 +1,4 @@
-"""What the solver optimises, against the step."""
+"""The plot of the solver's objective against the step."""
 
 from dataclasses import replace
 

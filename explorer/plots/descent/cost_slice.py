@@ -1,4 +1,4 @@
-"""J over two of its parameters: which two, how much of them to show, and the heights there."""
+"""A slice of J over two parameters: which two, the range to show, and J's values there."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -18,12 +18,12 @@ from explorer.plots.marks import contours, shaded
 from explorer.plots.plot import Frame, Viewport
 from explorer.scene.scene import Box
 
-# Nodes a side of the picture. Where J is dear, it is computed on fewer and interpolated.
+# Grid nodes along each side. Where J is slow to compute, fewer are used and interpolated.
 NODES = 120
 FEWEST_NODES = 18
-# Losses of single rows that can be computed in a frame.
-LOSSES_A_FRAME = 700_000
-RINGS = 11
+# How many single-row losses can be computed in one frame.
+LOSSES_PER_FRAME = 700_000
+CONTOUR_LEVELS = 11
 # Two ranges within this factor of each other get equal scales, so that a round bowl looks round.
 LIKE_RANGES = 6
 # The picture grows to hold a path that strays, but by no more than this many times its size.
@@ -56,17 +56,18 @@ class CostSlice:
     up: int
 
     @property
-    def land(self) -> Landscape:
+    def landscape(self) -> Landscape:
         return self.fit.landscape(self.machine)
 
     @property
     def by_hand(self) -> bool:
+        """Whether the user sets θ directly, with no steps taken."""
         return self.fit.settings[ITERATIONS] == 0
 
     @property
     def anchor(self) -> Vector:
         """Where the other parameters are held."""
-        return self.land.path[0] if self.by_hand else self.land.centre
+        return self.landscape.path[0] if self.by_hand else self.landscape.centre
 
     def theta_at(self, x: float, y: float) -> Vector:
         theta = self.anchor.copy()
@@ -77,23 +78,22 @@ class CostSlice:
         return thetas[:, self.across], thetas[:, self.up]
 
     def axes(self, box: Box) -> tuple[Axis, Axis]:
-        x, y = (
-            self.land.symbols[j] + " (scaled)" * self.land.scaled for j in (self.across, self.up)
-        )
+        suffix = " (scaled)" if self.landscape.scaled else ""
+        x, y = (self.landscape.symbols[j] + suffix for j in (self.across, self.up))
         return Axis(x, box[:2]), Axis(y, box[2:])
 
     def notes(self) -> list[str]:
         words = [machine_words(self.fit, self.machine)]
-        symbols = self.land.symbols
+        symbols = self.landscape.symbols
         if others := [each for j, each in enumerate(symbols) if j not in (self.across, self.up)]:
             which = " and ".join(others) if len(others) < 3 else f"the other {len(others):,} θ"
-            where = "at the minimum" if self.land.minima else "at the lowest J found"
+            where = "at the minimum" if self.landscape.minima else "at the lowest J found"
             words.append(f"A slice, with {which} held {'as set' if self.by_hand else where}.")
         return [text] if (text := " ".join(words).strip()) else []
 
 
 def machine_of(frame: Frame) -> tuple[OptimisedFit, int]:
-    """The fit, and the machine that the canvas shows alone, or else the first."""
+    """The fit, and which θ to plot: that of the class shown alone, or else the first."""
     fit = frame.fit
     assert isinstance(fit, OptimisedFit)
     return fit, machine(frame.settings, fit.data) or 0
@@ -118,40 +118,40 @@ def slice_of(frame: Frame) -> CostSlice:
 def slice_hints(frame: Frame) -> dict[str, Hint]:
     if not isinstance(frame.result, OptimisedFit):
         return {each.name: Hint(hidden=True) for each in (SURFACE_ACROSS, SURFACE_UP)}
-    cut = slice_of(frame)
-    symbols = cut.land.symbols
-    first = int(symbols[0] != "θ₀")
+    section = slice_of(frame)
+    symbols = section.landscape.symbols
+    first = 0 if symbols[0] == "θ₀" else 1
     options = {str(j): symbol for j, symbol in enumerate(symbols, first)}
     return {
         setting.name: Hint(options=options, value=str(j + first), hidden=len(symbols) < 3)
-        for setting, j in ((SURFACE_ACROSS, cut.across), (SURFACE_UP, cut.up))
+        for setting, j in ((SURFACE_ACROSS, section.across), (SURFACE_UP, section.up))
     }
 
 
 @lru_cache(maxsize=4)
-def extent(cut: CostSlice, viewport: Viewport) -> Box:
-    """Around the minimum and the origin, which no new start moves; wider if the path strays."""
-    land, axes = cut.land, [cut.across, cut.up]
-    centre, origin = land.centre[axes], land.centre.copy()
+def extent(section: CostSlice, viewport: Viewport) -> Box:
+    """The range to show: the minimum and the origin, widened only if the path leaves it."""
+    landscape, axes = section.landscape, [section.across, section.up]
+    centre, origin = landscape.centre[axes], landscape.centre.copy()
     origin[axes] = 0
     # How far along each axis alone J would take to climb as high as it is at the origin.
-    climb = land.cost(origin)[0] - land.cost(land.centre)[0]
-    reach = np.sqrt(2 * climb / land.hessian.diagonal()[axes])
-    reach = np.fmax(np.fmin(reach, 3 * abs(land.centre).max()), abs(centre))
+    climb = landscape.cost(origin)[0] - landscape.cost(landscape.centre)[0]
+    reach = np.sqrt(2 * climb / landscape.hessian.diagonal()[axes])
+    reach = np.fmax(np.fmin(reach, 3 * abs(landscape.centre).max()), abs(centre))
     reach[~(reach > 1e-9)] = 1
-    if isinstance(land.cost, SquaredLogisticCost):
-        reach = 1.6 * np.maximum(reach, 3 if land.scaled else 0)  # out to where it levels off
-    if cut.across == cut.up:
-        reach = 4 * np.maximum(reach, 1)  # a curve has room for its other dips
-    minima = [each[axes] for each in land.minima]
-    sights = np.array([centre - 0.7 * reach, centre + 0.7 * reach, origin[axes], *minima])
-    low, high = _padded(sights, 0.1)
+    if isinstance(landscape.cost, SquaredLogisticCost):
+        reach = 1.6 * np.maximum(reach, 3 if landscape.scaled else 0)  # out to where it levels off
+    if section.across == section.up:
+        reach = 4 * np.maximum(reach, 1)  # leave room for a curve's other minima
+    minima = [each[axes] for each in landscape.minima]
+    landmarks = np.array([centre - 0.7 * reach, centre + 0.7 * reach, origin[axes], *minima])
+    low, high = _padded(landmarks, 0.1)
     (low, high), span = _squared(low, high, viewport), high - low
-    path = land.path[:, axes]
+    path = landscape.path[:, axes]
     if ((path < low) | (path > high)).any():
         near = ((path > low - FURTHEST * span) & (path < high + FURTHEST * span)).all(axis=1)
         near[0] = True
-        low, high = _squared(*_padded(np.vstack([sights, path[near]]), 0.1), viewport)
+        low, high = _squared(*_padded(np.vstack([landmarks, path[near]]), 0.1), viewport)
     return Box(low[0], high[0], low[1], high[1])
 
 
@@ -170,9 +170,9 @@ def _squared(low: Vector, high: Vector, viewport: Viewport) -> tuple[Vector, Vec
 
 @dataclass(frozen=True, eq=False)
 class CostGrid:
-    """The heights over a box, and what does not change from step to step."""
+    """J's values over a box, and the marks that do not change from step to step."""
 
-    cut: CostSlice
+    section: CostSlice
     box: Box
     grid: Grid
     heights: Matrix  # NaN where J is not defined
@@ -196,20 +196,21 @@ class CostGrid:
         return 1 - np.clip((values - low) / span, 0, 1) ** power
 
     @cached_property
-    def rings(self) -> Line:
+    def contour_lines(self) -> Line:
         low, span, power = self.scale
-        levels = low + span * ((np.arange(RINGS) + 0.7) / RINGS) ** (1 / power)
+        levels = low + span * ((np.arange(CONTOUR_LEVELS) + 0.7) / CONTOUR_LEVELS) ** (1 / power)
         traced = contours(self.grid.xs, self.grid.ys, self.heights, levels)
         return Line(*traced, colour=Ink.ACCENT, width=1, opacity=0.45)
 
     @cached_property
-    def map(self) -> list[Mark]:
-        minima = np.reshape(self.cut.land.minima, (-1, len(self.grid.origin)))
+    def background(self) -> list[Mark]:
+        """The shading, the contours and the minima, in that order."""
+        minima = np.reshape(self.section.landscape.minima, (-1, len(self.grid.origin)))
         shading = shaded(self.depth(self.heights) ** 1.4, self.box, strength=0.4)
         return [
             shading,
-            self.rings,
-            Points(*self.cut.place(minima), shape="plus", size=14, width=0),
+            self.contour_lines,
+            Points(*self.section.place(minima), shape="plus", size=14, width=0),
         ]
 
     def height_at(self, x: Vector, y: Vector) -> Vector:
@@ -221,17 +222,23 @@ class CostGrid:
         return np.where(inside, found, np.nan)
 
 
-def cost_grid(cut: CostSlice, box: Box, time_budget: float) -> CostGrid:
-    effort, budget = cut.land.cost.effort, LOSSES_A_FRAME * time_budget
+def cost_grid(section: CostSlice, box: Box, time_budget: float) -> CostGrid:
+    effort, budget = section.landscape.cost.effort, LOSSES_PER_FRAME * time_budget
     nodes = int(np.clip(np.sqrt(budget / effort), FEWEST_NODES, NODES))
-    return _terrain(cut, box, nodes, int(min(budget / nodes**2, effort)))
+    return _cached_grid(section, box, nodes, int(min(budget / nodes**2, effort)))
 
 
 @lru_cache(maxsize=6)
-def _terrain(cut: CostSlice, box: Box, nodes: int, rows: int) -> CostGrid:
-    cost = cut.land.cost
+def _cached_grid(section: CostSlice, box: Box, nodes: int, rows: int) -> CostGrid:
+    cost = section.landscape.cost
     fine, coarse = (
-        Grid(cut.anchor, cut.across, cut.up, np.linspace(*box[:2], n), np.linspace(*box[2:], n))
+        Grid(
+            section.anchor,
+            section.across,
+            section.up,
+            np.linspace(*box[:2], n),
+            np.linspace(*box[2:], n),
+        )
         for n in (NODES, nodes)
     )
     if isinstance(cost, RegressionCost) and rows < 0.9 * cost.effort:
@@ -241,7 +248,7 @@ def _terrain(cut: CostSlice, box: Box, nodes: int, rows: int) -> CostGrid:
     if nodes < NODES:
         heights = _cubic(coarse.ys, fine.ys) @ heights @ _cubic(coarse.xs, fine.xs).T
     heights = np.where(np.isfinite(heights), heights, np.nan)
-    return CostGrid(cut, box, fine, heights, rough=nodes < NODES / 2)
+    return CostGrid(section, box, fine, heights, rough=nodes < NODES / 2)
 
 
 def _estimate(cost: RegressionCost, grid: Grid, rows: int) -> Matrix:

@@ -36,14 +36,14 @@ from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation
 from explorer.plots.marks import around
 from explorer.plots.plot import Frame, Plot, Study, Viewport, needs
 
-# The learning rates raced, as shares of the limit: crawling, brisk, zigzagging and too large.
+# The learning rates raced, as shares of the limit: from very slow to divergent.
 SHARES_OF_LIMIT = (0.02, 0.1, 0.4, 0.9, 1.1)
 # Where α has no known limit, these multiples of the α in use are raced.
 MULTIPLES = (0.1, 0.3, 1, 3, 10)
 MOST_RATES = 10  # the palette's colours
 # The curves show this many powers of ten of J's fall.
 DECADES = 10
-WIDEST = 1.4
+WIDEST = 1.4  # the most that the paths' range is wider than it is tall
 
 RACE_BY = Choice(
     "race_by",
@@ -87,7 +87,7 @@ class Race(NamedTuple):
     entrants: tuple[tuple[str, Settings], ...]
 
 
-class Lane(NamedTuple):
+class Result(NamedTuple):
     title: str
     fit: OptimisedFit
 
@@ -96,7 +96,7 @@ def ask(frame: Frame) -> Hashable | None:
     if not isinstance(frame.result, OptimisedFit):
         return None
     fit, given = frame.result, frame.settings
-    # An automatic α is chosen afresh for each entrant, and a θ set by hand is raced from.
+    # An automatic α is chosen afresh for each entrant, and a θ set by hand becomes the start.
     shared = fit.settings.updated(
         {ALPHA.name: given[ALPHA], ITERATIONS.name: fit.settings[ITERATIONS] or None}
     )
@@ -108,7 +108,7 @@ def ask(frame: Frame) -> Hashable | None:
 
 
 def _entrants(frame: Frame, shared: Settings) -> Mapping[str, Mapping[str, object]]:
-    """Each one's title, and the settings in which it differs."""
+    """Each run's title, and the settings in which it differs."""
     fit, given = machine_of(frame)[0], frame.settings
     if given[RACE_BY] == "optimizer":
         if unknown := [name for name in given[RACERS] if name not in OPTIMIZER.options]:
@@ -134,39 +134,41 @@ def _entrants(frame: Frame, shared: Settings) -> Mapping[str, Mapping[str, objec
     return {f"α = {rate:g}": {**descent, ALPHA.name: rate} for rate in rates}
 
 
-def answer(race: Race) -> Iterator[tuple[Lane, ...]]:
+def answer(race: Race) -> Iterator[tuple[Result, ...]]:
     """The runs take turns, so that a slow one keeps no other waiting."""
     runs = {title: solve(Problem(race.data, each, watched=True)) for title, each in race.entrants}
-    lanes: dict[str, Lane | None] = dict.fromkeys(runs)
+    results: dict[str, Result | None] = dict.fromkeys(runs)
     while runs:
         for title, run in list(runs.items()):
             fit = next(run, None)
             if fit is None:
                 del runs[title]
             elif isinstance(fit, OptimisedFit):
-                lanes[title] = Lane(title, fit)
-            yield tuple(filter(None, lanes.values()))
+                results[title] = Result(title, fit)
+            yield tuple(filter(None, results.values()))
 
 
 def draw(frame: Frame) -> Figure:
-    cut = slice_of(frame)
-    _entrants(frame, cut.fit.settings)
-    shape = cut.fit.thetas.shape[1:]  # a study may be an edit behind the fit
-    lanes = [lane for lane in frame.study or () if lane.fit.thetas.shape[1:] == shape]
-    if not lanes:
+    section = slice_of(frame)
+    _entrants(frame, section.fit.settings)
+    shape = section.fit.thetas.shape[1:]  # a study may be an edit behind the fit
+    results = [result for result in frame.study or () if result.fit.thetas.shape[1:] == shape]
+    if not results:
         return Figure(notes=["Racing…"])
-    panels = [_falls(lanes, cut.machine, frame.settings[RACE_AGAINST])]
-    if cut.across != cut.up:
+    panels = [_cost_curves(results, section.machine, frame.settings[RACE_AGAINST])]
+    if section.across != section.up:
         first = frame.settings[RACE_SHOWS] == "paths"
         if first or frame.viewport.roomy:
-            panels.insert(0 if first else 1, _paths(lanes, cut, frame.viewport, frame.time_budget))
+            panels.insert(
+                0 if first else 1, _paths(results, section, frame.viewport, frame.time_budget)
+            )
     return replace(
         panels[0],
         beside=panels[1] if frame.viewport.roomy and len(panels) > 1 else None,
         beside_share=0.5,
         notes=[
-            _standings(lanes, cut.machine, frame),
-            *(cut.notes() if frame.viewport.roomy else ()),
+            _results_table(results, section.machine, frame),
+            *(section.notes() if frame.viewport.roomy else ()),
         ],
     )
 
@@ -178,18 +180,25 @@ def _spent(fit: OptimisedFit, machine: int, against: str) -> Vector:
     return np.array([1e3 * s.seconds if against == "time" else s.evaluations for s in steps])
 
 
-def _falls(lanes: list[Lane], machine: int, against: str) -> Figure:
+def _cost_curves(results: list[Result], machine: int, against: str) -> Figure:
     """How far J still has to fall. Both axes are logarithmic: runs differ by powers of ten."""
-    lands = [lane.fit.landscape(machine) for lane in lanes]
-    leasts = [min(land.cost(land.centre)[0], land.values.min()) for land in lands]
-    height = max(land.values[0] - least for land, least in zip(lands, leasts, strict=True)) or 1.0
+    landscapes = [result.fit.landscape(machine) for result in results]
+    leasts = [
+        min(landscape.cost(landscape.centre)[0], landscape.values.min()) for landscape in landscapes
+    ]
+    height = (
+        max(
+            landscape.values[0] - least for landscape, least in zip(landscapes, leasts, strict=True)
+        )
+        or 1.0
+    )
     floor = height * 10.0**-DECADES
-    spent = [_spent(lane.fit, machine, against) for lane in lanes]
+    spent = [_spent(result.fit, machine, against) for result in results]
     # The start costs nothing, which a logarithmic axis cannot show: it goes at the left edge.
     edge = min(each[1:][each[1:] > 0].min(initial=1) for each in spent) / 2
     marks: list[Mark] = []
-    for colour, (land, least, x) in enumerate(zip(lands, leasts, spent, strict=True)):
-        x, y = np.append(edge, np.maximum(x[1:], edge)), np.maximum(land.values - least, floor)
+    for colour, (landscape, least, x) in enumerate(zip(landscapes, leasts, spent, strict=True)):
+        x, y = np.append(edge, np.maximum(x[1:], edge)), np.maximum(landscape.values - least, floor)
         end = int(np.argmax(y <= floor)) or len(y) - 1
         marks.append(Line(x[: end + 1], y[: end + 1], colour=colour))
         marks.append(Points(x[[end]], y[[end]], colour=colour, size=9))
@@ -201,36 +210,40 @@ def _falls(lanes: list[Lane], machine: int, against: str) -> Figure:
     return Figure(marks, x_axis, Axis("J − least J", (floor / 4, height * 30), log=True), grid=True)
 
 
-def _paths(lanes: list[Lane], cut: CostSlice, viewport: Viewport, time_budget: float) -> Figure:
+def _paths(
+    results: list[Result], section: CostSlice, viewport: Viewport, time_budget: float
+) -> Figure:
     # At equal scales, a wide strip would leave the paths tiny.
-    box = extent(cut, viewport._replace(width=min(viewport.width, WIDEST * viewport.height)))
-    ground = cost_grid(cut, box, time_budget)
-    marks = [*ground.map[:-1]]
-    paths = [np.array(cut.place(_path_on(cut, lane.fit))) for lane in lanes]
-    # The longest ways go underneath, where their zigzags hide no other.
+    box = extent(section, viewport._replace(width=min(viewport.width, WIDEST * viewport.height)))
+    sampled = cost_grid(section, box, time_budget)
+    marks = [*sampled.background[:-1]]
+    paths = [np.array(section.place(_path_on(section, result.fit))) for result in results]
+    # The longest paths go underneath, where their zigzags hide no other.
     lengths = [np.hypot(*np.diff(path)).sum() for path in paths]
     for colour in np.argsort(lengths)[::-1].tolist():
         x, y = paths[colour]
         marks.append(Line(x, y, colour=colour, width=1.5, opacity=0.85))
         dotted, sizes = step_dots(x, y, box, viewport)
         marks.append(Points(x[dotted], y[dotted], colour=colour, size=sizes))
-    return Figure([*marks, ground.map[-1]], *cut.axes(box), rough=ground.rough)
+    return Figure([*marks, sampled.background[-1]], *section.axes(box), rough=sampled.rough)
 
 
-def _path_on(cut: CostSlice, fit: OptimisedFit) -> Matrix:
+def _path_on(section: CostSlice, fit: OptimisedFit) -> Matrix:
     """A run's path in the surface's coordinates, whatever its own scaling."""
-    if isinstance(fit, RegressionFit) and isinstance(cut.fit, RegressionFit):
-        return cut.fit.regression.scaled.basis.convert(fit.thetas[:, cut.machine], fit.basis)
-    return fit.thetas[:, cut.machine]
+    if isinstance(fit, RegressionFit) and isinstance(section.fit, RegressionFit):
+        return section.fit.regression.scaled.basis.convert(
+            fit.thetas[:, section.machine], fit.basis
+        )
+    return fit.thetas[:, section.machine]
 
 
-def _standings(lanes: list[Lane], machine: int, frame: Frame) -> Tabulation:
+def _results_table(results: list[Result], machine: int, frame: Frame) -> Tabulation:
     header = ["steps", "condition", "evaluations", "ms", "J"]
     if not frame.viewport.roomy:
         spent = "ms" if frame.settings[RACE_AGAINST] == "time" else "evaluations"
         header = ["steps", "condition" if frame.settings[RACE_BY] == "scaling" else spent]
     rows = []
-    for title, fit in lanes:
+    for title, fit in results:
         last, status = fit.history[-1][machine], fit.outcome.status
         condition = fit.landscape(machine).condition
         cells = {

@@ -24,15 +24,15 @@ class Page:
 
     def __init__(self, frame: Frame) -> None:
         self.fit, self.machine = fit, machine = machine_of(frame)
-        self.land, index = fit.landscape(machine), frame.index
+        self.landscape, index = fit.landscape(machine), frame.index
         taken = fit.steps[index]
         self.title = f"From step {taken:,} to {taken + 1:,}"
         self.notes: list[str | Tabulation] = []
-        self.cost: Cost = self.land.cost
+        self.cost: Cost = self.landscape.cost
         self.tuning, self.step = fit.tuning, fit.history[index][machine]
-        self.theta, self.best = self.land.path[index], self.land.centre
+        self.theta, self.best = self.landscape.path[index], self.landscape.centre
         recorded = fit.steps[index + 1 : index + 2] == (taken + 1,)
-        self.following = self.land.path[index + 1] if recorded else None
+        self.following = self.landscape.path[index + 1] if recorded else None
         self.following_rate = fit.history[index + 1 if recorded else index][machine].rate
         self.roomy = frame.viewport.roomy
         self._rows, self._columns, self._digits = (6, 5, 6) if self.roomy else (3, 3, 4)
@@ -45,10 +45,10 @@ class Page:
         self.notes.append(text)
 
     def table(self, title: str, columns: Mapping[str, Vector], answer: bool = True) -> None:
-        self._tabulate(title, list(self.land.symbols), columns, answer)
+        self._tabulate(title, list(self.landscape.symbols), columns, answer)
 
     def matrix(self, title: str, matrix: Matrix, by_term: bool = False) -> None:
-        names = self._terms if by_term else list(self.land.symbols)
+        names = self._terms if by_term else list(self.landscape.symbols)
         self._tabulate(title, names, self._first_columns(names, matrix))
 
     def predictions(self, batch: Indices | None = None) -> None:
@@ -65,7 +65,7 @@ class Page:
         self._tabulate(title, [f"{row + 1:,}" for row in self.fit.data.rows[rows]], columns)
 
     def conditioning(self) -> tuple[int, float]:
-        return _rank(self.fit), self.land.condition
+        return _rank(self.fit), self.landscape.condition
 
     def _tabulate(
         self, title: str, names: list[str], columns: Mapping[str, Vector], answer: bool = False
@@ -89,7 +89,9 @@ class Page:
 def draw(frame: Frame) -> Figure:
     page = Page(frame)
     page.fit.optimiser.explain(page)
-    scaled = "X and θ are scaled. Textbook gives the plain numbers." if page.land.scaled else ""
+    scaled = (
+        "X and θ are scaled. Textbook gives the plain numbers." if page.landscape.scaled else ""
+    )
     if remarks := f"{machine_words(page.fit, page.machine)} {scaled}".strip():
         page.say(remarks)
     return Figure(title=page.title, notes=page.notes)

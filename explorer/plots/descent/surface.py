@@ -1,4 +1,4 @@
-"""J's contours, with the way that the optimiser takes across them."""
+"""The plot of J's contours, with the optimiser's path across them."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -29,24 +29,29 @@ CURVE_NODES = 150
 
 
 def draw(frame: Frame) -> Figure:
-    cut = slice_of(frame)
-    if cut.across == cut.up:
-        return draw_curve(frame, cut)
-    box = frame.zoom or extent(cut, frame.viewport)
-    ground = cost_grid(cut, box, frame.time_budget)
+    section = slice_of(frame)
+    if section.across == section.up:
+        return draw_curve(frame, section)
+    box = frame.zoom or extent(section, frame.viewport)
+    sampled = cost_grid(section, box, frame.time_budget)
     readout = ""
     if frame.focus.at:
-        readout = f"J = {number(cut.land.cost(cut.theta_at(*frame.focus.at))[0])}"
+        readout = f"J = {number(section.landscape.cost(section.theta_at(*frame.focus.at))[0])}"
     return Figure(
-        [*ground.map, *way(*cut.place(cut.land.path), None, frame.index, box, frame.viewport)],
-        *cut.axes(box),
-        notes=cut.notes(),
+        [
+            *sampled.background,
+            *path_marks(
+                *section.place(section.landscape.path), None, frame.index, box, frame.viewport
+            ),
+        ],
+        *section.axes(box),
+        notes=section.notes(),
         readout=readout,
-        rough=ground.rough,
+        rough=sampled.rough,
     )
 
 
-def way(
+def path_marks(
     x: Vector, y: Vector, z: Vector | None, now: int, box: Box, viewport: Viewport
 ) -> Iterator[Mark]:
     """A path: solid as far as the present step, and dashed from there on."""
@@ -74,26 +79,35 @@ def step_dots(x: Vector, y: Vector, box: Box, viewport: Viewport) -> tuple[Indic
     return dotted, (DOT_SHARE * lengths).clip(*DOT_SIZES)
 
 
-def draw_curve(frame: Frame, cut: CostSlice) -> Figure:
+def draw_curve(frame: Frame, section: CostSlice) -> Figure:
     """With one parameter, the surface is a curve."""
-    x, values = _curve(cut, (frame.zoom or extent(cut, Viewport(1, 1)))[:2])
+    x, values = _curve(section, (frame.zoom or extent(section, Viewport(1, 1)))[:2])
     box = frame.zoom or Box(x[0], x[-1], *around(values))
-    steps = way(cut.land.path[:, 0], cut.land.values, None, frame.index, box, frame.viewport)
+    steps = path_marks(
+        section.landscape.path[:, 0],
+        section.landscape.values,
+        None,
+        frame.index,
+        box,
+        frame.viewport,
+    )
     marks = [Line(x, values, colour=Ink.ACCENT), *steps]
-    return Figure(marks, cut.axes(box)[0], Axis("J(θ)", box[2:]), notes=cut.notes(), grid=True)
+    return Figure(
+        marks, section.axes(box)[0], Axis("J(θ)", box[2:]), notes=section.notes(), grid=True
+    )
 
 
 @lru_cache(maxsize=2)
-def _curve(cut: CostSlice, ends: tuple[float, float]) -> tuple[Vector, Vector]:
+def _curve(section: CostSlice, ends: tuple[float, float]) -> tuple[Vector, Vector]:
     x = np.linspace(*ends, CURVE_NODES)
-    return x, np.array([cut.land.cost(theta)[0] for theta in x[:, None]])
+    return x, np.array([section.landscape.cost(theta)[0] for theta in x[:, None]])
 
 
 def pick(frame: Frame, *_: float) -> Drag | None:
     if not isinstance(frame.result, OptimisedFit):
         return None
-    cut = slice_of(frame)
-    return lambda x, y: {START.name: cut.fit.start_at(cut.theta_at(x, y), cut.machine)}
+    section = slice_of(frame)
+    return lambda x, y: {START.name: section.fit.start_at(section.theta_at(x, y), section.machine)}
 
 
 PLOT = Plot(

@@ -1,4 +1,4 @@
-"""θ as bars, which shrink as λ rises. θ₀ stands apart, since λ spares it."""
+"""The plot of θ as bars, which shrink as λ rises. θ₀ is set apart, as it is not penalised."""
 
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
@@ -53,15 +53,15 @@ def answer(question: tuple[Dataset, Settings]) -> Iterator[Reference | None]:
 def draw(frame: Frame) -> Figure:
     fit, index = machine_of(frame)
     assert isinstance(fit, RegressionFit)
-    land, reference = fit.landscape(index), frame.study
-    theta, backdrop = land.path[frame.index], land.centre
+    landscape, reference = fit.landscape(index), frame.study
+    theta, backdrop = landscape.path[frame.index], landscape.centre
     if reference and reference.thetas.shape == (fit.machines, len(theta)):
         backdrop = reference.thetas[index]
     else:
         reference = None
-    # The axis holds still, both along the run and as λ moves, so that a change shows as one.
-    seen = np.concatenate([[0], backdrop, land.centre, land.path[0], theta])
-    typical = abs(land.centre).max() or 1.0
+    # The axis stays fixed along the run and as λ changes, so that the bars are seen to move.
+    seen = np.concatenate([[0], backdrop, landscape.centre, landscape.path[0], theta])
+    typical = abs(landscape.centre).max() or 1.0
     unit = 10 ** np.floor(np.log10(typical) - 1) if abs(seen).max() > UNEVEN * typical else None
 
     def height(values: Array) -> Array:
@@ -87,7 +87,9 @@ def draw(frame: Frame) -> Figure:
     return Figure(
         marks,
         Axis("", (x[0] - 0.6, x[-1] + 0.6), ticks=list(zip(x.tolist(), names, strict=True))),
-        Axis("θ (scaled)" if land.scaled else "θ", limits, ticks=unit and _decades(unit, limits)),
+        Axis(
+            "θ (scaled)" if landscape.scaled else "θ", limits, ticks=unit and _decades(unit, limits)
+        ),
         notes=[words] if (words := machine_words(fit, index)) else [],
     )
 

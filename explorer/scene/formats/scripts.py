@@ -27,14 +27,16 @@ from explorer.numerics.run import Status
 from explorer.scene.formats.points_csv import BLOCK
 
 WIDTH = 100
-NAMED = 40  # columns in the table's legend; word counts have thousands
+NAMED = 40  # the most columns to name in a comment; word counts have thousands
 
 
 @dataclass(frozen=True)
 class Dialect:
+    """How scripts are written in one language."""
+
     language: str  # also the name of its template
     comment: str
-    constant: Callable[[str, Any], str]  # the line that sets one
+    constant: Callable[[str, Any], str]  # the line that sets a constant
     words: Callable[[Plan], dict[str, str]]  # a plan's terms and expressions, as source
 
     def suits(self, model: Model) -> bool:
@@ -113,7 +115,7 @@ def _lines(table: Matrix) -> Iterator[str]:
 
 
 def _whole(text: str) -> str:
-    """2, not 2.0."""
+    """Write whole numbers without a decimal point: 2, not 2.0."""
     return re.sub(r"\.0\b", "", text)
 
 

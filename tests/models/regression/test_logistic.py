@@ -77,7 +77,7 @@ def test_several_classes_are_each_against_the_rest(optimizer):
     assert len(summarise(run)["cost"]) == 4
 
 
-def test_the_read_out_gives_the_chance():
+def test_the_read_out_gives_the_probability():
     chance = oracle().fit(X, Y).predict_proba(X[:1])[0, 1]
     assert f"P(yes) = {chance:.1%}" in logistic(X, np.where(Y, "yes", "no")).describe(X[0])
 

@@ -114,7 +114,7 @@ def test_the_bowl_and_its_path_are_at_the_height_of_j():
         assert mark.z.ravel() == pytest.approx(cost_of(frame, mark.x.ravel(), mark.y.ravel()))
 
 
-def test_a_rough_surface_is_refined_with_patience():
+def test_a_rough_surface_is_refined_given_more_time():
     frame = frame_of(load("overlap", 5000), "logistic")
     rough, fine = (drawn("surface3d", replace(frame, time_budget=each)) for each in (1, 30))
     assert rough.rough and not fine.rough
@@ -163,7 +163,7 @@ def test_the_inspector_gives_homework_numbers():
     assert update.rows == [["θ₀", "1", "1", "−4.5", "1.45"], ["θ₁", "1", "0.95", "−12.5", "2.2"]]
 
 
-@pytest.mark.parametrize("optimizer", ["gd", "sgd", "momentum", "newton", "bfgs"])
+@pytest.mark.parametrize("optimizer", ["gd", "sgd", "momentum", "adam", "newton", "bfgs"])
 @pytest.mark.parametrize("loss", ["log", "squared"])
 def test_the_inspectors_new_theta_is_the_next_step(optimizer, loss):
     given = {"optimizer": optimizer, "loss": loss, "lambda_": 1, "batch": 3, "iterations": 9}
@@ -172,7 +172,7 @@ def test_the_inspectors_new_theta_is_the_next_step(optimizer, loss):
     assert shown == [number(each, 6) for each in frame.fit.theta(3)[0]]
 
 
-def test_the_inspector_opens_the_normal_equation():
+def test_the_inspector_writes_out_the_normal_equation():
     figure = drawn(
         "step",
         frame_of(table_of([1, 2], [1, 2], [3, 5]), scaling="none", lambda_=4, model="linear"),
