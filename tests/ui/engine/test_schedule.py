@@ -178,6 +178,11 @@ def test_in_a_drag_the_next_fit_waits_until_the_last_is_painted(machine):
     assert len(machine.started) == 3 and machine.started[-1].scene is machine.fits.scene
 
 
+def test_in_a_drag_a_fit_asked_for_while_another_runs_also_waits_for_the_paint(machine):
+    assert len(machine.edit(dragging=True).edit(dragging=True).answer().started) == 2
+    assert machine.draw() and len(machine.started) == 3
+
+
 def test_outside_a_drag_the_next_fit_does_not_wait_for_a_paint(machine):
     assert len(machine.edit().answer().edit().started) == 3
 
@@ -202,6 +207,10 @@ def test_an_edit_starts_from_the_last_fit_and_only_a_drag_hurries_it(machine):
     assert machine.answer().edit(Effect.REPLAY).started[-1].previous is None
 
 
+def test_at_instant_speed_every_edit_is_hurried():
+    assert at_rest(INSTANT).edit().started[-1].hurried
+
+
 def test_only_a_slow_fit_shows_progress_and_snapshots(machine):
     old, snapshot = machine.fits.fit, run(5, outcome=RUNNING)
     machine.edit().now += 0.2
@@ -219,6 +228,11 @@ def test_snapshots_lengthen_the_run_and_do_not_restart_it(machine):
     assert machine.timeline == (20, False) and machine.playback.count == 60
     machine.playback.seek(59)
     assert machine.answer().timeline == (100, False)
+
+
+def test_the_first_snapshot_of_a_slow_warm_start_is_shown_at_its_newest_step(machine):
+    machine.edit().now += 1
+    assert machine.answer(run(50, outcome=RUNNING, continued=True), False).timeline == (49, False)
 
 
 def test_a_cancelled_run_is_kept_and_is_known_not_to_be_finished(machine):
@@ -358,7 +372,8 @@ def test_a_new_point_keeps_the_step_only_while_it_is_inspected():
 
 
 @pytest.mark.parametrize("cause", ["optimiser", "columns", "start", "scene", "restart"])
-def test_the_step_is_not_kept_for_an_unrelated_run(machine, cause):
+def test_the_step_is_not_kept_for_an_unrelated_run(cause):
+    machine = at_rest(scene=SCENE.with_view(plots=("canvas", "step", "cost")))
     machine.fits.scrub(0.4)
     if cause == "restart":
         machine.fits.restart()
