@@ -1,4 +1,4 @@
-"""Works the real window with real events, for the tests and the benchmarks."""
+"""Drives the real window with real events, for the tests and the benchmarks."""
 
 import time
 
@@ -21,13 +21,13 @@ LEFT, RIGHT, MIDDLE = (
 
 
 def drawn_scene(points, **settings):
-    """From rows of (x₁, x₂, class)."""
+    """A scene of drawn points, from rows of (x₁, x₂, class)."""
     x1, x2, classes = np.array(points, float).reshape(-1, 3).T
     return Scene(drawing("Drawing", x1, x2, classes), Settings(settings))
 
 
 def wait_until(condition, limit=120):
-    """Runs the event loop. The limit only ends a hang."""
+    """Run the event loop until the condition holds. The limit, in seconds, only ends a hang."""
     loop, timer, deadline = QEventLoop(), QTimer(interval=2), time.monotonic() + limit
     timer.timeout.connect(loop.quit)
     timer.start()
@@ -81,7 +81,7 @@ class Driver:
         return self
 
     def name_file(self, path):
-        """In the file dialog that is open, agreeing to any question of its own."""
+        """Enter a path in the open file dialog, with no question about overwriting."""
         [dialog] = [each for each in self.window.findChildren(QFileDialog) if each.isVisible()]
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.findChild(QListView, "listView").clearSelection()  # as typing would
@@ -106,7 +106,7 @@ class Driver:
         return self.rest()
 
     def drag(self, widget, path, button=LEFT):
-        """Along a path of the widget's pixels."""
+        """Drag along a path given in the widget's pixels."""
         QTest.mousePress(widget, button, pos=path[0])
         for place in path[1:]:
             QTest.mouseMove(widget, place)
@@ -152,7 +152,7 @@ class Driver:
         return self.rest()
 
     def press(self, control):
-        """A toolbar's action, or a button."""
+        """Click a toolbar's action or a button."""
         bar = self.window.toolbar
         QTest.mouseClick(
             bar.widgetForAction(control) if control in bar.actions() else control, LEFT
@@ -185,6 +185,6 @@ class Driver:
         return [mark for mark in self.canvas.figure.marks if mark.label == label]
 
     def colour_at(self, x, y):
-        """As painted."""
+        """The red, green and blue that are painted at a place on the canvas."""
         colour = self.canvas.grab().toImage().pixelColor(self.pixel(x, y))
         return np.array([colour.red(), colour.green(), colour.blue()])

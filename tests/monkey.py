@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.data.builtin import DATASETS
+from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table, summarise
 from explorer.plots.catalogue import PLOTS
 from explorer.render.theme import DARK, LIGHT
@@ -36,7 +37,7 @@ TYPED = "0", "1", "3", "0.001", "1e6", "-2", "auto", "", "1, 2", "x1", "exp(-dis
 KEYS = Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Return, Qt.Key.Key_Minus, Qt.Key.Key_Home
 # Answers that are sums over the rows, and so agree closely even where θ is ill-determined.
 OBJECTIVES = "cost", "dual", "eigenvalues"
-PATIENCE = 3  # seconds, after which a long run is cancelled as a user would
+LONGEST_WAIT = 3  # seconds, after which a long run is cancelled as a user would
 
 
 class Monkey:
@@ -45,7 +46,7 @@ class Monkey:
         self.app = Driver(opening(), folder, instant=False)
         self.window = self.app.window
         self.compared = 0
-        self.acts = {
+        self.weights = {
             self.click: 12,
             self.stroke: 6,
             self.wheel: 2,
@@ -64,7 +65,7 @@ class Monkey:
 
     def run(self, actions):
         for count in range(1, actions + 1):
-            self.random.choices(list(self.acts), list(self.acts.values()))[0]()
+            self.random.choices(list(self.weights), list(self.weights.values()))[0]()
             sleep(self.random.choice([0, 0, 0.002, 0.015]))
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -76,7 +77,7 @@ class Monkey:
     def check_at_rest(self):
         window = self.window
         try:
-            wait_until(lambda: window.solver.idle and not window.solver.busy, PATIENCE)
+            wait_until(lambda: window.solver.idle and not window.solver.busy, LONGEST_WAIT)
         except AssertionError:
             window.solver.cancel()
         window.playback.seek(window.playback.count - 1)
@@ -176,7 +177,11 @@ class Monkey:
         self.window.document.set(
             {
                 "model": self.random.choice(
-                    ["linear", "logistic", "svm"] * 3 + ["kmeans", "kernel-pca", "function"]
+                    [
+                        name
+                        for name, model in MODELS.items()
+                        for _ in range(3 if model.supervised else 1)
+                    ]
                 )
             }
         )

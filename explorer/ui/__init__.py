@@ -1,4 +1,4 @@
-"""The window."""
+"""The desktop window. Qt is imported only when `launch` is called."""
 
 import gc
 from pathlib import Path
@@ -14,9 +14,9 @@ def launch(
 
     With `resume`, unsaved work from before takes its place.
     """
-    check_desktop()  # before Qt is imported, which would abort with no useful word
+    check_desktop()  # before Qt is imported, which would abort with no useful message
     collecting = gc.isenabled()
-    gc.disable()  # a tenth of the import's time would go on looking for garbage
+    gc.disable()  # garbage collection would take a tenth of the import's time
     from explorer.ui.application import run
 
     if collecting:

@@ -1,4 +1,4 @@
-"""The process around the window: its threads, its memory, and what happens at an exception."""
+"""Opens the window, and sets up the process's threads, garbage collection and error reports."""
 
 import ctypes
 import gc
@@ -35,14 +35,14 @@ from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.window import Window
 
 SIZE = 1400, 860
-# Seconds that a busy worker keeps Python to itself while the GUI waits. The usual is 0.005.
+# Seconds for which a busy worker holds the GIL while the GUI waits. The default is 0.005.
 SWITCH_INTERVAL = 0.0005
 COLLECT_MS, FULL_COLLECTION_EVERY = 1000, 20
 WARM_UP_MS = 1500
 WARM_UP_SIZES = 200, 1200  # points: a large problem uses loops that a small one does not
 UNEXPECTED = "Something went wrong inside ML Explorer. Your work is intact, and you can go on."
 
-_windows: list[Window] = []  # those opened under someone else's event loop
+_windows: list[Window] = []  # keeps alive those opened under another program's event loop
 
 
 class ProcessSetup(QObject):
@@ -71,8 +71,8 @@ class ProcessSetup(QObject):
 
     def _warmed(self, report: Report) -> None:
         if report.finished:
-            self._limits.append(threadpool_limits(1))  # scipy has brought a BLAS of its own
-            gc.freeze()  # the libraries' many objects would make a full collection take frames
+            self._limits.append(threadpool_limits(1))  # scipy has now loaded its own BLAS
+            gc.freeze()  # scanning the libraries' many objects would take several frames
 
     def _collect_soon(self) -> None:
         if not self._collector.isActive():
@@ -116,7 +116,7 @@ def _warm_up_fits() -> Iterator[Fit | Progress]:
 
 def free_memory() -> None:
     gc.collect()
-    # Each thread has a heap of its own, of which glibc would otherwise keep the largest size ever.
+    # Otherwise glibc keeps each thread's heap at the largest size that it has ever had.
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
@@ -138,7 +138,7 @@ def open_window(scene: Scene, path: Path | None = None, instant: bool = False) -
 
 
 def run(scene: Scene, path: Path | None, instant: bool, resume: bool) -> None:
-    """Until the window closes, unless an event loop is running already."""
+    """Open a window and wait until it closes, unless an event loop is running already."""
     if not QApplication.instance():
         QApplication(["ml-explorer"]).setStyle("Fusion")
         QApplication.setDesktopFileName("ml-explorer")

@@ -36,13 +36,13 @@ class Origin:
         return cls(None, scene, data_file=path)
 
     def differs(self, scene: Scene) -> bool:
-        """Looking at it differently does not count."""
+        """Whether the scene has unsaved changes. A change of view does not count."""
         return self.saved is None or replace(self.saved, view=scene.view) != scene
 
 
 class Document(QObject):
     changed = Signal(Change)
-    relabelled = Signal()  # it has been saved
+    relabelled = Signal()  # it has been saved, so its name or its modified mark may have changed
 
     def __init__(self, scene: Scene, path: Path | None, parent: QObject) -> None:
         super().__init__(parent)
@@ -50,7 +50,7 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.history.setUndoLimit(MOST_UNDO)
         self.in_gesture = False
-        self._open: _Edit | None = None  # the edit that the present gesture goes on adding to
+        self._gesture_edit: _Edit | None = None  # the edit that the present gesture extends
 
     @property
     def modified(self) -> bool:
@@ -73,12 +73,12 @@ class Document(QObject):
             self._record(change(self.scene, values, SETTINGS.values()), name, effect, keeps_view)
 
     def open(self, scene: Scene, name: str, origin: Origin) -> None:
-        """Go over to another scene. Undo brings this one back, with its file."""
+        """Switch to another scene. Undo brings this one back, with its file."""
         self.end_gesture()
         self.history.push(_Edit(self, name, scene, origin, Effect.REPLAY, keeps_view=False))
 
     def look(self, dragging: bool = False, **view: object) -> None:
-        """Change the view, which is no edit."""
+        """Change the view. This is not an edit, so it adds no step to Undo."""
         self.scene = self.scene.with_view(**view)
         self.changed.emit(Change(dragging=dragging))
 
@@ -88,13 +88,13 @@ class Document(QObject):
             self.look(box=box)
 
     def begin_gesture(self) -> None:
-        """Until it ends, all edits are one step of Undo."""
+        """All edits until `end_gesture` become one step of Undo."""
         self.end_gesture()
         self.in_gesture = True
 
     def end_gesture(self) -> None:
-        was_in, edit = self.in_gesture, self._open
-        self.in_gesture, self._open = False, None
+        was_in, edit = self.in_gesture, self._gesture_edit
+        self.in_gesture, self._gesture_edit = False, None
         if was_in:
             self.changed.emit(Change(edit.effect if edit else Effect.CONTINUE, released=True))
 
@@ -105,16 +105,16 @@ class Document(QObject):
     def _record(self, scene: Scene, name: str, effect: Effect, keeps_view: bool) -> None:
         if scene is self.scene:
             return
-        if self._open:
-            self.scene = self._open.after = scene
+        if self._gesture_edit:
+            self.scene = self._gesture_edit.after = scene
             self.changed.emit(Change(effect, dragging=True))
         else:
             edit = _Edit(self, name, scene, self.origin, effect, keeps_view)
             self.history.push(edit)
-            self._open = edit if self.in_gesture else None
+            self._gesture_edit = edit if self.in_gesture else None
 
     def _restore(self, scene: Scene, origin: Origin, effect: Effect) -> None:
-        self.scene, self.origin, self._open = scene, origin, None
+        self.scene, self.origin, self._gesture_edit = scene, origin, None
         self.changed.emit(Change(effect))
 
 
@@ -136,13 +136,13 @@ class _Edit(QUndoCommand):
         self._done_before = False
 
     def redo(self) -> None:
-        self._go(self.after, self._origins[1], self._keeps_view and self._done_before)
+        self._apply(self.after, self._origins[1], self._keeps_view and self._done_before)
         self._done_before = True
 
     def undo(self) -> None:
-        self._go(self._before, self._origins[0], self._keeps_view)
+        self._apply(self._before, self._origins[0], self._keeps_view)
 
-    def _go(self, scene: Scene, origin: Origin, keep_view: bool) -> None:
+    def _apply(self, scene: Scene, origin: Origin, keep_view: bool) -> None:
         if keep_view:  # so that Undo does not take back a zoom
             scene = replace(
                 scene, view=replace(self._document.scene.view, picked=scene.view.picked)

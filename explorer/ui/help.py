@@ -1,4 +1,4 @@
-"""The gestures and keys, on one page."""
+"""The dialog that lists the mouse gestures and the keys."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget

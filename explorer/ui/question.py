@@ -1,4 +1,4 @@
-"""A question that must be answered before the window can be used again."""
+"""Asks a question that must be answered before the window can be used again."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Answer(NamedTuple):
 
 
 def ask(parent: QWidget | None, text: str, *answers: Answer, cancel: str = "Cancel") -> QMessageBox:
-    """Enter gives the first answer that loses no work, or else cancels, as Esc does."""
+    """Enter chooses the first answer that loses no work, or cancels if none does. Esc cancels."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "ML Explorer", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)

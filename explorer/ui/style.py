@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.plots.figure import Ink
 from explorer.render.theme import DARK, LIGHT, TEXT_SIZE, Theme, font
 
-PROJECTOR = 1.3  # how much larger everything is on one
+PROJECTOR = 1.3  # how much larger everything is in projector mode
 THEMES = {"Follow the system": None, "Light": LIGHT, "Dark": DARK}
 RESOURCES = files("explorer.resources")
 
@@ -32,7 +32,7 @@ class Style(QObject):
         return self.forced or (DARK if dark else LIGHT)
 
     def force(self, theme: Theme | None) -> None:
-        """None follows the system."""
+        """Use this theme, or with None, follow the system's."""
         self.forced = theme
         self._memory.setValue("theme", next(name for name in THEMES if THEMES[name] is theme))
         self.apply()
@@ -68,7 +68,7 @@ class Style(QObject):
             palette.setColor(role, theme.colour(ink))
         self._window.setPalette(palette)
         families = ", ".join(f'"{family}"' for family in font().families())
-        canvas = Template((RESOURCES / "templates" / "style.qss").read_text("utf-8"))
-        type_face = f"* {{ font-family: {families}; font-size: {size}px; }}"
-        self._window.setStyleSheet(type_face + canvas.substitute(values))
+        style_sheet = Template((RESOURCES / "templates" / "style.qss").read_text("utf-8"))
+        typeface = f"* {{ font-family: {families}; font-size: {size}px; }}"
+        self._window.setStyleSheet(typeface + style_sheet.substitute(values))
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""What Qt needs of a Linux system. Without it Qt aborts, and does not say what to install.
+"""Checks for the Linux libraries that Qt needs, since Qt aborts without saying what to install.
 
 packaging/run.py loads this file before anything is installed, so it has only standard imports.
 """
@@ -38,7 +38,7 @@ WITHOUT_A_WINDOW = "`ml-explorer fit` and `ml-explorer export` need none."
 
 
 def missing(libraries: Mapping[str, str]) -> dict[str, str]:
-    """Those that cannot be loaded. Elsewhere than on Linux, Qt brings all that it needs."""
+    """The libraries that cannot be loaded. On other systems than Linux, Qt brings its own."""
     on_linux = sys.platform == "linux"
     return {name: package for name, package in libraries.items() if on_linux and not _loads(name)}
 

@@ -11,8 +11,8 @@ from explorer.ui.engine.solver import Solver
 from explorer.ui.widgets import Slider, action, dressed, plain_label, tool_button, tooltip
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", INSTANT: "Instant"}
-# The places on the bar for an abridged run, where the length of the whole run is not yet known.
-PLACES = 1000
+# The slider's length for an abridged run, since the length of the whole run is not yet known.
+ABRIDGED_LENGTH = 1000
 
 
 class Timeline(QFrame):
@@ -68,7 +68,10 @@ class Timeline(QFrame):
         self.cancel.setVisible(bool(progress))
         steps, index = playback.count - 1, playback.index
         if self._fits.abridged:
-            steps, index = PLACES, round(PLACES * index / steps) if steps else PLACES
+            steps, index = (
+                ABRIDGED_LENGTH,
+                round(ABRIDGED_LENGTH * index / steps) if steps else ABRIDGED_LENGTH,
+            )
         with QSignalBlocker(self.bar):
             self.bar.setMaximum(max(steps, 1))
             self.bar.setValue(index)
@@ -87,7 +90,7 @@ class Timeline(QFrame):
         self.step.setText(step)
         self.status.setText(status)
         self.status.setToolTip(tooltip(fit.outcome.message) if fit and fit.outcome.message else "")
-        # Room for the usual words, so that the slider keeps still under the hand.
+        # Reserve room for the usual texts, so that the slider does not move while it is dragged.
         self.play.setMinimumWidth(self.play.fontMetrics().horizontalAdvance("Pause") + 32)
         self.step.setMinimumWidth(self.step.fontMetrics().horizontalAdvance("step 8,888 of 8,888"))
         self.status.setMinimumWidth(self.status.fontMetrics().horizontalAdvance("converged "))

@@ -1,4 +1,4 @@
-"""A word to the user that needs no answer and stops nothing."""
+"""A short message that needs no answer, blocks nothing and goes away by itself."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ SHOWN_MS, OFFERED_MS = 3500, 20_000
 
 
 class Toast(QFrame):
-    """It floats at the foot of its parent."""
+    """The message floats over the bottom of its parent widget."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -25,14 +25,14 @@ class Toast(QFrame):
         row = QHBoxLayout(self)
         row.setContentsMargins(14, 8, 8, 8)
         for widget in self.label, self.button, self.dismiss:
-            row.addWidget(widget, widget is self.label)
+            row.addWidget(widget, stretch=1 if widget is self.label else 0)
         self._timer.timeout.connect(self.hide)
         self.dismiss.clicked.connect(self.hide)
         self.button.clicked.connect(self._act)
         parent.installEventFilter(self)
 
     def say(self, text: str, offer: str = "", then: Callable[[], object] | None = None) -> None:
-        """With an offer it stays longer."""
+        """`offer` labels a button that calls `then`. A message with a button stays longer."""
         self.label.setText(text)
         self.button.setText(offer)
         self.button.setVisible(bool(offer))
@@ -51,8 +51,8 @@ class Toast(QFrame):
         parent, layout = self.parentWidget(), self.layout()
         assert parent and layout
         buttons = [each for each in (self.button, self.dismiss) if not each.isHidden()]
-        words = self.label.fontMetrics().horizontalAdvance(self.label.text())
-        width = words + sum(each.sizeHint().width() + 6 for each in buttons) + 30
+        text_width = self.label.fontMetrics().horizontalAdvance(self.label.text())
+        width = text_width + sum(each.sizeHint().width() + 6 for each in buttons) + 30
         width = min(width, parent.width() - 90)
         height = layout.totalHeightForWidth(width)
         self.setGeometry(

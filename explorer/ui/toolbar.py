@@ -140,6 +140,7 @@ class Toolbar(QToolBar):
     def _add_data_menu(self, files: Files) -> None:
         window, menu, kind = self._window, self._menu("Data"), None
         for name, entry in DATASETS.items():
+            # A separator goes between data sets of different kinds.
             if kind != (kind := (bool(entry.truth), bool(entry.draw), bool(entry.points))):
                 menu.addSeparator()
             menu.addAction(entry.title, partial(files.generate, name))
@@ -173,25 +174,25 @@ class Toolbar(QToolBar):
             ".py": "Python script…",
             ".m": "Octave script…",
         }
-        self._texts = {
+        self._text_exports = {
             suffix: action(window, title, partial(commands.export_text, suffix))
             for suffix, title in titles.items()
         }
         menu = self._menu("Export")
-        menu.aboutToShow.connect(self._offer_texts)
+        menu.aboutToShow.connect(self._enable_text_exports)
         self._fill(
             menu,
             action(window, "Picture or animation…", commands.export_picture, "Ctrl+E"),
             action(window, "Copy the picture", commands.copy_picture, "Ctrl+Shift+C"),
             None,
-            *self._texts.values(),
+            *self._text_exports.values(),
         )
 
-    def _offer_texts(self) -> None:
+    def _enable_text_exports(self) -> None:
         from explorer.render.export.formats import TEXTS
 
         model = self._document.scene.model
-        for suffix, entry in self._texts.items():
+        for suffix, entry in self._text_exports.items():
             entry.setEnabled(TEXTS[suffix].suits(model))
 
     def _fill_unpin(self) -> None:

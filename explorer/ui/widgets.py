@@ -33,6 +33,7 @@ from PySide6.QtWidgets import (
 
 B = TypeVar("B", bound=QAbstractButton)
 
+# With Ctrl, these are the window's shortcuts for Undo, Redo and Export.
 WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_E
 # These scroll the panel and change no setting: a presenter's remote control sends them too.
 PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
@@ -48,7 +49,7 @@ def plain_label(text: str = "", name: str = "", wrap: bool = True) -> QLabel:
 
 
 def dressed(button: B, look: str = "", name: str = "") -> B:
-    """`look` is for the style sheet, and `name` for screen readers.
+    """Set a button up: `look` names it in the style sheet, and `name` to screen readers.
 
     A click leaves the focus where it was, so that Space still plays and pauses.
     """
@@ -59,7 +60,7 @@ def dressed(button: B, look: str = "", name: str = "") -> B:
 
 
 def menu_text(text: str) -> str:
-    """For a button or a menu, where an ampersand would mark a shortcut."""
+    """Escape text for a button or a menu, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -93,7 +94,7 @@ def tool_button(source: QAction) -> QToolButton:
 
 
 def forget_hover(button: QWidget) -> None:
-    """For when its menu closes: the pointer left while that was open, and Qt never tells it."""
+    """Clear a button's hover state. Qt sends no leave event while the button's menu is open."""
     button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
     button.update()
 
@@ -114,7 +115,7 @@ class Mount(QFrame):
 
 
 class Slider(QSlider):
-    """It can mark a limit, and leaves the wheel to the panel unless it has the focus."""
+    """A slider that can mark a limit. Unless it has the focus, the wheel scrolls the panel."""
 
     taken = Signal()  # before the press moves the handle, unlike sliderPressed
     let_go = Signal()
@@ -169,18 +170,18 @@ class Slider(QSlider):
 
 
 class TextBox(QLineEdit):
-    """Once what was typed is committed, it leaves Undo and the like to the window."""
+    """A text box that leaves Undo and similar keys to the window once its text is committed."""
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            commanded = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if commanded and not self.isModified() and event.key() in WINDOW_KEYS:
+            control_held = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if control_held and not self.isModified() and event.key() in WINDOW_KEYS:
                 return False
         return super().event(event)
 
 
 class Combo(QComboBox):
-    """It shrinks to the room that it has, and leaves the wheel to the panel."""
+    """A combo box that shrinks to the room available, and lets the wheel scroll the panel."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The one window: it makes the parts, lays them out and joins them up."""
+"""The main window, which creates its parts, lays them out and connects them."""
 
 from functools import cached_property, partial
 from pathlib import Path
@@ -114,7 +114,7 @@ class Window(QMainWindow):
 
         lessons = Lessons(self.document, self.solver, self.looks, self._memory)
         lessons.opening.connect(self.files.open_scene)
-        lessons.turned.connect(self._share_the_side)
+        lessons.turned.connect(self._arrange_side)
         lessons.left.connect(self.toolbar.lessons.trigger)
         self._parts.append(lessons)
         self._area.lessons.hold(lessons)
@@ -131,20 +131,21 @@ class Window(QMainWindow):
 
     @property
     def idle(self) -> bool:
-        """Nothing is being worked out, drawn or played."""
+        """Whether nothing is being computed, drawn or played."""
         return all(part.idle for part in self._parts) and not self.playback.playing
 
     @property
     def canvases(self) -> list[LiveCanvas]:
-        """All that are on show. There may be none."""
+        """Every canvas on show. There may be none."""
         return [canvas for card in self.cards if card.on_show for canvas in card.canvases]
 
     @property
     def present_fit(self) -> Fit | None:
+        """The fit of the scene as it is now, or None while that is still being computed."""
         return None if self.solver.busy else self.solver.fit
 
     def greet(self, resume: bool) -> None:
-        """Bring back unsaved work, or offer to, once; and at the first start, point the way."""
+        """Restore unsaved work, or offer once to do so. At the first start, show a hint."""
         draft = next(iter(self.files.drafts.left_behind()), None)
         if draft and resume and not is_shelved(draft):
             self.files.recover(draft)
@@ -189,13 +190,13 @@ class Window(QMainWindow):
 
     def toggle_lessons(self) -> None:
         self.toolbar.table.setChecked(False)
-        self._share_the_side()
+        self._arrange_side()
         if self.toolbar.lessons.isChecked() and self.lessons.browsing:
             self.lessons.gallery.setFocus()
 
     def toggle_table(self) -> None:
         self.toolbar.lessons.setChecked(False)
-        self._share_the_side()
+        self._arrange_side()
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -264,7 +265,7 @@ class Window(QMainWindow):
         self.addToolBar(self.toolbar)
         self._area.centre.setFocus()
 
-    def _share_the_side(self) -> None:
+    def _arrange_side(self) -> None:
         if self.toolbar.table.isChecked():
             self._area.open_drawer(self._area.table, whole=True)
         elif self.toolbar.lessons.isChecked():
@@ -302,7 +303,7 @@ class Window(QMainWindow):
             self.table.show_scene(self.document.scene, self.present_fit, self.playback.index)
 
     def _show_formulas(self) -> None:
-        """Not during a drag: another line of them would move the slider from under the hand."""
+        """Skipped during a drag, where an extra line would move the slider being dragged."""
         if not self.document.in_gesture:
             self.panel.formulas.show_formulas(self.scheduler.description.formulas)
 

@@ -1,6 +1,6 @@
 """python -m tests.benchmarks.survey: every model, plot, tool and file, in milliseconds, as m grows.
 
-It has no rival. It is for finding what is slow, and what grows faster than its job.
+It compares with no other library. It shows what is slow, and what grows faster than its job.
 """
 
 import os

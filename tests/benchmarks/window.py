@@ -1,4 +1,4 @@
-"""The window as a user meets it, on the display in DISPLAY (or Xvfb's), at 1400×860."""
+"""Times the real window on the display in DISPLAY (or Xvfb's), at 1400×860."""
 
 import os
 import subprocess
@@ -28,7 +28,7 @@ MOUSE_MS = 8  # an ordinary mouse reports 125 times a second
 
 
 class Paints(QObject):
-    """When each paint of a card had been sent to the screen, and what it showed."""
+    """Records when each paint of a card reached the screen, and what it showed."""
 
     def __init__(self, card):
         super().__init__(card)
@@ -49,7 +49,7 @@ class Paints(QObject):
         return False
 
     def gaps(self, news):
-        """Between the paints that showed something new."""
+        """The times between the paints at which the value of `news` changed."""
         times, before = [], None
         for time, drawn, turn in self.seen:
             if before != (before := news(drawn, turn)):
@@ -137,7 +137,7 @@ def dragged(app, widget, start, reach, news, card=None):
 
 
 def frames(what, gaps, budget=FRAME):
-    """The time within which 95% of them came."""
+    """A row with the 95th percentile of the gaps between frames."""
     return Row(f"{what} ({1 / gaps.mean():.0f} a second)", np.percentile(gaps, 95), budget, 1)
 
 
@@ -163,7 +163,7 @@ def drag_a_slider(name, source, **settings):
 
 
 def play(what, source, plots=(), **settings):
-    """Faster than the timeline ever asks: a new step every 4 ms."""
+    """Ask for a new step every 4 ms, which is faster than the timeline ever does."""
     with window(source, plots, **settings) as app:
         playback, paints = app.window.playback, Paints(app.window.cards[0])
         pause(2.5)

@@ -37,7 +37,9 @@ class ClassPicker(QObject):
             for place in range(len(DRAWN_CLASSES))
         ]
         self.add = action(bar, "+", self._add, "N", "Add a class")
-        self.test = action(bar, "Test", self._switch, "T", "Draw test points, which are not fitted")
+        self.test = action(
+            bar, "Test", self._toggle_test, "T", "Draw test points, which are not fitted"
+        )
         for each in *self.choices, self.test:
             each.setCheckable(True)
         bar.widgetForAction(self.add).setAccessibleName("Add a class")
@@ -53,7 +55,7 @@ class ClassPicker(QObject):
         self.test.setVisible(scene.model.task in (Task.NUMBERS, Task.CLASSES))
         if not self.test.isVisible() and self.test.isChecked():
             self.test.setChecked(False)
-            self._switch()
+            self._toggle_test()
         if self._shown == (names, theme):
             return
         self._shown = names, theme
@@ -70,21 +72,18 @@ class ClassPicker(QObject):
                 button = self._bar.widgetForAction(choice)
                 assert isinstance(button, QToolButton)
                 button.setAccessibleName(f"Class {names[place]}")
-                looks = Qt.ToolButtonStyle
+                styles = Qt.ToolButtonStyle
                 button.setToolButtonStyle(
-                    looks.ToolButtonTextBesideIcon if short else looks.ToolButtonIconOnly
+                    styles.ToolButtonTextBesideIcon if short else styles.ToolButtonIconOnly
                 )
-        self._choose(
-            self._tool_state.point_kind.colour
-            if self._tool_state.point_kind.colour < len(names)
-            else 0
-        )
+        chosen = self._tool_state.point_kind.colour
+        self._choose(chosen if chosen < len(names) else 0)
 
     def _choose(self, place: int) -> None:
         self._tool_state.point_kind = replace(self._tool_state.point_kind, colour=place)
         self.choices[place].setChecked(True)
 
-    def _switch(self) -> None:
+    def _toggle_test(self) -> None:
         self._tool_state.point_kind = replace(
             self._tool_state.point_kind, test=self.test.isChecked()
         )
@@ -102,6 +101,6 @@ def _icon(colour: int, theme: Theme) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        brush = Painter(painter, theme, pixmap.rect().toRectF(), live=False)
-        brush.markers(Points(middle, middle, colour=colour, width=0.1), middle, middle, 44)
+        marks = Painter(painter, theme, pixmap.rect().toRectF(), live=False)
+        marks.markers(Points(middle, middle, colour=colour, width=0.1), middle, middle, 44)
     return QIcon(pixmap)

@@ -1,4 +1,4 @@
-"""Mouse and keys on a card: drawing, picking, panning, zooming and turning."""
+"""Handles the mouse and keys on a card: drawing, picking, panning, zooming and turning."""
 
 from collections.abc import Callable
 
@@ -191,7 +191,7 @@ class Pointer(QObject):
         canvas = row = None
         if place is not None and (axes := card.axes_at(place)):
             canvas, row = card.canvas_at(place), axes.row_at(place)
-        ringed = card.pointer_radius
+        old_radius = card.pointer_radius
         card.pointer, card.pointer_radius = place, self._tool_state.tool.radius if canvas else 0.0
         shape = Qt.CursorShape.ArrowCursor
         if place is not None and (card.figure.z or (canvas and row is not None)):
@@ -200,7 +200,7 @@ class Pointer(QObject):
             shape = Qt.CursorShape.CrossCursor
         card.viewport().setCursor(shape)
         card.pointed.emit(card, row)
-        if ringed or card.pointer_radius or place is None:
+        if old_radius or card.pointer_radius or place is None:
             card.viewport().update()
 
     def _box(self, canvas: LiveCanvas | None) -> Box | None:

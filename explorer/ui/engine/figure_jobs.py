@@ -18,29 +18,29 @@ from explorer.scene.data_hints import data_hints
 from explorer.ui.engine.studies import StudyRequest
 
 # Seconds. If the plots drawn so far took longer, they are shown before the rest are ready.
-FRAME = 0.016
+SHOW_AFTER = 0.016
 
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
-    """A figure, with all that a gesture on it needs."""
+    """A figure, with the frame that it was drawn from and what else a gesture on it needs."""
 
     plot: Plot
     frame: Frame
     figure: Figure
     slice: CanvasSlice | None = None
     hints: Mapping[str, Hint] = field(default_factory=dict)
-    task: StudyRequest | None = None
+    study_request: StudyRequest | None = None
 
 
 @dataclass(frozen=True)
 class Description:
-    """What the panel says."""
+    """The readings, hints, formulas and notes that the panel shows."""
 
     readings: Sequence[Reading] = ()
     hints: Mapping[str, Hint] = field(default_factory=dict)
     formulas: Sequence[str] = ()
-    notes: Sequence[str] = ()  # on what was left out of the data or interpreted
+    notes: Sequence[str] = ()  # what was left out of the data, and how it was interpreted
 
 
 @dataclass(frozen=True)
@@ -52,16 +52,16 @@ class Batch:
 def draw_all(
     jobs: Sequence[tuple[Plot, Frame]],
     panel: Frame | None,
-    studied: Callable[[StudyRequest], Any],
+    study_result: Callable[[StudyRequest], Any],
 ) -> Iterator[Batch]:
-    """Each batch holds all that the one before it did."""
+    """Each batch repeats the figures of the one before it, since a report may be skipped."""
     drawn: list[Drawn] = []
     shown = perf_counter()
     for plot, frame in jobs:
-        if drawn and perf_counter() - shown > FRAME:
+        if drawn and perf_counter() - shown > SHOW_AFTER:
             yield Batch(tuple(drawn))
             shown = perf_counter()
-        drawn.append(draw(plot, frame, studied))
+        drawn.append(draw(plot, frame, study_result))
     yield Batch(drawn, describe(panel) if panel else None)
 
 
@@ -73,32 +73,32 @@ def describe(frame: Frame) -> Description:
         formulas = scene.model.formulas(fit.settings, fit.data)
         return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes)
     with suppress(ExplorerError):
-        settled = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
+        explicit = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
         data = make_problem(scene.table, scene.settings).data
-        formulas = scene.model.formulas(scene.settings.only(settled), data)
+        formulas = scene.model.formulas(scene.settings.only(explicit), data)
         return Description((), hints, formulas, data.notes)
     return Description((), hints)
 
 
-def draw(plot: Plot, frame: Frame, studied: Callable[[StudyRequest], Any]) -> Drawn:
-    task = canvas = None
+def draw(plot: Plot, frame: Frame, study_result: Callable[[StudyRequest], Any]) -> Drawn:
+    request = canvas = None
     hints: Mapping[str, Hint] = {setting.name: Hint(hidden=True) for setting in plot.settings}
     with suppress(ExplorerError, Blank):  # the figure will say why
         if plot.suits(frame.scene.model):
             canvas, hints = plot.slice(frame), plot.hints(frame)
             if plot.study and (question := plot.study.ask(frame)) is not None:
-                task = plot.study, question
-    study = studied(task) if task else None
+                request = plot.study, question
+    study = study_result(request) if request else None
     failed = isinstance(study, ExplorerError | NoResult)
     frame = replace(frame, study=None if failed else study)
     figure = compose(plot, frame)
     if isinstance(study, ExplorerError):
         figure = replace(figure, notice=Notice(str(study), study.remedy))
-    return Drawn(plot, frame, figure, canvas, hints, task)
+    return Drawn(plot, frame, figure, canvas, hints, request)
 
 
 def _fit_hints(fit: Fit) -> dict[str, Hint]:
-    """The fit's own, and the value that each setting came to."""
+    """The fit's own hints, and the value that the fit used for each setting."""
     hints = dict(fit.hints())
     for name, value in fit.settings.given.items():
         hint = hints.get(name, Hint())

@@ -21,7 +21,7 @@ from explorer.ui.engine.worker import Report, Worker
 
 
 class RedrawScheduler(QObject):
-    """It also holds the one timer that wakes the schedule."""
+    """Connects the schedule to the cards, the drawing thread and the one timer that wakes it."""
 
     shown = Signal()
 
@@ -55,8 +55,8 @@ class RedrawScheduler(QObject):
 
     def export_frame(self, card: Card) -> Frame:
         """The card's frame without the pointer, and with the plot's study if that is finished."""
-        task = card.drawn.task if card.drawn and self.idle else None
-        study = self._studies.result(task) if task else None
+        request = card.drawn.study_request if card.drawn and self.idle else None
+        study = self._studies.result(request) if request else None
         study = None if isinstance(study, ExplorerError | NoResult) else study
         return replace(self._frame(card), focus=Focus(), study=study)
 
@@ -65,13 +65,13 @@ class RedrawScheduler(QObject):
         self._worker.stop()
         self._studies.stop()
 
-    def _moment(self) -> Frame:
+    def _plain_frame(self) -> Frame:
         return Frame(self._fits.scene, self._fits.result, self._fits.playback.index)
 
     def _frame(self, card: Card) -> Frame:
         shown = self._schedule.shown
         return replace(
-            self._moment(),
+            self._plain_frame(),
             viewport=card.plot_viewport(),
             focus=Focus(self._schedule.row, card.pointer_value()),
             zoom=card.zoom,
@@ -93,13 +93,13 @@ class RedrawScheduler(QObject):
         self._act_soon()
 
     def _act_soon(self) -> None:
-        """Through the event loop, so that all the changes of one event make one drawing."""
+        """Go through the event loop, so that all the changes from one event make one drawing."""
         self._timer.start(0)
 
     def _act(self) -> None:
         if drawing := self._schedule.next_drawing():
             jobs = [(card.plot, self._frame(card)) for card in drawing.views]
-            panel = self._moment() if drawing.panel else None
+            panel = self._plain_frame() if drawing.panel else None
             self._worker.submit(partial(draw_all, jobs, panel, self._studies.result), drawing)
         if (wake := self._schedule.next_wake()) is None:
             self._timer.stop()
@@ -125,6 +125,6 @@ class RedrawScheduler(QObject):
         if finished:
             self.description = batch.description or self.description
             shown = [card.drawn for card in self._schedule.shown if card.drawn]
-            self._studies.want([drawn.task for drawn in shown if drawn.task])
+            self._studies.want([drawn.study_request for drawn in shown if drawn.study_request])
             self.shown.emit()
             self._cards[0].paint_window()

@@ -1,4 +1,4 @@
-"""Runs the open plots' studies, one after another, whenever the main fit is not at work."""
+"""Runs the open plots' studies, one after another, pausing while the main fit or a gesture runs."""
 
 import time
 from collections.abc import Callable, Hashable, Iterator
@@ -11,10 +11,10 @@ from explorer.errors import ExplorerError
 from explorer.plots.plot import NoResult, Study
 from explorer.ui.engine.worker import Report, Worker
 
-StudyRequest = tuple[Study, Hashable]
-MOST_KEPT = 16
+StudyRequest = tuple[Study, Hashable]  # a study and its question
+MOST_KEPT = 16  # finished results
 SHOWN_EVERY = 0.05  # seconds between partial results
-NAP = 0.02
+POLL = 0.02  # seconds between checks of whether a paused study may go on
 
 
 class Studies(QObject):
@@ -27,7 +27,7 @@ class Studies(QObject):
         self._newest: dict[Study, tuple[StudyRequest, Any]] = {}
         self._wanted: list[StudyRequest] = []
         self._running: StudyRequest | None = None
-        self._shown = 0.0
+        self._next_shown = 0.0
         self._worker = Worker(self)
         self._worker.reported.connect(self._receive)
 
@@ -35,13 +35,16 @@ class Studies(QObject):
     def idle(self) -> bool:
         return self._running is None
 
-    def result(self, task: StudyRequest) -> Any:
-        """The newest there is. Any thread may ask."""
-        asked, newest = self._newest.get(task[0], (None, None))
-        return self._finished.get(task, newest if task[0].lingers or asked == task else None)
+    def result(self, request: StudyRequest) -> Any:
+        """The finished result, or else the newest partial one. Any thread may call this."""
+        asked, newest = self._newest.get(request[0], (None, None))
+        return self._finished.get(
+            request, newest if request[0].lingers or asked == request else None
+        )
 
-    def want(self, tasks: list[StudyRequest]) -> None:
-        self._wanted = [task for task in tasks if task not in self._finished]
+    def want(self, requests: list[StudyRequest]) -> None:
+        """Run those of these that are not finished, and drop any other that is running."""
+        self._wanted = [request for request in requests if request not in self._finished]
         if self._running in self._wanted:
             return
         if self._running:
@@ -57,7 +60,7 @@ class Studies(QObject):
         answers, answer = study.answer(question), None
         while True:
             while self._must_wait():
-                time.sleep(NAP)
+                time.sleep(POLL)
                 yield answer
             try:
                 yield (answer := next(answers))
@@ -65,19 +68,19 @@ class Studies(QObject):
                 return
 
     def _receive(self, report: Report) -> None:
-        task, error = report.ticket, report.error
-        is_news = report.value is not None and report.value is not self.result(task)
-        if is_news:
-            self._newest[task[0]] = task, report.value
+        request, error = report.ticket, report.error
+        is_new = report.value is not None and report.value is not self.result(request)
+        if is_new:
+            self._newest[request[0]] = request, report.value
         if report.finished:
-            known = error is None or isinstance(error, ExplorerError)
-            self._finished[task] = error or report.value if known else NoResult.CRASHED
+            expected = error is None or isinstance(error, ExplorerError)
+            self._finished[request] = error or report.value if expected else NoResult.CRASHED
             if len(self._finished) > MOST_KEPT:
                 del self._finished[next(iter(self._finished))]
             self.want(self._wanted)
-            self.advanced.emit(task[0])
-            if error and not known:
+            self.advanced.emit(request[0])
+            if error and not expected:
                 raise error
-        elif is_news and time.monotonic() > self._shown:
-            self._shown = time.monotonic() + SHOWN_EVERY
-            self.advanced.emit(task[0])
+        elif is_new and time.monotonic() > self._next_shown:
+            self._next_shown = time.monotonic() + SHOWN_EVERY
+            self.advanced.emit(request[0])

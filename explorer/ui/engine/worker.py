@@ -19,7 +19,7 @@ class Background(Protocol):
 
 @dataclass(frozen=True)
 class Report:
-    """The newest thing that a job has yielded."""
+    """The newest value that a job has yielded."""
 
     ticket: Any  # whatever was submitted with the job
     value: Any
@@ -28,7 +28,7 @@ class Report:
 
 
 class Worker(QThread):
-    """`reported` is emitted on the GUI thread. Reports that it has no time for are skipped.
+    """`reported` is emitted on the GUI thread. If that is busy, partial reports are skipped.
 
     A job is dropped at its next yield once a newer one is waiting.
     """
@@ -62,7 +62,7 @@ class Worker(QThread):
         self._deliver()
 
     def cancel(self) -> None:
-        """Drop what waits, and what runs at its next yield. Nothing more of them is reported."""
+        """Drop the waiting job, and the running one at its next yield. Neither reports again."""
         with self._changed:
             self._waiting, self._cancelled = None, self._working
             self._reports.clear()
@@ -77,7 +77,7 @@ class Worker(QThread):
 
     @property
     def cancelled(self) -> bool:
-        """For a job that cannot yield, such as one inside a library's callback."""
+        """A job that cannot yield, such as one inside a library's callback, can poll this."""
         return self._cancelled
 
     @property
@@ -95,10 +95,10 @@ class Worker(QThread):
                     return
                 request, self._waiting = self._waiting, None
                 self._working, self._cancelled = True, False
-            self._follow(*request)
+            self._run_job(*request)
             del request  # it may hold a large table
 
-    def _follow(self, job: Callable[[], Iterator[Any]], ticket: Any) -> None:
+    def _run_job(self, job: Callable[[], Iterator[Any]], ticket: Any) -> None:
         value = None
         try:
             for value in job():

@@ -1,4 +1,4 @@
-"""Exports are of the finished fit, though the window may show a running or a cancelled one."""
+"""Gets the finished fit for an export, even if the window shows a running or cancelled one."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -22,13 +22,14 @@ def surely_finished(fit: Fit) -> bool:
 
 
 def fitted(scene: Scene, watched: bool) -> Generator[Progress, None, Fit]:
-    for news in solve(replace(make_problem(scene.table, scene.fit_settings), watched=watched)):
-        yield news if isinstance(news, Progress) else Progress("Fitting")
-    assert isinstance(news, Fit)
-    return news
+    for update in solve(replace(make_problem(scene.table, scene.fit_settings), watched=watched)):
+        yield update if isinstance(update, Progress) else Progress("Fitting")
+    assert isinstance(update, Fit)
+    return update
 
 
 def to_be_fitted(snapshot: Snapshot) -> Snapshot:
+    """The snapshot without its fit, so that `with_fit` makes a new one."""
     return replace(
         snapshot, frame=replace(snapshot.frame, result=NoResult.PENDING, at=-1, study=None)
     )

@@ -17,9 +17,9 @@ def columns(driver):
 
 
 def nearest_class(colour):
-    """The class whose colour, thinned with white, is most like this one."""
-    inks = np.array([LIGHT.colour(place).getRgb()[:3] for place in range(10)])
-    tints, seen = 255 - inks, 255 - colour
+    """The class whose colour, mixed with white, is most like this one."""
+    palette = np.array([LIGHT.colour(place).getRgb()[:3] for place in range(10)])
+    tints, seen = 255 - palette, 255 - colour
     return np.argmax(tints @ seen / np.linalg.norm(tints, axis=1))
 
 
@@ -36,8 +36,8 @@ def test_from_the_opening_scene_a_right_click_gives_an_svm_boundary(drive):
     assert "another class" in app.canvas.figure.notice.text
     app.click(2.5, 0.0, RIGHT)
     x1, x2, classes = columns(app)
-    rival = SVC(gamma=0.5, tol=1e-8).fit(np.c_[x1, x2], classes)
-    assert app.result["b"] == pytest.approx(rival.intercept_[0], abs=1e-3)
+    reference = SVC(gamma=0.5, tol=1e-8).fit(np.c_[x1, x2], classes)
+    assert app.result["b"] == pytest.approx(reference.intercept_[0], abs=1e-3)
     assert app.marks("boundary")
     assert app.canvas.figure.notice is None
 
@@ -120,7 +120,9 @@ def test_clear_removes_points_outside_the_view_and_undo_brings_them_back(drive):
 def test_one_stroke_of_spray_onto_a_crowd_is_one_undo(drive):
     app = drive("moons", points=3000)
     app.press(app.window.toolbar.tools["Spray"]).stroke((-1, -1), (1, 1), steps=30)
-    assert len(app.scene.table) >= 3000 + 2 * 29  # a puff at every move, whatever the solver does
+    assert (
+        len(app.scene.table) >= 3000 + 2 * 29
+    )  # two points at every move, whatever the solver does
     assert app.result["rows"] == len(app.scene.table)
     app.press(app.window.toolbar.undo)
     assert len(app.scene.table) == 3000
@@ -130,15 +132,15 @@ def test_the_read_out_under_a_resting_pointer_follows_the_model(drive):
     app = drive(drawn_scene(XOR, model="svm")).hover(0.5, 0.5)
     before = app.canvas.figure.readout
     app.window.document.set({"sigma": 0.4})
-    rival = SVC(gamma=0.5 / 0.4**2).fit(np.array(XOR)[:, :2], np.array(XOR)[:, 2])
+    reference = SVC(gamma=0.5 / 0.4**2).fit(np.array(XOR)[:, :2], np.array(XOR)[:, 2])
     shown = float(app.rest().canvas.figure.readout.split("=")[1].replace("−", "-"))
     assert app.canvas.figure.readout != before
     assert shown == pytest.approx(
-        rival.decision_function([app.canvas.pointer_value()])[0], abs=0.01
+        reference.decision_function([app.canvas.pointer_value()])[0], abs=0.01
     )
 
 
-def test_the_point_under_the_pointer_is_lit_in_every_plot(drive):
+def test_the_point_under_the_pointer_is_highlighted_in_every_plot(drive):
     app = drive(drawn_scene(XOR, model="svm")).hover(-1, 1)
     assert [card.lit_row for card in app.window.cards] == [2, 2, 2]
 
