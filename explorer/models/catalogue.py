@@ -51,7 +51,7 @@ def register_model(model: Model) -> None:
 
 
 def register_kernel(name: str, kind: type[Kernel]) -> None:
-    add_kernel(name, kind)
+    add_kernel(name, kind, declare)
     _declare_for(*MODELS.values())
 
 

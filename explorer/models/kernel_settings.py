@@ -1,5 +1,6 @@
 """The settings that every kernel model shares, and the kernel that they name."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, cast
 
@@ -46,8 +47,12 @@ def kernel_settings() -> tuple[Setting[Any], ...]:
     return KERNEL, *PARAMETERS.values()
 
 
-def add_kernel(name: str, kind: type[Kernel]) -> None:
-    """Offer a kernel under a name, and make a setting of each of its parameters."""
+def add_kernel(
+    name: str,
+    kind: type[Kernel],
+    declare: Callable[[Iterable[Setting[Any]]], None] = lambda _: None,
+) -> None:
+    """Offer a kernel under a name, with a setting for each parameter. `declare` may refuse them."""
     if name in _titles or not is_free_name(name, PAIR_VARIABLES):
         raise ValueError(f"A kernel cannot be called {name!r}. Use an unused word, in letters.")
     if any(base in KERNELS.values() for base in kind.__mro__[1:]):
@@ -57,9 +62,10 @@ def add_kernel(name: str, kind: type[Kernel]) -> None:
     for key, parameter in parameters.items():
         if any(other.parameters().get(key, parameter) != parameter for other in KERNELS.values()):
             raise ValueError(f"Two kernel parameters are called {key!r}. Rename one, or share it.")
+    new = {key: _setting(key, each) for key, each in parameters.items() if key not in PARAMETERS}
+    declare(new.values())
+    PARAMETERS.update(new)
     KERNELS[name], _titles[name] = kind, kind.title
-    for key, parameter in parameters.items():
-        PARAMETERS.setdefault(key, _setting(key, parameter))
 
 
 def _setting(name: str, parameter: Parameter) -> Setting[Any]:

@@ -140,6 +140,12 @@ class OtherSigma(Kernel):
     title, formula = "", "sigma*dot"
 
 
+@dataclass(frozen=True)
+class WithAlpha(Kernel):
+    alpha: float = Parameter(2.0, label="", help="", span=(1, 3)).field()
+    title, formula = "", "alpha*dot"
+
+
 class Misspelt(Kernel):
     title, formula = "", "exp(-distance)"
 
@@ -153,6 +159,7 @@ class Derived(Gaussian):
     [
         *((name, Laplacian, "cannot be called") for name in ("linear", "exp", "dot", "a-b", "")),
         ("other", OtherSigma, "Two kernel parameters are called 'sigma'"),
+        ("other", WithAlpha, "Two settings are called 'alpha'"),
         ("other", Misspelt, "cannot use 'distance'"),
         ("other", Derived, "Subclass Kernel"),
     ],

@@ -78,6 +78,8 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     in_force = settings.updated({SOLVER.name: "smo" if G is None else "interior-point"})
 
     def make(trace: Trace[MachineSteps], outcome: Outcome) -> SvmFit:
+        if outcome.status is Status.STOPPED and not outcome.remedy:  # the solver itself gave up
+            outcome = _with_advice(outcome, setup.C)
         if outcome.status is not Status.RUNNING and _fails_mercer(setup):
             message = f"{outcome.message} {NOT_MERCER}".strip()
             outcome = replace(outcome, message=message, notable=True)
@@ -91,6 +93,12 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         yield from record(run, density, make)
     except FloatingPointError:
         raise not_finite(setup.kernel) from None
+
+
+def _with_advice(outcome: Outcome, C: float) -> Outcome:
+    lower = Remedy(f"Use C = {C / 100:g}", {PRICE.name: C / 100}) if C > 1 else None
+    message = f"{outcome.message} Scale the features, or lower C or the power."
+    return replace(outcome, message=message, remedy=lower)
 
 
 def _low_rank_factor(setup: Setup, solver: str) -> Generator[Progress, None, Matrix | None]:

@@ -9,7 +9,6 @@ from collections.abc import Generator
 import numpy as np
 
 from explorer.arrays import Indices
-from explorer.errors import Remedy
 from explorer.numerics.run import Outcome, Run, Status
 from explorer.numerics.svm.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, DualStep
 from explorer.numerics.svm.smo_block import MOST_WORK, Block
@@ -49,9 +48,8 @@ def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Ru
             raise FloatingPointError
         gap, noise = dual.gap(step), dual.noise(step.beta)
         if noise > MOST_NOISE:
-            return _stopped(
-                dual, "The kernel's values times C are so large that rounding swamps the margin."
-            )
+            why = "The kernel's values times C are so large that rounding swamps the margin."
+            return Outcome(Status.STOPPED, why)
         free = int(np.count_nonzero(dual.free(step.beta)))
         tolerance = max(noise, _tolerance_for(free))
         spare_rounds -= gap <= LOOSE_TOLERANCE
@@ -59,7 +57,8 @@ def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Ru
             return Outcome(Status.CONVERGED)
         step = yield from rounds.take(step, gap, tolerance)
         yield step
-    return _stopped(dual, f"SMO reached its cap with margins still wrong by up to {gap:.2g}.")
+    why = f"SMO reached its cap with margins still wrong by up to {gap:.2g}."
+    return Outcome(Status.STOPPED, why)
 
 
 def _tolerance_for(free: int) -> float:
@@ -150,8 +149,3 @@ def is_only_optimum(dual: Dual, step: DualStep) -> bool:
     if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are multiples of C
         return not free
     return curves_more_than(dual.gram.block(rows), 2 * tolerance / np.abs(step.beta[rows]))
-
-
-def _stopped(dual: Dual, why: str) -> Outcome:
-    lower = Remedy(f"Use C = {dual.C / 100:g}", {"C": dual.C / 100}) if dual.C > 1 else None
-    return Outcome(Status.STOPPED, f"{why} Scale the features, or lower C or the power.", lower)
