@@ -93,7 +93,7 @@ class Driver:
     def pixel(self, x, y, card=None):
         """Where a place in the data's coordinates is on a card."""
         card = card or self.canvas
-        across, down = card.panel.project(np.array(float(x)), np.array(float(y)), None)
+        across, down = card.axes.project(np.array(float(x)), np.array(float(y)), None)
         return (QPointF(across, down) * card.magnification).toPoint()
 
     def click(self, x, y, button=LEFT, card=None):
@@ -129,7 +129,7 @@ class Driver:
         return self.drag(bar, path)
 
     def editor(self, name):
-        editor = self.window.panel.editors[name]
+        editor = self.window.panel.controls[name]
         assert editor.isVisible(), f"{name} is not in the panel"
         return editor
 

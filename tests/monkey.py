@@ -136,7 +136,7 @@ class Monkey:
 
     def control(self):
         editor = self.random.choice(
-            [e for e in self.window.panel.editors.values() if e.isVisible()]
+            [e for e in self.window.panel.controls.values() if e.isVisible()]
         )
         if hasattr(editor, "box") and editor.box.isVisible() and self.random.random() < 0.25:
             editor.box.selectAll()
@@ -207,9 +207,9 @@ class Monkey:
         self.window.playback.set_speed(self.random.choice([1.0, 4.0, INSTANT]))
 
     def restyle(self):
-        self.window.looks.force(self.random.choice([LIGHT, DARK]))
+        self.window.appearance.force(self.random.choice([LIGHT, DARK]))
         if self.random.random() < 0.3:
-            self.window.looks.toggle_projector()
+            self.window.appearance.toggle_projector()
         self.window.resize(self.random.randint(1100, 1500), self.random.randint(640, 900))
 
     def save(self):

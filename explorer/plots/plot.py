@@ -32,7 +32,9 @@ class Study:
 
     ask: Callable[[Frame], Hashable | None]  # all that the answer depends on; None: nothing to do
     answer: Callable[[Any], Iterator[Any]]  # yields partial results, and the whole result last
-    lingers: bool = False  # the plot can use an old question's result until the new one has any
+    keeps_old_result: bool = (
+        False  # the plot can use an old question's result until the new one has any
+    )
 
 
 @dataclass(frozen=True, eq=False)

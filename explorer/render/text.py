@@ -233,9 +233,13 @@ def paint_notice(painter: Painter, banner: Banner) -> None:
     _paint_bubble(painter, banner.box, 8)
     write(painter, banner.text_box, banner.text, LEFT | Qt.TextFlag.TextWordWrap)
     if painter.live:
-        _paint_bubble(painter, banner.closer, 8.5)
+        _paint_bubble(painter, banner.close_button, 8.5)
         write(
-            painter, banner.closer.translated(0, -1), "×", Qt.AlignmentFlag.AlignCenter, Ink.MUTED
+            painter,
+            banner.close_button.translated(0, -1),
+            "×",
+            Qt.AlignmentFlag.AlignCenter,
+            Ink.MUTED,
         )
 
 

@@ -39,7 +39,7 @@ class FigureView(pg.GraphicsView):
         self.button = QSizeF(0, 0)  # space left in a notice for the button that offers a fix
         self.title_box = self._notes_box = QRectF()
         self.banner: text.Banner | None = None
-        self.panel, self._second = Axes(self.scene()), Axes(self.scene())
+        self.axes, self._second = Axes(self.scene()), Axes(self.scene())
         self._notes_scale = 1.0
         self._legend: list[tuple[Mark, QRectF]] = []
         # We request each repaint ourselves. Otherwise a change to the axes would cause a second.
@@ -53,7 +53,7 @@ class FigureView(pg.GraphicsView):
         return QRectF(0, 0, self.width() / self.magnification, self.height() / self.magnification)
 
     def plot_viewport(self, ratio: float | None = None) -> Viewport:
-        area, page = self.panel.area, (self.page.width(), self.page.height())
+        area, page = self.axes.area, (self.page.width(), self.page.height())
         ratio = ratio or self.devicePixelRatioF() * self.magnification
         return Viewport(max(area.width(), 10), max(area.height(), 10), ratio, page)
 
@@ -61,7 +61,7 @@ class FigureView(pg.GraphicsView):
         """Show the figure. If only its marks have changed, repaint just inside the axes."""
         self.figure = figure
         if figure.x and not (figure.z or figure.beside) and self._surroundings() == self._arranged:
-            self.panel.figure = figure
+            self.axes.figure = figure
             self.viewport().update(self._inside())
             self.arranged.emit()
         else:
@@ -87,13 +87,13 @@ class FigureView(pg.GraphicsView):
         self._notes_box = QRectF(inner.left(), top, inner.width(), height)
         inner.setBottom(inner.bottom() if alone else top)
         first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
-        self.panel.arrange(figure, first, theme, self.turn)
+        self.axes.arrange(figure, first, theme, self.turn)
         self._second.arrange(figure.beside or Figure(), second, theme, self.turn)
         self.banner = None
         if figure.notice:
             centred = alone and not figure.notes
             self.banner = text.lay_out_notice(
-                figure.notice.text, self.panel.area, centred, self.button
+                figure.notice.text, self.axes.area, centred, self.button
             )
         self.viewport().update()
         self.arranged.emit()
@@ -106,7 +106,7 @@ class FigureView(pg.GraphicsView):
         qt.fillRect(exposed, self.theme.colour(Ink.PAPER))
 
     def drawForeground(self, qt: QPainter, exposed: QRectF) -> None:
-        inside = self.panel.area.adjusted(-3, -3, 3, 3).contains(exposed)
+        inside = self.axes.area.adjusted(-3, -3, 3, 3).contains(exposed)
         self._paint(qt, live=True, with_text=not inside)
 
     def _surroundings(self) -> object:
@@ -117,7 +117,7 @@ class FigureView(pg.GraphicsView):
         return words, figure.x, figure.y, figure.z, figure.beside, self.page, self.theme
 
     def _inside(self) -> QRect:
-        return self.transform().mapRect(self.panel.area).toAlignedRect()
+        return self.transform().mapRect(self.axes.area).toAlignedRect()
 
     def _paint(self, qt: QPainter, live: bool, with_text: bool = True) -> None:
         figure, painter = self.figure, Painter(qt, self.theme, self.page, live)
@@ -127,7 +127,7 @@ class FigureView(pg.GraphicsView):
             text.write(painter, self.title_box, title, bold=True)
             text.paint_legend(painter, self._legend)
             text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
-        for axes in self.panel, self._second:
+        for axes in self.axes, self._second:
             if with_text:
                 axes.paint_labels(painter)
             axes.paint(painter)
@@ -136,18 +136,18 @@ class FigureView(pg.GraphicsView):
         if self.banner:
             text.paint_notice(painter, self.banner)
         if self.pointer is not None:
-            qt.setClipRect(self.panel.area, Qt.ClipOperation.IntersectClip)
+            qt.setClipRect(self.axes.area, Qt.ClipOperation.IntersectClip)
             if self.pointer_radius:
                 qt.setPen(self.theme.pen(Ink.MUTED))
                 qt.setBrush(self.theme.colour(Ink.MUTED, 0.07))
                 qt.drawEllipse(self.pointer, self.pointer_radius, self.pointer_radius)
             if figure.readout:
-                text.paint_readout(painter, figure.readout, self.pointer, self.panel.area)
+                text.paint_readout(painter, figure.readout, self.pointer, self.axes.area)
 
     def paint_onto(self, qt: QPainter) -> None:
         """Paint the whole page with vector shapes, wherever the painter's transform puts it."""
         self.drawBackground(qt, self.page.adjusted(-1, -1, 1, 1))
-        for axes in self.panel, self._second:
+        for axes in self.axes, self._second:
             axes.paint_axes(qt)
         self._paint(qt, live=False)
 

@@ -64,7 +64,7 @@ def change_table(scene: Scene, table: Table, columns: Mapping[str, object]) -> S
         {MODEL.name: (model if stays else suited).name, **columns}
     )
     view = View(plots=scene.view.plots if stays and not scene.lesson else (), turn=scene.view.turn)
-    return with_telling_axes(Scene(table, settings, view))
+    return with_informative_axes(Scene(table, settings, view))
 
 
 def is_as_generated(scene: Scene) -> bool:
@@ -81,7 +81,7 @@ def _matches(table: Table, settings: Settings) -> bool:
     return all(np.array_equal(ours.values, fresh.values) for ours, fresh in pairs)
 
 
-def with_telling_axes(scene: Scene) -> Scene:
+def with_informative_axes(scene: Scene) -> Scene:
     """With three features or more, puts the two most correlated with y on the canvas's axes."""
     try:
         data = make_problem(scene.table, scene.settings).data

@@ -18,7 +18,7 @@ from explorer.models.catalogue import (
 )
 from explorer.models.common import NOISE, POINTS
 from explorer.models.settings import Settings
-from explorer.scene.changes import change, generate, with_telling_axes
+from explorer.scene.changes import change, generate, with_informative_axes
 from explorer.scene.formats import scene_file
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.scene import Scene
@@ -89,7 +89,7 @@ def scene_of(table: Table, settings: Settings) -> Scene:
     scene = Scene(table, _with_model(models_for(table, settings), settings))
     if scene.model.task is Task.NO_DATA:
         raise SettingError(f"The {scene.model.name} model takes no data. Leave the data out.")
-    return with_telling_axes(scene)
+    return with_informative_axes(scene)
 
 
 def _with_model(candidates: tuple[str, ...], settings: Settings) -> Settings:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QToolButt
 
 from explorer.ui.engine.playback import INSTANT
 from explorer.ui.engine.solver import Solver
-from explorer.ui.widgets import Slider, action, dressed, plain_label, tool_button, tooltip
+from explorer.ui.widgets import Slider, action, styled, plain_label, tool_button, tooltip
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", INSTANT: "Instant"}
 # The slider's length for an abridged run, since the length of the whole run is not yet known.
@@ -29,14 +29,14 @@ class Timeline(QFrame):
         self.forward = tool_button(action(self, "›", partial(fits.step, 1), ".", "Step on"))
         self.back.setAccessibleName("Step back")
         self.forward.setAccessibleName("Step on")
-        self.play = dressed(QPushButton(), "primary")
+        self.play = styled(QPushButton(), "primary")
         self.play.setToolTip("Play or pause  (Space)")
         self.play.clicked.connect(self.toggle)
         self.bar = Slider("Step")
         self.bar.valueChanged.connect(lambda value: fits.scrub(value / self.bar.maximum()))
         self.step, self.status = plain_label("", "reading", False), plain_label("", "note", False)
         self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.speed = dressed(QToolButton(), name="Speed")
+        self.speed = styled(QToolButton(), name="Speed")
         self.speed.setToolTip("How fast a run is played")
         self.speed.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.speed.setMenu(QMenu(self.speed))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
-from explorer.ui.widgets import dressed, plain_label
+from explorer.ui.widgets import styled, plain_label
 
 SHOWN_MS, OFFERED_MS = 3500, 20_000
 
@@ -18,8 +18,8 @@ class Toast(QFrame):
         self.setObjectName("toast")
         self.hide()
         self.label = plain_label()
-        self.button = dressed(QPushButton())
-        self.dismiss = dressed(QPushButton("×"), name="Dismiss")
+        self.button = styled(QPushButton())
+        self.dismiss = styled(QPushButton("×"), name="Dismiss")
         self._then: Callable[[], object] | None = None
         self._timer = QTimer(self, singleShot=True)
         row = QHBoxLayout(self)

@@ -76,7 +76,9 @@ class Toolbar(QToolBar):
         history = document.history
         self.undo = action(self, "Undo", history.undo, Keys.Undo)
         self.redo = action(self, "Redo", history.redo, "Ctrl+Shift+Z; Ctrl+Y")
-        self.wipe = action(self, "Clear", commands.clear, "Ctrl+Backspace", "Remove every point")
+        self.clear_points = action(
+            self, "Clear", commands.clear, "Ctrl+Backspace", "Remove every point"
+        )
         self.addSeparator()
         self._unpin = self._menu("Unpin")  # to the left, so that Pin does not move when it appears
         self.pin = action(self, "Pin", commands.pin, "K", "Keep this fit, to compare with others")
@@ -97,7 +99,7 @@ class Toolbar(QToolBar):
 
     def refresh(self) -> None:
         scene = self._document.scene
-        self.wipe.setEnabled(len(scene.table) > 0)
+        self.clear_points.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
         self._unpin.menuAction().setVisible(bool(scene.pins))
 

@@ -48,7 +48,7 @@ def plain_label(text: str = "", name: str = "", wrap: bool = True) -> QLabel:
     return label
 
 
-def dressed(button: B, look: str = "", name: str = "") -> B:
+def styled(button: B, look: str = "", name: str = "") -> B:
     """Set a button up: `look` names it in the style sheet, and `name` to screen readers.
 
     A click leaves the focus where it was, so that Space still plays and pauses.
@@ -88,7 +88,7 @@ def action(
 
 
 def tool_button(source: QAction) -> QToolButton:
-    button = dressed(QToolButton())
+    button = styled(QToolButton())
     button.setDefaultAction(source)
     return button
 
@@ -99,7 +99,7 @@ def forget_hover(button: QWidget) -> None:
     button.update()
 
 
-class Mount(QFrame):
+class LazySlot(QFrame):
     """A rounded card that holds one widget."""
 
     def __init__(self, margin: int, content: QWidget | None = None) -> None:
@@ -118,7 +118,7 @@ class Slider(QSlider):
     """A slider that can mark a limit. Unless it has the focus, the wheel scrolls the panel."""
 
     taken = Signal()  # before the press moves the handle, unlike sliderPressed
-    let_go = Signal()
+    released = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -141,7 +141,7 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self.let_go.emit()
+        self.released.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in PAGE_KEYS:
@@ -152,7 +152,7 @@ class Slider(QSlider):
     def hideEvent(self, _: QHideEvent) -> None:
         if self.isSliderDown():
             self.setSliderDown(False)
-            self.let_go.emit()
+            self.released.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

@@ -59,8 +59,8 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self._memory = memory
-        self.looks, self.tool_state = Style(self, memory), ToolState()
-        self.looks.apply()
+        self.appearance, self.tool_state = Style(self, memory), ToolState()
+        self.appearance.apply()
         self.document = Document(scene, path, self)
         self.solver = Solver(self.document)
         self.playback = self.solver.playback
@@ -70,10 +70,12 @@ class Window(QMainWindow):
         self.scheduler = RedrawScheduler(self.cards, self.document, self.solver)
         self.files = Files(self, self.document, memory)
         self.quitting = Quitting(self)
-        self.panel = panel.Panel(self.document, self.looks)
+        self.panel = panel.Panel(self.document, self.appearance)
         self.timeline = Timeline(self.solver)
         self._area = PlotsArea(self.cards)
-        self.toolbar = Toolbar(self, self, self.document, self.files, self.looks, self.tool_state)
+        self.toolbar = Toolbar(
+            self, self, self.document, self.files, self.appearance, self.tool_state
+        )
         self.toast = Toast(self._area.centre)
         self._parts: list[Background] = [
             self.files,
@@ -86,7 +88,7 @@ class Window(QMainWindow):
         self._lay_out()
         self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
         self.scheduler.shown.connect(self._follow_figures)
-        self.looks.changed.connect(self._restyle)
+        self.appearance.changed.connect(self._restyle)
         self.document.changed.connect(self._follow_scene)
         self.document.relabelled.connect(self._follow_scene)
         self.files.said.connect(self.toast.say)
@@ -112,7 +114,7 @@ class Window(QMainWindow):
     def lessons(self) -> "Lessons":
         from explorer.ui.lessons.lessons import Lessons
 
-        lessons = Lessons(self.document, self.solver, self.looks, self._memory)
+        lessons = Lessons(self.document, self.solver, self.appearance, self._memory)
         lessons.opening.connect(self.files.open_scene)
         lessons.turned.connect(self._arrange_side)
         lessons.left.connect(self.toolbar.lessons.trigger)
@@ -146,7 +148,7 @@ class Window(QMainWindow):
 
     def greet(self, resume: bool) -> None:
         """Restore unsaved work, or offer once to do so. At the first start, show a hint."""
-        draft = next(iter(self.files.drafts.left_behind()), None)
+        draft = next(iter(self.files.autosave.left_behind()), None)
         if draft and resume and not is_shelved(draft):
             self.files.recover(draft)
         elif draft and draft.stem != self._memory.value("offered"):
@@ -274,10 +276,10 @@ class Window(QMainWindow):
             self._area.open_drawer(None)
 
     def _restyle(self) -> None:
-        magnification = self.looks.magnification
+        magnification = self.appearance.magnification
         self.panel.setFixedWidth(round(panel.WIDTH * (1 + 0.6 * (magnification - 1))))
         for card in self.cards:
-            card.theme, card.magnification = self.looks.theme, magnification
+            card.theme, card.magnification = self.appearance.theme, magnification
             card.arrange()
         self.timeline.refresh()
 
@@ -312,7 +314,10 @@ class Window(QMainWindow):
         cards = sorted(self.cards, key=lambda card: not card.hasFocus())
         snapshots = [
             Snapshot(
-                card.plot, self.scheduler.export_frame(card), card.page.size(), self.looks.theme
+                card.plot,
+                self.scheduler.export_frame(card),
+                card.page.size(),
+                self.appearance.theme,
             )
             for card in cards
             if card.on_show

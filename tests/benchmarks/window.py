@@ -107,7 +107,7 @@ def click_to_boundary(m, goal):
         pause(2.5)  # past the loading of the compiled solvers
         while len(times) < 15:
             place = app.pixel(*random.uniform(-1.8, 1.8, 2))
-            if app.canvas.panel.row_at(place) is None:
+            if app.canvas.axes.row_at(place) is None:
                 paints.seen.clear()
                 start = perf_counter()
                 QTest.mouseClick(app.canvas.viewport(), (LEFT, RIGHT)[len(times) % 2], pos=place)

@@ -20,7 +20,7 @@ from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import CONTOUR_CELLS
 from explorer.plots.plot import Frame, Study, Viewport
 from explorer.plots.selection.error_marks import trial_of
-from explorer.plots.selection.pinned import colour_of, fit_aside, pin_fit
+from explorer.plots.selection.pinned import colour_of, fit_to_compare, pin_fit
 from explorer.scene.changes import generate
 from explorer.scene.pins import MOST_PINS
 from explorer.scene.scene import Box, Pin
@@ -77,7 +77,7 @@ def answer(question: Question) -> Iterator[ReferenceFits]:
             found.pins[pin] = yield from pin_fit(pin)
         for sample in range(1, SAMPLES + 1) if question.recipe else ():
             settings = question.settings.updated({SEED.name: question.settings[SEED] + sample})
-            if fit := (yield from fit_aside(generate(question.recipe, settings), settings)):
+            if fit := (yield from fit_to_compare(generate(question.recipe, settings), settings)):
                 found.samples.append(fit)
 
     return (ReferenceFits(dict(found.pins), list(found.samples)) for _ in paced(work()))
@@ -153,4 +153,4 @@ def _traced(
 
 
 OVERLAY = Overlay(Fit, draw, (TRUE_CURVE, FRESH_SAMPLES), hints)
-STUDY = Study(ask, answer, lingers=True)
+STUDY = Study(ask, answer, keeps_old_result=True)

@@ -136,7 +136,7 @@ PLOT = Plot(
     draw,
     suits=lambda model: len(model.hyperparameters) > 1,
     pick=pick,
-    study=Study(ask, answer, lingers=True),
+    study=Study(ask, answer, keeps_old_result=True),
     follows_focus=True,
     follows_step=False,
 )

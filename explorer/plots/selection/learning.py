@@ -82,7 +82,7 @@ PLOT = Plot(
     draw,
     suits=lambda model: model.supervised,
     pick=pick,
-    study=Study(ask, learning_curve, lingers=True),
+    study=Study(ask, learning_curve, keeps_old_result=True),
     follows_focus=True,
     follows_step=False,
 )

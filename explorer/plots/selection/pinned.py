@@ -26,11 +26,11 @@ def colour_of(index: int, data: Dataset) -> int:
 
 
 def pin_fit(pin: Pin) -> Generator[None, None, Fit | None]:
-    fit = _fits[pin] = _fits.get(pin) or (yield from fit_aside(pin.table, pin.settings))
+    fit = _fits[pin] = _fits.get(pin) or (yield from fit_to_compare(pin.table, pin.settings))
     return fit
 
 
-def fit_aside(table: Table, settings: Settings) -> Generator[None, None, Fit | None]:
+def fit_to_compare(table: Table, settings: Settings) -> Generator[None, None, Fit | None]:
     """Fit without disturbing the scene's cache, pausing to allow cancelling. None on failure."""
     if not MODELS[settings[MODEL]].supervised:
         return None

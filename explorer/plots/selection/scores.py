@@ -119,6 +119,6 @@ PLOT = Plot(
     "The training, test and cross-validated errors of the present fit and of each pin.",
     draw,
     suits=lambda model: model.supervised,
-    study=Study(ask, answer, lingers=True),
+    study=Study(ask, answer, keeps_old_result=True),
     follows_step=False,
 )

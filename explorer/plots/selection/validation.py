@@ -108,7 +108,7 @@ PLOT = Plot(
     settings=(VARIED,),
     hints=hints,
     pick=pick,
-    study=Study(ask, answer, lingers=True),
+    study=Study(ask, answer, keeps_old_result=True),
     follows_focus=True,
     follows_step=False,
 )

@@ -16,7 +16,7 @@ from explorer.scene.scene import Box
 from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 from explorer.ui.engine.figure_jobs import Drawn
-from explorer.ui.widgets import dressed, menu_text, tooltip
+from explorer.ui.widgets import styled, menu_text, tooltip
 
 CHEVRON = 22.0  # pixels after the title, for the menu's arrow
 PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
@@ -36,7 +36,7 @@ class Card(FigureView):
         self._dismissed: Notice | None = None
         self.setAccessibleName(PLACES[place])
         self.setMinimumSize(220, 170)
-        self.chooser = dressed(QToolButton(self), "title", f"Choose the {PLACES[place].lower()}")
+        self.chooser = styled(QToolButton(self), "title", f"Choose the {PLACES[place].lower()}")
         self.chooser.setToolTip("Choose what this plot shows.")
         self.chooser.setCursor(Qt.CursorShape.PointingHandCursor)
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -44,7 +44,7 @@ class Card(FigureView):
         self._menu.aboutToShow.connect(self._fill_menu)
         self._menu.triggered.connect(self._choose)
         self.chooser.setMenu(self._menu)
-        self.remedy = dressed(QPushButton(self), "primary")
+        self.remedy = styled(QPushButton(self), "primary")
         self.remedy.hide()
         self.remedy.setCursor(Qt.CursorShape.PointingHandCursor)
         self.remedy.clicked.connect(self._apply_remedy)
@@ -74,20 +74,20 @@ class Card(FigureView):
     def canvases(self) -> list[LiveCanvas]:
         """The parts of the figure that points can be drawn on."""
         drawn = self.drawn
-        return [LiveCanvas(drawn.frame, drawn.slice, self.panel)] if drawn and drawn.slice else []
+        return [LiveCanvas(drawn.frame, drawn.slice, self.axes)] if drawn and drawn.slice else []
 
     def canvas_at(self, place: QPointF) -> LiveCanvas | None:
         return next((each for each in self.canvases if each.axes.area.contains(place)), None)
 
     def axes_at(self, place: QPointF) -> Axes | None:
         """The axes that respond to the pointer at this place, if any."""
-        candidates = *(each.axes for each in self.canvases), self.panel
+        candidates = *(each.axes for each in self.canvases), self.axes
         return next((axes for axes in candidates if axes.area.contains(place)), None)
 
     def pointer_value(self) -> tuple[float, float] | None:
         if self.pointer is None:
             return None
-        return (self.axes_at(self.pointer) or self.panel).value_at(self.pointer)
+        return (self.axes_at(self.pointer) or self.axes).value_at(self.pointer)
 
     def show_drawn(self, drawn: Drawn) -> None:
         if drawn is self.drawn:

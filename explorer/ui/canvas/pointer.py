@@ -74,7 +74,7 @@ class Pointer(QObject):
         self._release()
         card = self._card
         card.setFocus()
-        if card.banner and card.banner.closer.contains(place):
+        if card.banner and card.banner.close_button.contains(place):
             card.dismiss_notice()
             return
         canvas, axes = card.canvas_at(place), card.axes_at(place)
@@ -215,7 +215,7 @@ class Pointer(QObject):
         canvas = card.canvas_at(place) or next(iter(card.canvases), None)
         if box := self._box(canvas):
             corners = np.reshape(box, (2, 2))
-            shares = (canvas.axes if canvas else card.panel).shares_at(place)
+            shares = (canvas.axes if canvas else card.axes).shares_at(place)
             pivot = corners[:, :1] + np.diff(corners) * np.c_[list(shares)]
             zoomed = pivot + (corners - pivot) * factor
             spans = np.diff(zoomed)
@@ -234,7 +234,7 @@ class Pointer(QObject):
     def _key(self, event: QKeyEvent) -> bool:
         """The arrow keys move a pointer of their own, and Enter clicks where it is."""
         card, key, modifiers = self._card, Qt.Key(event.key()), event.modifiers()
-        area, shift = card.panel.area, bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
+        area, shift = card.axes.area, bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
         place = area.center() if card.pointer is None else card.pointer
         if key in ARROWS:
             target = place + ARROWS[key] * (FINE_KEY_STEP if shift else KEY_STEP)

@@ -39,7 +39,7 @@ class Studies(QObject):
         """The finished result, or else the newest partial one. Any thread may call this."""
         asked, newest = self._newest.get(request[0], (None, None))
         return self._finished.get(
-            request, newest if request[0].lingers or asked == request else None
+            request, newest if request[0].keeps_old_result or asked == request else None
         )
 
     def want(self, requests: list[StudyRequest]) -> None:

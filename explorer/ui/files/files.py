@@ -42,7 +42,7 @@ class Files(QObject):
     def __init__(self, window: QWidget, document: Document, memory: QSettings) -> None:
         super().__init__(window)
         self._window, self._document, self._memory = window, document, memory
-        self.drafts = Autosave(document, Path(memory.fileName()).parent / "unsaved")
+        self.autosave = Autosave(document, Path(memory.fileName()).parent / "unsaved")
         self.destination = Destination(window, self.data_files)
         self._importing: Path | None = None
         self._opened_data: set[Path] = set()
@@ -51,7 +51,7 @@ class Files(QObject):
         self._background: list[Background] = [self._loader, self._saver]
         self._loader.reported.connect(self._loaded)
         self._saver.reported.connect(self._saved)
-        self.drafts.failed.connect(self.failed)
+        self.autosave.failed.connect(self.failed)
         self.destination.refused.connect(self.failed)
         self._note_files(document.origin)
 
@@ -73,7 +73,7 @@ class Files(QObject):
         self._saver.finish()
         for part in self._background:
             part.stop()
-        self.drafts.stop()
+        self.autosave.stop()
 
     def finish_saving(self) -> bool:
         """Wait for any save that is in progress. Returns False if it fails."""
@@ -165,7 +165,7 @@ class Files(QObject):
             entry = menu.addAction(menu_text(Path(name).name), partial(self.open_path, name))
             entry.setStatusTip(name)
         menu.addSeparator()
-        drafts = [(path.stat().st_mtime, path) for path in self.drafts.left_behind()]
+        drafts = [(path.stat().st_mtime, path) for path in self.autosave.left_behind()]
         for time, path in sorted(drafts, reverse=True)[: 2 * MOST_RECENT]:
             title = f"Unsaved: {subject_of(path)}, {datetime.fromtimestamp(time):%d %B, %H:%M}"
             menu.addAction(title, partial(self.recover, path))
@@ -211,8 +211,8 @@ class Files(QObject):
         (path, is_draft), (scene, stamp) = report.ticket, report.value
         if not is_draft:
             self.open_scene(scene, f"open {path.name}", Origin(path, scene, stamp))
-        elif self.drafts.take_over(path, scene):
-            more = " File > Recent has older work." if self.drafts.left_behind() else ""
+        elif self.autosave.take_over(path, scene):
+            more = " File > Recent has older work." if self.autosave.left_behind() else ""
             self.said.emit(f"Your unsaved work is back.{more}")
 
     def _saved(self, report: Report) -> None:

@@ -51,7 +51,7 @@ class Quitting(QObject):
                 self._awaits_export = True
                 return False
         window.hide()  # hide first, since writing a large draft or stopping the solver takes time
-        if self._forced or not (unsaved := files.drafts.flush()):
+        if self._forced or not (unsaved := files.autosave.flush()):
             return True
         window.show()
         discard = Answer("Quit without saving", self.force, loses_work=True)

@@ -19,7 +19,7 @@ from explorer.ui.lessons.math_text import Drawings, MathText, typeset_all
 from explorer.ui.lessons.progress import LessonProgress, condition_error
 from explorer.ui.lessons.progress_ring import ProgressRing
 from explorer.ui.style import Style
-from explorer.ui.widgets import dressed, plain_label, tooltip
+from explorer.ui.widgets import styled, plain_label, tooltip
 
 MARGIN = 11
 # A file could hold any number of goals, and each one needs a row of widgets.
@@ -28,7 +28,7 @@ SAVE_REMINDER = "Now save the scene with File › Save as…, and hand that file
 
 
 def quiet_button(text: str, help: str) -> QToolButton:
-    button = dressed(QToolButton(), "fold")
+    button = styled(QToolButton(), "fold")
     button.setText(text)
     button.setToolTip(tooltip(help))
     button.setAccessibleDescription(help)
@@ -62,7 +62,7 @@ class LessonPage(QWidget):
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.back = quiet_button("‹ Lessons", "Back to all the lessons.")
         self.again = quiet_button("Start again", "Put the scene back as the lesson set it up.")
-        self.next = dressed(QPushButton("Next"), name="Next lesson")
+        self.next = styled(QPushButton("Next"), name="Next lesson")
         self.next.setStyleSheet("padding: 3px 12px;")  # to leave more height for the text
         top, bottom = QHBoxLayout(), QHBoxLayout()
         bottom.setSpacing(10)

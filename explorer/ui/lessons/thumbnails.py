@@ -36,7 +36,7 @@ def thumbnail(
         yield from offscreen.set_up(Snapshot(plain, frame, PAGE, theme), scale, TIME_BUDGET)
         if offscreen.view.figure.x:
             break
-    area, size = offscreen.view.panel.area.adjusted(1, 1, -1, -1), (PAGE * scale).toSize()
+    area, size = offscreen.view.axes.area.adjusted(1, 1, -1, -1), (PAGE * scale).toSize()
     inside = QRectF(area.topLeft() * scale, area.size() * scale).toRect()
     return offscreen.image((size.width(), size.height())).copy(inside)
 

@@ -31,7 +31,7 @@ from explorer.ui.panel.formulas import Formulas
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.setting_controls import control_for
 from explorer.ui.style import Style
-from explorer.ui.widgets import dressed, plain_label
+from explorer.ui.widgets import styled, plain_label
 
 WIDTH = 296
 MARGIN = 14
@@ -43,7 +43,7 @@ class SectionToggle(QToolButton):
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        dressed(self, "fold").setText(text)
+        styled(self, "fold").setText(text)
         self.setCheckable(True)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         icon = QIcon("icons:chevron-right.svg")
@@ -59,7 +59,7 @@ class Panel(QFrame):
         self.formulas = Formulas(style)
         self.more, self.data = SectionToggle("More"), SectionToggle("Data")
         self.notes = plain_label(name="note")
-        self.editors: dict[str, SettingControl] = {}
+        self.controls: dict[str, SettingControl] = {}
         self._followed: object = None
         self._cached_widgets: dict[object, QWidget] = {}
         self._order: list[QWidget] = []
@@ -166,10 +166,10 @@ class Panel(QFrame):
             hint = self._hints.get(setting.name, Hint())
             nothing_offered = isinstance(setting, Name | Names) and not hint.options
             if setting.when(values) and not (hint.hidden or nothing_offered):
-                if setting.name not in self.editors:
-                    self.editors[setting.name] = control_for(setting, self._document)
-                    self.editors[setting.name].setParent(self._contents)
-                found.append(self.editors[setting.name])
+                if setting.name not in self.controls:
+                    self.controls[setting.name] = control_for(setting, self._document)
+                    self.controls[setting.name].setParent(self._contents)
+                found.append(self.controls[setting.name])
                 found[-1].show_value(values, hint)
         return list(found)
 
@@ -184,7 +184,7 @@ class Panel(QFrame):
             row = QHBoxLayout(self._cached_widgets.setdefault(key, QWidget()))
             row.setContentsMargins(0, 0, 0, 0)
             for preset in presets:
-                button = dressed(QPushButton(preset.label))
+                button = styled(QPushButton(preset.label))
                 button.clicked.connect(partial(self._document.set, preset.changes, preset.label))
                 row.addWidget(button)
         return self._cached_widgets[key]

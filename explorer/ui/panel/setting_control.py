@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 from explorer.errors import SettingError
 from explorer.models.settings import AUTO, Hint, Setting, Settings
 from explorer.ui.document import Document
-from explorer.ui.widgets import Slider, TextBox, dressed, plain_label, tooltip
+from explorer.ui.widgets import Slider, TextBox, styled, plain_label, tooltip
 
 
 class SettingControl(QWidget):
@@ -89,7 +89,7 @@ class SettingControl(QWidget):
 
     def auto_button(self) -> list[QWidget]:
         """Create `self.auto`, and return it in a list, which is empty if auto is not offered."""
-        self.auto = dressed(QToolButton(), "auto", f"Choose {self.title} automatically")
+        self.auto = styled(QToolButton(), "auto", f"Choose {self.title} automatically")
         self.auto.setText(AUTO)
         self.auto.setCheckable(True)
         self.auto.clicked.connect(self._toggle_auto)
@@ -98,7 +98,7 @@ class SettingControl(QWidget):
     def slider(self, name: str) -> Slider:
         slider = Slider(name)
         slider.taken.connect(self._document.begin_gesture)
-        slider.let_go.connect(self._document.end_gesture)
+        slider.released.connect(self._document.end_gesture)
         return slider
 
     def typed(self, text: str) -> str:

@@ -148,7 +148,7 @@ def test_the_field_is_computed_for_the_size(qapp):
     with temporary_offscreen() as hidden:
         run_job(hidden.set_up(snapshot_of("canvas"), 3))
         (field,) = [mark for mark in hidden.view.figure.marks if isinstance(mark, Field)]
-        assert field.pixels.shape[1] == pytest.approx(3 * hidden.view.panel.area.width(), abs=1)
+        assert field.pixels.shape[1] == pytest.approx(3 * hidden.view.axes.area.width(), abs=1)
 
 
 def test_bands_leave_no_seam(qapp, tmp_path, monkeypatch):

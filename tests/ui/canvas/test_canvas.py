@@ -110,7 +110,7 @@ def test_clear_removes_points_outside_the_view_and_undo_brings_them_back(drive):
     before = app.scene.table
     app.wheel(app.pixel(0, 0), 8).rest()
     assert app.canvas.box.right < 1 < before.columns[0].values.max()
-    app.press(app.window.toolbar.wipe)
+    app.press(app.window.toolbar.clear_points)
     assert len(app.scene.table) == 0
     app.press(app.window.toolbar.undo)
     assert app.scene.table is before
@@ -210,7 +210,7 @@ def test_one_stroke_erases_every_point_on_its_way_and_is_one_undo(drive):
 
 def test_a_dismissed_notice_is_shown_again_when_its_cause_comes_back(drive):
     app = drive(drawn_scene([(-1, 0, 0), (1, 1, 0)], model="svm"))
-    app.drag(app.canvas.viewport(), [app.canvas.banner.closer.center().toPoint()])
+    app.drag(app.canvas.viewport(), [app.canvas.banner.close_button.center().toPoint()])
     assert app.rest().canvas.figure.notice is None
     app.click(0, 0, RIGHT).press(app.window.toolbar.undo)
     assert "another class" in app.canvas.figure.notice.text
@@ -233,7 +233,7 @@ def test_a_canvas_in_a_side_card_takes_every_gesture(drive):
 def test_clear_keeps_the_limits_of_a_canvas_in_a_side_card(drive):
     app = drive(drawn_scene(XOR, model="svm").with_view(plots=("margins", "canvas", "cost")))
     box = app.window.cards[1].box
-    app.press(app.window.toolbar.wipe)
+    app.press(app.window.toolbar.clear_points)
     assert app.scene.view.box == box and len(app.scene.table) == 0
 
 
@@ -253,6 +253,6 @@ def test_with_two_canvases_a_point_drawn_in_either_is_in_both(drive):
 
 def test_with_no_canvas_the_centre_plot_says_why_there_is_no_fit(drive):
     app = drive(drawn_scene(XOR, model="svm").with_view(plots=("margins", "cost", "gram")))
-    app.press(app.window.toolbar.wipe)
+    app.press(app.window.toolbar.clear_points)
     assert not app.window.canvases
     assert "no points" in app.window.cards[0].figure.notice.text

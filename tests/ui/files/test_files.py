@@ -18,7 +18,7 @@ LINE = "hours,score\n1,5.5\n2,7.5\n3,9.5\n4,11.5\n"
 
 
 def autosaved(app):
-    wait_until(lambda: app.window.files.drafts.idle)
+    wait_until(lambda: app.window.files.autosave.idle)
     return app
 
 
@@ -87,7 +87,7 @@ def test_a_failed_save_says_so_and_keeps_the_modified_mark(drive, tmp_path):
 
 def test_two_copies_keep_their_own_unsaved_work_and_both_come_back(drive):
     first, second = autosaved(drive("moons").click(2, 2)), autosaved(drive("line").click(0, 3))
-    assert not first.window.files.drafts.left_behind()
+    assert not first.window.files.autosave.left_behind()
     first.window.close()
     second.window.close()
     sizes = set()
@@ -102,7 +102,7 @@ def test_saved_work_leaves_no_draft(drive, tmp_path):
     app = autosaved(drive("moons").click(2, 2))
     app.window.files.save_to(tmp_path / "mine.mlscene")
     app.rest().window.close()
-    assert not drive().window.files.drafts.left_behind()
+    assert not drive().window.files.autosave.left_behind()
 
 
 def test_recovered_work_that_is_saved_at_once_leaves_no_draft(drive, tmp_path):
@@ -111,7 +111,7 @@ def test_recovered_work_that_is_saved_at_once_leaves_no_draft(drive, tmp_path):
     app.window.greet(resume=True)
     app.rest().window.files.save_to(tmp_path / "mine.mlscene")
     app.rest().window.close()
-    assert not drive().window.files.drafts.left_behind()
+    assert not drive().window.files.autosave.left_behind()
 
 
 def test_unsaved_work_survives_a_kill(drive, tmp_path):
@@ -122,7 +122,7 @@ from explorer.scene.sources import opening
 from tests.driver import Driver, wait_until
 application = QApplication([])
 app = Driver(opening(), pathlib.Path({str(tmp_path)!r})).rest().click(0, 3)
-wait_until(lambda: app.window.files.drafts.idle)
+wait_until(lambda: app.window.files.autosave.idle)
 print("drawn", flush=True)
 time.sleep(100)
 """
@@ -156,7 +156,7 @@ def test_a_drawing_left_for_other_work_outlives_the_quit(drive):
     app.rest().type("C", "5").window.files.generate("line")
     app.rest().type("degree", "2").window.close()
     later = drive()
-    drafts = later.window.files.drafts.left_behind()
+    drafts = later.window.files.autosave.left_behind()
     assert [len(scene_file.load(path).table) for path in drafts] == [24, 91]
     later.window.greet(resume=True)
     assert later.result["settings"]["degree"] == 2
@@ -173,7 +173,7 @@ def test_new_data_inherits_no_setting_that_is_out_of_sight(drive, tmp_path):
 def test_a_pasted_table_and_the_dark_theme_come_back_after_a_quit(drive):
     app = drive()
     QGuiApplication.clipboard().setText(LINE)
-    app.window.looks.force(DARK)
+    app.window.appearance.force(DARK)
     app.key(Qt.Key.Key_V, CONTROL).window.close()
     later = drive()
     later.window.greet(resume=True)

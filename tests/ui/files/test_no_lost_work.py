@@ -98,7 +98,7 @@ def no_drafts(tmp_path):
 @pytest.mark.parametrize("answer", ["Save…", "Quit without saving", "Keep working"])
 def test_quitting_asks_when_no_draft_can_be_written(drive, tmp_path, answer):
     app = drive("moons").click(2, 2)
-    wait_until(lambda: app.window.files.drafts.idle)
+    wait_until(lambda: app.window.files.autosave.idle)
     app.answer("OK").window.close()
     assert app.window.isVisible()
     app.answer(answer)
@@ -113,7 +113,7 @@ def test_quitting_asks_when_no_draft_can_be_written(drive, tmp_path, answer):
 def test_quitting_asks_about_work_that_was_left_for_something_else(drive):
     app = drive("moons").click(2, 2)
     app.window.files.generate("xor")
-    wait_until(lambda: app.window.files.drafts.idle)
+    wait_until(lambda: app.window.files.autosave.idle)
     app.answer("OK").window.close()
     assert app.window.isVisible() and "Undo" in app.question.text()
 
@@ -132,7 +132,7 @@ def test_work_that_was_left_for_a_scene_is_kept(drive, study, work):
     left = app.scene
     app.window.files.generate("xor")
     app.rest().window.close()
-    [draft] = map(scene_file.load, drive().window.files.drafts.left_behind())
+    [draft] = map(scene_file.load, drive().window.files.autosave.left_behind())
     assert (len(draft.pins), draft.settings) == (len(left.pins), left.settings)
 
 

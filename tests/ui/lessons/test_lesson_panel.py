@@ -196,9 +196,9 @@ def test_formulas_follow_the_theme_and_the_projector(drive):
 
     usual = ink("dark")
     assert usual > 20
-    user.window.looks.toggle_projector()
+    user.window.appearance.toggle_projector()
     assert ink("dark") > 1.3 * usual
-    user.window.looks.force(DARK)
+    user.window.appearance.force(DARK)
     assert usual < ink("light") < 4 * usual
 
 

@@ -11,7 +11,7 @@ from tests.driver import LEFT
 
 
 def visible_settings(app):
-    return {name for name, editor in app.window.panel.editors.items() if editor.isVisible()}
+    return {name for name, editor in app.window.panel.controls.items() if editor.isVisible()}
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_every_control_has_a_name_for_screen_readers_and_the_window_fits_720p(dr
         if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             words = isinstance(widget, QAbstractButton) and any(map(str.isalpha, widget.text()))
             assert words or widget.accessibleName() or widget.parent().accessibleName(), widget
-    app.window.looks.toggle_projector()
+    app.window.appearance.toggle_projector()
     assert app.rest().window.size().toTuple() == (1280, 720)
 
 
