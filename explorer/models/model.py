@@ -29,6 +29,10 @@ class Problem:
     hurried: bool = False
 
 
+def no_formulas(settings: Settings, data: Dataset) -> Sequence[str]:
+    return ()
+
+
 # Gives settings that depend on what is registered, such as the parameters of every kernel.
 SettingGroup: TypeAlias = Callable[[], Iterable[Setting[Any]]]
 
@@ -45,7 +49,7 @@ class Model:
     fit: type[Fit] = Fit  # the class of its fits, from which a plot tells whether it suits
     own_settings: tuple[Setting[Any] | SettingGroup, ...] = ()  # in the panel's order
     # LaTeX, with no live numbers in it.
-    formulas: Callable[[Settings, Dataset], Sequence[str]] = lambda *_: ()
+    formulas: Callable[[Settings, Dataset], Sequence[str]] = no_formulas
     plots: tuple[str, ...] = ()  # what the window opens on: the centre, then the two at the side
     presets: tuple[Remedy, ...] = ()  # buttons that change several settings at once
     # By language: from a fit to the plan of a script that repeats it.

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -68,7 +68,7 @@ OPTIMIZER = Choice(
     options=_titles,
     effect=Effect.REPLAY,
     outdated_by=("model",),
-    lasting=cast(tuple[str, ...], _for_any_cost),  # the list itself, as it may grow
+    lasting=_for_any_cost,  # the list itself, as it may grow
     bare=True,
     affects_optimum=False,
     help="How J is minimised. Auto is the normal equation, Newton's method or BFGS, by the model.",

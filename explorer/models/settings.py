@@ -1,7 +1,7 @@
 """The kinds of setting. Sliders, flags, keywords and the manual are all made from these records."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from enum import Enum
@@ -43,7 +43,7 @@ class Setting(Generic[T]):
     effect: Effect = Effect.CONTINUE
     # It goes back to its default when the user changes one of these. New data changes `x`.
     outdated_by: tuple[str, ...] = ()
-    lasting: tuple[object, ...] = ()  # the values that are kept despite `outdated_by`
+    lasting: Container[object] = ()  # the values that are kept despite `outdated_by`
 
     def parse(self, value: object) -> object:
         """Check a value that was typed, passed or stored, and return it in canonical form."""
@@ -144,7 +144,9 @@ class Choice(Setting[str]):
         return value.strip()
 
     def describe(self) -> str:
-        names = ", ".join(option for option in self.options if not self.typed or option.isalpha())
+        names = ", ".join(
+            option for option in self.options if not self.typed or option.isidentifier()
+        )
         if not self.typed:
             return f"one of {names}"
         return f"an expression or one of {names}" if names else "an expression"

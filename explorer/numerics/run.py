@@ -45,7 +45,9 @@ def together(runs: Sequence[Run[S]]) -> Run[tuple[S, ...]]:
                     steps[index] = next(run)
                 except StopIteration as end:
                     outcomes[index] = end.value
-    return max(outcomes.values(), key=lambda each: (list(Status).index(each.status), each.notable))
+    # Among equals it is the last to finish, so that a message counts the steps of the whole run.
+    latest_first = reversed(outcomes.values())
+    return max(latest_first, key=lambda each: (list(Status).index(each.status), each.notable))
 
 
 class Trace(Generic[S]):

@@ -201,7 +201,7 @@ class Banner(NamedTuple):
     button_box: QRectF
 
     @property
-    def closer(self) -> QRectF:
+    def close_button(self) -> QRectF:
         """The rectangle of the close button, which only the screen shows."""
         return QRectF(self.box.right() - 11, self.box.top() - 6, 17, 17)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QPushButton, QToolButt
 
 from explorer.ui.engine.playback import INSTANT
 from explorer.ui.engine.solver import Solver
-from explorer.ui.widgets import Slider, action, styled, plain_label, tool_button, tooltip
+from explorer.ui.widgets import Slider, action, plain_label, styled, tool_button, tooltip
 
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×", INSTANT: "Instant"}
 # The slider's length for an abridged run, since the length of the whole run is not yet known.

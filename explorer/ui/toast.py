@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
-from explorer.ui.widgets import styled, plain_label
+from explorer.ui.widgets import plain_label, styled
 
 SHOWN_MS, OFFERED_MS = 3500, 20_000
 

@@ -99,7 +99,7 @@ def forget_hover(button: QWidget) -> None:
     button.update()
 
 
-class LazySlot(QFrame):
+class RoundedFrame(QFrame):
     """A rounded card that holds one widget."""
 
     def __init__(self, margin: int, content: QWidget | None = None) -> None:

@@ -69,7 +69,7 @@ class Window(QMainWindow):
         self._pointers = [Pointer(card, self.document, self.tool_state) for card in self.cards]
         self.scheduler = RedrawScheduler(self.cards, self.document, self.solver)
         self.files = Files(self, self.document, memory)
-        self.quitting = Quitting(self)
+        self.quitting = Quitting(self, self.files, self.document)
         self.panel = panel.Panel(self.document, self.appearance)
         self.timeline = Timeline(self.solver)
         self._area = PlotsArea(self.cards)

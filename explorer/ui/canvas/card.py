@@ -16,7 +16,7 @@ from explorer.scene.scene import Box
 from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 from explorer.ui.engine.figure_jobs import Drawn
-from explorer.ui.widgets import styled, menu_text, tooltip
+from explorer.ui.widgets import menu_text, styled, tooltip
 
 CHEVRON = 22.0  # pixels after the title, for the menu's arrow
 PLACES = ("Centre plot", "Upper side plot", "Lower side plot")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from explorer.ui.canvas.card import Card
-from explorer.ui.widgets import LazySlot
+from explorer.ui.widgets import RoundedFrame
 
 GAP = 10
 RIM = 4  # between a plot and its card's rounded edge
@@ -15,9 +15,9 @@ NARROWEST_SIDE = 300
 class PlotsArea(QWidget):
     def __init__(self, cards: Sequence[Card]) -> None:
         super().__init__()
-        self.lessons, self.table = LazySlot(RIM), LazySlot(12)
+        self.lessons, self.table = RoundedFrame(RIM), RoundedFrame(12)
         self.centre, *sides = cards
-        self._sides = {card: LazySlot(RIM, card) for card in sides}
+        self._sides = {card: RoundedFrame(RIM, card) for card in sides}
         side = QWidget()
         side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         side.setMinimumWidth(NARROWEST_SIDE)
@@ -29,11 +29,11 @@ class PlotsArea(QWidget):
             column.addWidget(drawer, 13)
         for mount in self._sides.values():
             column.addWidget(mount, 10)
-        self._row.addWidget(LazySlot(RIM, self.centre), 6)
+        self._row.addWidget(RoundedFrame(RIM, self.centre), 6)
         self._row.addWidget(side)
         self.open_drawer(None)
 
-    def open_drawer(self, drawer: LazySlot | None, whole: bool = False) -> None:
+    def open_drawer(self, drawer: RoundedFrame | None, whole: bool = False) -> None:
         """Show the lessons or the table in place of the lower side plot, or of both if `whole`."""
         for each in self.lessons, self.table:
             each.setVisible(each is drawer)

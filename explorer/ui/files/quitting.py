@@ -4,13 +4,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QWidget
 
+from explorer.ui.document import Document
+from explorer.ui.files.files import Files
 from explorer.ui.question import Answer, ask
 
 if TYPE_CHECKING:
     from explorer.ui.export.exporter import Exporter
-    from explorer.ui.window import Window
 
 EXPORTING = "An export is still being written. The window will close when it is finished."
 NO_DRAFT = "Your work is not saved, and a draft of it cannot be written. Save it before quitting?"
@@ -21,9 +22,9 @@ NO_EARLIER_DRAFT = (
 
 
 class Quitting(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, files: Files, document: Document) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._files, self._document = window, files, document
         self._exporter: Exporter | None = None
         self._question: QMessageBox | None = None
         self._awaits_export = self._forced = False
@@ -41,7 +42,7 @@ class Quitting(QObject):
     def may_close(self) -> bool:
         """Hide the window and return True, or say why it cannot close and return False."""
         self._dismiss_question()
-        window, files = self._window, self._window.files
+        window, files = self._window, self._files
         if not self._forced:
             if not files.finish_saving():
                 return False
@@ -55,7 +56,7 @@ class Quitting(QObject):
             return True
         window.show()
         discard = Answer("Quit without saving", self.force, loses_work=True)
-        if window.document.origin in unsaved:
+        if self._document.origin in unsaved:
             self._ask(NO_DRAFT, Answer("Save…", partial(files.save, window.close)), discard)
         else:
             self._ask(NO_EARLIER_DRAFT, discard)
@@ -77,5 +78,6 @@ class Quitting(QObject):
             self._window.close()
 
     def _drop_export(self) -> None:
-        self._window.exporter.stop()
+        assert self._exporter
+        self._exporter.stop()
         self._window.close()

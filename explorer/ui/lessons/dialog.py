@@ -28,7 +28,7 @@ from explorer.ui.lessons.math_text import MathText, typeset_all
 from explorer.ui.lessons.page import MOST_GOALS, set_contents
 from explorer.ui.lessons.progress import KEYS, condition_error
 from explorer.ui.style import Style
-from explorer.ui.widgets import LazySlot, plain_label, tooltip
+from explorer.ui.widgets import RoundedFrame, plain_label, tooltip
 
 SIZE = 900, 620
 TEXT_HINT = r"A few sentences. Put LaTeX between dollar signs: $\theta_0 + \theta_1 x$"
@@ -151,7 +151,7 @@ class LessonDialog(QDialog):
                 grid.setRowStretch(2 * row + 1, 3 + 2 * row)
         grid.addLayout(writing, 1, 0)
         grid.addWidget(_scrolled(listed), 3, 0)
-        grid.addWidget(LazySlot(margin=10, content=_scrolled(shown)), 1, 1)
+        grid.addWidget(RoundedFrame(margin=10, content=_scrolled(shown)), 1, 1)
         grid.addLayout(helping, 3, 1)
         grid.addWidget(self.buttons, 4, 0, 1, 2)
 

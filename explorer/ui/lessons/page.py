@@ -19,7 +19,7 @@ from explorer.ui.lessons.math_text import Drawings, MathText, typeset_all
 from explorer.ui.lessons.progress import LessonProgress, condition_error
 from explorer.ui.lessons.progress_ring import ProgressRing
 from explorer.ui.style import Style
-from explorer.ui.widgets import styled, plain_label, tooltip
+from explorer.ui.widgets import plain_label, styled, tooltip
 
 MARGIN = 11
 # A file could hold any number of goals, and each one needs a row of widgets.

@@ -23,6 +23,7 @@ from explorer.errors import Remedy
 from explorer.models.catalogue import MODEL, used_by
 from explorer.models.common import DATA_SETTINGS
 from explorer.models.fit import Reading
+from explorer.models.model import no_formulas
 from explorer.models.settings import Hint, Name, Names, Setting
 from explorer.plots.plot import Plot
 from explorer.scene.lessons import goals
@@ -31,7 +32,7 @@ from explorer.ui.panel.formulas import Formulas
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.setting_controls import control_for
 from explorer.ui.style import Style
-from explorer.ui.widgets import styled, plain_label
+from explorer.ui.widgets import plain_label, styled
 
 WIDTH = 296
 MARGIN = 14
@@ -127,12 +128,14 @@ class Panel(QFrame):
     def refresh(self) -> None:
         """Work out which controls apply, and show them in order under their headings."""
         model, lesson = self._document.scene.model, self._document.scene.lesson
-        order = [self._heading("Model"), *self._controls([MODEL]), self.formulas]
+        order = [self._heading("Model"), *self._controls([MODEL])]
+        order += [] if model.formulas is no_formulas else [self.formulas]
+        top = len(order)
         order += self._section("Settings", model.settings, more=False)
         in_use = [*used_by(model), *(each for plot in self._plots for each in plot.settings)]
         wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
         if controls := [each for each in self._controls(wanted) if each not in order]:
-            order[3:3] = [self._heading("For this lesson"), *controls]
+            order[top:top] = [self._heading("For this lesson"), *controls]
         for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
             order += self._section(plot.title, plot.settings, more=False)
         if self.notes.text():

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 from explorer.errors import SettingError
 from explorer.models.settings import AUTO, Hint, Setting, Settings
 from explorer.ui.document import Document
-from explorer.ui.widgets import Slider, TextBox, styled, plain_label, tooltip
+from explorer.ui.widgets import Slider, TextBox, plain_label, styled, tooltip
 
 
 class SettingControl(QWidget):

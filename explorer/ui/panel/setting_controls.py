@@ -93,7 +93,9 @@ class ChoiceControl(SettingControl):
             for key, title in options.items():
                 self.combo.addItem(title, key)
         self.combo.setCurrentIndex(self.combo.findData(value if value in options else TYPED))
-        self.box.setVisible(typed and bool(value) and not (value in options and value.isalpha()))
+        self.box.setVisible(
+            typed and bool(value) and not (value in options and value.isidentifier())
+        )
         self.show_text(value or "")
 
     def _choose(self) -> None:

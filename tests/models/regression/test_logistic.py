@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
+from explorer.data.builtin import load
 from explorer.errors import SettingError
-from explorer.models.fitting import summarise
+from explorer.models.fitting import fit_table, summarise
 from explorer.models.optimising import OPTIMISERS
+from explorer.models.settings import Settings
 from explorer.numerics.run import Status
 from tests.regressions import fit, overlapping
 
@@ -148,3 +150,9 @@ def test_a_warm_start_agrees_with_a_cold_one():
 def test_the_normal_equation_is_refused():
     with pytest.raises(SettingError, match="does not apply"):
         logistic(X, Y, optimizer="normal")
+
+
+def test_the_message_counts_the_steps_of_the_slowest_class():
+    settings = Settings({"model": "logistic", "optimizer": "adam", "lambda": 1.0})
+    fitted = fit_table(load("irises"), settings)
+    assert fitted.outcome.message == f"Converged in {fitted.steps[-1]:,} steps."
