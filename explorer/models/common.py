@@ -104,3 +104,11 @@ CHOOSE_BY = Choice(
     more=True,
     help="Whether auto compares classifiers by their loss too, or only by their mistakes.",
 )
+CLASS_WEIGHT = Choice(
+    "class_weight",
+    label="class weights",
+    default="none",
+    options={"none": "None", "balanced": "Balanced"},
+    more=True,
+    help="Balanced weights make each class count equally in the fit, however few its rows.",
+)
