@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Vector
+from explorer.data.dates import date_texts
 from explorer.data.written import EDITED, Written
 from explorer.errors import DataError
 
@@ -30,6 +31,7 @@ class Column:
     error: str = ""  # why it is unusable, such as a typo among numbers; raised if it is chosen
     notes: tuple[str, ...] = ()  # how its cells were interpreted; reported if it is chosen
     written: Written | None = None  # the original text of its cells
+    dates: bool = False  # its values are days since 1970-01-01
 
     @classmethod
     def of_text(cls, name: str, cells: Sequence[str | None]) -> "Column":
@@ -46,8 +48,8 @@ class Column:
 
     def holds_classes(self) -> bool:
         """Whether it is text, or whole numbers with at most min(10, m/2) values."""
-        if self.labels:
-            return True
+        if self.labels or self.dates:
+            return not self.dates
         values = self.values[~np.isnan(self.values)]
         return bool((values == np.round(values)).all()) and (
             len(self.levels) <= min(10, len(values) / 2)
@@ -61,6 +63,8 @@ class Column:
 
     def plain_texts(self, rows: Indices) -> list[str]:
         """The values in these rows, each as the shortest text that gives it exactly."""
+        if self.dates:
+            return date_texts(self.values[rows])
         values = self.values[rows].tolist()
         if self.labels:
             return ["" if math.isnan(code) else self.labels[int(code)] for code in values]

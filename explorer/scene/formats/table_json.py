@@ -22,7 +22,7 @@ def table_to_json(table: Table) -> dict[str, Any]:
     written["columns"] = [
         {"name": each.name}
         | _given(labels=each.labels, spare=each.spare, counter=each.counter, fault=each.error)
-        | _given(notes=each.notes)
+        | _given(notes=each.notes, dates=each.dates)
         | {"values": _Values(each)}
         | _given(written=_Texts(each))
         for each in table.columns
@@ -120,7 +120,7 @@ def row_mask(node: Node, m: int) -> Mask:
 
 
 def _column(node: Node) -> Column:
-    node.allow("name", "labels", "spare", "counter", "fault", "notes", "values", "written")
+    node.allow("name", "labels", "spare", "counter", "fault", "notes", "dates", "values", "written")
     cells = node["values"].of(list)
     kinds = set(map(type, cells)) - {type(None)}
     labels = tuple(item.of(str) for item in node["labels"].items())
@@ -136,6 +136,7 @@ def _column(node: Node) -> Column:
         node["fault"].of(str, ""),
         _notes(node),
         _written(node["written"], values) if node["written"] else None,
+        dates=node["dates"].of(bool, False) and not labels,
     )
 
 
