@@ -93,8 +93,12 @@ def select(
     y: str = "",
     holdout: float = 0.0,
     seed: int = 0,
+    every_value: bool = False,
 ) -> Dataset:
-    """The dataset of the chosen columns, without the rows in which any of them is empty."""
+    """The dataset of the chosen columns, without the rows in which any of them is empty.
+
+    With `every_value`, a category of k values is k indicators instead of k − 1.
+    """
     if task is Task.NO_DATA:
         return NO_DATA
     indices, target_index = choose_columns(table, task, x, y)
@@ -112,7 +116,7 @@ def select(
         held |= table.split.held[rows]
     elif holdout:
         held[~held] = hold_out(strata(target, task, rows[~held]), holdout, seed)
-    encoding = Encoding.learn(columns, rows[~held])
+    encoding = Encoding.learn(columns, rows[~held], every_value)
     data = Dataset(
         encoding.encode(columns, rows),
         None,

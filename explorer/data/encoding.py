@@ -14,11 +14,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from explorer.arrays import Indices, Matrix, Vector
+from explorer.arrays import Array, Indices, Mask, Matrix, Vector
 from explorer.data.readers.parsing.cells import typed_number
 from explorer.data.table import MOST_VALUES, Column
 from explorer.errors import DataError
-from explorer.notation import number
+from explorer.notation import counted, number
+
+# An error lists this many of a category column's values.
+LISTED_VALUES = 8
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,13 @@ class Encoder(ABC):
     def features(self) -> tuple[str, ...]:
         """The names of the features that it makes."""
 
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """The features as they are shown to the user."""
+        return self.features
+
     @abstractmethod
-    def encode(self, column: Column, rows: Indices) -> Matrix:
+    def encode(self, column: Column, rows: Indices) -> Array:
         """The features of these rows, none of which is empty: shape (rows, features)."""
 
     @abstractmethod
@@ -68,6 +76,84 @@ class Numbers(Encoder):
 
     def placeholder(self, means: Vector) -> str:
         return f"{number(means[0])} (the mean)"
+
+
+@dataclass(frozen=True)
+class Categories(Encoder):
+    """A column of k values is k − 1 indicators against the first, or all k if `every_value`.
+
+    A value that no training row has is encoded as the average training row: each indicator is its
+    value's share. Unlike a row of zeros, that does not depend on which value sorts first.
+    """
+
+    values: tuple[str, ...]  # those of the training rows, sorted
+    counts: tuple[int, ...]  # how many training rows have each
+    every_value: bool = False
+
+    @classmethod
+    def learn(cls, column: Column, rows: Indices, every_value: bool = False) -> "Categories":
+        counts = np.bincount(column.values[rows].astype(int), minlength=len(column.labels))
+        found = {column.labels[code]: int(counts[code]) for code in np.flatnonzero(counts)}
+        try:
+            values = sorted(found, key=lambda value: (float(value), value))
+        except ValueError:
+            values = sorted(found)
+        return cls(column.name, tuple(values), tuple(found[each] for each in values), every_value)
+
+    @cached_property
+    def indicated(self) -> Indices:
+        """The index in `values` of each indicator's value."""
+        return np.arange(0 if self.every_value else 1, len(self.values))
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        return tuple(f"{self.column}={self.values[code]}" for code in self.indicated)
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return tuple(f"{self.column} = {self.values[code]}" for code in self.indicated)
+
+    @property
+    def commonest(self) -> int:
+        return int(np.argmax(self.counts))
+
+    def codes(self, column: Column, rows: Indices) -> Indices:
+        """Each row's index in `values`, or −1 if no training row has its value."""
+        place = {value: code for code, value in enumerate(self.values)}
+        lookup = np.array([place.get(label, -1) for label in column.labels], int)
+        return lookup[column.values[rows].astype(int)]
+
+    def indicators(self, codes: Indices) -> Array:
+        """The features of rows with these codes. They are booleans where they can be."""
+        block: Array = codes[:, None] == self.indicated
+        if (unseen := codes < 0).any():
+            block = block.astype(float)
+            block[unseen] = np.divide(self.counts, sum(self.counts))[self.indicated]
+        return block
+
+    def decode(self, block: Matrix) -> Indices:
+        """The codes of rows with these features. A row that mixes values gets −1."""
+        codes = (block @ self.indicated).astype(int)
+        return np.where(((block == 0) | (block == 1)).all(axis=1), codes, -1)
+
+    def encode(self, column: Column, rows: Indices) -> Array:
+        return self.indicators(self.codes(column, rows))
+
+    def encode_typed(self, text: str, means: Vector) -> Vector:
+        if text and text not in self.values:
+            raise self.never_seen(text)
+        code = self.values.index(text) if text else self.commonest
+        return self.indicators(np.array([code]))[0].astype(float)
+
+    def placeholder(self, means: Vector) -> str:
+        return f"{self.values[self.commonest]} (the commonest)"
+
+    def never_seen(self, value: str) -> DataError:
+        listed = ", ".join(self.values[:LISTED_VALUES])
+        more = ", …" if len(self.values) > LISTED_VALUES else "."
+        return DataError(
+            f"No training row has {self.column} = {value!r:.60}. Use one of: {listed}{more}"
+        )
 
 
 @dataclass(frozen=True)
@@ -124,6 +210,11 @@ class WordCounts(Encoder):
         return np.divide(X, lengths, out=X, where=lengths > 0)
 
 
+def _holds_phrases(column: Column) -> bool:
+    """Whether its texts hardly repeat, so that only their words can be compared."""
+    return 2 * len(column.labels) > len(column.values) and any(" " in t for t in column.labels)
+
+
 def words_in(text: str) -> list[str]:
     return re.findall(r"\w+(?:'\w+)*", text.casefold().replace("’", "'"))
 
@@ -140,14 +231,19 @@ class Encoding:
     learnt: Mapping[str, Encoder] = field(default_factory=dict)
 
     @classmethod
-    def learn(cls, columns: Sequence[Column], training: Indices) -> "Encoding":
-        """The encoding of these columns, learnt from the `training` rows alone."""
-        texts = [column for column in columns if column.labels]
-        if texts and len(columns) > 1:
-            raise DataError(
-                f"{texts[0].name!r} is text, so it can be x only on its own, as word counts."
-            )
-        learnt = {column.name: WordCounts.learn(column, training) for column in texts}
+    def learn(
+        cls, columns: Sequence[Column], training: Indices, every_value: bool = False
+    ) -> "Encoding":
+        """The encoding of these columns, learnt from the `training` rows alone.
+
+        `every_value` gives each value of a category an indicator, so all are equally far apart.
+        """
+        learnt: dict[str, Encoder] = {}
+        for column in columns:
+            if len(columns) == 1 and (WordCounts.suits(column) or _holds_phrases(column)):
+                learnt[column.name] = WordCounts.learn(column, training)
+            elif column.labels:
+                learnt[column.name] = Categories.learn(column, training, every_value)
         return cls(tuple(column.name for column in columns), learnt)
 
     def encoders(self) -> Iterator[Encoder]:
@@ -158,6 +254,26 @@ class Encoding:
         if self.numeric:
             return self.columns
         return tuple(name for encoder in self.encoders() for name in encoder.features)
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        if self.numeric:
+            return self.columns
+        return tuple(title for encoder in self.encoders() for title in encoder.titles)
+
+    @cached_property
+    def categories(self) -> tuple[tuple[Categories, slice], ...]:
+        """Each category column's encoder, with the columns of X that hold its indicators."""
+        spans = () if self.numeric else self.spans()
+        return tuple((each, span) for each, span in spans if isinstance(each, Categories))
+
+    @cached_property
+    def indicators(self) -> Mask:
+        """Which of the features are indicators."""
+        found = np.zeros(len(self.features), bool)
+        for _, span in self.categories:
+            found[span] = True
+        return found
 
     @property
     def numeric(self) -> bool:
@@ -180,9 +296,19 @@ class Encoding:
         """X for these rows, which have no empty cell. `columns` are in the encoding's order."""
         if self.numeric:
             return np.column_stack([column.values[rows] for column in columns])
+        self._check_size(len(rows))
         pairs = zip(self.encoders(), columns, strict=True)
         blocks = [encoder.encode(column, rows) for encoder, column in pairs]
-        return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+        return np.asarray(blocks[0], float) if len(blocks) == 1 else np.hstack(blocks, dtype=float)
+
+    def _check_size(self, rows: int) -> None:
+        if self.categories and rows * len(self.features) > MOST_VALUES:
+            widest = max((each for each, _ in self.categories), key=lambda each: len(each.values))
+            raise DataError(
+                f"{widest.column!r} has {len(widest.values):,} different values. With an indicator "
+                f"for each, {counted(rows, 'row')} are past the limit of {MOST_VALUES:,} values. "
+                "Leave that column out."
+            )
 
     def encode_typed(self, texts: Sequence[str], means: Vector) -> Vector | None:
         """One point, from a text for each of the first columns. The rest stay at their `means`."""

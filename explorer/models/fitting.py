@@ -37,7 +37,7 @@ def make_problem(table: Table, settings: Settings, aside: bool = False) -> Probl
     model = MODELS[settings[MODEL]]
     x, y = columns_named(table, settings)
     chooser = select if aside else _select
-    data = chooser(table, model.task, x, y, settings[HOLDOUT], settings[SEED])
+    data = chooser(table, model.task, x, y, settings[HOLDOUT], settings[SEED], model.geometric)
     return problem_from_data(data, settings, table.drawn)
 
 

@@ -42,7 +42,7 @@ def test_the_usual_features_are_the_measured_numbers():
 
 @pytest.mark.parametrize(
     ("x", "y", "message"),
-    [(["a"], "a", "both x and y"), (["a", "3"], "b", "twice"), (["a", "name"], "b", "on its own"),
+    [(["a"], "a", "both x and y"), (["a", "3"], "b", "twice"),
      (["a"], "name", "needs numbers")],
 )  # fmt: skip
 def test_an_impossible_choice_of_columns_says_why(x, y, message):
@@ -81,4 +81,4 @@ def test_only_an_unusual_choice_becomes_settings():
     assert choice.with_y(3).opened() == (TABLE, {"y": "b"})
     assert replace(choice, x=(0, 3)).with_y(3).opened()[1] == {"x": ("id",), "y": "b"}
     assert choice.with_y(None).opened()[0].target is None
-    assert "on its own" in replace(choice, x=(1, 2)).problem()
+    assert not replace(choice, x=(1, 2)).problem()
