@@ -40,10 +40,11 @@ def typed_date(text: str) -> float:
 
     with suppress(ValueError):
         return _days(datetime.fromisoformat(text.strip()))
+    day_may_lead = not text.strip()[:4].isdecimal()
     try:
         # A missing year is taken from the default, so it shows as a difference between the two.
         one, other = (
-            parser.parse(text, datetime(year, 1, 1), dayfirst=swap and not text[:4].isdecimal())
+            parser.parse(text, default=datetime(year, 1, 1), dayfirst=swap and day_may_lead)
             for year, swap in ((2000, False), (2004, True))
         )
         if one == other:
