@@ -65,6 +65,7 @@ def _settled(figure: Figure, viewport: Viewport) -> Figure:
         figure,
         marks=[_thinned(mark, figure, viewport) for mark in figure.marks],
         beside=figure.beside and _settled(figure.beside, viewport),
+        panels=[replace(each, figure=_settled(each.figure, viewport)) for each in figure.panels],
     )
 
 

@@ -180,6 +180,16 @@ class Notice:
 
 
 @dataclass(frozen=True, eq=False)
+class Panel:
+    """One of a row or grid of 2-D plots. Its figure's title is its heading."""
+
+    figure: "Figure"
+    score: str = ""  # written beside the heading
+    action: Remedy | None = None  # what a click on the heading does
+    current: bool = False  # it shows the scene's own settings, which the window marks
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
     """With no axes it is text alone; with a z axis it is 3-D, and can be turned."""
 
@@ -195,5 +205,14 @@ class Figure:
     equal: bool = False  # widen the limits until a unit is as long across as up
     beside: "Figure | None" = None  # a second 2-D panel: at the right, or below if that suits
     beside_share: float = 0.4  # of the width or height
+    # Plots that take the place of this one's axes, and share its axis labels and its legend.
+    panels: Sequence[Panel] = ()
+    columns: int = 0  # of panels; by default, as many as suit the page
     readout: str = ""  # shown by the pointer
     rough: bool = False  # a larger time budget would draw it more finely
+
+    @property
+    def parts(self) -> "list[Figure]":
+        """The figure itself, and every figure inside it."""
+        beside = [self.beside] if self.beside else []
+        return [self, *beside, *(panel.figure for panel in self.panels)]

@@ -72,26 +72,26 @@ class Axes:
 
     def arrange(self, figure: Figure, box: QRectF, theme: Theme, turn: tuple[float, float]) -> None:
         """Fit the axes and their labels into `box`. `turn` is the direction of a 3-D view."""
-        self.figure, self._box, self.area = figure, box, box
-        self.project = Camera(figure, box, turn) if figure.z else self._project_2d
+        area = box
+        if figure.x and figure.y and not figure.z:
+            below = 0 if _is_hidden(figure.x) else TICK_ROW + (LABEL_ROW if figure.x.label else 0)
+            height = max(int(box.height() - below - 4), 10)
+            ticks_width = y_ticks_width(figure.y, QRectF(0, 0, box.width(), height))
+            left = round(box.left() + ticks_width + (LABEL_ROW if figure.y.label else 0))
+            area = QRectF(left, round(box.top() + 4), max(int(box.right()) - left, 10), height)
+        self.place(figure, box, area, theme)
+        if figure.z:
+            self.project = Camera(figure, box, turn)
+
+    def place(self, figure: Figure, box: QRectF, area: QRectF, theme: Theme) -> None:
+        """Put 2-D axes around `area`. Their ticks and labels take the rest of `box`."""
+        self.figure, self._box, self.area, self.project = figure, box, area, self._project_2d
         if not (figure.x and figure.y) or figure.z:
-            for item in self._axes:
-                item.hide()
+            self.show_numbers(False, False)
             return
-        hidden = [axis.ticks == () and not axis.label for axis in (figure.x, figure.y)]
-        for item, is_hidden in zip(self._axes, hidden, strict=True):
-            item.setVisible(not is_hidden)
-        below = 0 if hidden[0] else TICK_ROW + (LABEL_ROW if figure.x.label else 0)
-        height = max(int(box.height() - below - 4), 10)
-        y_ticks = _legible(ticks(figure.y, height, True), box.width() / 4, height / 15, figure.y)
-        widest = max((width_of(label, TICK_SIZE) for _, label in y_ticks), default=0)
-        least = 36 if box.width() > 480 else 24
-        # The width is rounded up in steps, so that the plot stays still as its tick labels change.
-        ticks_width = 0 if hidden[1] else max(np.ceil(widest / 12) * 12, least) + 10
-        left = round(box.left() + ticks_width + (LABEL_ROW if figure.y.label else 0))
-        area = self.area = QRectF(
-            left, round(box.top() + 4), max(int(box.right()) - left, 10), height
-        )
+        self.show_numbers(not _is_hidden(figure.x), not _is_hidden(figure.y))
+        y_ticks = _y_ticks(figure.y, box.width(), area.height())
+        ticks_width = round(area.left() - box.left() - (LABEL_ROW if figure.y.label else 0))
         x_ticks = ticks(figure.x, area.width())
         if figure.x.ticks:
             x_ticks = _legible(x_ticks, 0, area.width() / 38, figure.x)
@@ -113,6 +113,12 @@ class Axes:
             QRectF(area.left() - ticks_width, area.top(), ticks_width, area.height()),
             theme,
         )
+
+    def show_numbers(self, along_x: bool, along_y: bool) -> None:
+        """Show or hide each axis's line and ticks."""
+        for item, shown in zip(self._axes, (along_x, along_y), strict=True):
+            if item.isVisible() != shown:
+                item.setVisible(shown)
 
     def paint_labels(self, painter: Painter) -> None:
         figure, area, qt = self.figure, self.area, painter.qt
@@ -207,6 +213,25 @@ class Axes:
         for share in self._grid[1]:
             y = int(area.bottom() - share * area.height())
             painter.qt.fillRect(QRectF(area.left(), y, area.width(), 1), colour)
+
+
+def y_ticks_width(axis: Axis, box: QRectF) -> float:
+    """The room for a y axis's tick labels, in a plot of this size."""
+    if _is_hidden(axis):
+        return 0
+    labels = (label for _, label in _y_ticks(axis, box.width(), box.height()))
+    widest = max((width_of(label, TICK_SIZE) for label in labels), default=0)
+    least = 36 if box.width() > 480 else 24
+    # The width is rounded up in steps, so that the plot stays still as its tick labels change.
+    return float(max(np.ceil(widest / 12) * 12, least) + 10)
+
+
+def _y_ticks(axis: Axis, width: float, height: float) -> Ticks:
+    return _legible(ticks(axis, height, True), width / 4, height / 15, axis)
+
+
+def _is_hidden(axis: Axis) -> bool:
+    return axis.ticks == () and not axis.label
 
 
 def _write_label(painter: Painter, row: QRectF, label: str) -> None:

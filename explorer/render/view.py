@@ -10,6 +10,7 @@ from explorer.plots.plot import Viewport
 from explorer.render import text
 from explorer.render.axes import Axes
 from explorer.render.painter import Painter
+from explorer.render.panels import Panels
 from explorer.render.theme import LIGHT, Theme
 from explorer.scene.scene import View
 
@@ -40,6 +41,7 @@ class FigureView(pg.GraphicsView):
         self.title_box = self._notes_box = QRectF()
         self.banner: text.Banner | None = None
         self.axes, self._second = Axes(self.scene()), Axes(self.scene())
+        self.panels = Panels(self.scene())
         self._notes_scale = 1.0
         self._legend: list[tuple[Mark, QRectF]] = []
         # We request each repaint ourselves. Otherwise a change to the axes would cause a second.
@@ -52,15 +54,21 @@ class FigureView(pg.GraphicsView):
     def page(self) -> QRectF:
         return QRectF(0, 0, self.width() / self.magnification, self.height() / self.magnification)
 
+    @property
+    def main_axes(self) -> list[Axes]:
+        """The figure's axes or, if it has panels, those of each panel. All are of one size."""
+        return self.panels.axes or [self.axes]
+
     def plot_viewport(self, ratio: float | None = None) -> Viewport:
-        area, page = self.axes.area, (self.page.width(), self.page.height())
+        area, page = self.main_axes[0].area, (self.page.width(), self.page.height())
         ratio = ratio or self.devicePixelRatioF() * self.magnification
         return Viewport(max(area.width(), 10), max(area.height(), 10), ratio, page)
 
     def show_figure(self, figure: Figure) -> None:
         """Show the figure. If only its marks have changed, repaint just inside the axes."""
         self.figure = figure
-        if figure.x and not (figure.z or figure.beside) and self._surroundings() == self._arranged:
+        single = figure.x and not (figure.z or figure.beside or figure.panels)
+        if single and not self.panels.placed and self._surroundings() == self._arranged:
             self.axes.figure = figure
             self.viewport().update(self._inside())
             self.arranged.emit()
@@ -77,7 +85,7 @@ class FigureView(pg.GraphicsView):
         row = QRectF(inner.left(), inner.top(), inner.width(), TITLE_ROW)
         width = min(text.width_of(figure.title, bold=True) + 1, row.width() - self.title_gap)
         self.title_box = QRectF(row.left(), row.top(), width, row.height())
-        marks = [*figure.marks, *(figure.beside.marks if figure.beside else ())]
+        marks = [mark for part in figure.parts for mark in part.marks]
         self._legend = text.lay_out_legend(marks, row, width + self.title_gap + 8)
         inner.setTop(max([row.bottom(), *(box.bottom() - 2 for _, box in self._legend)]))
         alone = figure.x is None
@@ -87,7 +95,8 @@ class FigureView(pg.GraphicsView):
         self._notes_box = QRectF(inner.left(), top, inner.width(), height)
         inner.setBottom(inner.bottom() if alone else top)
         first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
-        self.axes.arrange(figure, first, theme, self.turn)
+        self.axes.arrange(Figure() if figure.panels else figure, first, theme, self.turn)
+        self.panels.arrange(figure, inner, theme)
         self._second.arrange(figure.beside or Figure(), second, theme, self.turn)
         self.banner = None
         if figure.notice:
@@ -127,12 +136,13 @@ class FigureView(pg.GraphicsView):
             text.write(painter, self.title_box, title, bold=True)
             text.paint_legend(painter, self._legend)
             text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
-        for axes in self.axes, self._second:
+        for axes in *self.main_axes, self._second:
             if with_text:
                 axes.paint_labels(painter)
             axes.paint(painter)
             if self.lit_row is not None:
                 axes.paint_highlight(painter, self.lit_row)
+        self.panels.paint(painter)
         if self.banner:
             text.paint_notice(painter, self.banner)
         if self.pointer is not None:
@@ -147,7 +157,7 @@ class FigureView(pg.GraphicsView):
     def paint_onto(self, qt: QPainter) -> None:
         """Paint the whole page with vector shapes, wherever the painter's transform puts it."""
         self.drawBackground(qt, self.page.adjusted(-1, -1, 1, 1))
-        for axes in self.axes, self._second:
+        for axes in *self.main_axes, self._second:
             axes.paint_axes(qt)
         self._paint(qt, live=False)
 
