@@ -24,9 +24,8 @@ def trial_of(name, m, **given):
     return Trial(problem.data, essential(problem.settings))
 
 
-def compared(what, trial, values, rival, grid, goal):
+def compared(what, trial, values, rival, grid, scoring, goal):
     data, hyperparameters = trial.data, trial.hyperparameters[-len(values) :]
-    scoring = "accuracy" if data.classes else "neg_mean_squared_error"
     search = GridSearchCV(rival, grid, scoring=scoring, cv=trial.folds(), refit=False)
 
     def ours():
@@ -36,7 +35,7 @@ def compared(what, trial, values, rival, grid, goal):
         best = ours().validation.min()
         row = Row(what, seconds(ours), seconds(lambda: search.fit(data.X, data.y)), goal)
     # scikit-learn stops sooner, and its standard deviation is taken over m.
-    error = 1 - search.best_score_ if data.classes else -search.best_score_
+    error = 1 - search.best_score_ if scoring == "accuracy" else -search.best_score_
     assert np.isclose(best, error, rtol=0.01, atol=0.003)
     return row
 
@@ -45,7 +44,9 @@ def grid_row(name, m):
     grid = {"svc__C": C_VALUES, "svc__gamma": [0.5 / sigma**2 for sigma in SIGMAS]}
     what = f"9×9 grid of C and σ, five folds: {name}, m = {m:,}"
     trial, rival = trial_of(name, m, model="svm"), make_pipeline(StandardScaler(), SVC())
-    return compared(what, trial, (SIGMAS, C_VALUES), rival, grid, 4 if m == 1000 else None)
+    return compared(
+        what, trial, (SIGMAS, C_VALUES), rival, grid, "accuracy", 4 if m == 1000 else None
+    )
 
 
 def path_row(model, name, m, degree):
@@ -57,7 +58,8 @@ def path_row(model, name, m, degree):
     what = f"50 values of λ, five folds: {model}, degree {degree}, m = {m:,}"
     trial = trial_of(name, m, model=model, degree=degree)
     rival = make_pipeline(terms, StandardScaler(), estimator)
-    return compared(what, trial, (LAMBDAS,), rival, grid, 10)
+    scoring = "neg_log_loss" if model == "logistic" else "neg_mean_squared_error"
+    return compared(what, trial, (LAMBDAS,), rival, grid, scoring, 10)
 
 
 def run(quick):
