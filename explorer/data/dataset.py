@@ -1,6 +1,6 @@
 """Selects from a table what a model is fitted to: a matrix X, perhaps y, and the test rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -11,6 +11,7 @@ from explorer.data.encoding import Encoding, WordCounts
 from explorer.data.holdout import hold_out
 from explorer.data.table import MOST_CLASSES, Column, Label, Table
 from explorer.errors import DataError
+from explorer.notation import counted
 
 
 class Task(Enum):
@@ -50,6 +51,13 @@ class Dataset:
     def take(self, chosen: Indices | Mask) -> "Dataset":
         y = None if self.y is None else self.y[chosen]
         return replace(self, X=self.X[chosen], y=y, rows=self.rows[chosen], test=None)
+
+    def fold(self, training: Indices, scored: Indices) -> tuple["Dataset", "Dataset"]:
+        """Two sets of rows, with their categories encoded as if learnt from the first alone."""
+        first, second = self.take(training), self.take(scored)
+        for encoder, span in self.encoding.categories:
+            encoder.relearn(first.X[:, span], second.X[:, span])
+        return first, second
 
 
 NO_DATA = Dataset(np.empty((0, 0)), None, (), np.empty(0, int))
@@ -126,7 +134,17 @@ def select(
         encoding=encoding,
         notes=(*table.notes, *(note for column in used for note in column.notes)),
     )
+    data = replace(data, notes=(*data.notes, *_unseen_notes(encoding, columns, rows[held])))
     return split(data, target, task, held)
+
+
+def _unseen_notes(encoding: Encoding, columns: list[Column], test: Indices) -> Iterator[str]:
+    for _, column, new in encoding.unseen(columns, test):
+        example = column.label(column.values[test[new.argmax()]])
+        yield (
+            f"In {counted(int(new.sum()), 'test row')}, {column.name!r} has a value that no "
+            f"training row has, such as {example!r:.60}. It counts as the average of the others."
+        )
 
 
 def strata(target: Column | None, task: Task, rows: Indices) -> Vector:

@@ -8,13 +8,14 @@ To support a new kind of column, write an `Encoder` and choose it in `Encoding.l
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from explorer.arrays import Array, Indices, Mask, Matrix, Vector
+from explorer.data.dates import date_text, typed_date
 from explorer.data.readers.parsing.cells import typed_number
 from explorer.data.table import MOST_VALUES, Column
 from explorer.errors import DataError
@@ -22,6 +23,7 @@ from explorer.notation import counted, number
 
 # An error lists this many of a category column's values.
 LISTED_VALUES = 8
+SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,30 @@ class Numbers(Encoder):
 
     def placeholder(self, means: Vector) -> str:
         return f"{number(means[0])} (the mean)"
+
+
+@dataclass(frozen=True)
+class Dates(Numbers):
+    """A date is one feature, the days since 1970-01-01, so that a slope is per day."""
+
+    timed: bool = False  # whether any training row has a time of day
+
+    @classmethod
+    def learn(cls, column: Column, rows: Indices) -> "Dates":
+        return cls(column.name, bool((column.values[rows] % 1).any()))
+
+    def rounded(self, days: Array) -> Array:
+        """To the second if the column has times, and otherwise to the day."""
+        return np.round(days * SECONDS_A_DAY) / SECONDS_A_DAY if self.timed else np.round(days)
+
+    def text(self, days: float) -> str:
+        return date_text(float(self.rounded(np.array(days))))
+
+    def encode_typed(self, text: str, means: Vector) -> Vector:
+        return np.array([typed_date(text)]) if text else self.rounded(means)
+
+    def placeholder(self, means: Vector) -> str:
+        return f"{self.text(means[0])} (the mean)"
 
 
 @dataclass(frozen=True)
@@ -135,6 +161,21 @@ class Categories(Encoder):
         """The codes of rows with these features. A row that mixes values gets −1."""
         codes = (block @ self.indicated).astype(int)
         return np.where(((block == 0) | (block == 1)).all(axis=1), codes, -1)
+
+    def relearn(self, training: Matrix, unseen: Matrix) -> None:
+        """Change both blocks of indicators to what they would be if learnt from `training` alone.
+
+        An indicator that would not exist is left as zeros, so that every term keeps its number.
+        """
+        counts = np.bincount(self.decode(training), minlength=len(self.values))
+        if counts.all():
+            return
+        own = replace(self, counts=tuple(counts.tolist()))
+        codes = self.decode(unseen)
+        unseen[:] = own.indicators(np.where(counts[codes] > 0, codes, -1))
+        if not (self.every_value or counts[0]):
+            first = int(np.flatnonzero(counts)[0])  # the value that the others are now against
+            training[:, first - 1] = unseen[:, first - 1] = 0
 
     def encode(self, column: Column, rows: Indices) -> Array:
         return self.indicators(self.codes(column, rows))
@@ -244,6 +285,8 @@ class Encoding:
                 learnt[column.name] = WordCounts.learn(column, training)
             elif column.labels:
                 learnt[column.name] = Categories.learn(column, training, every_value)
+            elif column.dates:
+                learnt[column.name] = Dates.learn(column, training)
         return cls(tuple(column.name for column in columns), learnt)
 
     def encoders(self) -> Iterator[Encoder]:
@@ -266,6 +309,17 @@ class Encoding:
         """Each category column's encoder, with the columns of X that hold its indicators."""
         spans = () if self.numeric else self.spans()
         return tuple((each, span) for each, span in spans if isinstance(each, Categories))
+
+    @cached_property
+    def exclusive(self) -> tuple[range, ...]:
+        """The indicators of each category, of which at most one is 1 in any row."""
+        return tuple(range(span.start, span.stop) for _, span in self.categories)
+
+    @cached_property
+    def dates(self) -> dict[int, Dates]:
+        """The encoder of each feature that is a date, by the feature's index."""
+        spans = () if self.numeric else self.spans()
+        return {span.start: each for each, span in spans if isinstance(each, Dates)}
 
     @cached_property
     def indicators(self) -> Mask:
@@ -301,6 +355,15 @@ class Encoding:
         blocks = [encoder.encode(column, rows) for encoder, column in pairs]
         return np.asarray(blocks[0], float) if len(blocks) == 1 else np.hstack(blocks, dtype=float)
 
+    def unseen(
+        self, columns: Sequence[Column], rows: Indices
+    ) -> Iterator[tuple[Categories, Column, Mask]]:
+        """Each category in which some of these rows have a value that no training row has."""
+        for column in columns:
+            encoder = self.learnt.get(column.name)
+            if isinstance(encoder, Categories) and (new := encoder.codes(column, rows) < 0).any():
+                yield encoder, column, new
+
     def _check_size(self, rows: int) -> None:
         if self.categories and rows * len(self.features) > MOST_VALUES:
             widest = max((each for each, _ in self.categories), key=lambda each: len(each.values))
@@ -311,12 +374,21 @@ class Encoding:
             )
 
     def encode_typed(self, texts: Sequence[str], means: Vector) -> Vector | None:
-        """One point, from a text for each of the first columns. The rest stay at their `means`."""
-        x = means.copy()
+        """One point, from a text for each of the first columns. The rest stay `typical`."""
+        x = self.typical(means)
         for text, (encoder, span) in zip(texts, self.spans(), strict=False):
             if (features := encoder.encode_typed(text, means[span])) is None:
                 return None
             x[span] = features
+        return x
+
+    def typical(self, means: Vector) -> Vector:
+        """The point at which numbers have their means and categories their commonest values."""
+        x = means.copy()
+        for encoder, span in self.categories:
+            x[span] = encoder.encode_typed("", means[span])
+        for index, dates in self.dates.items():
+            x[index] = dates.rounded(means[index])
         return x
 
     def spans(self) -> Iterator[tuple[Encoder, slice]]:

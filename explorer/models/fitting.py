@@ -110,6 +110,9 @@ def _check_enough(data: Dataset, task: Task) -> None:
         if data.skipped:
             raise DataError("Every row has an empty cell in a chosen column. Choose fewer columns.")
         raise DataError("There are no points to fit. Add some.")
+    if task is not Task.NO_DATA and not data.features:
+        name = data.encoding.columns[0]
+        raise DataError(f"{name!r} is the same in every training row. Name another column as x.")
     if task is Task.CLASSES and len(data.classes) < 2:
         how = "with a right-click" if data.target == "class" else "or name another column as y"
         raise DataError(
@@ -139,6 +142,7 @@ def summarise(fit: Fit) -> dict[str, Any]:
             "steps": fit.steps[-1],
             "message": fit.outcome.message,
             "notes": data.notes,
+            **({"features": data.features} if columns else {}),
             **({"classes": data.classes} if model.task is Task.CLASSES else {}),
             **fit.results(),
             **fit.quality(),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Matrix, Vector
+from explorer.arrays import Mask, Matrix, Vector
 
 # Values up to this, and down to its inverse, can be squared and summed in floating point.
 LARGEST_VALUE = 1e140
@@ -46,7 +46,12 @@ SCALINGS: dict[str, tuple[str, Callable[[Matrix], tuple[Vector, Vector]]]] = {
 }
 
 
-def fit_scaling(X: Matrix, name: str) -> Scaling:
-    """The scaling of X's columns. A column with no spread counts as having a spread of 1."""
+def fit_scaling(X: Matrix, name: str, spared: Mask | None = None) -> Scaling:
+    """The scaling of X's columns, which leaves the `spared` ones as they are.
+
+    A column with no spread counts as having a spread of 1.
+    """
     shift, spread = SCALINGS[name][1](X)
+    if spared is not None:
+        shift[spared], spread[spared] = 0, 1
     return Scaling(shift, np.where(spread > 0, spread, 1.0))

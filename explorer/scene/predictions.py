@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix
-from explorer.data.dataset import Task, choose_columns
+from explorer.data.dataset import Task
 from explorer.data.table import Column, Table
 from explorer.models.catalogue import MODEL, MODELS
-from explorer.models.common import X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 
 
@@ -30,12 +29,18 @@ def predictions(table: Table, fit: Fit, rows: Indices, at: int = -1) -> list[Col
 
 
 def _features(table: Table, fit: Fit, rows: Indices) -> tuple[Matrix, Mask]:
-    """X for those of the rows that have every feature, and a mask of those rows."""
-    task = MODELS[fit.settings[MODEL]].task
-    indices, _ = choose_columns(table, task, fit.settings[X_COLUMNS], fit.settings[Y_COLUMN])
-    columns = [table.columns[index] for index in indices]
+    """X for those of the rows that can be predicted, and a mask of those rows.
+
+    A row needs every feature. Unless it is a test row, which the fit's scores count, it also needs
+    categories that some training row has.
+    """
+    encoding = fit.data.encoding
+    columns = [table.columns[table.find(name)] for name in encoding.columns]
     complete = np.logical_and.reduce([np.isfinite(column.values[rows]) for column in columns])
-    return fit.data.encoding.encode(columns, rows[complete]), complete
+    filled = np.flatnonzero(complete)
+    for _, _, new in encoding.unseen(columns, rows[filled]):
+        complete[filled[new]] = tested(table, fit, rows[filled[new]])
+    return encoding.encode(columns, rows[complete]), complete
 
 
 def _spread(column: Column, complete: Mask) -> Column:

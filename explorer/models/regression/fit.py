@@ -1,5 +1,6 @@
 """A fitted regression."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,16 +13,18 @@ from explorer.models.fit import Reading
 from explorer.models.optimising import ALPHA, Landscape, OptimisedFit
 from explorer.models.regression.setup import DEGREE, DROP, Formulation, Regression
 from explorer.models.settings import Hint
-from explorer.notation import number, percent, pretty, subscript
+from explorer.notation import number, percent, pretty, subscript, superscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.optimise.costs import LinearCost, RegressionCost, sigmoid
 from explorer.numerics.optimise.design import Basis
 from explorer.numerics.optimise.optimum import Optimum
-from explorer.numerics.optimise.terms import Terms, polynomial_terms
+from explorer.numerics.optimise.terms import Terms, parse_term, polynomial_terms
 
 # The panel has room for a polynomial of SHORT terms, or else for LISTED components of θ.
 SHORT = 2
 LISTED = 6
+# The most characters of a term's name that the panel has room for.
+LONGEST_NAME = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +102,9 @@ class RegressionFit(OptimisedFit):
         costs, theta = self.costs[at], self.theta(at)
         if self.machines > 1:
             return [("Cost J, by class", _listed(costs))]
+        if self.data.encoding.categories and len(self.terms) <= LISTED:
+            names = "θ₀", *(_shortened(self.title(term)) for term in self.terms.names)
+            return [*zip(names, map(number, theta[0]), strict=True), ("Cost J", number(costs[0]))]
         if len(self.terms) <= SHORT:
             line = "θᵀx" if self.data.classes else "h(x)", self._written_out(theta[0])
         else:
@@ -109,7 +115,8 @@ class RegressionFit(OptimisedFit):
         return {"J(θ)" if self.machines == 1 else "mean J(θ)": self.costs.mean(axis=1)}
 
     def hints(self) -> Mapping[str, Hint]:
-        offered = polynomial_terms(self.terms.features, self.settings[DEGREE]).names
+        n, exclusive = self.terms.features, self.data.encoding.exclusive
+        offered = polynomial_terms(n, self.settings[DEGREE], exclusive=exclusive).names
         hints = {
             DROP.name: Hint(options={name: self.title(name) for name in offered}),
             START.name: Hint(value=tuple(self.theta(0).ravel().tolist())),
@@ -122,7 +129,14 @@ class RegressionFit(OptimisedFit):
         return {**super().hints(), **hints}
 
     def title(self, term: str) -> str:
-        """A term as it is shown: x₁x₂, or x² where there is one feature."""
+        """A term as it is shown: x₁x₂, or x² where there is one feature.
+
+        Among categories a feature's number is hard to work out, so names are used: smoker = yes.
+        """
+        if self.data.encoding.categories:
+            names, powers = self.data.encoding.titles, Counter(parse_term(term))
+            factors = (names[j] + (superscript(p) if p > 1 else "") for j, p in powers.items())
+            return " × ".join(factors)
         return pretty(term).replace("₁", "") if self.terms.features == 1 else pretty(term)
 
     def landscape(self, machine: int = 0) -> Landscape:
@@ -172,6 +186,12 @@ class RegressionFit(OptimisedFit):
     @property
     def curvature(self) -> float:
         return self.optimiser.curvature(self.regression.scaled.costs[0], self.tuning)
+
+
+def _shortened(name: str) -> str:
+    """Cut in the middle, since the end of `column = value` is what tells two terms apart."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _listed(values: Vector) -> str:

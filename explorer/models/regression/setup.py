@@ -38,12 +38,17 @@ WEAKEST, STRONGEST = 1e-4, 10
 SAMPLE = 1000
 
 
+def _count(data: Dataset, degree: int) -> int:
+    return count_terms(len(data.features), degree, data.encoding.exclusive)
+
+
 def _degrees(data: Dataset, settings: Settings) -> list[int]:
     """The degrees whose terms are within the limits and, past degree 2, no more than the rows."""
-    (m, n), found = data.X.shape, [1]
+    m, found = len(data), [1]
     most = MOST_TERMS_PRUNED if settings.is_auto(DROP) else MOST_TERMS_SWEPT
     for degree in range(2, DEGREE.span[1] + 1):
-        if count_terms(n, degree) > (most if degree == 2 else min(most, m)):
+        count = _count(data, degree)
+        if count > (most if degree == 2 else min(most, m)) or count == _count(data, degree - 1):
             break
         try:
             choose_terms(data, Settings({DEGREE.name: degree}))
@@ -168,11 +173,12 @@ def penalties(strength: float, spread: Vector) -> Vector:
 def choose_terms(data: Dataset, settings: Settings) -> Terms:
     """The terms that `degree` and `drop` ask for, if they are within the limits."""
     (m, n), degree = data.X.shape, settings[DEGREE]
-    count = count_terms(n, degree)
+    count = _count(data, degree)
     if count > MOST_TERMS or m * count > MOST_VALUES:
-        raise _too_many(m, n, degree)
+        raise _too_many(data, degree)
     _check_magnitudes(data.X, degree)
-    return polynomial_terms(n, degree, frozenset(_term(name, data) for name in settings[DROP]))
+    dropped = frozenset(_term(name, data) for name in settings[DROP])
+    return polynomial_terms(n, degree, dropped, data.encoding.exclusive)
 
 
 def _check_magnitudes(X: Matrix, degree: int) -> None:
@@ -194,15 +200,15 @@ def too_large(what: str) -> DataError:
     return DataError(f"{what} is too large to compute with. Measure the data in larger units.")
 
 
-def _too_many(m: int, n: int, degree: int) -> DataError:
-    count = count_terms(n, degree)
+def _too_many(data: Dataset, degree: int) -> DataError:
+    (m, n), count = data.X.shape, _count(data, degree)
     message = f"Degree {degree} in {n:,} features makes {count:,} terms"
     if count > MOST_TERMS:
         message += f", and the limit is {MOST_TERMS:,}."
     else:
         message += f": {m * count:,} values, and the limit is {MOST_VALUES // 10**6} million."
     most = min(MOST_TERMS, MOST_VALUES // m)
-    if highest := sum(count_terms(n, lower) <= most for lower in range(1, degree)):
+    if highest := sum(_count(data, lower) <= most for lower in range(1, degree)):
         remedy = Remedy(f"Use degree {highest}", {DEGREE.name: highest})
         return DataError(f"{message} Use degree {highest} or less.", remedy)
     return DataError(f"{message} Choose fewer columns as x.")

@@ -97,7 +97,7 @@ class Trial:
         other rows are each measure on `test`. Without `training`, the first row is NaN.
         """
         count = len(values) or 1
-        data, unseen = self.data.take(train), self.data.take(test)
+        data, unseen = self.data.fold(train, test)
         assert data.y is not None and unseen.y is not None
         if data.classes:
             # A tiny class may have no row here. It then gets no score, and is never predicted.

@@ -1,11 +1,15 @@
-"""Polynomial terms: every product of the features up to a total degree."""
+"""Polynomial terms: every product of the features up to a total degree.
+
+A term has at most one factor from each range of `exclusive` features. These are the indicators of
+one category, whose powers would repeat them and whose products would be zero.
+"""
 
 import math
 import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -17,8 +21,12 @@ from explorer.numerics.grid import Grid
 Term: TypeAlias = tuple[int, ...]
 
 
-def count_terms(features: int, degree: int) -> int:
-    return math.comb(features + degree, degree) - 1
+def count_terms(features: int, degree: int, exclusive: tuple[range, ...] = ()) -> int:
+    ways = [1, *[0] * degree]  # to choose 0, 1, 2… indicators, each from a different range
+    for group in exclusive:
+        ways = [1, *(same + len(group) * fewer for fewer, same in pairwise(ways))]
+    free = features - sum(map(len, exclusive))
+    return sum(count * math.comb(free + degree - used, free) for used, count in enumerate(ways)) - 1
 
 
 def name_term(term: Term) -> str:
@@ -119,10 +127,20 @@ def _divisors(term: Term) -> list[tuple[int, Term]]:
 
 
 @lru_cache(maxsize=32)
-def polynomial_terms(features: int, degree: int, dropped: frozenset[Term] = frozenset()) -> Terms:
-    products = (
-        term
-        for order in range(1, degree + 1)
-        for term in combinations_with_replacement(range(features), order)
-    )
+def polynomial_terms(
+    features: int,
+    degree: int,
+    dropped: frozenset[Term] = frozenset(),
+    exclusive: tuple[range, ...] = (),
+) -> Terms:
+    after = {feature: group.stop for group in exclusive for feature in group}
+    products: list[Term] = []
+    latest: list[Term] = [()]
+    for _ in range(degree):
+        latest = [
+            (*term, feature)
+            for term in latest
+            for feature in range(after.get(term[-1], term[-1]) if term else 0, features)
+        ]
+        products += latest
     return Terms(features, tuple(term for term in products if term not in dropped))
