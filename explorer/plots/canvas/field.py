@@ -104,19 +104,43 @@ def _winners(fit: Fit, scores: Array, colours: Sequence[Colour], box: Box) -> Im
 
 
 def _borders(grid: Grid, scores: Array) -> tuple[Array, Array]:
-    """The outline of each region, without the parts that it shares with an earlier region."""
+    """Where two neighbouring regions have equal scores, as far as no third score is higher."""
     rows, columns = coarse(len(grid.ys)), coarse(len(grid.xs))
-    xs, ys, scores = grid.xs[columns], grid.ys[rows], scores[:, rows][:, :, columns]
+    scores = scores[:, rows][:, :, columns]
+    across, up = np.arange(len(columns), dtype=float), np.arange(len(rows), dtype=float)
+    winner = _top_two(scores)[0]
     pieces = [np.empty((2, 0))]
-    for index, score in enumerate(scores[:-1]):
-        earlier, later = (
-            scores[:index].max(axis=0, initial=-np.inf),
-            scores[index + 1 :].max(axis=0),
-        )
-        outline = np.array(contours(xs, ys, score - np.maximum(earlier, later), [0]))
-        if outline.size:
-            nodes = np.searchsorted(ys[:-1], outline[1]), np.searchsorted(xs[:-1], outline[0])
-            new = np.convolve((later > earlier)[nodes], np.ones(5))[2:-2] > 0  # to close the joins
-            pieces.append(np.where(new, outline, np.nan))
+    for pair in _neighbours(winner):
+        line = np.array(contours(across, up, scores[pair[1]] - scores[pair[0]], [0]))
+        pieces.append(line if len(scores) == 2 else _cut(line, _lead(line, scores, winner, pair)))
     x, y = np.hstack(pieces)
-    return x, y
+    return np.interp(x, across, grid.xs[columns]), np.interp(y, up, grid.ys[rows])
+
+
+def _neighbours(winner: Array) -> list[tuple[int, int]]:
+    """The pairs of regions that touch, each with its lower index first."""
+    pairs = set()
+    for one, other in (winner[1:], winner[:-1]), (winner[:, 1:], winner[:, :-1]):
+        differ = one != other
+        pairs |= set(zip(one[differ].tolist(), other[differ].tolist(), strict=True))
+    return sorted({(min(pair), max(pair)) for pair in pairs})
+
+
+def _lead(line: Array, scores: Array, winner: Array, pair: tuple[int, int]) -> Array:
+    """How far the pair's score is above all others, at each vertex of a line along grid edges."""
+    places = np.nan_to_num(line[::-1]).round(9)
+    start, end = tuple(np.floor(places).astype(int)), tuple(np.ceil(places).astype(int))
+    share = (places % 1).sum(axis=0)
+    values = scores[:, *start] * (1 - share) + scores[:, *end] * share
+    lead = values[pair[0]] - np.delete(values, pair, axis=0).max(axis=0)
+    # Scores that come in steps can tie, and then only the winners at the two nodes can tell.
+    theirs = np.isin(winner[start], pair) & np.isin(winner[end], pair)
+    return np.where(theirs, np.maximum(lead, np.finfo(float).tiny), lead)
+
+
+def _cut(line: Array, lead: Array) -> Array:
+    """The parts of a line where `lead` is positive, each ending exactly where that reaches 0."""
+    crossed = np.flatnonzero((lead[:-1] > 0) != (lead[1:] > 0))
+    share = lead[crossed] / (lead[crossed] - lead[crossed + 1])
+    ends = line[:, crossed] * (1 - share) + line[:, crossed + 1] * share
+    return np.insert(np.where(lead > 0, line, np.nan), crossed + 1, ends, axis=1)

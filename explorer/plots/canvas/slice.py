@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
+from explorer.models.common import SCALING
 from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint, Name, Position, Setting, Settings
@@ -21,8 +22,8 @@ from explorer.scene.scene import Box
 
 # With more features than this, a slice says too little, and the canvas shows a projection.
 MOST_SLICED = 20
-# Two ranges within this factor of each other are taken to be in similar units, and drawn to one
-# scale.
+# Two ranges within this factor of each other are drawn to one scale, if the model measures
+# distances in the data's own units. Otherwise the points fill the canvas.
 LIKE_UNITS = 2.5
 # Pixels between the nodes of a curve.
 CURVE_STEP = 2
@@ -147,8 +148,8 @@ def machine(settings: Settings, data: Dataset) -> int | None:
 def lay_out(frame: Frame) -> CanvasSlice | None:
     """The slice that the canvas shows, or None if the data cannot be shown as one."""
     scene, settings = frame.scene, frame.settings
-    data = make_problem(scene.table, settings).data
-    features = data.features
+    problem = make_problem(scene.table, settings)
+    data, features = problem.data, problem.data.features
     if not 0 < len(features) <= MOST_SLICED or not data.encoding.drawable:
         return None
     across = features.index(settings[ACROSS]) if settings[ACROSS] in features else 0
@@ -160,7 +161,9 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
     origin = np.array(settings[SLICE]) if len(settings[SLICE]) == len(features) else means
     box = scene.view.box or box
     shape = (box.right - box.left) / (box.top - box.bottom)
-    if up is not None and (scene.table.drawn or 1 / LIKE_UNITS <= shape <= LIKE_UNITS):
+    unscaled = scene.model.geometric and problem.settings[SCALING] == "none"
+    one_scale = scene.table.drawn or (unscaled and 1 / LIKE_UNITS <= shape <= LIKE_UNITS)
+    if up is not None and one_scale:
         box = frame.viewport.squared(box)
     nodes = frame.result.finest_field() if isinstance(frame.result, Fit) else 1
     nodes = frame.time_budget * min(nodes, frame.viewport.pixels)
