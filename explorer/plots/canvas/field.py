@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from explorer.arrays import Array
 from explorer.models.fit import Fit
@@ -133,9 +134,10 @@ def _lead(line: Array, scores: Array, winner: Array, pair: tuple[int, int]) -> A
     share = (places % 1).sum(axis=0)
     values = scores[:, *start] * (1 - share) + scores[:, *end] * share
     lead = values[pair[0]] - np.delete(values, pair, axis=0).max(axis=0)
-    # Scores that come in steps can tie, and then only the winners at the two nodes can tell.
-    theirs = np.isin(winner[start], pair) & np.isin(winner[end], pair)
-    return np.where(theirs, np.maximum(lead, np.finfo(float).tiny), lead)
+    # Between scores that come in steps, such as votes, a class that wins nowhere near can seem to.
+    nearby = sliding_window_view(np.pad(winner, 2, mode="edge"), (5, 5))[start]
+    alone = ((nearby == pair[0]) | (nearby == pair[1])).all(axis=(1, 2))
+    return np.where(alone, np.maximum(lead, np.finfo(float).tiny), lead)
 
 
 def _cut(line: Array, lead: Array) -> Array:
