@@ -20,6 +20,7 @@ from explorer.models.settings import Hint, Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.plots.plot import Frame, Plot
+from explorer.render.export.options import DPI, TEXT_POINTS, PictureOptions
 from explorer.scene.formats.overwriting import check_not_data, data_beside
 from explorer.scene.lessons.course import lesson_names
 from explorer.scene.scene import Scene
@@ -82,6 +83,9 @@ def _export(arguments: argparse.Namespace) -> int:
     from explorer.render.export.formats import TEXTS, export_scene, needs_qt
 
     output, plot, scene = arguments.output, PLOTS[arguments.plot or "canvas"], _scene(arguments)
+    options = PictureOptions.parse(
+        arguments.size, arguments.text_size, arguments.dpi, arguments.transparent
+    )
     check_not_data(output, _data_files(arguments.source, scene, output))
     if needs_qt(output):
         _note_idle(arguments, scene, [plot.name])
@@ -91,7 +95,7 @@ def _export(arguments: argparse.Namespace) -> int:
         raise SettingError(f"A plot is for pictures, and {output.name} is not one. Leave it out.")
     elif output.suffix.lower() in TEXTS:
         _check_unplotted(arguments, scene)
-    fit = export_scene(scene, output, plot, arguments.size)
+    fit = export_scene(scene, output, plot, options)
     _print_notes(fit.data.notes if fit else scene.table.notes)
     return _status(fit) if fit else 0
 
@@ -196,12 +200,6 @@ def _joined(words: list[str]) -> list[str]:
     return joined
 
 
-def _size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a width and height such as 1600x1200")
-    return int(match[1]), int(match[2])
-
-
 def _parser(command: str) -> Parser:
     parser = Parser(f"ml-explorer {command}".strip(), usage=USAGE, allow_abbrev=False)
     if command == "list":
@@ -212,7 +210,10 @@ def _parser(command: str) -> Parser:
         formats = "Its ending picks the format: png svg pdf gif csv py m mlscene."
         add("-o", "--output", metavar="OUT", type=Path, required=True, help=formats)
         add("--plot", choices=PLOTS, metavar="NAME", help=", ".join(PLOTS))
-        add("--size", type=_size, metavar="WxH", help="The picture's size in pixels.")
+        add("--size", metavar="WxH", help="In pixels, as 1600x1200, or in mm, cm or in: 85x60mm.")
+        add("--text-size", metavar="PT", help=TEXT_POINTS.help)
+        add("--dpi", metavar="N", help=DPI.help)
+        add("--transparent", action="store_true", help="Leave the picture's background clear.")
     elif command == "":
         add("--speed", choices=["instant"], help="Show each finished answer, with no animation.")
     add = parser.add_argument_group("reading a file").add_argument

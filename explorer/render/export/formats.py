@@ -1,7 +1,7 @@
 """Exports a scene in the format that the file's extension names. Only pictures import Qt."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer.errors import SettingError
@@ -9,8 +9,9 @@ from explorer.models.catalogue import models_where
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import fit_table
 from explorer.models.model import Model
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Frame, NoResult, Plot
 from explorer.render.export.job import Encoding, run_job, saving
+from explorer.render.export.options import PictureOptions
 from explorer.scene.formats import scene_file
 from explorer.scene.formats.points_csv import csv_pieces
 from explorer.scene.formats.scripts import OCTAVE, PYTHON
@@ -50,13 +51,17 @@ def needs_qt(path: Path) -> bool:
 
 
 def export_scene(
-    scene: Scene, path: Path, plot: Plot, size: tuple[int, int] | None = None
+    scene: Scene, path: Path, plot: Plot, options: PictureOptions | None = None
 ) -> Fit | None:
     """Fit the scene if the format needs that, write the file, and return the fit."""
+    options = options or PictureOptions()
     if needs_qt(path):
-        return _export_picture(scene, path, plot, size)
-    if size:
-        raise SettingError(f"A size is for pictures, and {path.name} is not one. Leave it out.")
+        return _export_picture(scene, path, plot, options)
+    if options != PictureOptions():
+        raise SettingError(
+            "A size is for pictures, as are a text size, a resolution and transparency, and "
+            f"{path.name} is not one. Leave it out."
+        )
     if path.suffix.lower() == scene_file.SUFFIX:
         scene_file.save(scene, path)
         return None
@@ -67,8 +72,10 @@ def export_scene(
     return fit
 
 
-def _export_picture(scene: Scene, path: Path, plot: Plot, size: tuple[int, int] | None) -> Fit:
-    from explorer.render.export.offscreen import Snapshot, checked_size, page_for
+def _export_picture(scene: Scene, path: Path, plot: Plot, options: PictureOptions) -> Fit:
+    from PySide6.QtCore import QSizeF
+
+    from explorer.render.export.offscreen import Snapshot
     from explorer.render.export.picture import PICTURES, temporary_offscreen
 
     if not (kind := PICTURES.get(path.suffix.lower())):
@@ -76,9 +83,9 @@ def _export_picture(scene: Scene, path: Path, plot: Plot, size: tuple[int, int] 
         raise SettingError(f"The ending of {path.name} names no format. Use one of {endings}")
     if not plot.suits(scene.model):
         raise _unsuited(f"{plot.name} plot", scene, plot.suits)
-    size = checked_size(*size or kind.usual_size)
+    snapshot, size = kind.sized(Snapshot(plot, Frame(scene, NoResult.PENDING), QSizeF()), options)
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
-    snapshot = Snapshot(plot, Frame(scene, fit), page_for(*size))
+    snapshot = replace(snapshot, frame=Frame(scene, fit))
     with temporary_offscreen() as offscreen:
         run_job(saving(kind.encode(offscreen, snapshot, size), path))
     return fit

@@ -1,34 +1,29 @@
 """Lays out and paints pictures for export, in a figure view that is never shown.
 
-A figure is laid out on a page of about 800×600 units, which is then scaled to the picture's size.
+A figure is laid out on a page (see `options`), which is then scaled to the picture's size.
 """
 
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSize, QSizeF
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from explorer.arrays import Array
-from explorer.errors import SettingError
 from explorer.models.fit import Fit, Progress
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure
 from explorer.plots.plot import Frame, Plot
 from explorer.render.export.job import GuiCall, Job
+from explorer.render.export.options import Lengths
+from explorer.render.export.options import Size as Size
 from explorer.render.theme import LIGHT, Theme
 from explorer.render.view import FigureView
 
-Size: TypeAlias = tuple[int, int]  # in pixels
-
-LONGEST_SIDE = 10_000
-PAGE = 800, 600
-# On a page with a shorter side than this, the title and axes would leave no room for the plot.
-SHORTEST_PAGE_SIDE = 300
 # The most pixels in a shaded field. It is smooth, and its boundaries are drawn as lines, so more
 # would only cost memory.
 FIELD_PIXELS = 4_000_000
@@ -43,31 +38,14 @@ MOST_LAYOUTS = 4
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A plot at one moment, with the page size and the theme to draw it in."""
+    """A plot at one moment, with the page and the colours to draw it in."""
 
     plot: Plot
     frame: Frame
     page: QSizeF  # in the figure's own pixels, in which text and markers are measured
     theme: Theme = LIGHT
-
-
-def checked_size(width: int, height: int) -> Size:
-    if not (0 < width <= LONGEST_SIDE and 0 < height <= LONGEST_SIDE):
-        raise SettingError(
-            f"A picture cannot be {width:,} by {height:,} pixels: the limit is {LONGEST_SIDE:,} a "
-            "side, and the least is 1."
-        )
-    return width, height
-
-
-def page_for(width: int, height: int, like: Size = PAGE) -> QSizeF:
-    """A page with the picture's shape and about the area of `like`.
-
-    Pictures of the same shape get the same page, so they differ only in resolution.
-    """
-    scale = math.sqrt(width * height / math.prod(like))
-    scale = min(scale, min(width, height) / min(SHORTEST_PAGE_SIDE, *like))
-    return QSizeF(*(round(min(side / scale, LONGEST_SIDE)) for side in (width, height)))
+    inches: Lengths | None = None  # the page's size in print, where the user has chosen it
+    transparent: bool = False
 
 
 def with_study(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
@@ -82,6 +60,14 @@ def with_study(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
     return replace(snapshot, frame=replace(frame, study=answer))
 
 
+class _HiddenView(FigureView):
+    transparent = False
+
+    def drawBackground(self, qt: QPainter, exposed: QRectF) -> None:
+        if not self.transparent:
+            super().drawBackground(qt, exposed)
+
+
 class Offscreen:
     """A hidden figure view for one job at a time. Create and delete it on the GUI thread.
 
@@ -90,7 +76,8 @@ class Offscreen:
     """
 
     def __init__(self) -> None:
-        self.view = FigureView()
+        self.view = _HiddenView()
+        self._page = QSizeF()  # unlike the view's size, it need not be in whole units
 
     def set_up(self, snapshot: Snapshot, scale: float, time_budget: float = TIME_BUDGET) -> Job:
         """Lay the snapshot out, with enough detail for a picture `scale` times the page's size."""
@@ -102,27 +89,44 @@ class Offscreen:
             yield from self._settle(snapshot, min(ratio, 1), 1)  # a coarse pass to place the axes
         yield from self._settle(snapshot, ratio, time_budget)
 
-    def paint(self, device: QPaintDevice, size: Size, top: int = 0) -> None:
+    def paint(self, device: QPaintDevice, size: Lengths, top: int = 0) -> None:
         """Paint the page, scaled to `size`, with pixel row `top` at the top of the device."""
-        page = self.view.page
         with QPainter(device) as painter:
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             painter.translate(0, -top)
-            painter.scale(size[0] / page.width(), size[1] / page.height())
-            self.view.paint_onto(painter)
+            self.paint_with(painter, size)
+
+    def paint_with(self, painter: QPainter, size: Lengths) -> None:
+        """Paint the page, scaled to `size`, with a painter that may go on to other pages."""
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(size[0] / self._page.width(), size[1] / self._page.height())
+        self.view.paint_onto(painter)
+        painter.restore()
 
     def image(self, size: Size) -> QImage:
-        image = QImage(QSize(*size), QImage.Format.Format_RGB32)
+        image = self._blank(*size)
         self.paint(image, size)
         return image
 
     def bands(self, size: Size) -> Iterator[Array]:
-        """Yield the picture in bands of rows, from the top. A pixel is the number 0xRRGGBB."""
+        """Yield the picture in bands of rows, from the top.
+
+        A pixel is the number 0xRRGGBB, or 0xAARRGGBB in a transparent picture.
+        """
         width, height = size
         for top in range(0, height, rows := BAND_PIXELS // width):
-            band = QImage(QSize(width, min(rows, height - top)), QImage.Format.Format_RGB32)
+            band = self._blank(width, min(rows, height - top))
             self.paint(band, size, top)
-            yield np.frombuffer(band.constBits(), np.uint32).reshape(-1, width) & 0xFFFFFF
+            band.convertTo(QImage.Format.Format_ARGB32)  # whose colours are not premultiplied
+            kept = 0xFFFFFFFF if self.view.transparent else 0xFFFFFF
+            yield np.frombuffer(band.constBits(), np.uint32).reshape(-1, width) & kept
+
+    def _blank(self, width: int, height: int) -> QImage:
+        if not self.view.transparent:
+            return QImage(QSize(width, height), QImage.Format.Format_RGB32)
+        image = QImage(QSize(width, height), QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        return image
 
     def _settle(
         self, snapshot: Snapshot, ratio: float, time_budget: float
@@ -138,6 +142,7 @@ class Offscreen:
 
     def _show(self, snapshot: Snapshot, figure: Figure) -> None:
         self.view.theme, self.view.turn = snapshot.theme, snapshot.frame.scene.view.turn
+        self.view.transparent, self._page = snapshot.transparent, snapshot.page
         self.view.resize(snapshot.page.toSize())
         self.view.show_figure(figure)
         # The axes query their QGraphicsScene when first painted, so do that here on the GUI thread.
@@ -146,6 +151,7 @@ class Offscreen:
             self.view.scene().render(painter)
 
 
-def channels(colours: Array) -> Array:
-    """Split 0xRRGGBB numbers into red, green and blue bytes, along a new last axis."""
-    return np.stack([(colours >> shift).astype(np.uint8) for shift in (16, 8, 0)], axis=-1)
+def channels(colours: Array, alpha: bool = False) -> Array:
+    """Split 0xAARRGGBB numbers into red, green, blue and perhaps alpha, along a new last axis."""
+    shifts = (16, 8, 0, 24) if alpha else (16, 8, 0)
+    return np.stack([(colours >> shift).astype(np.uint8) for shift in shifts], axis=-1)

@@ -3,14 +3,17 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from PySide6.QtCore import QSizeF
 from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
+from explorer.errors import SettingError
 from explorer.render.export import gif, png, vector
 from explorer.render.export.job import Encoding
-from explorer.render.export.offscreen import PAGE, Offscreen, Size, Snapshot
+from explorer.render.export.offscreen import Offscreen, Snapshot
+from explorer.render.export.options import PAGE, SCREEN_DPI, PictureOptions, Size
 
 
 @dataclass(frozen=True)
@@ -20,17 +23,34 @@ class PictureFormat:
     encode: Callable[[Offscreen, Snapshot, Size], Encoding]
     scale: int = 1  # its usual size, as a multiple of the page's
     moves: bool = False  # it is an animation of the whole run
+    print_dpi: float = SCREEN_DPI  # its usual resolution, when its size is in mm, cm or in
+    opaque: bool = False  # it cannot have a transparent background
 
-    @property
-    def usual_size(self) -> Size:
-        return PAGE[0] * self.scale, PAGE[1] * self.scale
+    def sized(
+        self, snapshot: Snapshot, options: PictureOptions, like: Size = PAGE
+    ) -> tuple[Snapshot, Size]:
+        """The arguments for `encode` that give the picture that these options ask for.
+
+        Where the options leave it open, the page has about the area of `like`.
+        """
+        if options.transparent and self.opaque:
+            raise SettingError(f"A {self.title} cannot be transparent. Use PNG, SVG or PDF.")
+        page, pixels, inches = options.geometry(self.scale, self.print_dpi, like)
+        changed = replace(
+            snapshot, page=QSizeF(*page), inches=inches, transparent=options.transparent
+        )
+        return changed, pixels
 
 
 PICTURES = {
-    ".png": PictureFormat("PNG", "Pixels, for a slide or a web page.", png.encode, scale=2),
+    ".png": PictureFormat(
+        "PNG", "Pixels, for a slide or a web page.", png.encode, scale=2, print_dpi=300
+    ),
     ".svg": PictureFormat("SVG", "Shapes and text that stay sharp and can be edited.", vector.svg),
     ".pdf": PictureFormat("PDF", "Shapes and text, with the font inside, for a paper.", vector.pdf),
-    ".gif": PictureFormat("GIF", "The run from its start, in a loop.", gif.encode, moves=True),
+    ".gif": PictureFormat(
+        "GIF", "The run from its start, in a loop.", gif.encode, moves=True, opaque=True
+    ),
 }
 
 

@@ -3,37 +3,45 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
-    QLabel,
-    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
+from explorer.errors import SettingError
 from explorer.models.fit import Fit, Progress
 from explorer.plots.figure import Ink
 from explorer.plots.plot import NoResult
 from explorer.render.export.job import Job
-from explorer.render.export.offscreen import LONGEST_SIDE, Size, Snapshot, page_for, with_study
+from explorer.render.export.offscreen import Snapshot, with_study
+from explorer.render.export.options import SCREEN_DPI, PictureOptions, Size
 from explorer.render.export.picture import PICTURES
 from explorer.render.theme import DARK, LIGHT
 from explorer.ui.export.export_runner import ExportRunner
 from explorer.ui.export.finished import with_fit
+from explorer.ui.export.size_controls import SizeControls
 from explorer.ui.widgets import plain_label
 
-AS_SHOWN, OTHER = "As on the screen", "Another size"
-# Each size is multiplied by the format's `scale`.
-SIZES = {"Wide, for a slide": (960, 540), "4:3, for a page": (800, 600), "Square": (700, 700)}
 THEMES = {"Light": LIGHT, "Dark": DARK}
 SIDE_WIDTH = 250
 PREVIEW_TIME_BUDGET = 4.0  # as a multiple of the time of a frame on the screen
+
+
+class Choices(NamedTuple):
+    """What one dialog was left on, for the next to start from."""
+
+    format: str
+    theme: str
+    preset: str
+    options: PictureOptions
 
 
 class ExportPreview(QWidget):
@@ -61,12 +69,14 @@ class ExportPreview(QWidget):
             with QPainter(self) as painter:
                 box = self.fitted(QSizeF(self.image.size()))
                 painter.fillRect(box.adjusted(-1, -1, 1, 1), LIGHT.colour(Ink.FAINT, 0.6))
+                if self.image.hasAlphaChannel():
+                    painter.fillRect(box, _chequers())
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.drawImage(box, self.image)
 
 
 class ExportDialog(QDialog):
-    """After the dialog is accepted, `snapshot`, `suffix` and `pixels` hold the user's choices."""
+    """After the dialog is accepted, `picture` and `suffix` give the user's choices."""
 
     def __init__(
         self, snapshots: Sequence[Snapshot], runner: ExportRunner, parent: QWidget | None
@@ -78,20 +88,15 @@ class ExportDialog(QDialog):
         self.status = plain_label(name="note")
         self.plots = _combo_box([snapshot.plot.title for snapshot in snapshots])
         self.formats = _combo_box([kind.title for kind in PICTURES.values()])
-        self.sizes, self.themes = _combo_box([AS_SHOWN, *SIZES, OTHER]), _combo_box([*THEMES])
+        self.sizes, self.themes = SizeControls(), _combo_box([*THEMES])
         self.themes.setCurrentText("Dark" if snapshots[0].theme is DARK else "Light")
-        self.width_box, self.height_box = (
-            _side_box("Width in pixels"),
-            _side_box("Height in pixels"),
-        )
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.save.setDefault(True)
         self._lay_out()
-        for box in self.plots, self.formats, self.sizes, self.themes:
+        for box in self.plots, self.formats, self.themes:
             box.currentIndexChanged.connect(self._refresh)
-        for side in self.width_box, self.height_box:
-            side.valueChanged.connect(self._take_typed_size)
+        self.sizes.changed.connect(self._refresh)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         runner.advanced.connect(self._advance)
@@ -100,40 +105,31 @@ class ExportDialog(QDialog):
         self._refresh()
 
     @property
-    def choices(self) -> tuple[int, ...]:
-        """The chosen format, size and colours, which `choose` restores in the next dialog."""
-        indices = [box.currentIndex() for box in (self.formats, self.sizes, self.themes)]
-        return *indices, *self.pixels
+    def choices(self) -> Choices:
+        kind, theme = self.formats.currentText(), self.themes.currentText()
+        return Choices(kind, theme, self.sizes.presets.currentText(), self.sizes.options())
 
-    def choose(self, choices: tuple[int, ...]) -> None:
-        for box, index in zip((self.formats, self.sizes, self.themes), choices, strict=False):
-            box.setCurrentIndex(index)
-        if self.sizes.currentText() == OTHER:
-            self.width_box.setValue(choices[-2])
-            self.height_box.setValue(choices[-1])
+    def choose(self, choices: Choices) -> None:
+        self.formats.setCurrentText(choices.format)
+        self.themes.setCurrentText(choices.theme)
+        self.sizes.choose(choices.preset, choices.options)
 
     @property
     def suffix(self) -> str:
         return list(PICTURES)[self.formats.currentIndex()]
 
-    @property
-    def pixels(self) -> Size:
-        return self.width_box.value(), self.height_box.value()
-
-    @property
-    def snapshot(self) -> Snapshot:
+    def picture(self) -> tuple[Snapshot, Size]:
+        """What to encode. Raises a `SettingError` if no picture can have the chosen size."""
         snapshot = self._snapshots[self.plots.currentIndex()]
-        page = page_for(*self.pixels, like=_rounded(snapshot.page))
-        return replace(snapshot, page=page, theme=THEMES[self.themes.currentText()])
+        snapshot = replace(snapshot, theme=THEMES[self.themes.currentText()])
+        return PICTURES[self.suffix].sized(snapshot, self.sizes.options(), _rounded(snapshot.page))
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._refresh()
 
     def _lay_out(self) -> None:
-        panel, pixels = QWidget(), QHBoxLayout()
+        panel = QWidget()
         panel.setFixedWidth(SIDE_WIDTH)
-        for widget, stretch in (self.width_box, 1), (QLabel("×"), 0), (self.height_box, 1):
-            pixels.addWidget(widget, stretch)
         column = QVBoxLayout(panel)
         column.setContentsMargins(0, 0, 0, 0)
         for title, box in (
@@ -147,8 +143,6 @@ class ExportDialog(QDialog):
             column.addWidget(box)
             if box is self.formats:
                 column.addWidget(self.note)
-            if box is self.sizes:
-                column.addLayout(pixels)
             column.addSpacing(10)
         column.addStretch()
         column.addWidget(self.status)
@@ -159,25 +153,25 @@ class ExportDialog(QDialog):
         row.addWidget(self.preview, 1)
         row.addWidget(panel)
 
-    def _take_typed_size(self) -> None:
-        with QSignalBlocker(self.sizes):
-            self.sizes.setCurrentText(OTHER)
-        self._refresh()
-
     def _refresh(self) -> None:
         index, kind = self.plots.currentIndex(), PICTURES[self.suffix]
-        snapshot = self._snapshots[index]
-        if (title := self.sizes.currentText()) != OTHER:
-            size = SIZES.get(title) or _rounded(snapshot.page)
-            for side, length in zip((self.width_box, self.height_box), size, strict=True):
-                with QSignalBlocker(side):
-                    side.setValue(length * kind.scale)
+        self.sizes.transparent.setEnabled(not kind.opaque)
+        try:
+            snapshot, pixels = self.picture()
+        except SettingError as error:
+            self._runner.cancel()
+            self.status.setText(str(error))
+            self.save.setEnabled(False)
+            return
+        self.save.setEnabled(True)
+        inches = snapshot.inches[0] if snapshot.inches else snapshot.page.width() / SCREEN_DPI
+        self.sizes.show_result(pixels, pixels[0] / inches)
         result = snapshot.frame.result
         has_run = isinstance(result, Fit) or result is NoResult.PENDING
         still = kind.moves and not (snapshot.plot.follows_step and has_run)
         self.note.setText("Nothing moves in this plot: one frame." if still else kind.note)
-        room = self.preview.fitted(self.snapshot.page).size() * self.devicePixelRatioF()
-        self._runner.start(self._draw_preview(index, self.snapshot, _rounded(room)))
+        room = self.preview.fitted(snapshot.page).size() * self.devicePixelRatioF()
+        self._runner.start(self._draw_preview(index, snapshot, _rounded(room)))
 
     def _draw_preview(self, index: int, snapshot: Snapshot, size: Size) -> Job:
         snapshot = yield from with_fit(snapshot)
@@ -198,17 +192,18 @@ class ExportDialog(QDialog):
         self.status.setText(f"There is no preview. {error}" if error else "")
 
 
+def _chequers() -> QBrush:
+    """The usual pattern for showing where a picture is transparent."""
+    tile = QImage(2, 2, QImage.Format.Format_RGB32)
+    tile.fill(LIGHT.colour(Ink.PAPER))
+    for corner in 0, 1:
+        tile.setPixelColor(corner, corner, LIGHT.colour(Ink.GRID))
+    return QBrush(tile.scaled(16, 16))
+
+
 def _combo_box(titles: Sequence[str]) -> QComboBox:
     box = QComboBox()
     box.addItems(titles)
-    return box
-
-
-def _side_box(name: str) -> QSpinBox:
-    box = QSpinBox(minimum=1, maximum=LONGEST_SIDE)
-    box.setAccessibleName(name)
-    box.setToolTip(f"{name}, up to {LONGEST_SIDE:,}")
-    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     return box
 
 

@@ -14,10 +14,11 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.render.export.formats import TEXTS, TextFormat
 from explorer.render.export.job import Encoding, Job, saving
-from explorer.render.export.offscreen import Offscreen, Size, Snapshot
+from explorer.render.export.offscreen import Offscreen, Snapshot
+from explorer.render.export.options import Size
 from explorer.render.export.picture import PICTURES, PictureFormat
 from explorer.scene.scene import Scene
-from explorer.ui.export.dialog import ExportDialog
+from explorer.ui.export.dialog import Choices, ExportDialog
 from explorer.ui.export.export_runner import ExportRunner
 from explorer.ui.export.finished import fitted, surely_finished, to_be_fitted, with_fit
 from explorer.ui.files.destination import Destination, PendingFile
@@ -45,7 +46,7 @@ class Exporter(QObject):
             QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         )
         self._previewing: ExportRunner | None = None
-        self._choices: tuple[int, ...] = ()
+        self._choices: Choices | None = None
         self._picture_dialog: ExportDialog | None = None
         self._destination = Destination(parent, data_files)
         self._destination.refused.connect(self.failed)
@@ -58,7 +59,8 @@ class Exporter(QObject):
         self._previewing = self._previewing or ExportRunner(self)
         self._dismiss()
         self._picture_dialog = dialog = ExportDialog(snapshots, self._previewing, self._window)
-        dialog.choose(self._choices)
+        if self._choices:
+            dialog.choose(self._choices)
         dialog.accepted.connect(self._take_picture)
         dialog.rejected.connect(self._dismiss)
         dialog.open()
@@ -112,7 +114,7 @@ class Exporter(QObject):
     def _take_picture(self) -> None:
         dialog = self._picture_dialog
         assert dialog
-        snapshot, suffix, size = dialog.snapshot, dialog.suffix, dialog.pixels
+        (snapshot, size), suffix = dialog.picture(), dialog.suffix
         self._choices = dialog.choices
         kind, name = PICTURES[suffix], _file_name(snapshot.frame.scene, snapshot.plot.name)
         self._ask_where(kind.title, name, suffix, partial(_picture, kind, snapshot, size))

@@ -25,7 +25,8 @@ from explorer.plots.plot import Frame, Study
 from explorer.render.export import gif, offscreen
 from explorer.render.export.formats import export_scene
 from explorer.render.export.job import run_job, saving
-from explorer.render.export.offscreen import Snapshot, page_for, with_study
+from explorer.render.export.offscreen import Snapshot, with_study
+from explorer.render.export.options import SHORTEST_PAGE_SIDE, PictureOptions, page_for
 from explorer.render.export.picture import PICTURES, temporary_offscreen
 from explorer.render.export.svg_text import OTHER_TYPEFACES
 from explorer.render.theme import DARK
@@ -136,7 +137,7 @@ def test_marks_stay_inside_the_axes(qtbot, tmp_path, suffix):
 def test_three_times_the_size_is_the_same_picture(qapp, tmp_path):
     scene = scene_from("moons")
     for name, size in ("one.png", (800, 600)), ("three.png", (2400, 1800)):
-        export_scene(scene, tmp_path / name, CANVAS, size)
+        export_scene(scene, tmp_path / name, CANVAS, PictureOptions.parse(size))
     assert Image.open(tmp_path / "three.png").size == (2400, 1800)
     assert (
         worst_difference(pixels(tmp_path / "one.png"), pixels(tmp_path / "three.png", (800, 600)))
@@ -169,15 +170,15 @@ def test_the_export_is_the_same_on_a_dense_screen_and_with_no_display(qapp, tmp_
 
 @pytest.mark.parametrize("size", [(1, 1), (10_000, 1), (3, 10_000)])
 def test_any_size_within_the_limit_is_written(qapp, tmp_path, size):
-    export_scene(scene_from("moons"), tmp_path / "a.PNG", CANVAS, size)
+    export_scene(scene_from("moons"), tmp_path / "a.PNG", CANVAS, PictureOptions.parse(size))
     assert pixels(tmp_path / "a.PNG").shape == (size[1], size[0], 3)
 
 
 @given(st.integers(1, 2000), st.integers(1, 2000), st.integers(2, 5))
 def test_sizes_of_one_shape_share_a_page(width, height, times):
     first, second = page_for(width, height), page_for(times * width, times * height)
-    assert first.toTuple() == pytest.approx(second.toTuple(), abs=1)
-    assert min(first.toTuple()) >= offscreen.SHORTEST_PAGE_SIDE
+    assert first == pytest.approx(second, abs=1)
+    assert min(first) >= SHORTEST_PAGE_SIDE
 
 
 def test_only_the_field_is_an_image(qapp, tmp_path):
@@ -267,7 +268,7 @@ def test_the_pace_is_slow_at_first_and_ends_on_the_answer(count):
 )
 def test_wrong_usage_is_refused_and_writes_nothing(tmp_path, name, plot, size, reason):
     with pytest.raises(SettingError, match=reason):
-        export_scene(scene_from("moons"), tmp_path / name, PLOTS[plot], size)
+        export_scene(scene_from("moons"), tmp_path / name, PLOTS[plot], PictureOptions.parse(size))
     assert not list(tmp_path.iterdir())
 
 
@@ -295,6 +296,6 @@ def test_a_narrow_picture_keeps_its_whole_legend(size, tmp_path):
     for changes in {"degree": 2, "lambda": 0.003}, {"degree": 3, "lambda": 0.001}:
         scene = scene.with_settings(changes)
         scene = pinned(scene, fit_table(scene.table, scene.fit_settings))
-    export_scene(scene, tmp_path / "a.svg", CANVAS, size)
+    export_scene(scene, tmp_path / "a.svg", CANVAS, PictureOptions.parse(size))
     words = {"".join(each.itertext()) for each in ElementTree.parse(tmp_path / "a.svg").iter()}
     assert {"boundary", *(pin.label for pin in scene.pins)} <= words

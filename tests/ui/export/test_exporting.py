@@ -76,9 +76,9 @@ def test_the_preview_and_the_file_follow_the_choices(qtbot, exporter, snapshots,
     dialog = exporter.dialog
     for box in dialog.plots, dialog.themes:
         qtbot.keyClick(box, Qt.Key.Key_Down)
-    assert dialog.snapshot.page == snapshots[1].page
-    type_into(qtbot, dialog.width_box, 1044)
-    type_into(qtbot, dialog.height_box, 840)
+    assert dialog.picture()[0].page == snapshots[1].page
+    type_into(qtbot, dialog.sizes.width_box, 1044)
+    type_into(qtbot, dialog.sizes.height_box, 840)
     wait_until_idle(qtbot, exporter)
     screen = on_screen(qtbot, replace(snapshots[1], theme=DARK))
     assert worst_difference(pixels(dialog.preview.image, (348, 280)), screen) < 30
