@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["MPLBACKEND"] = "agg"  # or exported scripts would wait at their windows
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run in parallel
 
 settings.register_profile(

@@ -6,7 +6,7 @@ So nothing that was typed or read from a file can run.
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -28,6 +28,7 @@ from explorer.scene.formats.points_csv import BLOCK
 
 WIDTH = 100
 NAMED = 40  # the most columns to name in a comment; word counts have thousands
+MOST_SLICED = 20  # with more features, a slice through two of them shows too little to draw
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ class Dialect:
         """The code, and then the points a block at a time. The fit must not be warm-started."""
         model = MODELS[fit.settings[MODEL]]
         plan = model.scripts[self.language](fit)
-        parts = _parts(files("explorer.resources") / "templates" / f"{self.language}.txt")
+        folder = files("explorer.resources") / "templates"
+        parts = _parts(folder / f"{self.language}.txt")
+        parts |= _parts(folder / f"{self.language}-drawing.txt")
         if plan.optimiser:
             own = _parts(plan.optimiser).items()
             parts |= {name.replace(self.language, "optimiser", 1): text for name, text in own}
@@ -64,7 +67,8 @@ class Dialect:
             **plan.words,
             **self.words(plan),
         }
-        chosen = ["head", *imports, "constants", *plan.parts, *([] if plan.cost else ["table"])]
+        chosen = ["head", *imports, "constants", *plan.parts, *_drawing(plan, fit, parts)]
+        chosen += [] if plan.cost else ["table"]
         yield Template("".join(parts[name] for name in chosen)).substitute(words)
         if not plan.cost:
             yield from _rows(fit)
@@ -84,6 +88,26 @@ def _parts(template: Traversable) -> dict[str, str]:
     """The text under each line `@@ name`, by name."""
     _, *split = re.split(r"^@@ (.*)\n", template.read_text("utf-8"), flags=re.MULTILINE)
     return dict(zip(split[::2], split[1::2], strict=True))
+
+
+def _drawing(plan: Plan, fit: Fit, parts: Container[str]) -> list[str]:
+    """The parts that draw the fit: a call to `show`, and the functions that it needs.
+
+    The call is the part `after x`, where x is the last part of the plan that has one.
+    """
+    call = [name for part in plan.parts if (name := f"after {part}") in parts][-1:]
+    if plan.cost:
+        return ["show", "draw cost", *call]
+    return [*call, "end of main", *(["show", f"draw {_picture(plan, fit)}"] if call else [])]
+
+
+def _picture(plan: Plan, fit: Fit) -> str:
+    features = len(fit.data.features)
+    if "components" in plan.constants:
+        return "components"
+    if fit.supervised and not fit.data.classes:
+        return "curve" if features == 1 else "predictions"
+    return "steps" if features == 1 else "regions" if features <= MOST_SLICED else "scores"
 
 
 def _imports(plan: Plan) -> list[str]:

@@ -149,7 +149,7 @@ def test_octave_shuffles_for_itself_when_the_order_is_too_long(tmp_path, monkeyp
 def octave_output(fit, tmp_path):
     (tmp_path / "fit.m").write_text("".join(OCTAVE.script(fit)), "utf-8")
     run = subprocess.run(
-        ["octave-cli", "--norc", "--no-history", "fit.m"],
+        ["octave-cli", "--norc", "--no-history", "--no-window-system", "fit.m"],
         cwd=tmp_path,
         capture_output=True,
         text=True,
@@ -169,7 +169,73 @@ def test_a_script_stands_alone_and_keeps_names_in_comments(tmp_path):
         lines = "".join(dialect.script(fit)).splitlines()
         named = [line for line in lines if re.search(r"import os|exit|<b>|=1\+1", line)]
         assert named and all(line.startswith(f"{dialect.comment} ") for line in named)
-        assert len(lines) < 90
+        assert len(lines) < 130
+
+
+def drawn(fit, monkeypatch):
+    """The axes that the Python script would show."""
+    import matplotlib.pyplot as plt
+
+    shown = []
+    monkeypatch.setattr(plt, "get_backend", lambda: "one with windows")
+    monkeypatch.setattr(plt, "show", lambda: shown.append(plt.gca()))
+    exec("".join(PYTHON.script(fit)), {})
+    plt.close("all")
+    return shown[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "given"),
+    [("curve", {"degree": 4}), (YEARS, {"degree": 9}), (OUTLIER + "1", {"model": "logistic"})],
+    ids=name,
+)
+def test_the_python_script_draws_the_points_and_the_apps_curve(source, given, monkeypatch):
+    fit = fitted(source, given)
+    axes = drawn(fit, monkeypatch)
+    x, h = axes.lines[0].get_xydata().T
+    assert np.allclose(h, fit.predict(x[:, None]), atol=1e-5)
+    assert np.array_equal(axes.collections[0].get_offsets(), np.c_[fit.data.X, fit.data.y])
+
+
+@pytest.mark.parametrize(
+    ("source", "given"),
+    [
+        ("moons", {**LOGISTIC, "degree": 3}),
+        ("moons", {"model": "svm"}),
+        ("moons", {"model": "svm", "iterations": 9}),
+        ("irises", {"model": "svm"}),
+        ("irises", {"model": "kmeans"}),
+    ],
+    ids=name,
+)
+def test_the_python_script_draws_the_apps_regions(source, given, monkeypatch):
+    fit = fitted(source, given)
+    regions = drawn(fit, monkeypatch).collections[0]
+    corners = regions.get_coordinates()
+    centres = ((corners[1:, 1:] + corners[:-1, :-1]) / 2).reshape(-1, 2)
+    X = np.tile(fit.data.X.mean(axis=0), (len(centres), 1))
+    X[:, :2] = centres
+    assert np.mean(fit.predict(X) == regions.get_array().ravel()) > 0.999
+
+
+@pytest.mark.parametrize(
+    ("source", "given", "label"),
+    [
+        ("houses", {}, "predicted y"),
+        ("messages", {"model": "svm"}, "score"),
+        ("circles", {"model": "kernel-pca"}, "component 2"),
+        (None, {"cost": HIMMELBLAU}, "J"),
+    ],
+)
+def test_the_python_script_draws_what_suits_its_model(source, given, label, monkeypatch):
+    axes = drawn(fitted(source, given), monkeypatch)
+    assert axes.get_ylabel() == label and axes.has_data()
+
+
+def test_the_python_script_prints_without_matplotlib(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
+    exec("".join(PYTHON.script(fit := fitted("line", {}))), {})
+    check(capsys.readouterr().out, fit, 1e-6)
 
 
 def test_a_run_that_did_not_converge_says_so():
