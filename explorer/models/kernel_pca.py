@@ -108,7 +108,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
         )
     shown = problem.watched or problem.previous is not None
     count = max(k, SHOWN_EIGENVALUES if shown else 2)  # a projection needs two
-    scaling = fit_scaling(data.X, settings[SCALING])
+    scaling = fit_scaling(data.X, settings[SCALING], data.encoding.indicators)
     for news in analyse(kernel_of(settings), scaling, data.X, count):
         if isinstance(news, Progress):
             yield news

@@ -101,14 +101,15 @@ def _usual_length(name: str, data: Dataset, settings: Settings) -> object:
     if len(data.features) <= 2 or len(data) < 2:
         return setting.default
     with np.errstate(all="ignore"):
-        scaled = fit_scaling(data.X, settings[SCALING])(data.X)
+        scaled = fit_scaling(data.X, settings[SCALING], data.encoding.indicators)(data.X)
         length = setting.default * np.sqrt(scaled.var(axis=0, ddof=1).sum() / 2)
     return float(np.clip(length, *setting.limits)) if length > 0 else setting.default
 
 
 def _lengths(name: str, data: Dataset, settings: Settings) -> list[float]:
     """The values of a length scale for cross-validation to try, widest first."""
-    some = fit_scaling(data.X, settings[SCALING])(data.X[:: 1 + len(data) // TRIAL_ROWS])
+    scaling = fit_scaling(data.X, settings[SCALING], data.encoding.indicators)
+    some = scaling(data.X[:: 1 + len(data) // TRIAL_ROWS])
     apart = distances(some, some)
     typical = float(np.median(apart[apart > 0])) if apart.any() else 1.0
     setting = cast(Number, PARAMETERS[name])

@@ -99,7 +99,7 @@ class KMeansFit(Fit):
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
     data, settings = problem.data, problem.settings
     k = _clusters(data, settings)
-    scaling = fit_scaling(data.X, settings[SCALING])
+    scaling = fit_scaling(data.X, settings[SCALING], data.encoding.indicators)
     Z = np.ascontiguousarray(scaling(data.X))
     _check_size(Z)
     if settings[START]:

@@ -158,6 +158,7 @@ class Axis:
     log: bool = False
     whole: bool = False  # ticks only at whole numbers
     ticks: Sequence[tuple[float, str]] | None = None
+    dates: bool = False  # its values are days since 1970-01-01
 
 
 @dataclass(frozen=True)

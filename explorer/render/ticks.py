@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from explorer.notation import number
 from explorer.plots.figure import Axis
+from explorer.render.date_ticks import date_ticks
 
 DIGIT_WIDTH = 8.0  # in pixels, with a little to spare
 
@@ -27,6 +28,8 @@ def ticks(axis: Axis, length: float, vertical: bool = False) -> Ticks:
 
 def _round_values(axis: Axis, low: float, high: float, room: float) -> Ticks:
     """About `room` ticks: powers of ten on a wide log axis, otherwise steps of 1, 2 or 5 × 10ᵏ."""
+    if axis.dates:
+        return date_ticks(low, high, room)
     if axis.log and high > 6 * low > 0:
         first, last = math.log10(low), math.log10(high)
         stride = math.ceil((last - first) / max(room, 1.5))

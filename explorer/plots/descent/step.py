@@ -89,12 +89,26 @@ class Page:
 def draw(frame: Frame) -> Figure:
     page = Page(frame)
     page.fit.optimiser.explain(page)
+    if isinstance(page.fit, RegressionFit) and not page.fit.data.encoding.numeric:
+        page.say(_legend(page.fit, 5 if page.roomy else 2))
     scaled = (
         "X and θ are scaled. Textbook gives the plain numbers." if page.landscape.scaled else ""
     )
     if remarks := f"{machine_words(page.fit, page.machine)} {scaled}".strip():
         page.say(remarks)
     return Figure(title=page.title, notes=page.notes)
+
+
+def _legend(fit: RegressionFit, most: int) -> str:
+    """What the first columns of X are, where they are not simply the table's numbers."""
+    encoding = fit.data.encoding
+    said = []
+    for j, term in enumerate(fit.terms.products[:most], 1):
+        if len(term) == 1:
+            kind = "1 if " if encoding.indicators[term[0]] else ""
+            unit = " in days since 1970" if term[0] in encoding.dates else ""
+            said.append(f"x{subscript(j)} is {kind}{encoding.titles[term[0]]}{unit}")
+    return "; ".join(said) + ("; …" if len(fit.terms) > len(said) else ".")
 
 
 @lru_cache(maxsize=1)

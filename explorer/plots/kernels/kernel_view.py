@@ -42,7 +42,8 @@ def view_of(fit: Fit) -> KernelView:
 
 @lru_cache(maxsize=2)
 def _view(data: Dataset, kernel: Kernel, scaling: str) -> KernelView:
-    return KernelView(data, kernel, fit_scaling(data.X, scaling), scaling != "none")
+    found = fit_scaling(data.X, scaling, data.encoding.indicators)
+    return KernelView(data, kernel, found, scaling != "none" and not data.encoding.indicators.all())
 
 
 def sample(data: Dataset, most: int) -> Indices:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from explorer.arrays import Array
+from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, Remedy
 from explorer.models.common import X_COLUMNS
 from explorer.models.kernel_settings import KERNEL
@@ -61,6 +62,8 @@ COMPARED_NODES = 49
 def draw(frame: Frame) -> Figure:
     fit, canvas = frame.fit, lay_out(frame)
     assert isinstance(fit, SvmFit)
+    if canvas is None and fit.data.encoding.indicators.all():
+        raise ExplorerError("Categories alone have no surface to lift. See the projection.")
     if canvas is None:
         raise ExplorerError("There are too many features to lift the canvas. See the projection.")
     data, shown = fit.data, machine(frame.settings, fit.data) or 0
@@ -82,7 +85,7 @@ def draw(frame: Frame) -> Figure:
     note = " ".join(_notes(frame, lifting, shown))
     return Figure(
         marks,
-        *_axes(partial_lift),
+        *_axes(partial_lift, data),
         notes=[note] if note else [],
         notice=_notice(phi) if phi and lifting.own else None,
         rough=partial_lift.rough,
@@ -94,6 +97,8 @@ def _chosen_map(frame: Frame, canvas: CanvasSlice) -> FeatureMap | None:
     if name == HEIGHT:
         return None
     phi = read_map(MAPS.get(name, name))
+    if frame.fit.data.encoding.categories:
+        raise ExplorerError("A map lifts numbers, and some features are categories.", BY_HEIGHT)
     if len(features) < phi.features:
         raise ExplorerError("This map uses x₂, and the points have only one feature.", BY_HEIGHT)
     if len(features) > 2 and canvas.up is not None:
@@ -133,14 +138,16 @@ def _points(frame: Frame, partial_lift: PartialLift) -> Iterator[Mark]:
         yield from data_points(part, *risen.T, size=size, test=part is not data)
 
 
-def _axes(partial_lift: PartialLift) -> Iterator[Axis]:
+def _axes(partial_lift: PartialLift, data: Dataset) -> Iterator[Axis]:
     """An axis has no ticks until the points have reached their true coordinates on it."""
     lifting, last = partial_lift.lifting, len(partial_lift.lifting.names) - 1
     for index, (name, (low, high)) in enumerate(
         zip(lifting.names, partial_lift.view.T, strict=True)
     ):
         true = partial_lift.rise == 1 or (lifting.upright and index < last)
-        yield Axis(name if true else f"→ {name}", (low, high), ticks=None if true else ())
+        dates = name in (each.column for each in data.encoding.dates.values()) and lifting.upright
+        label = name if true else f"→ {name}"
+        yield Axis(label, (low, high), ticks=None if true else (), dates=dates)
 
 
 def _notes(frame: Frame, lifting: Lifting, shown: int) -> Iterator[str]:

@@ -62,12 +62,12 @@ def draw(frame: Frame) -> Figure:
     ]
     said = [] if len(frame.scene.view.picked) > 1 else ["Click two points to choose x and z."]
     if view.scaled:
-        said.append("The features are scaled.")
+        said.append(f"The {'numbers' if data.encoding.categories else 'features'} are scaled.")
     if kernel is not view.kernel:
         said.append(f"The kernel in use gives {_value(view.kernel, both)}.")
     notes += [" ".join(said)] if said else []
     if frame.viewport.page[1] >= TALL and both.shape[1] == kernel.power == 2:
-        axes = (Axis(pretty(name)) for name in data.features)
+        axes = (Axis(pretty(name)) for name in data.encoding.titles)
         return Figure(list(_vectors(view, chosen)), *axes, notes=notes, equal=True, grid=True)
     return Figure(notes=notes)
 

@@ -1,11 +1,20 @@
 """A box that predicts for inputs that the user types."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import (
+    QCompleter,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from explorer.arrays import Vector
 from explorer.data.dataset import Dataset
+from explorer.data.encoding import Categories
 from explorer.errors import DataError
 from explorer.models.fit import Fit
 from explorer.notation import pretty
@@ -21,7 +30,7 @@ NO_ANSWER = " "
 
 
 class Predictor(QWidget):
-    """A field for each column. An empty field of numbers stands for the mean, which it shows."""
+    """A field for each column. An empty one stands for the typical value that it shows."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -63,6 +72,7 @@ class Predictor(QWidget):
             self._means = np.full(len(data), 1 / len(data)) @ data.X
             for field, (encoder, span) in zip(self.fields, data.encoding.spans(), strict=False):
                 field.setPlaceholderText(encoder.placeholder(self._means[span]))
+                _offer(field, encoder.values if isinstance(encoder, Categories) else ())
 
     def _make_fields(self, names: tuple[str, ...]) -> None:
         page = QWidget()
@@ -76,6 +86,7 @@ class Predictor(QWidget):
             )
             form.addRow(plain_label(short, wrap=False), field)
             field.setAccessibleName(name)
+            field.setCompleter(QCompleter(QStringListModel(field), field))
             field.textChanged.connect(self._predict)
             field.returnPressed.connect(self.setFocus)  # which gives the keys back to the window
         self._scroll.setWidget(page)
@@ -93,3 +104,13 @@ class Predictor(QWidget):
                 self.answer.setText(NO_ANSWER if x is None else self._fit.describe(x, self._at))
         except DataError as error:
             self.answer.setText(str(error))
+
+
+def _offer(field: QLineEdit, values: tuple[str, ...]) -> None:
+    """Complete what is typed from a category's values."""
+    completer = field.completer()
+    model = completer and completer.model()
+    assert completer and isinstance(model, QStringListModel)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
+    model.setStringList(values)
