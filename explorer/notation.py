@@ -18,7 +18,7 @@ def superscript(power: int | str) -> str:
 def number(value: float, digits: int = 4) -> str:
     """`value` rounded to `digits` significant digits: −0.25, 89,598, 3.161×10⁻¹⁵."""
     if not math.isfinite(value):
-        return "–"
+        return "∞" if value == math.inf else "–"
     if value == 0:
         return "0"
     if abs(float(f"{value:.{digits}g}")) >= 10 ** min(digits, 4) and abs(value) < 1e7:

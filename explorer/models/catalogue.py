@@ -14,6 +14,7 @@ from explorer.models.optimising import add_optimiser
 from explorer.models.regression import linear, logistic
 from explorer.models.settings import Choice, Effect, Setting, Settings
 from explorer.models.svm import classifier as svm
+from explorer.models.svm import svr
 from explorer.numerics.kernels.kernel import Kernel
 from explorer.numerics.optimise.optimisers import Optimiser
 
@@ -125,5 +126,5 @@ def idle_notes(given: Settings, settings: Settings) -> Iterator[str]:
                 )
 
 
-for _module in linear, logistic, svm, kmeans, kernel_pca, function:
+for _module in linear, logistic, svm, svr, kmeans, kernel_pca, function:
     register_model(_module.MODEL)

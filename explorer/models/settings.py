@@ -90,12 +90,19 @@ class Number(Setting[float]):
     span: tuple[float, float]  # the slider's ends
     bounds: tuple[float, float] | None = None  # what may be typed, if that is wider than the span
     log: bool = False  # a log slider whose bounds include 0 has 0 as its first stop
+    infinite: bool = False  # it also takes `inf`, which is the slider's last stop
 
     @property
     def limits(self) -> tuple[float, float]:
         return self.bounds or self.span
 
+    @property
+    def values(self) -> str:
+        return super().values + (", or inf" if self.infinite else "")
+
     def _parse(self, value: Any) -> float:
+        if self.infinite and str(value).strip().lower() in ("inf", "infinity", "∞"):
+            return math.inf
         parsed = self._number(value)
         if not self.limits[0] <= parsed <= self.limits[1]:
             raise self._refuse(value)

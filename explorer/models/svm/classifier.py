@@ -1,192 +1,46 @@
-"""The soft-margin support vector machine."""
+"""The support vector machine for classes."""
 
-from collections.abc import Generator, Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import count
 
-import numpy as np
-
-from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset, Task
-from explorer.errors import Remedy, SettingError
-from explorer.models.common import CHOOSE_BY, FOLDS, ITERATIONS, SCALING
-from explorer.models.fit import Fit, Progress, pausing, record
-from explorer.models.kernel_settings import (
-    KERNEL,
-    POWER,
-    SIGMA,
-    STANDARDISE,
-    kernel_formula,
-    kernel_settings,
-    not_finite,
-    trial_gram,
-)
-from explorer.models.model import Model, Problem
-from explorer.models.settings import Choice, Effect, Settings
-from explorer.models.svm.fit import MachineSteps, Setup, SvmFit
+from explorer.models.common import CHOOSE_BY, CLASS_WEIGHT, FOLDS, ITERATIONS, SCALING
+from explorer.models.kernel_settings import KERNEL, POWER, SIGMA, kernel_formula, kernel_settings
+from explorer.models.model import Model
+from explorer.models.settings import Settings
+from explorer.models.svm.fit import SvmFit
 from explorer.models.svm.script import script_plan
-from explorer.models.svm.setup import PRICE, SMO_IS_QUICKER, set_up
+from explorer.models.svm.setup import PRICE, is_hard
+from explorer.models.svm.solve import SOLVER, solve
 from explorer.models.svm.sweep import SWEEP
-from explorer.models.svm.warm_start import warm_starts
-from explorer.notation import counted
-from explorer.numerics.kernels.gram import most_components
-from explorer.numerics.kernels.low_rank import pivoted_cholesky
-from explorer.numerics.run import Outcome, Run, Status, Trace, together
-from explorer.numerics.svm.dual import Dual, DualStep
-from explorer.numerics.svm.interior_point import interior_point
-from explorer.numerics.svm.smo import is_only_optimum, smo
-from explorer.numerics.svm.working_set import WORKING
-
-SOLVER = Choice(
-    "solver",
-    label="solver",
-    default="auto",
-    options={"auto": "Automatic", "smo": "SMO", "interior-point": "Interior point"},
-    more=True,
-    effect=Effect.REPLAY,
-    affects_optimum=False,
-    help="SMO suits any kernel. The interior point is quicker where the Gram matrix has low rank.",
-)
-USE_SMO = Remedy("Use SMO", {SOLVER.name: "smo"})
-
-# A step holds two numbers for each point in each binary classifier, and a trace holds about ten
-# steps for each unit of density.
-TRACE_VALUES = 1_000_000
-MOST_DENSITY = 300
-
-NOT_MERCER = (
-    "This kernel fails Mercer's condition here: its Gram matrix has a negative eigenvalue, so it "
-    "is no dot product in any feature space. The dual is not concave, and this answer may be only "
-    "a local optimum."
-)
-
-
-def solve(problem: Problem) -> Iterator[Fit | Progress]:
-    data, settings = problem.data, problem.settings
-    setup = set_up(data, settings)
-    G = yield from _low_rank_factor(setup, settings[SOLVER])
-    limit = settings[ITERATIONS]
-    pairwise = (problem.watched and not problem.hurried) or limit is not None
-    run, continued = _from_zero(setup, G, pairwise, limit), False
-    if limit is None and setup.kernel.mercer and settings[SOLVER] != "interior-point":
-        starts = yield from warm_starts(problem.previous, data, setup)
-        # The interior point takes the same time after any change, so only a small change is worth a
-        # warm start.
-        if starts and (G is None or all(dual.violators(step) <= WORKING for dual, step in starts)):
-            run, continued = _warm_started(starts, pairwise, otherwise=run), True
-    in_force = settings.updated({SOLVER.name: "smo" if G is None else "interior-point"})
-
-    def make(trace: Trace[MachineSteps], outcome: Outcome) -> SvmFit:
-        if outcome.status is Status.STOPPED and not outcome.remedy:  # the solver itself gave up
-            outcome = _with_advice(outcome, setup.C)
-        if outcome.status is not Status.RUNNING and _fails_mercer(setup):
-            message = f"{outcome.message} {NOT_MERCER}".strip()
-            outcome = replace(outcome, message=message, notable=True)
-        if outcome.status is Status.STOPPED and limit is None and settings[SCALING] == "none":
-            outcome = replace(outcome, remedy=STANDARDISE)
-        numbers, steps = tuple(trace.numbers), tuple(trace.steps)
-        return SvmFit(data, in_force, outcome, numbers, setup, steps, continued=continued)
-
-    density = min(MOST_DENSITY, TRACE_VALUES // setup.Y.size) if problem.watched else 0
-    try:
-        yield from record(run, density, make)
-    except FloatingPointError:
-        raise not_finite(setup.kernel) from None
-
-
-def _with_advice(outcome: Outcome, C: float) -> Outcome:
-    lower = Remedy(f"Use C = {C / 100:g}", {PRICE.name: C / 100}) if C > 1 else None
-    message = f"{outcome.message} Scale the features, or lower C or the power."
-    return replace(outcome, message=message, remedy=lower)
-
-
-def _low_rank_factor(setup: Setup, solver: str) -> Generator[Progress, None, Matrix | None]:
-    """G with K = GGᵀ if the interior point is to be used, and otherwise None."""
-    m = len(setup.X)
-    wanted = solver == "interior-point" or (solver == "auto" and m > SMO_IS_QUICKER)
-    if wanted and setup.factored:
-        return setup.factored.G
-    if solver != "interior-point":
-        return None
-    if _fails_mercer(setup):
-        raise SettingError(
-            "The interior-point solver needs a kernel that meets Mercer's condition, and this one "
-            "fails it on these points. Use the smo solver.",
-            USE_SMO,
-        )
-    factoring = pivoted_cholesky(setup.kernel, setup.X, most_components(m))
-    G = yield from pausing(factoring, partial(Progress, "Factoring the Gram matrix"))
-    if G is not None:
-        return G
-    raise SettingError(
-        f"The interior-point solver needs a Gram matrix of rank {most_components(m)} or less, and "
-        "this one's is higher. Use the smo solver, or a smoother kernel.",
-        USE_SMO,
-    )
-
-
-def _fails_mercer(setup: Setup) -> bool:
-    if setup.kernel.mercer:
-        return False
-    K = trial_gram(setup.kernel, setup.X)
-    try:
-        np.linalg.cholesky(K + (1e-10 * np.linalg.norm(K) or 1) * np.eye(len(K)))
-    except np.linalg.LinAlgError:
-        return True
-    return False
-
-
-def _from_zero(
-    setup: Setup, G: Matrix | None, pairwise: bool, limit: int | None
-) -> Run[MachineSteps]:
-    duals = setup.duals()
-    runs = [smo(dual, None, pairwise) if G is None else interior_point(dual, G) for dual in duals]
-    return (yield from together([_limited(run, limit) for run in runs]))
-
-
-def _warm_started(
-    starts: list[tuple[Dual, DualStep]], pairwise: bool, otherwise: Run[MachineSteps]
-) -> Run[MachineSteps]:
-    """Run from a warm start. Unless that ends at the only optimum, run `otherwise` as well."""
-    run = together([smo(dual, step, pairwise) for dual, step in starts])
-    try:
-        while True:
-            yield (steps := next(run))
-    except StopIteration as end:
-        only = (is_only_optimum(dual, step) for (dual, _), step in zip(starts, steps, strict=True))
-        if end.value.status is Status.CONVERGED and all(only):
-            return end.value
-    starts.clear()  # frees their cached kernel values
-    return (yield from otherwise)
-
-
-def _limited(run: Run[DualStep], limit: int | None) -> Run[DualStep]:
-    for taken in count():
-        try:
-            step = next(run)
-        except StopIteration as end:
-            return end.value
-        if limit is not None and taken > limit:
-            break
-        yield step
-    return Outcome(
-        Status.STOPPED,
-        f"Stopped after {counted(taken - 1, 'step')}, short of the optimum. Allow more steps.",
-        Remedy("Run to the end", {ITERATIONS.name: None}),
-    )
 
 
 def formulas(settings: Settings, data: Dataset) -> list[str]:
-    return [r"g(x) = \sum_i \alpha_i y_i K(x_i, x) + b", kernel_formula(settings)]
+    """The primal problem under the linear kernel, where w is at hand. Otherwise g and K."""
+    if settings[KERNEL] != "linear":
+        return [r"g(x) = \sum_i \alpha_i y_i K(x_i, x) + b", kernel_formula(settings)]
+    g, size = r"g(x) = w \cdot x + b", r"\min\ \frac{1}{2} \|w\|^2"
+    if is_hard(settings):
+        return [g, size, r"y_i\, g(x_i) \geq 1"]
+    weight = "c_i " if settings[CLASS_WEIGHT] == "balanced" else ""
+    constraints = r"y_i\, g(x_i) \geq 1 - \xi_i, \quad \xi_i \geq 0"
+    return [g, rf"{size} + C \sum_i {weight}\xi_i", constraints]
 
 
 MODEL = Model(
     "svm",
     "Support vector machine",
     Task.CLASSES,
-    solve,
-    own_settings=(kernel_settings, PRICE, SOLVER, SCALING, ITERATIONS, FOLDS, CHOOSE_BY),
+    partial(solve, SvmFit),
+    own_settings=(
+        kernel_settings,
+        PRICE,
+        CLASS_WEIGHT,
+        SOLVER,
+        SCALING,
+        ITERATIONS,
+        FOLDS,
+        CHOOSE_BY,
+    ),
     fit=SvmFit,
     formulas=formulas,
     plots=("canvas", "cost", "margins"),

@@ -1,7 +1,7 @@
-"""A fitted SVM.
+"""A fitted SVM: what a classifier and a regression share, and the classifier's own fit.
 
-A "machine" is one binary classifier. Two classes need one machine. With more, each class has a
-machine that separates it from the rest.
+A "machine" is one solution of the dual. A regression or two classes need one machine. With more
+classes, each has a machine that separates it from the rest.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,75 +10,69 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Array, Matrix, Vector
+from explorer.arrays import Array, Mask, Matrix, Vector
+from explorer.models.common import CLASS_WEIGHT
 from explorer.models.fit import Fit, Reading
 from explorer.models.kernel_settings import kernel_hints
 from explorer.models.kernel_sum import KernelSum
 from explorer.models.settings import Hint
-from explorer.notation import number
+from explorer.models.svm.setup import PRICE, Setup
+from explorer.notation import number, subscript
 from explorer.numerics.grid import Grid
-from explorer.numerics.kernels.gram import Computed, Factored, factored
-from explorer.numerics.kernels.kernel import Kernel, Linear
-from explorer.numerics.scaling import Scaling
-from explorer.numerics.svm.dual import Dual, DualStep, dual_objective, primal_objective, slack
+from explorer.numerics.kernels.kernel import Linear
+from explorer.numerics.svm.dual import DualStep, dual_objective, slack
 
 MachineSteps = tuple[DualStep, ...]  # one for each machine
 
-
-@dataclass(frozen=True, eq=False)
-class Setup:
-    """What the machines are trained on."""
-
-    kernel: Kernel
-    C: float
-    scaling: Scaling  # the scaling that the user chose for the kernel's inputs
-    # The scaling that the solver uses. Under the linear kernel it also centres the points, which
-    # changes only b and avoids rounding errors for points far from the origin.
-    frame: Scaling
-    X: Matrix  # the training rows, scaled by `frame`
-    Y: Matrix  # (machines, m), of −1.0 and +1.0
-
-    @cached_property
-    def factored(self) -> Factored | None:
-        return factored(self.kernel, self.X)
-
-    def duals(self) -> list[Dual]:
-        """Each machine's dual, with an empty cache: one from another run could alter rounding."""
-        gram = self.factored or Computed(self.kernel, self.X)
-        return [Dual(gram, y, self.C) for y in self.Y]
+# The panel lists this many components of w at most. The result has them all.
+MOST_LISTED = 6
+# Values that are shown are rounded to this many decimals, below which a solver leaves only noise.
+DECIMALS = 8
 
 
 @dataclass(frozen=True, eq=False)
-class SvmFit(Fit):
+class DualFit(Fit):
     """Arrays over the training rows have shape (m, machines), like the scores."""
 
     setup: Setup
     trace: tuple[MachineSteps, ...]  # one for each recorded step
 
     iterative = True
-    sharpness = 0.9  # the shading is already strong at the margin, where g = ±1
 
     @property
     def machines(self) -> int:
         return len(self.setup.Y)
 
+    @property
+    def linear(self) -> bool:
+        return isinstance(self.setup.kernel, Linear)
+
     def alpha(self, at: int = -1) -> Matrix:
         return np.abs(self.weights(at))
 
     def weights(self, at: int = -1) -> Matrix:
-        """αᵢyᵢ"""
-        return np.array([step.beta for step in self.trace[at]]).T
+        """αᵢyᵢ for a classifier, and αᵢ − αᵢ* for a regression."""
+        return self.setup.unit * self._betas(at)
 
-    def margins(self, at: int = -1) -> Matrix:
-        """yᵢ·g(xᵢ)"""
-        return self.setup.Y.T * self.training_scores(at)
+    def _betas(self, at: int) -> Matrix:
+        return self.setup.by_row(np.array([step.beta for step in self.trace[at]]).T)
+
+    def bounds(self) -> Vector:
+        """Each row's own C."""
+        return self.setup.C * self.setup.weights[:: self.setup.copies]
+
+    def at_bound(self, at: int = -1) -> Mask:
+        return self.alpha(at) == self.bounds()[:, None]
 
     def slack(self, at: int = -1) -> Matrix:
-        return np.array(list(map(slack, self.trace[at], self.setup.Y))).T
+        setup = self.setup
+        slacks = np.array(list(map(slack, self.trace[at], setup.Y, setup.targets)))
+        return setup.unit * setup.by_row(slacks.T)
 
     def pairs(self, at: int = -1) -> list[tuple[int, int] | None]:
         """For each machine, the two training rows that this step moved, if it moved just two."""
-        return [step.pair for step in self.trace[at]]
+        pairs, copies = (step.pair for step in self.trace[at]), self.setup.copies
+        return [pair and (pair[0] // copies, pair[1] // copies) for pair in pairs]
 
     def similarity(self, x: Vector) -> KernelSum:
         """K(x, ·), for x in the data's units."""
@@ -87,13 +81,26 @@ class SvmFit(Fit):
 
     def shares(self, x: Vector, at: int = -1) -> Matrix:
         """αᵢyᵢK(xᵢ, x): each row's part in g(x)."""
-        return self.weights(at) * self.similarity(x)(self.data.X)
+        return self.in_data_units(at)[0] * self.similarity(x)(self.data.X)
+
+    def in_data_units(self, at: int = -1) -> tuple[Matrix, Vector]:
+        """The weights and b of g(x) = Σ weightᵢ K(xᵢ, x) + b, in y's units for a regression."""
+        output, b = self.setup.output, np.array([step.b for step in self.trace[at]])
+        return output.spread * self._betas(at), output.undo(b)
 
     def g(self, at: int = -1) -> KernelSum:
-        setup, weights = self.setup, self.weights(at)
+        setup, (weights, b) = self.setup, self.in_data_units(at)
         support = weights.any(axis=1)
-        b = np.array([step.b for step in self.trace[at]])
         return KernelSum(setup.kernel, setup.frame, setup.X[support], weights[support], b)
+
+    def w(self, at: int = -1) -> Matrix:
+        """Under the linear kernel, each machine's w of g(x) = w·x + b, in the data's units."""
+        return self.in_data_units(at)[0].T @ self.setup.X / self.setup.frame.spread
+
+    def b(self, at: int = -1) -> Vector:
+        """Each machine's b. Under the linear kernel, it goes with `w`."""
+        b = self.in_data_units(at)[1]
+        return b - self.w(at) @ self.setup.frame.shift if self.linear else b
 
     def scores(self, X: Matrix, at: int = -1) -> Matrix:
         return self.g(at)(X)
@@ -105,11 +112,8 @@ class SvmFit(Fit):
         return self.g().finest_field()
 
     def training_scores(self, at: int = -1) -> Matrix:
-        return np.array([step.sums + step.b for step in self.trace[at]]).T
-
-    def describe(self, x: Vector, at: int = -1) -> str:
-        scores = self.scores(x[None], at)
-        return f"{self.data.classes[self.decide(scores)[0]]}, g(x) = {number(scores.max(), 3)}"
+        g = np.array([step.sums + step.b for step in self.trace[at]]).T
+        return self.setup.output.undo(g[:: self.setup.copies])
 
     def curves(self) -> Mapping[str, Vector]:
         """The dual and primal objectives, each summed over the machines."""
@@ -117,65 +121,118 @@ class SvmFit(Fit):
 
     @cached_property
     def _curves(self) -> dict[str, Vector]:
-        Y, C = self.setup.Y, self.setup.C
-        duals = [sum(map(dual_objective, steps)) for steps in self.trace]
-        primals = [sum(map(primal_objective, steps, Y, [C] * len(Y))) for steps in self.trace]
-        return {"dual objective": np.array(duals), "primal objective": np.array(primals)}
-
-    def hints(self) -> Mapping[str, Hint]:
-        return {**kernel_hints(self.settings), "C": Hint(value=self.setup.C)}
-
-    def readings(self, at: int = -1) -> list[Reading]:
-        steps = self.trace[at]
-        support = np.count_nonzero(self.weights(at).any(axis=1))
-        readings = [("Support vectors", f"{support:,} of {len(self.data):,}")]
-        dual = number(sum(map(dual_objective, steps)), 5)
-        if len(steps) > 1:
-            return [*readings, ("Dual objectives, summed", dual)]
-        linear = isinstance(self.setup.kernel, Linear)
-        return [
-            *readings,
-            ("Dual objective", dual),
-            ("b", number(round(self._biases(at)[0], 8))),
-            (
-                "Margin width" if linear else "Margin in feature space",
-                number(self._margin(steps[0])),
-            ),
-        ]
-
-    def results(self) -> dict[str, object]:
-        steps = self.trace[-1]
-        results: dict[str, Sequence[object]] = {
-            "dual": [dual_objective(step) for step in steps],
-            "b": self._biases(-1),
-            "support_vectors": [np.count_nonzero(step.beta) for step in steps],
+        steps = range(len(self.trace))
+        return {
+            "dual objective": np.array([sum(self._duals(at)) for at in steps]),
+            "primal objective": np.array([sum(self._primal_terms(at)) for at in steps]),
         }
-        if isinstance(self.setup.kernel, Linear):
-            results["w"] = [self._w(step) for step in steps]
-            results["margin"] = [self._margin(step) for step in steps]
-        return {key: each if len(steps) > 1 else each[0] for key, each in results.items()}
 
-    def _margin(self, step: DualStep) -> float:
-        """2/‖w‖: in the data's units under the linear kernel, and otherwise in feature space."""
-        squared_norm = self._squared_norm(step)
-        # Where the best w is 0, what is left of ‖w‖² is rounding.
-        if squared_norm <= 1e-9 * np.abs(step.beta).sum():
-            return np.inf
-        if isinstance(self.setup.kernel, Linear):
-            return float(2 / np.hypot.reduce(self._w(step), initial=0))
-        return float(2 / np.sqrt(squared_norm))
+    def _duals(self, at: int) -> list[float]:
+        objectives = map(dual_objective, self.trace[at], self.setup.targets)
+        return [self.setup.unit**2 * each for each in objectives]
+
+    def _primal_terms(self, at: int) -> tuple[float, float]:
+        """½‖w‖² and C·Σξ, each summed over the machines. A hard margin has no second term."""
+        setup, steps = self.setup, self.trace[at]
+        size = sum(map(self._squared_norm, steps)) / 2
+        slacks = () if setup.hard else map(slack, steps, setup.Y, setup.targets)
+        price = sum(float(setup.bounds @ each) for each in slacks)
+        return setup.unit**2 * size, setup.unit**2 * price
 
     def _squared_norm(self, step: DualStep) -> float:
         """‖w‖², from an explicit w if there is one, since βᵀKβ loses digits under a huge C."""
         if factored := self.setup.factored:
-            return float(np.sum((step.beta @ factored.G) ** 2))
+            return float(np.sum((self.setup.by_row(step.beta) @ factored.G) ** 2))
         return float(step.beta @ step.sums)
 
-    def _w(self, step: DualStep) -> Vector:
-        return step.beta @ self.setup.X / self.setup.frame.spread
+    def hints(self) -> Mapping[str, Hint]:
+        note = "No slack is allowed." if self.setup.hard else ""
+        return {**kernel_hints(self.settings), PRICE.name: Hint(note, value=self.setup.C)}
 
-    def _biases(self, at: int) -> list[float]:
-        """Under the linear kernel, the b of g(x) = w·x + b in the data's units."""
-        if not isinstance(self.setup.kernel, Linear):
-            return [step.b for step in self.trace[at]]
-        return [float(step.b - self._w(step) @ self.setup.frame.shift) for step in self.trace[at]]
+    def readings(self, at: int = -1) -> list[Reading]:
+        support = np.count_nonzero(self.weights(at).any(axis=1))
+        readings = [("Support vectors", f"{support:,} of {len(self.data):,}")]
+        dual = number(sum(self._duals(at)), 5)
+        if self.machines > 1:
+            return [*readings, ("Dual objectives, summed", dual)]
+        readings.append(("Dual objective", dual))
+        if self.linear:
+            readings += self._primal_readings(at)
+        return [*readings, ("b", number(round(self.b(at)[0], DECIMALS)))]
+
+    def _primal_readings(self, at: int) -> list[Reading]:
+        size, price = self._primal_terms(at)
+        rescaled = (self.setup.scaling.spread != 1).any()
+        readings = [("½‖w‖², scaled" if rescaled else "½‖w‖²", number(size, 5))]
+        if not self.setup.hard:
+            noise = 10.0**-DECIMALS * self.setup.C * self.setup.unit
+            title = "C·Σξ" if (self.setup.weights == 1).all() else "C·Σcξ"
+            readings.append((title, number(price if price > noise else 0, 5)))
+        w, spread = self.w(at)[0], self.setup.frame.spread
+        w = np.where(np.abs(w * spread) > 10.0**-DECIMALS * np.abs(w * spread).max(), w, 0)
+        listed = enumerate(w[:MOST_LISTED], 1)
+        return readings + [(f"w{subscript(j)}", number(each)) for j, each in listed]
+
+    def results(self) -> dict[str, object]:
+        return {key: each if self.machines > 1 else each[0] for key, each in self._each().items()}
+
+    def _each(self) -> dict[str, Sequence[object]]:
+        """The result's keys, with a value for each machine."""
+        return {
+            "dual": self._duals(-1),
+            "b": self.b().tolist(),
+            "support_vectors": np.count_nonzero(self.weights(), axis=0).tolist(),
+            **({"w": list(self.w())} if self.linear else {}),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class SvmFit(DualFit):
+    sharpness = 0.9  # the shading is already strong at the margin, where g = ±1
+
+    def margins(self, at: int = -1) -> Matrix:
+        """yᵢ·g(xᵢ)"""
+        return self.setup.Y.T * self.training_scores(at)
+
+    def own(self, values: Matrix) -> Vector:
+        """From a value for each row in each machine, the one in the machine of the row's class."""
+        return values[np.arange(len(values)), self.data.y if self.machines > 1 else 0]
+
+    def widths(self, at: int = -1) -> list[float]:
+        """2/‖w‖: in the data's units under the linear kernel, and otherwise in feature space."""
+        widths = []
+        for k, step in enumerate(self.trace[at]):
+            squared_norm = self._squared_norm(step)
+            # Where the best w is 0, what is left of ‖w‖² is rounding.
+            if squared_norm <= 1e-9 * np.abs(step.beta).sum():
+                widths.append(np.inf)
+            elif self.linear:
+                widths.append(float(2 / np.hypot.reduce(self.w(at)[k], initial=0)))
+            else:
+                widths.append(float(2 / np.sqrt(squared_norm)))
+        return widths
+
+    def describe(self, x: Vector, at: int = -1) -> str:
+        scores = self.scores(x[None], at)
+        return f"{self.data.classes[self.decide(scores)[0]]}, g(x) = {number(scores.max(), 3)}"
+
+    def row_values(self, at: int = -1) -> Mapping[str, Vector]:
+        return {
+            "α": self.own(self.alpha(at)),
+            "ξ": self.own(self.slack(at)).round(DECIMALS),
+            "y·g(x)": self.own(self.margins(at)).round(DECIMALS),
+        }
+
+    def hints(self) -> Mapping[str, Hint]:
+        if not self.setup.hard:
+            return super().hints()
+        return {**super().hints(), CLASS_WEIGHT.name: Hint(hidden=True)}
+
+    def readings(self, at: int = -1) -> list[Reading]:
+        if self.machines > 1:
+            return super().readings(at)
+        title = "Margin width" if self.linear else "Margin in feature space"
+        return [*super().readings(at), (title, number(self.widths(at)[0]))]
+
+    def _each(self) -> dict[str, Sequence[object]]:
+        return super()._each() | ({"margin": self.widths()} if self.linear else {})

@@ -7,7 +7,8 @@ import numpy as np
 from explorer.arrays import Indices, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.fit import Fit, Progress
-from explorer.models.svm.fit import Setup, SvmFit
+from explorer.models.svm.fit import DualFit
+from explorer.models.svm.setup import Setup
 from explorer.numerics.svm.dual import Dual, DualStep
 
 # Kernel values computed between two chances to cancel.
@@ -17,9 +18,9 @@ VALUES_AT_ONCE = 20_000_000
 def warm_starts(
     previous: Fit | None, data: Dataset, setup: Setup
 ) -> Generator[Progress, None, list[tuple[Dual, DualStep]]]:
-    """Each binary classifier's dual and a feasible start, or [] if the last fit is unsuitable."""
+    """Each machine's dual and a feasible start, or [] if the last fit is unsuitable."""
     if not (
-        isinstance(previous, SvmFit)
+        isinstance(previous, DualFit)
         and type(previous.setup.kernel) is type(setup.kernel)
         and previous.data.classes == data.classes
         and previous.data.X.shape[1] == data.X.shape[1]
@@ -28,6 +29,9 @@ def warm_starts(
     old, new = matching_rows(previous.data.X, data.X)
     if 2 * len(new) < len(data):
         return []
+    # From here on, `old` and `new` match the rows' constraints.
+    copies = setup.copies
+    old, new = (np.add.outer(copies * rows, range(copies)).ravel() for rows in (old, new))
     starts = []
     for last, dual in zip(previous.trace[-1], setup.duals(), strict=True):
         start = yield from _carried_over(last, previous.setup, setup, dual, old, new)
@@ -38,15 +42,16 @@ def warm_starts(
 def _carried_over(
     last: DualStep, before: Setup, setup: Setup, dual: Dual, old: Indices, new: Indices
 ) -> Generator[Progress, None, DualStep]:
-    m, largest = len(dual.y), np.abs(last.beta).max()
-    # Weights at the old C move to the new one, and the others keep in proportion.
-    growth = setup.C / before.C if largest >= min(before.C, setup.C) else 1.0
+    m, alpha = len(dual.y), np.abs(last.beta)
+    # Weights at their old bounds move to the new ones, and the others keep in proportion.
+    bounded = (alpha >= np.minimum(before.bounds, dual.C.max())).any()
+    growth = float(dual.C.max() / before.bounds.max()) if bounded else 1.0
+    if bounded and setup.hard:
+        return dual.zero()
     kept, r = np.zeros(m), np.full(m, last.b)
-    kept[new], r[new] = growth * last.beta[old], dual.y[new] - last.sums[old]
+    kept[new], r[new] = growth * last.beta[old], dual.target[new] - last.sums[old]
     beta = kept.copy()
-    beta[new] = np.where(
-        np.abs(last.beta[old]) == before.C, np.sign(kept[new]) * setup.C, kept[new]
-    )
+    beta[new] = np.where((alpha == before.bounds)[old], np.sign(kept[new]) * dual.C[new], kept[new])
     beta = dual.balanced(beta, r)
 
     sums = np.zeros(m)
@@ -54,9 +59,10 @@ def _carried_over(
         # Kβ needs updating only for the added rows and the removed support vectors.
         added, removed = np.ones(m, bool), last.beta != 0
         added[new] = removed[old] = False
+        X, old_X = setup.by_constraint(setup.X), before.by_constraint(before.X)
         sums[new] = growth * last.sums[old]
-        sums -= setup.kernel.sums(before.X[removed], growth * last.beta[removed], setup.X)
-        sums[added] = setup.kernel.sums(setup.X[kept != 0], kept[kept != 0], setup.X[added])
+        sums -= setup.kernel.sums(old_X[removed], growth * last.beta[removed], X)
+        sums[added] = setup.kernel.sums(X[kept != 0], kept[kept != 0], X[added])
     else:
         kept = np.zeros(m)
     change = beta - kept

@@ -87,6 +87,21 @@ class Factored:
         return self.G @ (self.G.T @ V)
 
 
+class Doubled:
+    """The Gram matrix of the points taken twice each: rows 2i and 2i + 1 are both point i."""
+
+    def __init__(self, gram: Gram) -> None:
+        self._gram, self.diagonal = gram, gram.diagonal.repeat(2)
+
+    def block(self, rows: Indices) -> Matrix:
+        points, places = np.unique(rows // 2, return_inverse=True)
+        K = self._gram.block(points)
+        return K if len(points) == len(rows) else K.take(places, axis=1).take(places, axis=0)
+
+    def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
+        return self._gram.times(rows // 2, weights, again).repeat(2)
+
+
 class Tiled:
     """For products with all of K: square tiles on and above its diagonal, kept while they fit."""
 

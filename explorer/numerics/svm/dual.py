@@ -1,8 +1,12 @@
-"""The soft-margin SVM's dual problem, in the signed weights βᵢ = αᵢyᵢ:
+"""The dual problem of every support vector machine, in the signed weights βᵢ = αᵢyᵢ:
 
-    maximise  y·β − ½ βᵀKβ   subject to  Σβᵢ = 0  and  0 ≤ yᵢβᵢ ≤ C.
+    maximise  t·β − ½ βᵀKβ   subject to  Σβᵢ = 0  and  0 ≤ yᵢβᵢ ≤ Cᵢ.
 
-Its gradient is r = y − Kβ, and the decision function is g = Kβ + b. At the optimum there is a b
+Weight i belongs to the constraint yᵢ(g(xᵢ) − tᵢ) ≥ −ξᵢ: g must lie on side yᵢ of the target tᵢ, and
+each unit of slack costs Cᵢ. A classifier has t = y. A regression has two constraints for each
+point, one for each edge of its tube.
+
+The gradient is r = t − Kβ, and the decision function is g = Kβ + b. At the optimum there is a b
 with rᵢ ≤ b wherever βᵢ can rise, and rᵢ ≥ b wherever it can fall: the KKT conditions.
 """
 
@@ -36,7 +40,8 @@ class DualStep:
 class Dual:
     gram: Gram
     y: Vector  # −1.0 or +1.0, and some of each
-    C: float
+    C: Vector  # finite
+    target: Vector
 
     @cached_property
     def low(self) -> Vector:
@@ -48,7 +53,7 @@ class Dual:
 
     def step(self, beta: Vector, sums: Vector, pair: tuple[int, int] | None = None) -> DualStep:
         """A step with b from the free points. If none is free, b is the middle of its range."""
-        r, free = self.y - sums, self.free(beta)
+        r, free = self.target - sums, self.free(beta)
         count = np.count_nonzero(free)
         b = float(r @ free) / count if count else sum(self._extremes(beta, r)) / 2
         return DualStep(beta, sums, b, pair)
@@ -62,7 +67,7 @@ class Dual:
 
     def gap(self, step: DualStep) -> float:
         """By how much the KKT conditions are missed. It is 0 or less at the optimum."""
-        most, least = self._extremes(step.beta, self.y - step.sums)
+        most, least = self._extremes(step.beta, self.target - step.sums)
         return most - least
 
     def _extremes(self, beta: Vector, r: Vector) -> tuple[float, float]:
@@ -75,7 +80,7 @@ class Dual:
 
     def violators(self, step: DualStep) -> int:
         """How many points miss the KKT conditions."""
-        excess = self.y - step.sums - step.b
+        excess = self.target - step.sums - step.b
         rise = (excess > TOLERANCE) & (step.beta < self.high)
         return int((rise | ((excess < -TOLERANCE) & (step.beta > self.low))).sum())
 
@@ -87,8 +92,8 @@ class Dual:
     def snapped(self, beta: Vector, tolerance: float = TOLERANCE) -> Vector:
         """Move weights onto bounds that they miss only by rounding, so that they do not fix b."""
         beta, free = beta.copy(), np.flatnonzero(self.free(beta))
-        weights = beta[free]
-        bounds = np.where(np.abs(weights) < self.C / 2, 0, self.C * self.y[free])
+        weights, C = beta[free], self.C[free]
+        bounds = np.where(np.abs(weights) < C / 2, 0, C * self.y[free])
         distance = np.abs(weights - bounds)
         harmless = distance * np.abs(self.gram.diagonal[free]) < tolerance / 4
         near = harmless & (distance < NEAR_BOUND * np.abs(beta).max())
@@ -110,16 +115,11 @@ class Dual:
         return self.snapped(beta.clip(self.low, self.high))
 
 
-def dual_objective(step: DualStep) -> float:
-    """Σα − ½‖w‖²"""
-    return float(np.abs(step.beta).sum() - step.beta @ step.sums / 2)
+def dual_objective(step: DualStep, target: Vector) -> float:
+    """t·β − ½‖w‖², which for a classifier is Σα − ½‖w‖²."""
+    return float(step.beta @ (target - step.sums / 2))
 
 
-def primal_objective(step: DualStep, y: Vector, C: float) -> float:
-    """½‖w‖² + C Σξ"""
-    return float(step.beta @ step.sums / 2 + C * slack(step, y).sum())
-
-
-def slack(step: DualStep, y: Vector) -> Vector:
-    """ξ = max(0, 1 − y·g(x))"""
-    return np.maximum(0, 1 - y * (step.sums + step.b))
+def slack(step: DualStep, y: Vector, target: Vector) -> Vector:
+    """ξ = max(0, y·(t − g(x))), which for a classifier is max(0, 1 − y·g(x))."""
+    return np.maximum(0, y * (target - step.sums - step.b))

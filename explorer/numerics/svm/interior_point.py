@@ -2,7 +2,7 @@
 
 With s the surplus of each margin and ξ its slack, the optimum satisfies
 
-    y·g = 1 + s − ξ,   Σαy = 0,   αs = 0,   (C − α)ξ = 0.
+    y·(g − t) = s − ξ,   Σαy = 0,   αs = 0,   (C − α)ξ = 0.
 
 Newton's method follows αs = (C − α)ξ = μ down to μ = 0. By the Woodbury identity a step solves for
 the change in (w, b) alone, so it costs m·r² for r columns, however large C is.
@@ -29,14 +29,14 @@ SIGNS = np.array([[1.0], [-1.0]])
 def interior_point(dual: Dual, G: Matrix) -> Run[DualStep]:
     """No iterate touches a bound, so the last one is rounded to the bounds and SMO finishes."""
     y, C, m = dual.y, dual.C, len(dual.y)
-    point = _Point(np.zeros(G.shape[1]), 0.0, np.full((2, m), C / 2), np.full((2, m), 2.0))
+    point = _Point(np.zeros(G.shape[1]), 0.0, np.tile(C / 2, (2, 1)), np.full((2, m), 2.0))
     yield dual.zero()
     for _ in range(MOST_STEPS):
         if point.gap() < GAP * point.weights[0].sum():
             break
         try:
             with np.errstate(all="raise", under="ignore"):
-                point = _advance(point, G, y)
+                point = _advance(point, G, y, dual.target)
         except (np.linalg.LinAlgError, FloatingPointError):
             break  # rounding prevents any further progress
         beta = y * point.weights[0]
@@ -44,7 +44,8 @@ def interior_point(dual: Dual, G: Matrix) -> Run[DualStep]:
 
     alpha = point.weights[0].clip(0, C)
     at_zero, at_C = point.weights < alpha.max() * point.slacks
-    beta = dual.balanced(y * np.select([at_C, at_zero], [C, 0], alpha), y - G @ point.w)
+    alpha = np.select([at_C, at_zero], [C, 0], alpha)
+    beta = dual.balanced(y * alpha, dual.target - G @ point.w)
     rows = np.flatnonzero(beta)
     return (yield from smo(dual, dual.step(beta, dual.gram.times(rows, beta[rows]))))
 
@@ -75,7 +76,7 @@ class _Point(NamedTuple):
         )
 
 
-def _advance(point: _Point, G: Matrix, y: Vector) -> _Point:
+def _advance(point: _Point, G: Matrix, y: Vector, target: Vector) -> _Point:
     w, b, weights, slacks = point
     ratios = slacks / weights
     d = 1 / (ratios[0] + ratios[1])
@@ -84,7 +85,7 @@ def _advance(point: _Point, G: Matrix, y: Vector) -> _Point:
     np.multiply(G.T, scaled[-1], out=scaled[:-1])
     normal = scaled @ scaled.T
     normal[range(len(w)), range(len(w))] += 1
-    shortfall = 1 - y * (G @ w + b)
+    shortfall = y * (target - G @ w - b)
 
     def direction(targets: Matrix) -> _Point:
         """Newton's step towards weights·slacks = targets·weights."""

@@ -101,7 +101,7 @@ class _Rounds:
         allowance = (4 + self.taken) * len(rows) * (len(rows) + m)
         allowance = MOST_WORK if self.whole else min(allowance, MOST_WORK)
 
-        r = (dual.y - step.sums)[rows]
+        r = (dual.target - step.sums)[rows]
         block = Block(K, step.beta[rows], r, dual.low[rows], dual.high[rows])
         # A small problem starts on pairs alone, so that there is something to watch.
         first_pairs = 2 * m if m <= WORKING and not step.beta.any() else 0
@@ -127,7 +127,7 @@ class _Rounds:
         dual, beta = self.dual, last.beta.copy()
         beta[rows] = block.beta
         if self.whole:
-            return dual.step(beta, dual.y - block.r, pair)
+            return dual.step(beta, dual.target - block.r, pair)
         changed = np.flatnonzero(beta != last.beta)
         sums = last.sums + dual.gram.times(changed, (beta - last.beta)[changed])
         return dual.step(beta, sums, pair and (int(rows[pair[0]]), int(rows[pair[1]])))
@@ -143,9 +143,9 @@ def is_only_optimum(dual: Dual, step: DualStep) -> bool:
 
     free = int(np.count_nonzero(dual.free(step.beta)))
     tolerance = max(dual.gap(step), dual.noise(step.beta), _tolerance_for(free))
-    rows = np.flatnonzero(np.abs(dual.y - step.sums - step.b) <= 2 * tolerance + ON_MARGIN)
+    rows = np.flatnonzero(np.abs(dual.target - step.sums - step.b) <= 2 * tolerance + ON_MARGIN)
     if len(rows) > MOST_FREE or not step.beta[rows].all():
         return False
-    if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are multiples of C
+    if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are at their bounds
         return not free
     return curves_more_than(dual.gram.block(rows), 2 * tolerance / np.abs(step.beta[rows]))

@@ -31,7 +31,7 @@ def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
     elif count < WORKING:
         chosen |= lately_free
 
-    excess, violators = dual.y - step.sums - step.b, 0
+    excess, violators = dual.target - step.sums - step.b, 0
     for steepness, movable in ((excess, step.beta < dual.high), (-excess, step.beta > dual.low)):
         wrong = np.flatnonzero(movable & ~chosen & (steepness > 0))
         # The worst violators tend to be neighbours that one move fixes, so sample the rest too.
@@ -53,7 +53,7 @@ def neighbourhood(dual: Dual, step: DualStep) -> Indices | None:
     Under a narrow kernel a weight interacts only with its neighbours. In a block of scattered
     points those neighbours would be held fixed, and the weights could hardly move.
     """
-    excess = dual.y - step.sums - step.b
+    excess = dual.target - step.sums - step.b
     rise = np.where(step.beta < dual.high, excess, 0)
     fall = np.where(step.beta > dual.low, -excess, 0)
     miss = np.maximum(rise, fall)

@@ -1,7 +1,6 @@
 """The SVM on the canvas: its margins, its support vectors, their slack, and SMO's current pair."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,9 +9,11 @@ from explorer.models.settings import Switch
 from explorer.models.svm.fit import SvmFit
 from explorer.plots.canvas import similarity
 from explorer.plots.canvas.field import scores_on
-from explorer.plots.canvas.slice import CROWD, CanvasSlice, Overlay, machine
-from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments
-from explorer.plots.marks import contours, point_size
+from explorer.plots.canvas.slice import CanvasSlice, Overlay, machine
+from explorer.plots.canvas.support_vectors import faintness, moved_pairs, support_vectors
+from explorer.plots.canvas.svm_geometry import geometry
+from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Segments
+from explorer.plots.marks import contours
 from explorer.plots.plot import Frame
 
 SLACK = Switch(
@@ -28,8 +29,8 @@ SIMILARITY = Switch(
     help="Hover a point for K(x, ·), or anywhere else for each support vector's share of g(x).",
 )
 
-# More than FEW rings or slack lines are drawn fainter. More than MOST slack lines are thinned.
-FEW, MOST = 60, 600
+# More slack lines than this are thinned.
+MOST = 600
 # Pixels to a unit of ξ, where it is drawn as an upright stem.
 STEM = 22
 
@@ -57,42 +58,16 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
                 yield from _slack(canvas, fit, xi, np.column_stack(margin), colour)
     yield Line(np.empty(0), np.empty(0), colour=Ink.MUTED, width=1.5, dashed=True, label="margins")
 
-    yield from _rings(canvas, fit, fit.alpha(frame.at)[:, shown].max(axis=1))
-    for k in shown:
-        if pair := fit.pairs(frame.at)[k]:
-            yield from _pair(canvas, *(values[list(pair)] for values in canvas.place(fit.data)))
+    yield from support_vectors(canvas, fit, frame.at, shown)
+    if len(shown) == 1 and frame.viewport.roomy:
+        yield from geometry(canvas, fit, frame.at, shown[0])
+    yield from moved_pairs(canvas, fit, frame.at, shown)
 
     if frame.settings[SIMILARITY]:
         if (point := similarity.hovered(frame, canvas)) is not None:
             yield from similarity.around_point(frame, canvas, fit, point)
         elif frame.focus.at:
             yield from similarity.shares(frame, canvas, fit, alone, sides)
-
-
-def _pair(canvas: CanvasSlice, x: Vector, y: Vector) -> Iterator[Mark]:
-    size = 2 * point_size(len(canvas.data)) + 9
-    yield Line(x, y, colour=Ink.RUN, width=1.5, opacity=0.7)
-    yield Points(x, y, colour=Ink.RUN, size=size, fill=None, width=3, layer=Layer.FRONT)
-
-
-def _rings(canvas: CanvasSlice, fit: SvmFit, alpha: Vector) -> Iterator[Mark]:
-    """Mark the support vectors, with an area that grows with α: discs if α = C, or else rings."""
-    x, y = canvas.place(fit.data)
-    size = point_size(len(canvas.data))
-    sizes = np.round(size * (1.2 + np.sqrt(alpha / (alpha.max() or 1))) + 3)
-    at_C, free = alpha == fit.setup.C, (alpha > 0) & (alpha < fit.setup.C)
-    ring = Points(x[free], y[free], size=sizes[free], fill=None, label="0 < α < C")
-    yield replace(ring, opacity=_faintness(int(free.sum())), layer=canvas.line_layer)
-    if at_C.sum() <= CROWD:  # more would only be buried under their own points
-        # Opaque, so that overlapping discs are no darker than one, and drawn behind the boundary.
-        faintness = _faintness(int(at_C.sum()))
-        size = size + (sizes[at_C] - size) * faintness
-        disc = Points(x[at_C], y[at_C], size=size, fill=0.22 * faintness, width=0, label="α = C")
-        yield replace(disc, colour=Ink.MUTED, layer=Layer.BACK)
-
-
-def _faintness(count: int) -> float:
-    return float(np.clip((FEW / max(count, 1)) ** 0.3, 0.35, 1))
 
 
 def _slack(
@@ -113,7 +88,7 @@ def _slack(
     else:
         ends = starts + np.outer(STEM * xi[rows], [0, 1])
     x, y = (np.stack([starts, ends], axis=1) * canvas.unit + corners[0]).transpose(2, 0, 1)
-    yield Segments(x, y, colour=colour, width=2 * _faintness(len(rows)) ** 2)
+    yield Segments(x, y, colour=colour, width=2 * faintness(len(rows)) ** 2)
 
 
 def _nearest(points: Matrix, path: Matrix) -> Array:

@@ -13,8 +13,8 @@ from explorer.models.fitting import finish
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
-from explorer.models.svm.classifier import SOLVER
 from explorer.models.svm.fit import SvmFit
+from explorer.models.svm.solve import SOLVER
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.feature_maps import FeatureMap

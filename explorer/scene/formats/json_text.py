@@ -36,6 +36,8 @@ def laid_out(value: Any, indent: str = "") -> Iterator[str]:
         for start in range(0, len(value), step):
             yield f"{',' if start else '['}\n{inner}{_flat(value[start : start + step])[1:-1]}"
         yield f"\n{indent}]"
+    elif isinstance(value, float) and value == math.inf:
+        yield '"inf"'  # JSON has no such number
     else:
         yield _flat(value)
 

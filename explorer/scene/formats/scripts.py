@@ -152,7 +152,7 @@ def _unpacked(names: list[str]) -> str:
 
 
 def _python_constant(name: str, value: Any) -> str:
-    written = repr(np.asarray(value).tolist())
+    written = repr(np.asarray(value).tolist()).replace("inf", "np.inf")
     if isinstance(value, np.ndarray) and not value.any():
         written = f"np.zeros({value.shape if value.ndim > 1 else len(value)})"
     elif name == "lambda" and isinstance(value, np.ndarray):

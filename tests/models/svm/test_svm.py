@@ -18,12 +18,11 @@ from explorer.errors import SettingError
 from explorer.models.fit import Progress
 from explorer.models.fitting import finish, fit_table, make_problem, solve, summarise
 from explorer.models.settings import Settings
-from explorer.models.svm import classifier as svm
 from explorer.models.svm.warm_start import matching_rows
 from explorer.numerics.kernels import gram
 from explorer.numerics.kernels.kernel import Gaussian
 from explorer.numerics.svm import smo, smo_block
-from explorer.numerics.svm.dual import Dual, dual_objective
+from explorer.numerics.svm.dual import dual_objective
 from explorer.numerics.svm.smo_loops import exponentiate
 from explorer.numerics.svm.smo_newton import newton
 
@@ -188,6 +187,10 @@ def test_the_readings_give_the_margins_width():
     assert dict(fit.readings()) == {
         "Support vectors": "2 of 3",
         "Dual objective": "0.125",
+        "½‖w‖²": "0.125",
+        "C·Σξ": "0",
+        "w₁": "0.5",
+        "w₂": "0",
         "b": "−6",
         "Margin width": "4",
     }
@@ -291,7 +294,7 @@ def test_iterations_caps_the_steps(solver):
 
 
 def test_the_trace_is_thinned_as_the_problem_grows(monkeypatch):
-    monkeypatch.setattr(svm, "TRACE_VALUES", 1000)
+    monkeypatch.setattr("explorer.models.svm.solve.TRACE_VALUES", 1000)
     fit = fitted(*sample(200), watched=True, C=100.0)
     assert len(fit.steps) <= 50 < fit.steps[-1]
 
@@ -305,8 +308,8 @@ def test_the_shares_add_up_to_g():
 def test_a_stored_gram_matrix_gives_the_same_dual():
     X, y = sample(900)
     fit = fitted(X, y)
-    *_, last = smo.smo(Dual(gram.Stored(fit.setup.kernel(X, X)), fit.setup.Y[0], 1.0))
-    assert dual_objective(last) == pytest.approx(fit.results()["dual"])
+    *_, last = smo.smo(*fit.setup.duals(gram.Stored(fit.setup.kernel(X, X))))
+    assert dual_objective(last, fit.setup.Y[0]) == pytest.approx(fit.results()["dual"])
 
 
 @pytest.mark.parametrize("labels", [(-1, 1), (2, 1), ("yes", "no")])
@@ -356,7 +359,7 @@ def test_classes_that_no_line_helps_with_give_w_zero():
     fit = fitted(rng.normal(size=(2000, 5)).round(), rng.random(2000) < 0.3, kernel="linear", C=1e6)
     assert_kkt(fit, tolerance=1e-4)
     assert fit.results()["w"] == pytest.approx(np.zeros(5), abs=1e-4)
-    assert dict(fit.readings())["Margin width"] == "–"
+    assert dict(fit.readings())["Margin width"] == "∞"
 
 
 def test_a_run_stops_at_its_cap_with_advice(monkeypatch):

@@ -6,6 +6,7 @@ import pytest
 from explorer.data.builtin import load
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
+from explorer.plots.canvas.support_vectors import TINT
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import CROWD, compose
 from explorer.plots.figure import Image, Ink, Line, Points, Segments, Text
@@ -22,11 +23,29 @@ def canvas(frame, **changes):
 
 
 def of_kind(figure, kind):
-    return [mark for mark in figure.marks if isinstance(mark, kind) and np.size(mark.x)]
+    found = [mark for mark in figure.marks if isinstance(mark, kind) and np.size(mark.x)]
+    # The margin's bracket is the only set of segments in the text's colour.
+    return [mark for mark in found if not (kind is Segments and mark.colour is Ink.TEXT)]
 
 
 def margins(figure):
     return {mark.colour: coordinates(mark) for mark in of_kind(figure, Line) if mark.dashed}
+
+
+def halos(figure):
+    """Each support vector's place, its halo's size and whether that is outlined, in order."""
+    points = [mark for mark in of_kind(figure, Points) if mark.rows is None]
+    rings = {tuple(each) for mark in points if mark.fill is None for each in coordinates(mark)}
+    return sorted(
+        (tuple(place), size, tuple(place) in rings)
+        for mark in points
+        if mark.fill == TINT
+        for place, size in zip(coordinates(mark), mark.size, strict=True)
+    )
+
+
+def at_C(figure):
+    return [place for place, _, outlined in halos(figure) if not outlined]
 
 
 def test_the_margins_lie_at_plus_and_minus_one_in_their_classes_colours():
@@ -41,7 +60,7 @@ def test_each_machine_can_be_seen_alone():
     figure, fit = canvas(frame), frame.fit
     assert set(margins(figure)) == {1, Ink.MUTED}
     assert fit.scores(margins(figure)[Ink.MUTED])[:, 1] == pytest.approx(-1, abs=0.01)
-    assert np.array_equal(labelled(figure, "α = C"), fit.data.X[fit.alpha()[:, 1] == 1])
+    assert at_C(figure) == sorted(map(tuple, fit.data.X[fit.alpha()[:, 1] == 1]))
     assert set(margins(canvas(frame_of("irises", **PETALS)))) == {0, 1, 2}
 
 
@@ -49,10 +68,11 @@ def test_support_vectors_are_told_apart_and_sized_by_alpha():
     frame = frame_of(MOONS, C=10)
     figure, X, alpha = canvas(frame), frame.fit.data.X, frame.fit.alpha()[:, 0]
     free = (alpha > 0) & (alpha < 10)
-    assert np.array_equal(labelled(figure, "α = C"), X[alpha == 10])
-    assert np.array_equal(labelled(figure, "0 < α < C"), X[free])
-    (rings,) = (mark for mark in figure.marks if mark.label == "0 < α < C")
-    sizes = rings.size[alpha[free].argsort()]
+    assert at_C(figure) == sorted(map(tuple, X[alpha == 10]))
+    rings = {place: size for place, size, outlined in halos(figure) if outlined}
+    assert set(rings) == set(map(tuple, X[free]))
+    assert {"α = C", "0 < α < C"} <= {mark.label for mark in figure.marks}
+    sizes = [rings[tuple(x)] for x in X[free][alpha[free].argsort()]]
     assert (np.diff(sizes) >= 0).all()
     assert sizes[0] < sizes[-1]
 
@@ -114,7 +134,7 @@ def test_one_feature_draws_too(focus, at):
     frame = frame_of(MOONS, x="x2", slack=True, similarity=True)
     figure = canvas(frame, focus=focus, at=at)
     assert figure.notice is None
-    assert len(labelled(figure, "α = C")) == (frame.fit.alpha(at) == 1).sum()
+    assert len(at_C(figure)) == (frame.fit.alpha(at) == 1).sum()
 
 
 def test_many_points_are_drawn_with_few_strokes():

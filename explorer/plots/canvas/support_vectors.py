@@ -1,0 +1,68 @@
+"""The marks on the support vectors of a classifier or a regression, and on SMO's current pair."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from explorer.models.svm.fit import DualFit
+from explorer.plots.canvas.slice import CROWD, CanvasSlice
+from explorer.plots.figure import Ink, Layer, Line, Mark, Points
+from explorer.plots.marks import point_size
+
+# More than this many marks of one kind are drawn smaller and fainter.
+FEW = 60
+# How many pixels wider than its point a halo is, at the least α and at the greatest.
+HALO = 5, 10
+TINT = 0.3
+
+
+def support_vectors(
+    canvas: CanvasSlice, fit: DualFit, at: int, machines: Sequence[int]
+) -> Iterator[Mark]:
+    """A halo in the point's own colour and shape, which grows with α and is outlined if α < C.
+
+    The tint sets it apart from a hollow test point, and the colour from the grey eraser.
+    """
+    x, y = canvas.place(fit.data)
+    alpha = fit.alpha(at)[:, machines].max(axis=1)
+    bound = fit.at_bound(at)[:, machines].any(axis=1)
+    free = (alpha > 0) & ~bound
+    growth = np.interp(np.sqrt(alpha / (alpha.max() or 1)), (0, 1), HALO)
+    codes = fit.data.y if fit.data.classes else np.zeros(len(alpha))
+    kinds = [(free, "α > 0" if fit.setup.hard else "0 < α < C", 1.1)]
+    if not fit.setup.hard and bound.sum() <= CROWD:  # more would be buried under their own points
+        kinds.insert(0, (bound, "α = C", 0))
+    for chosen, label, outline in kinds:
+        strength = faintness(int(chosen.sum()))
+        sizes = np.round(point_size(len(canvas.data)) + growth * strength)
+        for code, colour in enumerate(fit.data.colours or (0,)):
+            rows = chosen & (codes == code)
+            # Opaque, so that overlapping halos are no darker than one, and behind the boundary.
+            place = x[rows], y[rows]
+            yield Points(
+                *place, size=sizes[rows], colour=colour, fill=TINT, width=0, layer=Layer.BACK
+            )
+            if outline:
+                yield Points(
+                    *place, size=sizes[rows], shape=colour, fill=None, width=outline,
+                    opacity=strength, layer=canvas.line_layer,
+                )  # fmt: skip
+        yield Points(x[:0], y[:0], fill=TINT * 0.7, width=outline, label=label)
+
+
+def moved_pairs(
+    canvas: CanvasSlice, fit: DualFit, at: int, machines: Sequence[int]
+) -> Iterator[Mark]:
+    size = 2 * point_size(len(canvas.data)) + 7
+    pairs = filter(None, (fit.pairs(at)[k] for k in machines))
+    for index, pair in enumerate(pairs):
+        x, y = (values[list(pair)] for values in canvas.place(fit.data))
+        yield Line(x, y, colour=Ink.RUN, width=1.5, opacity=0.7)
+        yield Points(
+            x, y, colour=Ink.RUN, size=size, fill=None, width=2.4, layer=Layer.FRONT,
+            label="" if index else "pair just moved",
+        )  # fmt: skip
+
+
+def faintness(count: int) -> float:
+    return float(np.clip((FEW / max(count, 1)) ** 0.3, 0.35, 1))

@@ -1,0 +1,75 @@
+"""The linear SVM's geometry: w as an arrow from the boundary, and a bracket across the margin."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
+from explorer.models.svm.fit import SvmFit
+from explorer.notation import number
+from explorer.plots.canvas.slice import CanvasSlice
+from explorer.plots.figure import Area, Layer, Line, Mark, Segments, Text
+
+# In pixels. w's own length is in the inverse of the axes' units, so only its direction is drawn.
+ARROW, HEAD, TICK = 64, 11, 6
+# The places along the boundary that are tried for each mark, as shares of its length in view.
+ARROW_PLACES, BRACKET_PLACES = np.linspace(0.55, 0.85, 7), np.linspace(0.15, 0.42, 7)
+
+
+def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterator[Mark]:
+    """Nothing is drawn on a slice, where w points out of the plane and the margin looks wider."""
+    width = fit.widths(at)[machine]
+    if not fit.linear or len(fit.data.features) > 2 or np.isinf(width):
+        return
+    weights, b = fit.w(at)[machine], fit.b(at)[machine]
+    w = np.array([weights[canvas.across], 0 if canvas.up is None else weights[canvas.up]])
+    ends = _in_view(w, b, np.reshape(canvas.box, (2, 2)))
+    if ends is None:
+        return
+    unit = np.array(canvas.unit)
+    forward, along = _direction(w / unit), _direction((ends[1] - ends[0]) / unit)
+
+    foot = _clearest(canvas, ends, ARROW_PLACES, ARROW / 2 * forward * unit)
+    neck, tip = (foot + length * forward * unit for length in (ARROW - HEAD, ARROW))
+    barb = 0.42 * HEAD * np.array([-forward[1], forward[0]]) * unit
+    yield Line(*np.c_[foot, neck], width=2, layer=Layer.FRONT)
+    yield Area(*np.c_[neck + barb, tip, neck - barb], layer=Layer.FRONT)
+    name = tip + HEAD * forward * unit
+    yield Text(name[0], name[1], "w", bold=True, backed=True)
+
+    middle = _clearest(canvas, ends, BRACKET_PLACES, np.zeros(2))
+    half, tick = width / 2 * _direction(w), TICK * along * unit
+    strokes = [[middle - half, middle + half]]
+    strokes += [[end - tick, end + tick] for end in strokes[0]]
+    yield Segments(*np.transpose(strokes, (2, 0, 1)), width=1.5, layer=Layer.FRONT)
+    # The label is past the end that the arrow points away from, unless that is out of view.
+    place = middle - half - TICK * forward * unit
+    left, right, bottom, top = canvas.box
+    if not (left < place[0] < right and bottom < place[1] < top):
+        place = middle - TICK * forward * unit
+    across, up = 0.5 + 0.5 * forward / np.abs(forward).max()
+    label = f"2/‖w‖ = {number(width, 3)}"
+    yield Text(place[0], place[1], label, anchor=(across, up), backed=True)
+
+
+def _direction(vector: Vector) -> Vector:
+    return vector / np.hypot(*vector)
+
+
+def _in_view(w: Vector, b: float, limits: Matrix) -> Matrix | None:
+    """The two ends of the line w·x + b = 0 within each axis's limits, or None if it misses them."""
+    centre, normal = limits.mean(axis=1), _direction(w)
+    nearest = centre - (w @ centre + b) / np.hypot(*w) * normal
+    along = np.array([-normal[1], normal[0]])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        crossings = np.sort((limits - nearest[:, None]) / along[:, None])
+    first, last = crossings[:, 0].max(), crossings[:, 1].min()
+    return nearest + np.outer([first, last], along) if first < last else None
+
+
+def _clearest(canvas: CanvasSlice, ends: Matrix, shares: Vector, offset: Vector) -> Vector:
+    """Of these places along the boundary, the one whose offset has the fewest points near it."""
+    places = ends[0] + np.outer(shares, ends[1] - ends[0])
+    x, y = canvas.place(canvas.data)
+    crowding = [np.exp(-canvas.distances(x, y, *each) / HEAD).sum() for each in places + offset]
+    return places[int(np.argmin(crowding))]

@@ -1,0 +1,45 @@
+"""Support vector regression on the canvas: the ε-tube, the support vectors and their slack."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.models.svm.svr import SvrFit
+from explorer.plots.canvas import curve
+from explorer.plots.canvas.slice import CanvasSlice, Overlay
+from explorer.plots.canvas.support_vectors import moved_pairs, support_vectors
+from explorer.plots.figure import Area, Ink, Layer, Line, Mark, Segments
+from explorer.plots.plot import Frame
+
+
+def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
+    fit = frame.fit
+    assert isinstance(fit, SvrFit)
+    yield from support_vectors(canvas, fit, frame.at, [0])
+    if canvas.up is None:
+        yield from _tube(canvas, fit, frame.at)
+    yield from moved_pairs(canvas, fit, frame.at, [0])
+
+
+def _tube(canvas: CanvasSlice, fit: SvrFit, at: int) -> Iterator[Mark]:
+    x, X = canvas.line()
+    h = fit.predict(X, at)
+    # A polynomial may run far out of view, where a polygon is slow to fill.
+    bottom, top = canvas.box[2:]
+    outline = np.r_[h + fit.tube, (h - fit.tube)[::-1]].clip(2 * bottom - top, 2 * top - bottom)
+    yield Area(np.r_[x, x[::-1]], outline, colour=Ink.RUN, opacity=0.13, label="ε-tube")
+    for edge in h - fit.tube, h + fit.tube:
+        yield Line(x, edge, colour=Ink.RUN, width=1, dashed=True, layer=canvas.line_layer)
+    yield curve.line(x, h)
+
+    xi = fit.slack(at)[:, 0] * fit.y_unit
+    outside = xi > 1e-4 * fit.setup.output.spread
+    # On a slice, a point's h is not on the curve.
+    if len(fit.data.features) == 1 and outside.sum() <= curve.MOST_RESIDUALS:
+        across, y = canvas.place(fit.data)
+        ends = np.c_[y, y - np.sign(fit.residuals(at)) * xi][outside]
+        places = np.c_[across, across][outside]
+        yield Segments(places, ends, colour=Ink.MUTED, label="slack ξ", layer=Layer.BACK)
+
+
+OVERLAY = Overlay(SvrFit, draw, replaces=lambda _, canvas: canvas.up is None)
