@@ -69,7 +69,7 @@ def test_a_diverged_run_prints_its_result_and_fails(run, line):
     [
         (["fit", "nowhere.csv"], 1, "nowhere.csv"),
         (["fit", "irises", "--y", "colour"], 1, "no column 'colour'"),
-        (["fit", "line", "--sigma", "2"], 2, "does not use sigma"),
+        (["fit", "line", "--model", "linear", "--sigma", "2"], 2, "does not use sigma"),
         (["fit", "moons", "--C", "lots"], 2, "C must be"),
         (["fit", "moons", "--sigma", "nan"], 2, "sigma must be"),
         (["fit", "line", "--degree", "16"], 2, "degree must be"),

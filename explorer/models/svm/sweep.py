@@ -28,7 +28,7 @@ PAIRS_A_ROW = 6
 def path(
     data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
 ) -> Iterator[Scores | None]:
-    """A classifier's solve ends once every row's class is certain, which suffices for hinge loss."""
+    """A classifier's solve ends once each row's class is certain. That suffices for hinge loss."""
     setup = set_up(data, settings)
     kernel, X, unseen = setup.kernel, setup.X, setup.frame(unseen)
     gram, across, gaps = gram_of(kernel, X), None, [0.0]

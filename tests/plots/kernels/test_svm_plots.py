@@ -60,7 +60,8 @@ def test_each_machine_can_be_seen_alone():
     figure, fit = canvas(frame), frame.fit
     assert set(margins(figure)) == {1, Ink.MUTED}
     assert fit.scores(margins(figure)[Ink.MUTED])[:, 1] == pytest.approx(-1, abs=0.01)
-    assert at_C(figure) == sorted(map(tuple, fit.data.X[fit.alpha()[:, 1] == 1]))
+    support = fit.data.X[fit.alpha()[:, 1] > 0]
+    assert [place for place, *_ in halos(figure)] == sorted(map(tuple, support))
     assert set(margins(canvas(frame_of("irises", **PETALS)))) == {0, 1, 2}
 
 
