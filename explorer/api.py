@@ -20,7 +20,7 @@ from explorer.models.catalogue import (
 )
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
-from explorer.models.fitting import finish, problem_from_data, summarise
+from explorer.models.fitting import deferred_summary, finish, problem_from_data
 from explorer.models.settings import Settings, parse_settings
 
 
@@ -31,11 +31,11 @@ class Result:
         self._fit = fitted
         self._labels = np.array(fitted.data.classes, bool if boolean else None)
         self._by_name = by_name  # whether `predict` finds a data frame's columns by name
-        self._summary = summarise(fitted)  # made now, before the caller can change its arrays
+        self._summary = deferred_summary(fitted)  # now, before the caller can change its arrays
 
     def summary(self) -> dict[str, Any]:
         """The result that `ml-explorer fit` prints, as a dictionary."""
-        return deepcopy(self._summary)
+        return deepcopy(self._summary())
 
     def predict(self, X: Any) -> Array:
         """A value, class label or cluster for each row; for kernel PCA, the row's components."""
@@ -44,14 +44,22 @@ class Result:
             return self._labels[predicted]
         return predicted
 
+    def predict_proba(self, X: Any) -> Matrix:
+        """Each class's probability: shape (m, classes), in the order of the result's `classes`."""
+        if not self._fit.probabilistic:
+            raise SettingError(
+                f"The {self._fit.settings[MODEL]} model gives no probabilities. Use "
+                'decision_function, or for classes fit with model="logistic".'
+            )
+        return self._fit.probabilities(self._matrix(X))
+
     def decision_function(self, X: Any) -> Array:
         """h, θᵀx or g(x): shape (m,), or (m, classes) with more than two classes."""
         scores = self._fit.scores(self._matrix(X))
         return scores[:, 0] if self._fit.supervised and scores.shape[1] == 1 else scores
 
     def __repr__(self) -> str:
-        summary = self._summary
-        return f"<Result: {summary['settings']['model']}, {summary['status']}>"
+        return f"<Result: {self._fit.settings[MODEL]}, {self._fit.outcome.status.value}>"
 
     def _matrix(self, X: Any) -> Matrix:
         return features_of(X, self._fit.data.encoding, self._by_name)

@@ -2,15 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Mapping
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field
 from time import perf_counter
-from typing import ClassVar, TypeVar, cast
+from typing import ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.classes import winning_class
+from explorer.models.evaluation.decision import (
+    DECISION_SETTINGS,
+    Decision,
+    class_probabilities,
+    log_odds,
+)
+from explorer.models.evaluation.metrics import Assessment, Scored
 from explorer.models.settings import Hint, Settings
 from explorer.notation import number, percent
 from explorer.numerics.grid import Grid
@@ -37,6 +45,11 @@ class Fit(ABC):
     _: KW_ONLY
     continued: bool = False  # whether it was warm-started from the previous fit
     cv_error: float | None = None  # the cross-validated error, if any setting was `auto`
+    _as_solved: "Fit | None" = field(default=None, init=False, repr=False)
+    # A classifier's scores at its last step (True) and at one other (False), with the step's index.
+    _scored: dict[bool, tuple[int, list[Scored]]] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     supervised: ClassVar[bool] = True
     iterative: ClassVar[bool] = False  # whether its steps have `curves` to plot
@@ -84,10 +97,45 @@ class Fit(ABC):
         """A fit to features with no y is a clustering, unless it overrides `decide`."""
         return not self.supervised and bool(self.data.features)
 
+    @property
+    def classifies(self) -> bool:
+        return self.supervised and bool(self.data.classes)
+
+    @property
+    def probabilistic(self) -> bool:
+        """Whether it is a classifier whose scores are log-odds."""
+        return False
+
+    def probabilities(self, X: Matrix, at: int = -1) -> Matrix:
+        """Shape (m, classes), for a `probabilistic` fit."""
+        return class_probabilities(self.scores(X, at))
+
+    @property
+    def decision(self) -> Decision:
+        """The positive class and the threshold. A SettingError says if they do not suit the fit."""
+        return Decision.of(self.data, self.settings, self.probabilistic)
+
+    def with_decision(self, settings: Settings) -> Self:
+        """The fit under these settings' threshold and positive class. Nothing is computed again."""
+        changes = {each.name: settings.given.get(each.name) for each in DECISION_SETTINGS}
+        if (updated := self.settings.updated(changes)) == self.settings:
+            return self
+        Decision.of(self.data, updated, self.probabilistic)  # refuses what does not suit the fit
+        twin = copy(self)  # unlike `replace`, this keeps whatever the fit has cached
+        vars(twin).update(settings=updated, _as_solved=self.as_solved)
+        return twin
+
+    @property
+    def as_solved(self) -> "Fit":
+        """The fit before any `with_decision`, to key what does not depend on the threshold."""
+        return self._as_solved or self
+
     def decide(self, scores: Matrix) -> Vector:
         """From scores to h, or to the index of the winning class or cluster."""
         if self._clusters:
             return scores.argmax(axis=1)
+        if len(self.data.classes) == 2:
+            return self.decision.classes_of(scores[:, 0])
         return winning_class(scores) if self.data.classes else scores[:, 0]
 
     def predict(self, X: Matrix, at: int = -1) -> Array:
@@ -98,19 +146,39 @@ class Fit(ABC):
         prediction = self.predict(x[None], at)[0]
         if self._clusters:
             return f"cluster {prediction + 1}"
+        if self.probabilistic:
+            about = self.decision.positive if len(self.data.classes) == 2 else prediction
+            chance = percent(min(self.probabilities(x[None], at)[0, about], 0.999))
+            return f"{self.data.classes[prediction]}   P({self.data.classes[about]}) = {chance}"
         if self.data.classes:
             return str(self.data.classes[prediction])
         return f"h = {number(prediction)}"
+
+    def assessments(self, at: int = -1) -> list[Assessment]:
+        """How well a classifier does on the training rows, and then on any test rows."""
+        index = at % len(self.steps)
+        last = index == len(self.steps) - 1
+        kept, parts = self._scored.get(last, (None, []))
+        if kept != index:
+            assert self.data.y is not None
+            parts = [Scored(self.data.y, self.training_scores(at))]
+            if (test := self.data.test) is not None and test.y is not None:
+                parts.append(Scored(test.y, self.scores(test.X, at)))
+            self._scored[last] = index, parts
+        positive = self.decision.positive
+        return [Assessment(part, self.decide(part.scores), positive) for part in parts]
 
     def quality(self, at: int = -1) -> dict[str, float]:
         """`accuracy` or `r2` on the training rows, and `test_…` on those held out."""
         if not self.supervised:
             return {}
-        name, measure = ("accuracy", _accuracy) if self.data.classes else ("r2", _r2)
+        if self.data.classes:
+            parts = zip(("accuracy", "test_accuracy"), self.assessments(at), strict=False)
+            return {name: part.accuracy for name, part in parts}
         assert self.data.y is not None
-        found = {name: measure(self.data.y, self.decide(self.training_scores(at)))}
+        found = {"r2": _r2(self.data.y, self.decide(self.training_scores(at)))}
         if (test := self.data.test) is not None and test.y is not None:
-            found[f"test_{name}"] = measure(test.y, self.predict(test.X, at))
+            found["test_r2"] = _r2(test.y, self.predict(test.X, at))
         return found
 
     def quality_readings(self, at: int = -1) -> list[Reading]:
@@ -146,8 +214,20 @@ class DirectFit(Fit):
         return found - np.where(found == best, second, best)
 
 
-def _accuracy(y: Vector, predicted: Vector) -> float:
-    return np.count_nonzero(y == predicted) / len(y)
+@dataclass(frozen=True, eq=False)
+class ProbabilityFit(DirectFit):
+    """The `DirectFit` of a classifier whose `score` gives each class's probability."""
+
+    @property
+    def probabilistic(self) -> bool:
+        return True
+
+    def scores(self, X: Matrix, at: int = -1) -> Matrix:
+        found = self.score(X)
+        return log_odds(found[:, 1:] if found.shape[1] == 2 else found)
+
+    def probabilities(self, X: Matrix, at: int = -1) -> Matrix:
+        return self.score(X)
 
 
 def _r2(y: Vector, h: Vector) -> float:

@@ -3,10 +3,10 @@
 import math
 import sys
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +17,13 @@ from explorer.data.table import Table
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.evaluation.decision import (
+    DECISION_SETTINGS,
+    POSITIVE,
+    THRESHOLD,
+    unused_decision_notes,
+)
+from explorer.models.evaluation.metrics import Assessment
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Problem
 from explorer.models.selection.search import choose, undecided
@@ -58,6 +65,12 @@ def problem_from_data(data: Dataset, settings: Settings, drawn: bool = False) ->
 
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
     """Yields progress reports and partial fits while it works, and the finished fit last."""
+    blind = problem.settings.updated({each.name: None for each in DECISION_SETTINGS})
+    for update in _solve(replace(problem, settings=blind)):
+        yield update.with_decision(problem.settings) if isinstance(update, Fit) else update
+
+
+def _solve(problem: Problem) -> Iterator[Fit | Progress]:
     model = MODELS[problem.settings[MODEL]]
     _check_enough(problem.data, model.task)
     settings = problem.settings
@@ -123,9 +136,31 @@ def _check_enough(data: Dataset, task: Task) -> None:
 
 def summarise(fit: Fit) -> dict[str, Any]:
     """The result, as strict JSON values."""
+    return deferred_summary(fit)()
+
+
+def deferred_summary(fit: Fit) -> Callable[[], dict[str, Any]]:
+    """A function that gives the result. X is read now, and a classifier's metrics only then."""
+    return partial(_with_metrics, _summary(fit), fit.assessments() if fit.classifies else [])
+
+
+def _with_metrics(summary: dict[str, Any], assessments: list[Assessment]) -> dict[str, Any]:
+    for prefix, part in zip(("", "test_"), assessments, strict=False):
+        summary = summary | {prefix + key: _plain(each) for key, each in part.results().items()}
+    return summary
+
+
+def notes_on(fit: Fit) -> tuple[str, ...]:
+    """A sentence for each thing that was left out or interpreted."""
+    return *fit.data.notes, *unused_decision_notes(fit.data, fit.settings)
+
+
+def _summary(fit: Fit) -> dict[str, Any]:
     model, data, settings = MODELS[fit.settings[MODEL]], fit.data, fit.settings
     in_force = {MODEL.name: model.name}
     in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
+    if fit.classifies:
+        in_force |= _decision_in_force(fit)
     target = settings[Y_COLUMN] and data.target if model.keeps_classes else data.target
     # A column of word counts is always the only x, and is reported as a name instead of a list.
     x = data.encoding.columns[0] if data.encoding.sparse else data.encoding.columns
@@ -141,7 +176,7 @@ def summarise(fit: Fit) -> dict[str, Any]:
             "status": fit.outcome.status.value,
             "steps": fit.steps[-1],
             "message": fit.outcome.message,
-            "notes": data.notes,
+            "notes": notes_on(fit),
             **({"features": data.features} if columns else {}),
             **({"classes": data.classes} if model.task is Task.CLASSES else {}),
             **fit.results(),
@@ -149,6 +184,13 @@ def summarise(fit: Fit) -> dict[str, Any]:
             **({} if fit.cv_error is None else {"cv_error": fit.cv_error}),
         }
     )
+
+
+def _decision_in_force(fit: Fit) -> dict[str, Any]:
+    if len(fit.data.classes) > 2:
+        return {THRESHOLD.name: None, POSITIVE.name: None}
+    decision = fit.decision
+    return {THRESHOLD.name: decision.threshold, POSITIVE.name: fit.data.classes[decision.positive]}
 
 
 def _plain(value: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from explorer.data.dataset import Dataset, Task
 from explorer.errors import Remedy
 from explorer.models.common import FOLDS
+from explorer.models.evaluation.decision import DECISION_SETTINGS
 from explorer.models.fit import Fit, Progress
 from explorer.models.scripts.plan import Plan
 from explorer.models.selection.sweep import Sweep, is_hyperparameter
@@ -64,9 +65,10 @@ class Model:
 
     @property
     def settings(self) -> tuple[Setting[Any], ...]:
-        """`own_settings`, with each group replaced by its members, and `folds` if supervised."""
+        """`own_settings`, with each group replaced by its members, and those of its task."""
         groups = (each() if callable(each) else [each] for each in self.own_settings)
-        return tuple(dict.fromkeys(chain(*groups, [FOLDS] if self.supervised else [])))
+        deciding = DECISION_SETTINGS if self.task is Task.CLASSES else ()
+        return tuple(dict.fromkeys(chain(*groups, deciding, [FOLDS] if self.supervised else [])))
 
     @property
     def hyperparameters(self) -> tuple[Setting[Any], ...]:

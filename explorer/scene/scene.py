@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from explorer.data.table import Table
 from explorer.models.catalogue import MODEL, MODELS, used_by
 from explorer.models.common import X_COLUMNS, Y_COLUMN
+from explorer.models.evaluation.decision import DECISION_SETTINGS
 from explorer.models.model import Model
 from explorer.models.settings import Settings
 
@@ -64,6 +65,11 @@ class Scene:
     def fit_settings(self) -> Settings:
         """Only the settings that affect the fit. With the table, they determine it."""
         return self.settings.only(used_by(self.model))
+
+    @property
+    def solver_settings(self) -> Settings:
+        """`fit_settings`, without the threshold and the positive class, which need no new fit."""
+        return self.fit_settings.updated({each.name: None for each in DECISION_SETTINGS})
 
     @property
     def layout(self) -> object:

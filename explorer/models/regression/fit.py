@@ -13,9 +13,9 @@ from explorer.models.fit import Reading
 from explorer.models.optimising import ALPHA, Landscape, OptimisedFit
 from explorer.models.regression.setup import DEGREE, DROP, Formulation, Regression
 from explorer.models.settings import Hint
-from explorer.notation import number, percent, pretty, subscript, superscript
+from explorer.notation import number, pretty, subscript, superscript
 from explorer.numerics.grid import Grid
-from explorer.numerics.optimise.costs import LinearCost, RegressionCost, sigmoid
+from explorer.numerics.optimise.costs import LinearCost, RegressionCost
 from explorer.numerics.optimise.design import Basis
 from explorer.numerics.optimise.optimum import Optimum
 from explorer.numerics.optimise.terms import Terms, parse_term, polynomial_terms
@@ -67,13 +67,9 @@ class RegressionFit(OptimisedFit):
     def finest_field(self) -> float:
         return 2_000_000 / self.machines
 
-    def describe(self, x: Vector, at: int = -1) -> str:
-        prediction = super().describe(x, at)
-        if not self.data.classes:
-            return prediction
-        probabilities = sigmoid(self.scores(x[None], at)[0])
-        about = prediction if self.machines > 1 else self.data.classes[1]
-        return f"{prediction}   P({about}) = {percent(min(probabilities.max(), 0.999))}"
+    @property
+    def probabilistic(self) -> bool:
+        return self.classifies
 
     def results(self) -> dict[str, object]:
         which = slice(None) if self.machines > 1 else 0

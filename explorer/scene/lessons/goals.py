@@ -5,7 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
@@ -55,18 +55,31 @@ class Key:
     per_class: bool = False  # with more than two classes it is a list
 
 
+METRIC_KEYS = {
+    "confusion": Key("Counts by actual, then predicted class: confusion[1][0].", ValueKind.LIST),
+    "precision": Key("The share of the predicted positives that are positive.", per_class=True),
+    "recall": Key("The share of the positives that are predicted positive.", per_class=True),
+    "f1": Key("The harmonic mean of precision and recall.", per_class=True),
+    "auc": Key("The area under the ROC curve.", per_class=True),
+}
 RESULT_KEYS = {
     "status": Key("How the run ended.", ValueKind.WORD, ("converged", "stopped", "diverged")),
     "steps": Key("How many steps the run took."),
     "cost": Key("J at the end of the run.", per_class=True),
     "accuracy": Key("The share of the training points put in the right class, from 0 to 1."),
     "test_accuracy": Key("The same for the test points."),
+    **METRIC_KEYS,
+    **{
+        f"test_{name}": replace(key, help=f"{name} on the test points.")
+        for name, key in METRIC_KEYS.items()
+    },
     "r2": Key("R² on the training points."),
     "test_r2": Key("R² on the test points."),
     "cv_error": Key("The cross-validated error of what auto chose."),
     "theta": Key("θ in the data's units. theta[0] is θ₀.", ValueKind.LIST),
     "theta_scaled": Key("θ over the scaled terms.", ValueKind.LIST),
     "terms": Key("The terms in use, such as x1^2.", ValueKind.LIST),
+    "features": Key("The columns as the model sees them, such as smoker=yes.", ValueKind.LIST),
     "classes": Key("The classes that have a training point.", ValueKind.LIST),
     "support_vectors": Key("How many αᵢ are above 0.", per_class=True),
     "dual": Key("The SVM's dual objective.", per_class=True),

@@ -7,6 +7,12 @@ from time import perf_counter
 from typing import Any
 
 from explorer.errors import ExplorerError
+from explorer.models.evaluation.advice import (
+    Caution,
+    accuracy_caution,
+    class_readings,
+    decision_hints,
+)
 from explorer.models.fit import Fit, Reading
 from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint
@@ -41,6 +47,7 @@ class Description:
     hints: Mapping[str, Hint] = field(default_factory=dict)
     formulas: Sequence[str] = ()
     notes: Sequence[str] = ()  # what was left out of the data, and how it was interpreted
+    caution: Caution | None = None  # shown below the readings
 
 
 @dataclass(frozen=True)
@@ -70,13 +77,16 @@ def describe(frame: Frame) -> Description:
     hints = data_hints(scene)
     if isinstance(fit, Fit):
         readings = [*fit.readings(frame.at), *fit.quality_readings(frame.at)]
+        readings += class_readings(fit, frame.at, scene.model.settings)
         formulas = scene.model.formulas(fit.settings, fit.data)
-        return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes)
+        hints |= decision_hints(fit.data, fit)
+        caution = accuracy_caution(fit, scene.model.settings)
+        return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes, caution)
     with suppress(ExplorerError):
         explicit = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
         data = make_problem(scene.table, scene.settings).data
         formulas = scene.model.formulas(scene.settings.only(explicit), data)
-        return Description((), hints, formulas, data.notes)
+        return Description((), hints | decision_hints(data, None), formulas, data.notes)
     return Description((), hints)
 
 
@@ -86,7 +96,7 @@ def draw(plot: Plot, frame: Frame, study_result: Callable[[StudyRequest], Any]) 
     with suppress(ExplorerError, Blank):  # the figure will say why
         if plot.suits(frame.scene.model):
             canvas, hints = plot.slice(frame), plot.hints(frame)
-            if plot.study and (question := plot.study.ask(frame)) is not None:
+            if plot.study and (question := plot.study.ask(_as_solved(frame))) is not None:
                 request = plot.study, question
     study = study_result(request) if request else None
     failed = isinstance(study, ExplorerError | NoResult)
@@ -95,6 +105,11 @@ def draw(plot: Plot, frame: Frame, study_result: Callable[[StudyRequest], Any]) 
     if isinstance(study, ExplorerError):
         figure = replace(figure, notice=Notice(str(study), study.remedy))
     return Drawn(plot, frame, figure, canvas, hints, request)
+
+
+def _as_solved(frame: Frame) -> Frame:
+    """Studies are asked about the fit without its threshold, so that moving it restarts none."""
+    return replace(frame, result=frame.fit.as_solved) if isinstance(frame.result, Fit) else frame
 
 
 def _fit_hints(fit: Fit) -> dict[str, Hint]:

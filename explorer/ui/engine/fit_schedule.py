@@ -94,7 +94,7 @@ class FitSchedule:
         self._running, self._queued, self._may_start = request, None, False
         self._grace_ends = self._clock() + GRACE
         if request.change.effect is Effect.CONTINUE and self._kept_step is None:
-            request.previous = self.fit
+            request.previous = self.fit and self.fit.as_solved
             request.hurried = request.change.dragging or self.playback.speed == INSTANT
         return request
 
@@ -102,7 +102,13 @@ class FitSchedule:
         """`origin` identifies the piece of work: it changes when another scene is opened."""
         before, same_work = self.scene, origin is self._origin
         self.scene, self.dragging, self._origin = scene, change.dragging, origin
-        if (before.table, before.fit_settings) != (scene.table, scene.fit_settings):
+        changed = (before.table, before.fit_settings) != (scene.table, scene.fit_settings)
+        same_run = (before.table, before.solver_settings) == (scene.table, scene.solver_settings)
+        if changed and same_run and (self.fit or self.busy):
+            if self.fit:
+                self._show(self.fit)
+                self._revise()
+        elif changed:
             if before.layout != scene.layout:
                 self._clear(NoResult.PENDING)
             if not (same_work and _keeps_step(before, scene, change.effect)):
@@ -124,13 +130,13 @@ class FitSchedule:
             self._running = None
         if finished and current and (newest or isinstance(value, Fit)):
             self._answered, self.progress = request, None
-            self.result = value if isinstance(value, Fit | ExplorerError) else NoResult.CRASHED
+            self._show(value if isinstance(value, Fit | ExplorerError) else NoResult.CRASHED)
             self._load_run(request)
             self._revise()
         elif newest and self._clock() - request.made > SLOW:
             self.progress = value if isinstance(value, Progress) else Progress("solving")
             if isinstance(value, Fit):
-                self.result = value
+                self._show(value)
                 self._load_run(request)
                 request.shown_running = True
             self._revise()
@@ -195,6 +201,15 @@ class FitSchedule:
     def _ask(self, change: Change) -> None:
         self._newest = self._queued = Request(self.scene, change, self._clock(), self.fit is None)
         self._may_start |= not (change.dragging and (self._running or self.unpainted))
+
+    def _show(self, result: Result) -> None:
+        """A fit is shown under the scene's present threshold and positive class."""
+        self.result = result
+        if isinstance(result, Fit):
+            try:
+                self.result = result.with_decision(self.scene.fit_settings)
+            except ExplorerError as error:
+                self._clear(error)
 
     def _revise(self) -> None:
         self.revision += 1

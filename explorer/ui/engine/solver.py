@@ -74,5 +74,5 @@ class Solver(QObject):
 
 
 def _fits(request: Request) -> Iterator[Fit | Progress]:
-    problem = make_problem(request.scene.table, request.scene.fit_settings)
+    problem = make_problem(request.scene.table, request.scene.solver_settings)
     return solve(replace(problem, previous=request.previous, watched=True, hurried=request.hurried))

@@ -1,0 +1,99 @@
+"""What the panel shows of a classifier beside its accuracy, and beside its threshold."""
+
+import math
+from collections.abc import Container
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Array
+from explorer.data.dataset import Dataset
+from explorer.errors import Remedy
+from explorer.models.common import CLASS_WEIGHT
+from explorer.models.evaluation.decision import POSITIVE, THRESHOLD
+from explorer.models.fit import Fit, Reading
+from explorer.models.settings import Hint, Setting
+from explorer.notation import percent
+from explorer.numerics.run import Status
+
+# An accuracy must beat guessing the commonest class by more than this to be any better.
+CLEAR_GAIN = 0.02
+# Classes are imbalanced where the largest has at least this many times the rows of the smallest.
+IMBALANCE = 2
+BALANCE = Remedy("Balance the classes", {CLASS_WEIGHT.name: "balanced"})
+
+
+class Caution(NamedTuple):
+    text: str
+    remedy: Remedy | None = None
+
+
+def accuracy_caution(fit: Fit, declared: Container[Setting[Any]]) -> Caution | None:
+    """Says so if the finished fit is about as accurate as always guessing the commonest class.
+
+    It offers class weights where they would help and are among the model's `declared` settings.
+    """
+    unfinished = fit.outcome.status in (Status.RUNNING, Status.DIVERGED)
+    if not fit.classifies or unfinished or _is_weighted(fit, declared):
+        return None
+    training = fit.assessments()[0]
+    sizes = training.confusion.sum(axis=1)
+    guessing = sizes.max() / sizes.sum()
+    if training.accuracy > guessing + CLEAR_GAIN:
+        return None
+    text = f"Always guessing {fit.data.classes[sizes.argmax()]!s:.40} scores {percent(guessing)}."
+    return Caution(text, BALANCE if _imbalanced(sizes) and CLASS_WEIGHT in declared else None)
+
+
+def class_readings(fit: Fit, at: int, declared: Container[Setting[Any]]) -> list[Reading]:
+    """The scores that accuracy hides, where classes are imbalanced or a decision setting is set."""
+    if not fit.classifies:
+        return []
+    training = fit.assessments(at)[0]
+    readings = []
+    if _is_weighted(fit, declared):
+        readings.append(("Balanced accuracy", percent(training.balanced_accuracy)))
+    asked = THRESHOLD in fit.settings or POSITIVE in fit.settings
+    if training.classes == 2 and (asked or _imbalanced(training.confusion.sum(axis=1))):
+        rates = (percent(each[training.positive]) for each in (training.precision, training.recall))
+        readings.append(("Precision, recall", ",  ".join(rates)))
+    return readings
+
+
+def _is_weighted(fit: Fit, declared: Container[Setting[Any]]) -> bool:
+    return CLASS_WEIGHT in declared and fit.settings[CLASS_WEIGHT] != "none"
+
+
+def _imbalanced(sizes: Array) -> bool:
+    return bool(sizes.max() >= IMBALANCE * sizes.min())
+
+
+def decision_hints(data: Dataset, fit: Fit | None) -> dict[str, Hint]:
+    """The threshold and the positive class are offered only where there are two classes."""
+    if len(data.classes) != 2:
+        return {THRESHOLD.name: Hint(hidden=True)}
+    names = {str(label): str(label) for label in data.classes}
+    hints = {POSITIVE.name: Hint(options=names, value=str(data.classes[1]))}
+    if fit and fit.classifies:
+        spans = {0: (score_name(fit), *threshold_span(fit))}
+        hints[THRESHOLD.name] = Hint(value=fit.decision.threshold, spans=spans)
+    return hints
+
+
+def score_name(fit: Fit) -> str:
+    """What the threshold is compared with."""
+    if fit.probabilistic:
+        return f"P({fit.data.classes[fit.decision.positive]!s:.24})"
+    return "g(x)" if fit.decision.positive else "−g(x)"
+
+
+def threshold_span(fit: Fit) -> tuple[float, float]:
+    """Round limits for the threshold that hold every training row's final score."""
+    if fit.probabilistic:
+        return 0.0, 1.0
+    reach = float(np.abs(fit.assessments()[0].scored.scores).max())
+    if not 1 < reach < THRESHOLD.limits[1]:
+        return -1.0, 1.0
+    unit = 10 ** math.floor(math.log10(reach)) / 2
+    end = math.ceil(reach / unit) * unit
+    return -end, end

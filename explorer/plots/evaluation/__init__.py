@@ -1,0 +1,1 @@
+"""Plots that judge a classifier: its ROC curve and its loss."""
