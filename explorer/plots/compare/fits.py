@@ -1,0 +1,133 @@
+"""Fits the panels of a comparison.
+
+A background study fits every panel to its end. Studies pause during a drag, so a panel that the
+study found quick is also fitted as it is drawn, from a warm start. A slow panel keeps its last fit
+until the study catches up.
+"""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from time import thread_time
+from typing import NamedTuple, TypeAlias
+from weakref import WeakValueDictionary
+
+from explorer.data.table import Table
+from explorer.errors import ExplorerError
+from explorer.models.fit import Fit, Progress
+from explorer.models.fitting import make_problem, solve
+from explorer.models.selection.search import undecided
+from explorer.models.settings import Settings
+from explorer.notation import number, percent
+from explorer.plots.compare.variants import Variant
+from explorer.scene.comparison import MOST_PANELS
+
+# The seconds of fitting that one drawing may include, for all its panels together.
+FITTING_PER_DRAWING = 0.08
+
+
+class Request(NamedTuple):
+    key: object  # the variant's
+    table: Table
+    settings: Settings
+
+    @classmethod
+    def of(cls, variant: Variant) -> "Request":
+        return cls(variant.key, variant.scene.table, variant.scene.fit_settings)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    request: Request
+    result: Fit | ExplorerError
+    score: str
+    seconds: float  # of processor time, not counting any cross-validation
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.result if isinstance(self.result, Fit) else None
+
+
+class Answers(NamedTuple):
+    """The study's result. While it is partial, some answers are missing or out of date."""
+
+    table: Table
+    by_key: Mapping[object, Answer]
+
+
+Question: TypeAlias = tuple[Request, ...]
+
+# Each panel's last answer, for as long as a result of the study holds it.
+_latest: WeakValueDictionary[object, Answer] = WeakValueDictionary()
+
+
+def study(question: Question) -> Iterator[Answers]:
+    found = {each.key: answer for each in question if (answer := _latest.get(each.key))}
+    partial = Answers(question[0].table, dict(found))
+    for request in question:
+        known = found.get(request.key)
+        if known and known.request == request:
+            continue
+        for answer in _fitting(request, known and known.fit):
+            if answer:
+                found[request.key] = _latest[request.key] = answer
+                partial = partial._replace(by_key=dict(found))
+            yield partial
+    yield partial
+
+
+def newest(question: Sequence[Request], studied: Answers | None) -> list[Answer | None]:
+    """The best answer to each request that can be had at once. It may be to an earlier one."""
+    found = [studied.by_key.get(each.key) if studied else None for each in question]
+    stale = [
+        (answer.seconds, index, answer)
+        for index, answer in enumerate(found)
+        if answer and answer.request != question[index]
+    ]
+    deadline = thread_time() + FITTING_PER_DRAWING
+    for seconds, index, answer in sorted(stale):
+        if thread_time() + seconds < deadline:
+            found[index] = _refitted(answer, question[index])
+    return found
+
+
+@lru_cache(maxsize=MOST_PANELS)
+def _refitted(known: Answer, request: Request) -> Answer:
+    """A quick fit that keeps what `auto` chose last. If it proves slow, `known` is returned."""
+    searched = undecided(request.settings)
+    if not known.fit or not set(searched) <= set(undecided(known.request.settings)):
+        return known
+    settings = request.settings.updated({each.name: known.fit.settings[each] for each in searched})
+    deadline = thread_time() + FITTING_PER_DRAWING
+    for answer in _fitting(request._replace(settings=settings), known.fit):
+        if answer:
+            return replace(answer, request=request)
+        if thread_time() > deadline:
+            break
+    return known
+
+
+def _fitting(request: Request, previous: Fit | None) -> Generator[Answer | None, None, None]:
+    """Yields None wherever the work may be paused or dropped, and the answer last."""
+    began = thread_time()
+    try:
+        problem = make_problem(request.table, request.settings)
+        for update in solve(replace(problem, previous=previous, hurried=True)):
+            if isinstance(update, Progress) and undecided(request.settings):
+                began = thread_time()
+            yield None
+        assert isinstance(update, Fit)
+        yield Answer(request, update, _score(update), thread_time() - began)
+    except ExplorerError as error:
+        yield Answer(request, error, "", thread_time() - began)
+
+
+def _score(fit: Fit) -> str:
+    """The accuracy or R², with that of any test points. Without a y, the fit's first reading."""
+    if not fit.supervised:
+        return next((f"{label} {value}" for label, value in fit.readings()), "")
+    quality, classes = fit.quality(), fit.data.classes
+    key, title = ("accuracy", "accuracy") if classes else ("r2", "R²")
+    values = [quality[each] for each in (key, f"test_{key}") if each in quality]
+    texts = [percent(value) if classes else number(round(value, 3), 3) for value in values]
+    return f"{title} {', test '.join(texts)}"
