@@ -19,8 +19,10 @@ from explorer.models.fitting import fit_table, summarise
 from explorer.models.settings import Hint, Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
+from explorer.plots.compare.variants import variants
 from explorer.plots.plot import Frame, Plot
 from explorer.render.export.options import DPI, TEXT_POINTS, PictureOptions
+from explorer.scene.comparison import COMPARE, is_side_by_side
 from explorer.scene.formats.overwriting import check_not_data, data_beside
 from explorer.scene.lessons.course import lesson_names
 from explorer.scene.scene import Scene
@@ -82,7 +84,8 @@ def _fit(arguments: argparse.Namespace) -> int:
 def _export(arguments: argparse.Namespace) -> int:
     from explorer.render.export.formats import TEXTS, export_scene, needs_qt
 
-    output, plot, scene = arguments.output, PLOTS[arguments.plot or "canvas"], _scene(arguments)
+    output, scene = arguments.output, _scene(arguments)
+    plot = PLOTS[arguments.plot or (COMPARE.name if is_side_by_side(scene) else "canvas")]
     options = PictureOptions.parse(
         arguments.size, arguments.text_size, arguments.dpi, arguments.transparent
     )
@@ -134,8 +137,8 @@ def _status(fit: Fit) -> int:
 
 
 def _note_idle(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str] = ()) -> None:
-    """Note the settings that have no effect. The race plot uses those of every optimiser."""
-    if "race" not in plots:
+    """Note the settings that have no effect. The race and compare plots may use any."""
+    if "race" not in plots and COMPARE.name not in plots:
         _print_notes(idle_notes(_given(arguments), scene.settings))
 
 
@@ -147,6 +150,9 @@ def _print_notes(notes: Iterable[str]) -> None:
 def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
     """Refuse a plot setting that does not apply to this picture. The window just ignores one."""
     chosen = [SETTINGS[name] for name in given.given if name not in MODEL_SETTINGS]
+    if COMPARE in plot.settings:
+        variants(scene, scene.table)  # refuses a comparison that has no panels
+        chosen = [each for each in chosen if each is not COMPARE]
     if not chosen or not plot.suits(scene.model):
         return
     frame = Frame(scene, fit := fit_table(scene.table, scene.fit_settings))
@@ -224,6 +230,7 @@ def _parser(command: str) -> Parser:
     for name, setting in SETTINGS.items():
         (models if name in MODEL_SETTINGS else plots).add_argument(
             flag(name),
+            action="append" if setting is COMPARE else "store",
             default=argparse.SUPPRESS,
             metavar="on|off" if isinstance(setting, Switch) else "VALUE",
             help=f"{setting.help} Takes {setting.values}.".replace("%", "%%"),

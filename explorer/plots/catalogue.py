@@ -7,6 +7,7 @@ from explorer.models.catalogue import SETTINGS, declare
 from explorer.models.settings import parse_settings
 from explorer.plots import predicted, timing
 from explorer.plots.canvas import canvas
+from explorer.plots.compare import compare
 from explorer.plots.descent import cost, plane, race, step, surface, surface3d, theta
 from explorer.plots.kernels import gram, lift, margins, projection, trick
 from explorer.plots.selection import grid, learning, scores, validation
@@ -15,7 +16,7 @@ from explorer.scene.scene import Scene
 PLOTS = {
     module.PLOT.name: module.PLOT
     for module in (
-        *(canvas, cost, surface, surface3d, plane, theta, step, race, predicted),
+        *(canvas, compare, cost, surface, surface3d, plane, theta, step, race, predicted),
         *(margins, lift, trick, gram, projection),
         *(validation, learning, grid, scores, timing),
     )

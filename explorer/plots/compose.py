@@ -29,7 +29,8 @@ def compose(plot: Plot, frame: Frame) -> Figure:
         figure = Figure()
     except ExplorerError as error:
         figure = Figure(notice=Notice(str(error), error.remedy))
-    if (plot.explains or frame.explains) and (notice := _explanation(frame)):
+    explains = plot.explains or (frame.explains and not figure.panels)  # each has its own fit
+    if explains and (notice := _explanation(frame)):
         if figure.notes and (figure.beside or not figure.x):  # where a banner would hide too much
             figure = replace(figure, notes=[*figure.notes, notice.text])
         else:

@@ -49,7 +49,7 @@ class Panels:
             unused.place(Figure(), box, QRectF(box), theme)
         if not (panels and figure.x and figure.y):
             return
-        shared = all(_limits(each.figure) == _limits(figure) for each in panels)
+        shared = all(_limits(each.figure) == _limits(panels[0].figure) for each in panels)
         ticks_width = max(y_ticks_width(each.figure.y or Axis(), box) for each in panels)
         labels = QMarginsF(LABEL_ROW if figure.y.label else 0, 0, 0, 0)
         labels.setBottom(LABEL_ROW if figure.x.label else 0)
@@ -133,10 +133,11 @@ def _paint_heading(painter: Painter, panel: Panel, box: QRectF) -> None:
     colour = Ink.ACCENT if panel.current and painter.live else Ink.TEXT
     row = QRectF(box.left(), box.top(), box.width(), HEADING_ROW)
     text.write(painter, row, title, text.LEFT, colour, bold=True)
-    side = text.RIGHT if box.height() == HEADING_ROW else text.LEFT
-    score = text.elided(panel.score, box.width(), text.NOTE_SIZE)
+    if box.height() == HEADING_ROW:
+        row.setLeft(row.left() + text.width_of(title, bold=True) + GAP)
     row.moveBottom(box.bottom())
-    text.write(painter, row, score, side, Ink.MUTED, text.NOTE_SIZE)
+    score = text.elided(panel.score, row.width(), text.NOTE_SIZE)
+    text.write(painter, row, score, text.LEFT, Ink.MUTED, text.NOTE_SIZE)
 
 
 def _paint_notice(painter: Painter, words: str, area: QRectF) -> None:

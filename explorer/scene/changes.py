@@ -15,6 +15,7 @@ from explorer.models.catalogue import MODEL, MODELS, models_for
 from explorer.models.common import NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import make_problem
 from explorer.models.settings import Setting, Settings
+from explorer.scene.comparison import is_side_by_side, without_stale_comparison
 from explorer.scene.scene import Scene, View
 
 Declared = Iterable[Setting[Any]]
@@ -40,7 +41,9 @@ def change(scene: Scene, changes: Mapping[str, object], declared: Declared) -> S
     if table.recipe and names & {POINTS.name, NOISE.name, SEED.name}:
         table, view = generate(table.recipe, scene.settings), replace(view, picked=())
     if MODEL.name in names:
-        view = replace(view, plots=())
+        scene = without_stale_comparison(scene)
+        staying = before.plots[:1] if is_side_by_side(before) else ()
+        view = replace(view, plots=staying and (*staying, *scene.model.opening_plots[:2]))
         named_columns = X_COLUMNS in scene.settings or Y_COLUMN in scene.settings
         if before.model.task is not scene.model.task and (named_columns or not table.drawn):
             view = replace(view, box=None)

@@ -137,6 +137,7 @@ def side_by_side(scene: Scene) -> Scene:
 
 def without_stale_comparison(scene: Scene) -> Scene:
     """After a change of model, forget a comparison of settings that the new model does not use."""
-    compared = {each.setting for each in varied(scene.settings[COMPARE])}
+    comparison = COMPARE.parse(scene.settings[COMPARE])  # a scene file's is not yet checked
+    compared = {each.setting for each in varied(comparison)}
     applies = MODEL in compared or compared <= set(used_by(scene.model))
     return scene if applies else scene.with_settings({COMPARE.name: None})

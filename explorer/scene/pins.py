@@ -6,16 +6,17 @@ from itertools import count
 from typing import Any
 
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import used_by
-from explorer.models.common import POINTS
+from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, used_by
+from explorer.models.common import DATA_SETTINGS, POINTS
 from explorer.models.fit import Fit
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Setting, Settings
 from explorer.notation import number, pretty
+from explorer.scene.changes import change
 from explorer.scene.scene import Pin, Scene
 
-# More lines than this cannot be mentioned apart on one canvas.
+# More lines than this cannot be told apart on one canvas.
 MOST_PINS = 6
 
 
@@ -41,6 +42,36 @@ def unpinned(scene: Scene, index: int) -> Scene:
     pins = list(scene.pins)
     del pins[index]
     return replace(scene, pins=tuple(pins))
+
+
+def renamed(scene: Scene, index: int, label: str) -> Scene:
+    pin, label = scene.pins[index], " ".join(label.split())
+    if label == pin.label:
+        return scene
+    if not label:
+        raise ExplorerError("A pin needs a name. Type one.")
+    if any(other.label == label for other in scene.pins):
+        raise ExplorerError("Another pin has that name. Choose a different one.")
+    pins = *scene.pins[:index], replace(pin, label=label), *scene.pins[index + 1 :]
+    return replace(scene, pins=pins)
+
+
+def recalled(scene: Scene, index: int, with_points: bool = False) -> Scene:
+    """The scene with a pin's model and settings. With its points too, it has the pinned fit."""
+    pin = scene.pins[index]
+    changes = pin_changes(pin)
+    if with_points:
+        changes |= {each.name: pin.settings.given.get(each.name) for each in DATA_SETTINGS}
+    changed = change(scene, changes, MODEL_SETTINGS.values())
+    if with_points and pin.table is not scene.table:
+        changed = replace(changed, table=pin.table).with_view(picked=())
+    return scene if changed == scene else changed
+
+
+def pin_changes(pin: Pin) -> dict[str, object]:
+    """The changes that give a scene a pin's model and settings. None restores a default."""
+    settings = MODEL, *MODELS[pin.settings[MODEL]].settings
+    return {each.name: pin.settings.given.get(each.name) for each in settings}
 
 
 def _settled(scene: Scene, fit: Fit) -> Settings:

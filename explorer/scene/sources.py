@@ -11,7 +11,6 @@ from explorer.models.catalogue import (
     MODEL,
     MODEL_SETTINGS,
     MODELS,
-    choose_model,
     models_for,
     models_of,
     used_by,
@@ -19,6 +18,7 @@ from explorer.models.catalogue import (
 from explorer.models.common import NOISE, POINTS
 from explorer.models.settings import Settings
 from explorer.scene.changes import change, generate, with_informative_axes
+from explorer.scene.comparison import COMPARE, model_to_open, side_by_side
 from explorer.scene.formats import scene_file
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.scene import Scene
@@ -78,7 +78,8 @@ def _without_source(settings: Settings) -> Scene:
     if settings.given.keys() & (MODEL_SETTINGS.keys() - with_data) or (
         model and not model.has_data
     ):
-        return Scene(blank(), _with_model(models_of(Task.NO_DATA), settings))
+        scene = Scene(blank(), _with_model(models_of(Task.NO_DATA), settings))
+        return _opened_for(scene, settings)
     if model and model is not scene.model:
         return open_source("line" if model.task is Task.NUMBERS else "moons", settings)
     return _overridden(scene, settings)
@@ -89,16 +90,22 @@ def scene_of(table: Table, settings: Settings) -> Scene:
     scene = Scene(table, _with_model(models_for(table, settings), settings))
     if scene.model.task is Task.NO_DATA:
         raise SettingError(f"The {scene.model.name} model takes no data. Leave the data out.")
-    return with_informative_axes(scene)
+    return _opened_for(with_informative_axes(scene), settings)
 
 
 def _with_model(candidates: tuple[str, ...], settings: Settings) -> Settings:
-    return settings.updated({MODEL.name: choose_model(candidates, settings).name})
+    return settings.updated({MODEL.name: model_to_open(candidates, settings).name})
 
 
 def _overridden(scene: Scene, settings: Settings) -> Scene:
     _check_generated(scene.table, settings)
-    return change(scene, _with_model((scene.model.name,), settings).given, MODEL_SETTINGS.values())
+    changes = _with_model((scene.model.name,), settings).given
+    return _opened_for(change(scene, changes, MODEL_SETTINGS.values()), settings)
+
+
+def _opened_for(scene: Scene, given: Settings) -> Scene:
+    """Giving a comparison also selects the plot that shows it."""
+    return side_by_side(scene) if COMPARE in given else scene
 
 
 def _check_generated(table: Table, settings: Settings) -> None:

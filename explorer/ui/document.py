@@ -60,6 +60,10 @@ class Document(QObject):
         """Change the points, the pins or the lesson."""
         self._record(scene, name, Effect.CONTINUE, keeps_view=True)
 
+    def switch(self, scene: Scene, name: str) -> None:
+        """Make an edit that may change the view too, so that Undo brings the view back."""
+        self._record(scene, name, Effect.CONTINUE, keeps_view=False)
+
     def set(self, changes: Mapping[str, object], name: str = "") -> None:
         """Change settings. None restores a default."""
         values = {

@@ -13,8 +13,9 @@ from explorer.ui.canvas.class_picker import ClassPicker
 from explorer.ui.canvas.gestures import TOOLS, Tool, ToolState
 from explorer.ui.document import Document
 from explorer.ui.files.files import Files
+from explorer.ui.pins_menu import fill_pins_menu
 from explorer.ui.style import THEMES, Style
-from explorer.ui.widgets import action, forget_hover, menu_text
+from explorer.ui.widgets import action, forget_hover
 
 Keys = QKeySequence.StandardKey
 
@@ -34,7 +35,6 @@ class Commands(Protocol):
     def export_picture(self) -> None: ...
     def copy_picture(self) -> None: ...
     def export_text(self, suffix: str) -> None: ...
-    def unpin(self, index: int) -> None: ...
 
 
 class Toolbar(QToolBar):
@@ -80,9 +80,9 @@ class Toolbar(QToolBar):
             self, "Clear", commands.clear, "Ctrl+Backspace", "Remove every point"
         )
         self.addSeparator()
-        self._unpin = self._menu("Unpin")  # to the left, so that Pin does not move when it appears
+        self.pins = self._menu("Pins")  # to the left, so that Pin does not move when it appears
         self.pin = action(self, "Pin", commands.pin, "K", "Keep this fit, to compare with others")
-        self._unpin.aboutToShow.connect(self._fill_unpin)
+        self.pins.aboutToShow.connect(partial(fill_pins_menu, self.pins, document))
         self._add_view_menu(looks)
         self._add_export_menu()
         for button in self.findChildren(QToolButton):
@@ -101,7 +101,7 @@ class Toolbar(QToolBar):
         scene = self._document.scene
         self.clear_points.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
-        self._unpin.menuAction().setVisible(bool(scene.pins))
+        self.pins.menuAction().setVisible(bool(scene.pins))
 
     def _choose_tool(self, tool: Tool) -> None:
         self._tool_state.tool = tool
@@ -196,8 +196,3 @@ class Toolbar(QToolBar):
         model = self._document.scene.model
         for suffix, entry in self._text_exports.items():
             entry.setEnabled(TEXTS[suffix].suits(model))
-
-    def _fill_unpin(self) -> None:
-        self._unpin.clear()
-        for index, pin in enumerate(self._document.scene.pins):
-            self._unpin.addAction(menu_text(pin.label), partial(self._commands.unpin, index))

@@ -18,6 +18,7 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.render.export.offscreen import Snapshot
 from explorer.scene import edits, pins
+from explorer.scene.comparison import is_side_by_side
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.card import Card
 from explorer.ui.canvas.gestures import ToolState
@@ -183,9 +184,6 @@ class Window(QMainWindow):
         except ExplorerError as error:
             self.toast.say(str(error))
 
-    def unpin(self, index: int) -> None:
-        self.document.edit(pins.unpinned(self.document.scene, index), "unpin")
-
     def reset_views(self) -> None:
         for pointer in self._pointers:
             pointer.reset_view()
@@ -292,6 +290,7 @@ class Window(QMainWindow):
         if lesson and lesson is not self._lesson_shown and not self.toolbar.lessons.isChecked():
             self.toolbar.lessons.trigger()
         self._lesson_shown = lesson
+        self._area.widen(is_side_by_side(document.scene))
         self._show_formulas()
 
     def _follow_figures(self) -> None:

@@ -111,8 +111,7 @@ def draw(frame: Frame) -> Figure:
     canvas = lay_out(frame)
     if canvas is None:
         figure = stand_in(frame).draw(frame)
-        title = figure.title or stand_in(frame).title
-        return replace(figure, title=title)
+        return replace(figure, title=figure.title or stand_in(frame).title)
     task, overlays = frame.scene.model.task, _overlays(frame)
     points = valued_points if task is Task.NUMBERS else plain_points
     marks: list[Mark] = []
@@ -128,15 +127,19 @@ def draw(frame: Frame) -> Figure:
         if frame.focus.at:
             x, y = np.array(frame.focus.at)[:, None]
             readout = frame.fit.describe(canvas.points(x, y)[0], frame.at)
-    sliced = len(canvas.data.features) > (1 if canvas.up is None else 2)
     return Figure(
         _to_scale([*marks, *points(frame, canvas), *picked_pair(frame, canvas)], frame.viewport),
         *axes(frame, canvas),
-        title=frame.scene.table.name + (", a slice" if sliced else ""),
+        title=title(frame, canvas),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
         rough=bool(marks) and canvas.up is not None and canvas.nodes < frame.viewport.pixels,
     )
+
+
+def title(frame: Frame, canvas: CanvasSlice) -> str:
+    sliced = len(canvas.data.features) > (1 if canvas.up is None else 2)
+    return frame.scene.table.name + (", a slice" if sliced else "")
 
 
 def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:

@@ -21,7 +21,7 @@ from explorer.scene.scene import Scene
 
 # In a panel of this many pixels a side, markers and lines have the size that they have on a canvas
 # of its own. In a smaller one they shrink, but not below SMALLEST of that size.
-FULL_SIZE, SMALLEST = 520, 0.36
+FULL_SIZE, SMALLEST = 440, 0.42
 PENDING = "fitting…"
 OTHER_AXES = "This model reads other columns than these axes show."
 

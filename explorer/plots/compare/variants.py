@@ -110,7 +110,7 @@ def _applies(setting: Setting[Any], scene: Scene) -> bool:
 
 @lru_cache(maxsize=4)
 def _offered(setting: Setting[Any], table: Table, settings: Settings) -> tuple[object, ...]:
-    """For a hyperparameter: its stiffest candidate, cross-validation's choice, its most flexible."""
+    """A hyperparameter gets its stiffest candidate, `auto`, and its most flexible candidate."""
     model = MODELS[settings[MODEL]]
     if setting is MODEL:
         return models_of(model.task)

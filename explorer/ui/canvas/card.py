@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
 
+from explorer.errors import Remedy
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import box_of
 from explorer.plots.figure import Notice
@@ -74,7 +75,9 @@ class Card(FigureView):
     def canvases(self) -> list[LiveCanvas]:
         """The parts of the figure that points can be drawn on."""
         drawn = self.drawn
-        return [LiveCanvas(drawn.frame, drawn.slice, self.axes)] if drawn and drawn.slice else []
+        if not (drawn and drawn.slice):
+            return []
+        return [LiveCanvas(drawn.frame, drawn.slice, axes) for axes in self.main_axes]
 
     def canvas_at(self, place: QPointF) -> LiveCanvas | None:
         return next((each for each in self.canvases if each.axes.area.contains(place)), None)
@@ -83,6 +86,11 @@ class Card(FigureView):
         """The axes that respond to the pointer at this place, if any."""
         candidates = *(each.axes for each in self.canvases), self.axes
         return next((axes for axes in candidates if axes.area.contains(place)), None)
+
+    def action_at(self, place: QPointF) -> Remedy | None:
+        """What a click at this place does, if it is on a panel's heading."""
+        placed = self.panels.heading_at(place)
+        return placed.panel.action if placed else None
 
     def pointer_value(self) -> tuple[float, float] | None:
         if self.pointer is None:

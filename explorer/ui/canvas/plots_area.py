@@ -18,7 +18,9 @@ class PlotsArea(QWidget):
         self.lessons, self.table = RoundedFrame(RIM), RoundedFrame(12)
         self.centre, *sides = cards
         self._sides = {card: RoundedFrame(RIM, card) for card in sides}
-        side = QWidget()
+        self._drawer: RoundedFrame | None = None
+        self._whole = self._wide = False
+        side = self._side = QWidget()
         side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         side.setMinimumWidth(NARROWEST_SIDE)
         column, self._row = QVBoxLayout(side), QHBoxLayout(self)
@@ -35,10 +37,23 @@ class PlotsArea(QWidget):
 
     def open_drawer(self, drawer: RoundedFrame | None, whole: bool = False) -> None:
         """Show the lessons or the table in place of the lower side plot, or of both if `whole`."""
+        self._drawer, self._whole = drawer, whole
+        self._arrange()
+
+    def widen(self, wide: bool) -> None:
+        """A wide centre plot takes the place of the side plots, but not that of a drawer."""
+        if wide != self._wide:
+            self._wide = wide
+            self._arrange()
+
+    def _arrange(self) -> None:
+        drawer, whole = self._drawer, self._whole or self._wide
+        self._side.setHidden(self._wide and not drawer)
         for each in self.lessons, self.table:
             each.setVisible(each is drawer)
         self._row.setStretch(1, 5 if drawer is self.table else 3)
-        for (card, mount), hidden in zip(self._sides.items(), (whole, bool(drawer)), strict=True):
+        hiding = whole, whole or bool(drawer)
+        for (card, mount), hidden in zip(self._sides.items(), hiding, strict=True):
             mount.setHidden(hidden)
             card.setHidden(hidden)
             card.outdated.emit(card)

@@ -77,6 +77,9 @@ class Pointer(QObject):
         if card.banner and card.banner.close_button.contains(place):
             card.dismiss_notice()
             return
+        if action := card.action_at(place):
+            self._document.set(action.changes, action.label)
+            return
         canvas, axes = card.canvas_at(place), card.axes_at(place)
         if card.drawn is None or axes is None:
             return
@@ -198,6 +201,8 @@ class Pointer(QObject):
             shape = Qt.CursorShape.OpenHandCursor
         elif place is not None and (canvas or card.plot.pick):
             shape = Qt.CursorShape.CrossCursor
+        elif place is not None and card.action_at(place):
+            shape = Qt.CursorShape.PointingHandCursor
         card.viewport().setCursor(shape)
         card.pointed.emit(card, row)
         if old_radius or card.pointer_radius or place is None:

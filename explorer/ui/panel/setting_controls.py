@@ -18,7 +18,9 @@ from PySide6.QtWidgets import (
 from explorer.errors import DataError
 from explorer.models import settings as kinds
 from explorer.models.settings import AUTO, Hint, Setting
+from explorer.scene.comparison import Comparison
 from explorer.ui.document import Document
+from explorer.ui.panel.comparison_control import ComparisonControl
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
 from explorer.ui.widgets import Combo, Slider, plain_label
@@ -224,6 +226,7 @@ CONTROLS: dict[type, type[SettingControl]] = {
     kinds.Numbers: NumbersControl,
     kinds.Names: NamesControl,
     kinds.Position: PositionControl,
+    Comparison: ComparisonControl,
 }
 
 
