@@ -1,4 +1,4 @@
-"""The SVM against scikit-learn's SVC (LIBSVM), from arrays to a finished fit."""
+"""The SVM against scikit-learn's SVC and SVR (LIBSVM), from arrays to a finished fit."""
 
 import tracemalloc
 import warnings
@@ -9,7 +9,7 @@ from time import perf_counter
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR
 
 from explorer.data.dataset import Dataset
 from explorer.models.fitting import finish
@@ -59,12 +59,15 @@ def timed(job, budget):
 def compare(ours, rival, budget):
     """Both times, and whether LIBSVM converged. Our dual may be at most 1e-4 below LIBSVM's."""
     X, y = ours.data.X, ours.data.y
-    svc = SVC(**rival, max_iter=int(RIVAL_WORK / len(X)))
+    svc = (SVC if ours.data.classes else SVR)(**rival, max_iter=int(RIVAL_WORK / len(X)))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         their_time = seconds(lambda: svc.fit(X, y), budget)
     our_time, fit = timed(lambda: finish(ours), budget)
     beta, support = svc.dual_coef_[0], svc.support_vectors_
-    dual = np.abs(beta).sum() - beta @ kernel_of(ours.settings).sums(support, beta, support) / 2
+    gain = np.abs(beta).sum()
+    if not ours.data.classes:
+        gain = beta @ y[svc.support_] - svc.epsilon * gain
+    dual = gain - beta @ kernel_of(ours.settings).sums(support, beta, support) / 2
     assert fit.results()["dual"] >= dual * (1 - 1e-4), (fit.results()["dual"], dual)
     return our_time, their_time, svc.fit_status_ == 0
 
@@ -100,6 +103,42 @@ def hard_cases(quick):
         yield Row(
             what + ("" if ended else " (SVC cut short)"), our_time, their_time, 2 if m >= 500 else 1
         )
+
+
+def weighted(quick):
+    """One row in ten is of the second class."""
+    for m in (500, 2000) if quick else (500, 2000, 10_000):
+        for n in 2, 20:
+            X, y = points(5 * m, n)
+            rows = np.r_[np.flatnonzero(y == 0)[: m - m // 10], np.flatnonzero(y)[: m // 10]]
+            rows.sort()
+            for name, (settings, rival) in kernels(n).items():
+                ours = problem(X[rows], y[rows], class_weight="balanced", **settings)
+                our_time, their_time, ended = compare(
+                    ours, rival | {"class_weight": "balanced"}, 0.1
+                )
+                what = f"Weighted SVM, {name}, m = {m:,}, n = {n}"
+                yield Row(what + ("" if ended else " (SVC cut short)"), our_time, their_time, 2)
+
+
+def wave(m, n):
+    """A noisy curved surface, as a dataset."""
+    rng = np.random.default_rng([8, m, n])
+    X, w = rng.normal(size=(m, n)), rng.normal(size=n)
+    y = X @ w / np.linalg.norm(w) + np.sin(2 * X[:, 0]) + 0.2 * rng.normal(size=m)
+    return Dataset(X, y, tuple(f"x{j + 1}" for j in range(n)), np.arange(m))
+
+
+def regression(quick):
+    for m in (500, 2000) if quick else (500, 2000, 10_000):
+        for n in 2, 20:
+            for name, (settings, rival) in kernels(n).items():
+                ours = Problem(
+                    wave(m, n), Settings({"model": "svr", "scaling": "none", **settings})
+                )
+                our_time, their_time, ended = compare(ours, rival, 0.1)
+                what = f"SVR, {name}, m = {m:,}, n = {n}"
+                yield Row(what + ("" if ended else " (SVR cut short)"), our_time, their_time, 2)
 
 
 def several_classes(quick):
@@ -179,6 +218,8 @@ def run(quick):
     finish(problem(*points(600, 2), C=100.0))  # compiles the inner loops
     yield from from_zero(quick)
     yield from hard_cases(quick)
+    yield from weighted(quick)
+    yield from regression(quick)
     yield from several_classes(quick)
     yield from one_more_point(quick)
     yield from field(quick)
