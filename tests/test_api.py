@@ -116,7 +116,7 @@ def test_a_result_does_not_change_with_the_callers_arrays(model):
         ((None, Y), {}, "y needs an X"),
         ((X * 1e-200, Y), {}, "too small"),
         ((X * 1e-30, Y), {"degree": 8}, "too small"),
-        ((X, Y), {"sigma": 2}, "does not use sigma"),
+        ((X, Y), {"model": "linear", "sigma": 2}, "does not use sigma"),
         ((X, Y), {"x": "1"}, "not for arrays"),
         ((X, Y), {"model": "svm"}, "limit is 30 classes"),
     ],

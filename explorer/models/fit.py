@@ -55,6 +55,7 @@ class Fit(ABC):
     iterative: ClassVar[bool] = False  # whether its steps have `curves` to plot
     # The canvas shades a classifier's regions by tanh(sharpness · score).
     sharpness: ClassVar[float] = 0.5
+    row_titles: ClassVar[tuple[str, ...]] = ()  # of the columns of `row_values`
 
     @abstractmethod
     def scores(self, X: Matrix, at: int = -1) -> Matrix:
@@ -71,6 +72,10 @@ class Fit(ABC):
     def readings(self, at: int = -1) -> list[Reading]:
         """The model's own numbers for the panel, which adds the training and test scores."""
         return []
+
+    def row_values(self, at: int = -1) -> Matrix:
+        """The model's own numbers for each training row, shown in the table and on hovering."""
+        return np.empty((len(self.data), 0))
 
     def curves(self) -> Mapping[str, Vector]:
         """What is optimised, by title, at each recorded step. The first title labels the axis."""

@@ -159,6 +159,7 @@ def _summary(fit: Fit) -> dict[str, Any]:
     model, data, settings = MODELS[fit.settings[MODEL]], fit.data, fit.settings
     in_force = {MODEL.name: model.name}
     in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
+    in_force |= {name: "inf" for name, value in in_force.items() if value == math.inf}
     if fit.classifies:
         in_force |= _decision_in_force(fit)
     target = settings[Y_COLUMN] and data.target if model.keeps_classes else data.target

@@ -28,6 +28,16 @@ def predictions(table: Table, fit: Fit, rows: Indices, at: int = -1) -> list[Col
     return [_spread(column, complete) for column in found]
 
 
+def row_columns(fit: Fit, rows: Indices, at: int = -1) -> list[Column]:
+    """The fit's own numbers for these rows of the table. They are NaN except in training rows."""
+    if not fit.row_titles:
+        return []
+    places = np.searchsorted(fit.data.rows, rows).clip(max=len(fit.data) - 1)
+    trained = fit.data.rows[places] == rows
+    values = np.where(trained[:, None], fit.row_values(at)[places], np.nan)
+    return [Column(*each) for each in zip(fit.row_titles, values.T, strict=True)]
+
+
 def _features(table: Table, fit: Fit, rows: Indices) -> tuple[Matrix, Mask]:
     """X for those of the rows that can be predicted, and a mask of those rows.
 

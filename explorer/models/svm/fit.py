@@ -189,6 +189,7 @@ class DualFit(Fit):
 @dataclass(frozen=True, eq=False)
 class SvmFit(DualFit):
     sharpness = 0.9  # the shading is already strong at the margin, where g = ±1
+    row_titles = "α", "ξ", "y·g(x)"
 
     def margins(self, at: int = -1) -> Matrix:
         """yᵢ·g(xᵢ)"""
@@ -216,12 +217,9 @@ class SvmFit(DualFit):
         scores = self.scores(x[None], at)
         return f"{self.data.classes[self.decide(scores)[0]]}, g(x) = {number(scores.max(), 3)}"
 
-    def row_values(self, at: int = -1) -> Mapping[str, Vector]:
-        return {
-            "α": self.own(self.alpha(at)),
-            "ξ": self.own(self.slack(at)).round(DECIMALS),
-            "y·g(x)": self.own(self.margins(at)).round(DECIMALS),
-        }
+    def row_values(self, at: int = -1) -> Matrix:
+        values = self.alpha(at), self.slack(at).round(DECIMALS), self.margins(at).round(DECIMALS)
+        return np.column_stack([self.own(each) for each in values])
 
     def hints(self) -> Mapping[str, Hint]:
         if not self.setup.hard:

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from explorer.arrays import Vector
+import numpy as np
+
+from explorer.arrays import Matrix, Vector
 from explorer.data.dataset import Dataset, Task
 from explorer.models.common import FOLDS, ITERATIONS, SCALING
 from explorer.models.kernel_settings import KERNEL, POWER, SIGMA, kernel_formula, kernel_settings
@@ -21,6 +23,8 @@ from explorer.notation import number
 
 @dataclass(frozen=True, eq=False)
 class SvrFit(DualFit):
+    row_titles = "α − α*", "ξ", "y − h"
+
     @property
     def y_unit(self) -> float:
         """The size in y's units of a unit of ε or ξ."""
@@ -36,13 +40,9 @@ class SvrFit(DualFit):
         assert self.data.y is not None
         return self.data.y - self.training_scores(at)[:, 0]
 
-    def row_values(self, at: int = -1) -> Mapping[str, Vector]:
-        unit = self.setup.unit
-        return {
-            "α − α*": self.weights(at)[:, 0],
-            "ξ": unit * (self.slack(at)[:, 0] / unit).round(DECIMALS),
-            "y − h": self.residuals(at),
-        }
+    def row_values(self, at: int = -1) -> Matrix:
+        xi = self.setup.unit * (self.slack(at) / self.setup.unit).round(DECIMALS)
+        return np.c_[self.weights(at), xi, self.residuals(at)]
 
     def hints(self) -> Mapping[str, Hint]:
         note = "" if self.y_unit == 1 else f"±{number(self.tube, 3)} in y's units"

@@ -34,7 +34,7 @@ COMPARISON = re.compile(
         (?: \s+ (?P<more>and) \b | \s* \Z )""",
     re.VERBOSE,
 )
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf", re.IGNORECASE)
 
 Facts = Mapping[str, object]
 
@@ -114,6 +114,8 @@ def gather(scene: Scene, fit: Fit, declared: Mapping[str, Setting[Any]]) -> Fact
     """The present value of every key that has one. A setting with no effect has none."""
     result, settings = summarise(fit), scene.settings
     in_force = result.pop("settings")
+    # The result spells an infinite setting as a word, because JSON has no such number.
+    in_force |= {name: math.inf for name, value in settings.given.items() if value == math.inf}
     used = [each for each in used_by(scene.model) if each.when(settings)]
     of_plots = [each for name, each in declared.items() if name not in MODEL_SETTINGS]
     values = {each.name: settings[each] for each in (*used, *of_plots)} | in_force

@@ -74,18 +74,21 @@ class PointsTable(QWidget):
         header, width = self.view.horizontalHeader(), len(self._model.columns)
         metrics = self.view.fontMetrics()
         pad, narrowest = metrics.horizontalAdvance("00"), metrics.horizontalAdvance("-0.00000")
+        all_in_view = self._model.columnCount() <= COLUMNS_IN_VIEW + 2
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        for index in range(width + 2):
+        for index in range(self._model.columnCount()):
             if header.visualIndex(index) != index:
                 header.moveSection(header.visualIndex(index), index)
         for index, column in enumerate(self._model.columns[:COLUMNS_MEASURED]):
             self.view.resizeColumnToContents(index)
             needed = max(header.sectionSize(index), 0 if column.labels else narrowest)
             header.resizeSection(index, min(needed, WIDEST_COLUMN))
-            if width <= COLUMNS_IN_VIEW and (needed > WIDEST_COLUMN or not column.labels):
+            if all_in_view and (needed > WIDEST_COLUMN or not column.labels):
                 header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(width, metrics.horizontalAdvance(PREDICTED) + pad)
         header.resizeSection(width + 1, metrics.horizontalAdvance(TEST) + pad)
+        for index in range(width + 2, self._model.columnCount()):
+            header.resizeSection(index, narrowest)
         if width > COLUMNS_IN_VIEW:
             header.moveSection(width + 1, 0)
             header.moveSection(width + 1, 1)

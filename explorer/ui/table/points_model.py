@@ -13,7 +13,7 @@ from explorer.data.table import DRAWN_CLASSES, Column
 from explorer.errors import DataError
 from explorer.models.fit import Fit
 from explorer.scene import edits
-from explorer.scene.predictions import predictions, tested
+from explorer.scene.predictions import predictions, row_columns, tested
 from explorer.scene.scene import Scene
 from explorer.ui.table.cells_model import LEFT, RIGHT, ROOT, CellsModel, Index, Role, cell_text
 
@@ -27,7 +27,7 @@ TYPED, TICKED = SHOWN | Flag.ItemIsEditable, SHOWN | Flag.ItemIsUserCheckable
 
 
 class PointsModel(CellsModel):
-    """The table's columns, then Predicted, then Test. An edit is emitted as a new scene."""
+    """The table's columns, then Predicted, Test and the fit's own. An edit emits a new scene."""
 
     edited = Signal(Scene, str)
     refused = Signal(str)
@@ -38,7 +38,8 @@ class PointsModel(CellsModel):
         self.scene: Scene | None = None
         self._fit: Fit | None = None
         self._at = -1
-        self._pages: dict[int, tuple[list[Column], Mask]] = {}
+        self._pages: dict[int, tuple[list[Column], Mask, list[Column]]] = {}
+        self.added: tuple[str, ...] = ()  # the titles of the columns after the table's own
 
     def show_scene(self, scene: Scene, fit: Fit | None, at: int) -> None:
         """Signals only what has changed, so that an open editor and the scroll position stay."""
@@ -49,13 +50,19 @@ class PointsModel(CellsModel):
         if same_cells and fit is self._fit and at == self._at:
             return
         self._fit, self._at, self._pages = fit, at, {}
-        if [each.name for each in columns] != [each.name for each in self.columns]:
+        names, added = (
+            [each.name for each in columns],
+            (PREDICTED, TEST, *scene.model.fit.row_titles),
+        )
+        if (names, added) != ([each.name for each in self.columns], self.added):
+            self.added = added
             self.show_columns(columns, len(table))
             return
         self._resize(columns, len(table))
         if self.rows:
             first = width if same_cells else 0
-            self.dataChanged.emit(self.index(0, first), self.index(self.rows - 1, width + 1))
+            last = self.index(self.rows - 1, self.columnCount() - 1)
+            self.dataChanged.emit(self.index(0, first), last)
 
     @staticmethod
     def _columns_of(scene: Scene) -> tuple[Column, ...]:
@@ -77,19 +84,19 @@ class PointsModel(CellsModel):
         self.columns = columns
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.columns) + 2 if self.columns and not parent.isValid() else 0
+        return len(self.columns) + len(self.added) if self.columns and not parent.isValid() else 0
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         added = section - len(self.columns)
         if orientation == Qt.Orientation.Horizontal and added >= 0:
             if role == Role.TextAlignmentRole:
-                return LEFT if added else RIGHT
-            return (PREDICTED, TEST)[added] if role == Role.DisplayRole else None
+                return LEFT if self.added[added] == TEST else RIGHT
+            return self.added[added] if role == Role.DisplayRole else None
         return super().headerData(section, orientation, role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         added = index.column() - len(self.columns)
-        return TYPED if added < 0 else TICKED if added else SHOWN
+        return TYPED if added < 0 else TICKED if self.added[added] == TEST else SHOWN
 
     def data(self, index: Index, role: int = 0) -> Any:
         added = index.column() - len(self.columns)
@@ -99,21 +106,24 @@ class PointsModel(CellsModel):
             return super().data(index, role)
         if role == Role.TextAlignmentRole:
             return RIGHT
-        if role != (Role.CheckStateRole if added else Role.DisplayRole):
+        title = self.added[added]
+        if role != (Role.CheckStateRole if title == TEST else Role.DisplayRole):
             return None
         page, place = divmod(index.row(), PAGE)
-        predicted, test = self._page(page)
-        if added:
+        predicted, test, own = self._page(page)
+        if title == TEST:
             return Qt.CheckState.Checked if test[place] else Qt.CheckState.Unchecked
-        return ", ".join(filter(None, (cell_text(each, place, self.digits) for each in predicted)))
+        shown = predicted if title == PREDICTED else [each for each in own if each.name == title]
+        return ", ".join(filter(None, (cell_text(each, place, self.digits) for each in shown)))
 
-    def _page(self, page: int) -> tuple[list[Column], Mask]:
+    def _page(self, page: int) -> tuple[list[Column], Mask, list[Column]]:
         assert self.scene
         if page not in self._pages:
             table, fit = self.scene.table, self._fit
             rows = np.arange(page * PAGE, min((page + 1) * PAGE, len(table)))
             predicted = predictions(table, fit, rows, self._at) if fit else []
-            self._pages[page] = predicted, tested(table, fit, rows)
+            own = row_columns(fit, rows, self._at) if fit else []
+            self._pages[page] = predicted, tested(table, fit, rows), own
         return self._pages[page]
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

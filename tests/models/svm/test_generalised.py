@@ -16,11 +16,14 @@ from sklearn.utils.class_weight import compute_sample_weight
 import explorer
 from explorer.data.builtin import load
 from explorer.errors import SettingError
-from explorer.models.catalogue import MODELS
+from explorer.models.catalogue import MODELS, SETTINGS
 from explorer.models.fitting import finish, fit_table, summarise
 from explorer.models.settings import Settings
 from explorer.models.svm.setup import EPSILON, PRICE
+from explorer.scene.formats.json_text import laid_out
 from explorer.scene.formats.scripts import PYTHON
+from explorer.scene.lessons import goals
+from explorer.scene.scene import Scene
 from tests.models.svm.test_svm import MERCER, assert_same_answer, fitted, problem, sample, seeds
 
 solvers = pytest.mark.parametrize("solver", ["smo", "interior-point"])
@@ -217,6 +220,16 @@ def test_only_C_takes_inf():
     for setting, value in (PRICE, "-inf"), (PRICE, "nan"), (EPSILON, "inf"):
         with pytest.raises(SettingError):
             setting.parse(value)
+
+
+def test_inf_is_a_word_in_json_and_a_number_in_goals():
+    scene = Scene(load("moons"), Settings({"model": "svm", "C": np.inf}))
+    fit = fit_table(scene.table, scene.fit_settings)
+    assert json.loads(json.dumps(summarise(fit), allow_nan=False))["settings"]["C"] == "inf"
+    assert json.loads("".join(laid_out(dict(scene.settings.given))))["C"] == "inf"
+    keys, facts = goals.keys_for(SETTINGS, ()), goals.gather(scene, fit, SETTINGS)
+    assert goals.is_met("C == inf and C > 1e12 and C != 5", keys, facts)
+    assert not goals.is_met("C < inf", keys, facts)
 
 
 @pytest.mark.parametrize(
