@@ -8,7 +8,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = "svm", "regression", "unsupervised", "selection", "reading", "window"
+NAMES = "svm", "regression", "unsupervised", "selection", "reading", "window", "compare"
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
