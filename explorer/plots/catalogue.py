@@ -9,6 +9,7 @@ from explorer.plots import predicted, timing
 from explorer.plots.canvas import canvas
 from explorer.plots.compare import compare
 from explorer.plots.descent import cost, plane, race, step, surface, surface3d, theta
+from explorer.plots.evaluation import loss, roc
 from explorer.plots.kernels import gram, lift, margins, projection, trick
 from explorer.plots.selection import grid, learning, scores, validation
 from explorer.scene.scene import Scene
@@ -17,6 +18,7 @@ PLOTS = {
     module.PLOT.name: module.PLOT
     for module in (
         *(canvas, compare, cost, surface, surface3d, plane, theta, step, race, predicted),
+        *(roc, loss),
         *(margins, lift, trick, gram, projection),
         *(validation, learning, grid, scores, timing),
     )

@@ -49,6 +49,7 @@ class Plot:
     # Called at a press, on the GUI thread. The drag that it returns is called with that place and
     # with each later one.
     pick: Callable[[Frame, float, float], Drag | None] | None = None
+    pick_beside: Callable[[Frame, float, float], Drag | None] | None = None  # in `Figure.beside`
     study: Study | None = None
     # For a plot that points can be drawn on: how the data maps to its axes.
     slice: Callable[[Frame], CanvasSlice | None] = lambda _: None

@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.arrays import Array
 from explorer.data.dataset import Dataset
+from explorer.models.evaluation.metrics import Assessment
 from explorer.models.settings import Hint, Switch
 from explorer.plots.figure import Axis, Figure, Image, Ink, Line, Mark, Text
 from explorer.plots.marks import around, data_points, quantised, ramp
@@ -13,17 +14,22 @@ ON_TEST = Switch(
     "count_test",
     label="count the test points",
     default=False,
-    help="Make the confusion matrix from the test points, in place of the training points.",
+    help="Make the confusion matrix and the ROC curve from the test points, not the training ones.",
 )
+
+
+def counted_rows(frame: Frame) -> tuple[Assessment, str]:
+    """The assessment of the rows that the user has chosen to count, and a suffix for a title."""
+    training, *test = frame.fit.assessments(frame.at)
+    return (test[0], " (test)") if test and frame.settings[ON_TEST] else (training, "")
 
 
 def draw(frame: Frame) -> Figure:
     fit, data = frame.fit, frame.fit.data
-    if data.classes and data.test and frame.settings[ON_TEST]:
-        return _confusion(data.test, fit.predict(data.test.X, frame.at), "test")
-    predicted = fit.decide(fit.training_scores(frame.at))
     if data.classes:
-        return _confusion(data, predicted, "training")
+        part, suffix = counted_rows(frame)
+        return _confusion(data, part.confusion, f"Confusion matrix{suffix}")
+    predicted = fit.decide(fit.training_scores(frame.at))
     assert data.y is not None
     limits = around(data.y, 0.15)
     ends = np.array(limits)
@@ -34,13 +40,12 @@ def draw(frame: Frame) -> Figure:
     return Figure([*marks, *points], Axis("actual", limits), Axis("predicted", limits), grid=True)
 
 
-def _confusion(data: Dataset, predicted: Array, which: str) -> Figure:
-    assert data.y is not None
-    k, known = len(data.classes), data.y >= 0
-    counts = np.bincount(data.y[known] * k + predicted[known], minlength=k * k).reshape(k, k)
+def _confusion(data: Dataset, counts: Array, title: str) -> Figure:
+    """Right answers are grey and wrong ones red, so that no cell has a class's colour."""
+    k = len(counts)
     share = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
     pixels = quantised(share, 128) + np.uint8(128) * (1 - np.eye(k, dtype=np.uint8))
-    shades = ramp(Ink.ACCENT, 0.45, 128) + ramp(Ink.RUN, 0.6, 128)
+    shades = ramp(Ink.MUTED, 0.28, 128) + ramp(Ink.BAD, 0.5, 128)
     limits = (-0.5, k - 0.5)
     marks: list[Mark] = [Image(pixels[::-1], shades, (*limits, *limits), smooth=False)]
     if k <= 12:  # with more, the cells are too small for their numbers
@@ -54,7 +59,7 @@ def _confusion(data: Dataset, predicted: Array, which: str) -> Figure:
         marks,
         Axis("predicted", limits, ticks=list(enumerate(names))),
         Axis("actual", limits, ticks=list(enumerate(names[::-1]))),
-        title="Confusion matrix" + (f" ({which})" if which == "test" else ""),
+        title=title,
     )
 
 

@@ -40,7 +40,7 @@ class FigureView(pg.GraphicsView):
         self.button = QSizeF(0, 0)  # space left in a notice for the button that offers a fix
         self.title_box = self._notes_box = QRectF()
         self.banner: text.Banner | None = None
-        self.axes, self._second = Axes(self.scene()), Axes(self.scene())
+        self.axes, self.beside_axes = Axes(self.scene()), Axes(self.scene())
         self.panels = Panels(self.scene())
         self._notes_scale = 1.0
         self._legend: list[tuple[Mark, QRectF]] = []
@@ -97,7 +97,7 @@ class FigureView(pg.GraphicsView):
         first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
         self.axes.arrange(Figure() if figure.panels else figure, first, theme, self.turn)
         self.panels.arrange(figure, inner, theme)
-        self._second.arrange(figure.beside or Figure(), second, theme, self.turn)
+        self.beside_axes.arrange(figure.beside or Figure(), second, theme, self.turn)
         self.banner = None
         if figure.notice:
             centred = alone and not figure.notes
@@ -136,7 +136,7 @@ class FigureView(pg.GraphicsView):
             text.write(painter, self.title_box, title, bold=True)
             text.paint_legend(painter, self._legend)
             text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
-        for axes in *self.main_axes, self._second:
+        for axes in *self.main_axes, self.beside_axes:
             if with_text:
                 axes.paint_labels(painter)
             axes.paint(painter)
@@ -157,7 +157,7 @@ class FigureView(pg.GraphicsView):
     def paint_onto(self, qt: QPainter) -> None:
         """Paint the whole page with vector shapes, wherever the painter's transform puts it."""
         self.drawBackground(qt, self.page.adjusted(-1, -1, 1, 1))
-        for axes in *self.main_axes, self._second:
+        for axes in *self.main_axes, self.beside_axes:
             axes.paint_axes(qt)
         self._paint(qt, live=False)
 

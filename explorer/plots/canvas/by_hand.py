@@ -78,7 +78,13 @@ class Draggable:
         return float(np.log(probability / (1 - probability))) if self.fit.data.classes else y
 
     def start(self, theta: Vector) -> Mapping[str, object]:
-        return {START.name: self.fit.start_at(theta, self.machine)}
+        return {START.name: self.fit.start_at(theta + _offset(self.fit, self.slice), self.machine)}
+
+
+def _offset(fit: RegressionFit, canvas: CanvasSlice) -> Vector:
+    """On a map, θ₀ is counted from the threshold while it is dragged, so the boundary is at 0."""
+    cut = 0.0 if canvas.up is None else fit.decision.cut
+    return np.append(cut, np.zeros(len(fit.terms)))
 
 
 def _draggable(frame: Frame, canvas: CanvasSlice) -> Draggable | None:
@@ -95,7 +101,8 @@ def _draggable(frame: Frame, canvas: CanvasSlice) -> Draggable | None:
         theta = fit.regression.scaled.basis.from_units(
             units * 8 / (canvas.box.right - canvas.box.left)
         )
-    return Draggable(fit, index, canvas, theta)
+        return Draggable(fit, index, canvas, theta)
+    return Draggable(fit, index, canvas, theta - _offset(fit, canvas))
 
 
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:

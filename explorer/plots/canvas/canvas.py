@@ -13,6 +13,7 @@ from explorer.plots.canvas import (
     field,
     kernel_pca,
     kmeans,
+    mistakes,
     reference_curves,
     regression,
     svm,
@@ -124,6 +125,8 @@ def draw(frame: Frame) -> Figure:
             marks = [mark for mark in marks if not isinstance(mark, Image)]
         for overlay in overlays:
             marks += overlay.draw(frame, canvas)
+        if frame.fit.classifies:
+            marks += mistakes.draw(frame, canvas)
         if frame.focus.at:
             x, y = np.array(frame.focus.at)[:, None]
             readout = frame.fit.describe(canvas.points(x, y)[0], frame.at)

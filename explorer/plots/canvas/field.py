@@ -24,6 +24,8 @@ def regions(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """For classes and clusters: shading that deepens with confidence, and the boundary."""
     fit = frame.fit
     grid, scores = scores_on(canvas, fit, frame.at)
+    if cut := fit.decision.cut:
+        scores = scores - cut
     colours: Sequence[Colour] = fit.data.colours if fit.supervised else range(len(scores))
     alone = machine(frame.settings, fit.data) if fit.supervised else None
     if alone is not None:

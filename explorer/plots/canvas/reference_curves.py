@@ -87,14 +87,14 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     found: ReferenceFits = frame.study or ReferenceFits({}, [])
     if frame.settings[FRESH_SAMPLES] and _can_resample(frame):
         for fit in found.samples:
-            if line := _reference_line(fit, canvas, SAMPLE_NODES):
+            if line := _reference_line(fit, canvas, SAMPLE_NODES, frame.fit):
                 yield replace(line, colour=Ink.MUTED, width=1, opacity=0.3, label="fresh samples")
     if frame.settings[TRUE_CURVE] and (truth := _truth(frame, canvas)):
         x, _ = canvas.line()
         yield Line(x, truth(x), width=1.8, dashed=True, label="true curve")
     for index, pin in enumerate(frame.scene.pins):
         if (kept := found.pins.get(pin)) and (
-            line := _reference_line(kept, canvas, CONTOUR_CELLS**2)
+            line := _reference_line(kept, canvas, CONTOUR_CELLS**2, kept)
         ):
             yield replace(line, colour=colour_of(index, canvas.data), opacity=0.9, label=pin.label)
 
@@ -119,11 +119,12 @@ def _truth(frame: Frame, canvas: CanvasSlice) -> Curve | None:
     return None
 
 
-def _reference_line(fit: Fit, canvas: CanvasSlice, nodes: int) -> Line | None:
+def _reference_line(fit: Fit, canvas: CanvasSlice, nodes: int, decider: Fit) -> Line | None:
+    """The fit's curve, or its boundary at the threshold of `decider`."""
     if not _same_columns(fit.data, canvas.data):
         return None
     view = canvas.across, canvas.up, tuple(canvas.origin), canvas.box, canvas.viewport
-    return Line(*_traced(fit, *view, nodes), width=1.8)
+    return Line(*_traced(fit, decider.decision.cut, *view, nodes), width=1.8)
 
 
 def _same_columns(ours: Dataset, shown: Dataset) -> bool:
@@ -133,6 +134,7 @@ def _same_columns(ours: Dataset, shown: Dataset) -> bool:
 @lru_cache(maxsize=2 * (SAMPLES + MOST_PINS))
 def _traced(
     fit: Fit,
+    cut: float,
     across: int,
     up: int | None,
     origin: tuple[float, ...],
@@ -146,10 +148,12 @@ def _traced(
         x, X = canvas.line()
         return x, fit.predict(X)
     if up is None:
-        return boundary(*scores_on(canvas, fit, -1))
+        grid, scores = scores_on(canvas, fit, -1)
+        return boundary(grid, scores - cut)
     grid = canvas.grid(min(nodes, fit.finest_field()))  # `canvas.field` caches only the present fit
     assert fit.data.y is not None
-    return boundary(grid, fit.field(grid) - (0 if fit.data.classes else fit.data.y.mean()))
+    level = cut if fit.data.classes else fit.data.y.mean()
+    return boundary(grid, fit.field(grid) - level)
 
 
 OVERLAY = Overlay(Fit, draw, (TRUE_CURVE, FRESH_SAMPLES), hints)

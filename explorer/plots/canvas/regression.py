@@ -82,10 +82,10 @@ def _boundaries(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterat
         return
     grid = canvas.grid(TRAIL_NODES)
     for at, opacity in _trail(frame, BOUNDARY_TRAIL):
-        traced = contours(grid.xs, grid.ys, fit.field(grid, at)[index], [0])
+        traced = contours(grid.xs, grid.ys, fit.field(grid, at)[index], [fit.decision.cut])
         yield Line(*traced, width=1.2, opacity=0.8 * opacity)
     if best := _heading_for(frame, fit):
-        traced = contours(grid.xs, grid.ys, best.field(grid)[index], [0])
+        traced = contours(grid.xs, grid.ys, best.field(grid)[index], [fit.decision.cut])
         yield Line(*traced, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
 
 

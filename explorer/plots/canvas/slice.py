@@ -106,7 +106,7 @@ class CanvasSlice:
     def field(self, fit: Fit, at: int) -> tuple[Grid, Array]:
         """A map's grid and the fit's scores on it, cached for the overlays to share."""
         key = self.across, self.up, tuple(self.origin), self.box, self.viewport, self.nodes
-        return _field(fit, at % len(fit.steps), *key)
+        return _field(fit.as_solved, at % len(fit.steps), *key)
 
     @property
     def unit(self) -> tuple[float, float]:

@@ -85,6 +85,8 @@ class Card(FigureView):
     def axes_at(self, place: QPointF) -> Axes | None:
         """The axes that respond to the pointer at this place, if any."""
         candidates = *(each.axes for each in self.canvases), self.axes
+        if self.plot.pick_beside and self.figure.beside:
+            candidates = *candidates, self.beside_axes
         return next((axes for axes in candidates if axes.area.contains(place)), None)
 
     def action_at(self, place: QPointF) -> Remedy | None:

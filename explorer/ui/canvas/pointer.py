@@ -102,8 +102,9 @@ class Pointer(QObject):
         follow: Follow | None = None
         if canvas:
             document.hold_box(canvas.slice.box)
-        pick = None if secondary else drawn.plot.pick
-        if pick and (drag := pick(canvas.frame if canvas else drawn.frame, *value)):
+        pick = drawn.plot.pick_beside if axes is card.beside_axes else drawn.plot.pick
+        frame = canvas.frame if canvas else drawn.frame
+        if pick and not secondary and (drag := pick(frame, *value)):
 
             def follow(x: float, y: float) -> None:
                 document.set(drag(x, y))

@@ -1,0 +1,32 @@
+"""Rings around the points that a classifier puts in the wrong class."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.plots.canvas.slice import CanvasSlice
+from explorer.plots.figure import Ink, Mark, Points
+from explorer.plots.marks import point_size
+from explorer.plots.plot import Frame
+
+# More rings than FEW are drawn fainter. More than MOST would hide the points, and none is drawn.
+FEW, MOST = 25, 500
+
+
+def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
+    fit = frame.fit
+    parts = zip(filter(None, (fit.data, fit.data.test)), fit.assessments(frame.at), strict=True)
+    wrong = [(data, np.flatnonzero(part.wrong)) for data, part in parts]
+    count = sum(len(rows) for _, rows in wrong)
+    if count > MOST:
+        return
+    x, y = np.hstack([canvas.place(data.take(rows)) for data, rows in wrong])
+    yield Points(
+        x,
+        y,
+        colour=Ink.BAD,
+        size=point_size(len(canvas.data)) + 7,
+        fill=None,
+        opacity=float(np.clip(0.8 * (FEW / max(count, 1)) ** 0.4, 0.3, 0.8)),
+        label="misclassified",
+    )
