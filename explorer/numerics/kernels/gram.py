@@ -30,7 +30,7 @@ class Gram(Protocol):
     def diagonal(self) -> Vector: ...
 
     def block(self, rows: Indices) -> Matrix:
-        """K[rows][:, rows], for rows in ascending order. It is not to be written to."""
+        """K[rows][:, rows], for ascending rows, which may repeat. It is not to be written to."""
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         """weights @ K[rows]. `again` marks the rows that are likely to be asked for again."""
@@ -94,9 +94,7 @@ class Doubled:
         self._gram, self.diagonal = gram, gram.diagonal.repeat(2)
 
     def block(self, rows: Indices) -> Matrix:
-        points, places = np.unique(rows // 2, return_inverse=True)
-        K = self._gram.block(points)
-        return K if len(points) == len(rows) else K.take(places, axis=1).take(places, axis=0)
+        return self._gram.block(rows // 2)
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         return self._gram.times(rows // 2, weights, again).repeat(2)
@@ -149,7 +147,7 @@ class Computed:
 
     def block(self, rows: Indices) -> Matrix:
         """If the whole matrix is asked for, it replaces the cache and serves every later call."""
-        if len(rows) < len(self._slot):
+        if len(rows) != len(self._slot) or not np.diff(rows).all():
             return self._values(rows, rows)
         if not np.array_equal(self._slot, rows):
             self._cache = self._values(rows, rows)

@@ -3,10 +3,14 @@
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Vector
+from explorer.numerics.kernels.gram import Doubled
 from explorer.numerics.svm.dual import Dual, DualStep
 
 # About how many violators a round takes. A problem of no more points than this is one block.
 WORKING = 256
+# So is a regression with no more constraints than this. Most of its points are support vectors,
+# and they would join a few at a time.
+WHOLE_REGRESSION = 1100
 # The most free points kept in every block, and the most kernel values in a round's rows.
 MOST_FREE, MOST_VALUES = 2500, 40_000_000
 # If a block would leave out fewer points than this share or this count, it takes them all. Its
@@ -22,7 +26,7 @@ NEGLIGIBLE, UNRELATED = 1e-3, 1e-30
 def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
     """The free points, some violators of the KKT conditions, and those nearest the margin."""
     m, chosen = len(dual.y), dual.free(step.beta)
-    if m <= WORKING:
+    if m <= (WHOLE_REGRESSION if isinstance(dual.gram, Doubled) else WORKING):
         return np.arange(m)
     count = int(chosen.sum())
     size = max(WORKING, count // 2)
