@@ -28,33 +28,47 @@ def row_blocks(rows: int, width: int) -> list[slice]:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """X = [1 | columns]. The ones are implied, so that a large table is never copied for them."""
+    """X = [1 | columns]. The ones are implied, so that a large table is never copied for them.
+
+    Without an intercept X is the columns alone, and θ has no θ₀.
+    """
 
     columns: Matrix
+    intercept: bool = True
 
     def __len__(self) -> int:
         return len(self.columns)
 
     def __getitem__(self, rows: slice | Indices) -> "Design":
-        return Design(self.columns[rows])
+        return Design(self.columns[rows], self.intercept)
 
     def __matmul__(self, theta: Array) -> Array:
+        if not self.intercept:
+            return self.columns @ theta
         product = self.columns @ theta[1:]
         product += theta[0]
         return product
 
     @property
     def width(self) -> int:
-        return self.columns.shape[1] + 1
+        return self.columns.shape[1] + self.intercept
 
     @property
     def blocks(self) -> list[slice]:
         return row_blocks(len(self), self.width)
 
     def whole(self) -> Matrix:
-        return np.column_stack([np.ones(len(self)), self.columns])
+        return np.column_stack([np.ones((len(self), int(self.intercept))), self.columns])
+
+    def only(self, kept: Indices) -> "Design":
+        """Some of X's columns, in rising order. Where there is an intercept, it must be one."""
+        if len(kept) == self.width:
+            return self
+        return Design(self.columns[:, kept[1:] - 1 if self.intercept else kept], self.intercept)
 
     def transposed_times(self, v: Vector) -> Vector:
+        if not self.intercept:
+            return v @ self.columns
         product = np.empty(self.width)
         product[0], product[1:] = v.sum(), v @ self.columns
         return product
@@ -66,19 +80,22 @@ class Design:
     @cached_property
     def gram(self) -> Matrix:
         """XᵀX."""
-        return _bordered(self.columns.T @ self.columns, self.sums)
+        inner = self.columns.T @ self.columns
+        return _bordered(inner, self.sums) if self.intercept else inner
 
     def weighted_gram(self, weights: Vector) -> Matrix:
         """Xᵀ diag(weights) X."""
-        border = self.transposed_times(weights)
         if weights.min() < 0:
-            return _bordered(self.columns.T * weights @ self.columns, border)
-        rooted = self.columns.T * np.sqrt(weights)  # a matrix times its transpose is half the work
-        return _bordered(rooted @ rooted.T, border)
+            inner = self.columns.T * weights @ self.columns
+        else:  # a matrix times its transpose is half the work
+            rooted = self.columns.T * np.sqrt(weights)
+            inner = rooted @ rooted.T
+        return _bordered(inner, self.transposed_times(weights)) if self.intercept else inner
 
     @cached_property
     def moments(self) -> tuple[Vector, Vector]:
         """Each column's mean and variance, from sums: accurate for those that lie about zero."""
+        assert self.intercept
         if self.width <= NARROW:
             squares = self.gram.diagonal()[1:]
         else:
@@ -98,16 +115,18 @@ def _bordered(inner: Matrix, border: Vector) -> Matrix:
 class Basis:
     """The basis functions whose coefficients are θ: 1, and each term of x − centre, scaled.
 
-    Methods that convert θ do so along the last axis.
+    Methods that convert θ do so along the last axis. Without an intercept, the 1 is left out and
+    nothing is shifted. θ in the data's units still begins with θ₀, which is then 0.
     """
 
     terms: Terms
     scaling: Scaling
     centre: Vector | None = None
+    intercept: bool = True
 
     def design(self, X: Matrix) -> Design:
         T = self.terms.expand(X if self.centre is None else X - self.centre)
-        return Design(self.scaling(T))
+        return Design(self.scaling(T), self.intercept)
 
     def evaluate(self, theta: Matrix, X: Matrix) -> Matrix:
         """θᵀx for each row of X and each of k rows of θ: shape (m, k)."""
@@ -129,31 +148,49 @@ class Basis:
         theta = theta.copy() if self.centre is None else self.terms.moved(theta, self.centre)
         theta[..., 0] += theta[..., 1:] @ self.scaling.shift
         theta[..., 1:] *= self.scaling.spread
-        return theta
+        return theta if self.intercept else theta[..., 1:]
+
+    def listed(self, theta: Array) -> Array:
+        """A copy of θ that begins with θ₀, whether or not there is an intercept."""
+        return theta.copy() if self.intercept else np.insert(theta, 0, 0.0, axis=-1)
 
     def convert(self, theta: Array, source: "Basis") -> Array:
         return theta if source is self else self.from_units(source.to_units(theta))
 
     def _unscaled(self, theta: Array) -> Array:
-        theta = theta.copy()
+        theta = self.listed(theta)
         theta[..., 1:] /= self.scaling.spread
         theta[..., 0] -= theta[..., 1:] @ self.scaling.shift
         return theta
 
 
-def scaled_design(X: Matrix, terms: Terms, scaling: str) -> tuple[Basis, Design]:
+def scaled_design(
+    X: Matrix, terms: Terms, scaling: str, intercept: bool = True
+) -> tuple[Basis, Design]:
     """Expand the terms and then scale them. Descent works in these coordinates."""
     T = terms.expand(X)
-    basis = Basis(terms, fit_scaling(T, scaling))
-    return basis, Design(T if scaling == "none" else basis.scaling(T))
+    found = fit_scaling(T, scaling) if intercept else _unshifted(T, scaling)
+    basis = Basis(terms, found, intercept=intercept)
+    return basis, Design(T if scaling == "none" else found(T), intercept)
 
 
-def centred_design(X: Matrix, terms: Terms, move: bool) -> tuple[Basis, Design]:
+def _unshifted(T: Matrix, name: str) -> Scaling:
+    """A shift would move the origin, so a fit through it only divides by the spread."""
+    return Scaling(np.zeros(T.shape[1]), fit_scaling(T, name).spread)
+
+
+def centred_design(
+    X: Matrix, terms: Terms, move: bool, intercept: bool = True
+) -> tuple[Basis, Design]:
     """The same polynomials in well-conditioned coordinates, for the exact solvers.
 
     Powers of a far-off x, such as a year, are nearly parallel; those of x − centre are not. With
     `move` they are used where the terms allow. That mixes the θⱼ, so it suits only λ = 0.
+    Without an intercept nothing can be centred.
     """
+    if not intercept:
+        plain = Scaling(np.zeros(len(terms)), np.ones(len(terms)))
+        return Basis(terms, plain, intercept=False), Design(terms.expand(X), intercept=False)
     centre = _sample_median(X)[0] if move and terms.degree > 1 and terms.movable else None
     T = terms.expand(X if centre is None else X - centre)
     shift, sample = _sample_median(T)
@@ -168,6 +205,8 @@ def scaling_of(basis: Basis, centred: Design, name: str) -> Scaling:
     """`fit_scaling` of the terms, with no copy of them, from a design whose x was not moved."""
     if name == "none":
         return Scaling(np.zeros(len(basis.terms)), basis.scaling.spread)
+    if not basis.intercept:
+        return _unshifted(centred.columns, name)
     means, variances = centred.moments
     means = basis.scaling.undo(means)
     if name == "standard":

@@ -140,6 +140,8 @@ class Optimiser:
     auto_alpha: Callable[[float, float], float] = gentle_alpha
     # A form of it that finds α as it goes, for a cost whose curvature has no known bound.
     backtracking: "Optimiser | None" = None
+    # The form of it for an L1 penalty. Without one, it is not offered under that penalty.
+    proximal: "Optimiser | None" = None
     explain: Callable[[Worksheet], None] = explain_any_step
     # A file with a part `@@ python minimise`, `@@ octave minimise` or both.
     script: Traversable | None = None

@@ -12,7 +12,7 @@ None of them applies to a small problem.
 
 import math
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from time import perf_counter
 
@@ -31,7 +31,7 @@ from explorer.numerics.optimise.least_squares import (
 )
 from explorer.numerics.optimise.methods.backtracking import backtrack
 from explorer.numerics.optimise.methods.newton import NEWTON, newton_direction
-from explorer.numerics.optimise.optimisers import Step, Tuning
+from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
 from explorer.numerics.optimise.outliers import balanced_rank, has_heavy_row, rowwise_least_squares
 from explorer.numerics.optimise.stopping import TOLERANCE, Meter, StoppingRule, follow, local_error
 
@@ -84,7 +84,7 @@ class Optimum:
 
 
 def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
-    """The minimum of any of the costs. It pauses now and then, so that it can be cancelled."""
+    """The minimum of a cost with no L1 penalty. It pauses, so that it can be cancelled."""
     if cost.X.width > max(SMALL_MATRIX, len(cost.y) + 1) and (narrowed := _narrowed(cost)):
         narrow, widen = narrowed
         optimum = yield from find_optimum(narrow)
@@ -92,19 +92,22 @@ def find_optimum(cost: RegressionCost) -> Generator[None, None, Optimum]:
         return Optimum([widen(step) for step in optimum.steps], kind)
     if isinstance(cost, LinearCost):
         return linear_optimum(cost)
-    log_cost = LogisticCost(cost.X, cost.y, cost.penalty)
-    optimum = yield from logistic_optimum(log_cost, np.zeros(cost.X.width))
-    if cost.convex:
-        return optimum
-    # No method is sure to find the squared loss's lowest point, but the log loss's is near it.
+    optimum = yield from logistic_optimum(cost.as_log_loss(), np.zeros(cost.X.width))
+    return optimum if cost.convex else (yield from local_optimum(cost, optimum, NEWTON))
+
+
+def local_optimum(
+    cost: RegressionCost, near: Optimum, method: Optimiser
+) -> Generator[None, None, Optimum]:
+    """No method is sure to find the squared loss's lowest point, but the log loss's is near it."""
     steps = []
     rule = StoppingRule(
-        NEWTON.cap if optimum.exists else 0, lambda step: local_error(cost, step), costly=True
+        method.cap if near.exists else 0, lambda step: local_error(cost, step), costly=True
     )
-    for step in follow(NEWTON, cost, optimum.theta, Tuning(), rule):
+    for step in follow(method, cost, near.theta, Tuning(), rule):
         steps.append(step)
         yield
-    return Optimum(steps, optimum.kind)
+    return Optimum(steps, near.kind)
 
 
 def _narrowed(cost: RegressionCost) -> tuple[RegressionCost, Callable[[Step], Step]] | None:
@@ -113,31 +116,32 @@ def _narrowed(cost: RegressionCost) -> tuple[RegressionCost, Callable[[Step], St
     With more terms than rows, the best θ is a combination of the rows. None if the terms so
     outweigh the penalty that mixing them would lose it in rounding.
     """
-    penalised, columns = cost.penalty.any(), cost.X.columns
+    penalised, columns, first = cost.penalty.any(), cost.X.columns, int(cost.X.intercept)
     squares = np.einsum("ij,ij->j", columns, columns)
-    _check_range(squares.sum())
-    if penalised and (squares > SOLVABLE_CONDITION * cost.penalty[1:]).any():
+    check_range(squares.sum())
+    if penalised and (squares > SOLVABLE_CONDITION * cost.penalty[first:]).any():
         return None
-    scale = np.sqrt(cost.penalty[1:] if penalised else squares)
+    scale = np.sqrt(cost.penalty[first:] if penalised else squares)
     scale[scale == 0] = 1
     U, sizes, directions = np.linalg.svd(columns / scale, full_matrices=False)
     real = sizes > RANK_TOLERANCE * sizes[0]
     directions = directions[real]
 
     def widen(step: Step) -> Step:
-        theta = np.append(step.theta[0], step.theta[1:] @ directions / scale)
-        gradient = np.append(step.gradient[0], step.gradient[1:] @ directions * scale)
+        theta = np.append(step.theta[:first], step.theta[first:] @ directions / scale)
+        gradient = np.append(step.gradient[:first], step.gradient[first:] @ directions * scale)
         return step._replace(theta=theta, gradient=gradient)
 
-    penalty = np.append(0, np.full(len(directions), float(penalised)))
-    return type(cost)(Design((U * sizes)[:, real]), cost.y, penalty), widen
+    penalty = np.append(np.zeros(first), np.full(len(directions), float(penalised)))
+    X = Design((U * sizes)[:, real], cost.X.intercept)
+    return replace(cost, X=X, penalty=penalty), widen
 
 
 def linear_optimum(cost: LinearCost) -> Optimum:
     """(XᵀX + λL)θ = Xᵀy, as one step from θ = 0."""
     began, m, zeros = perf_counter(), len(cost.y), np.zeros(cost.X.width)
     start = Step(zeros, float(cost.y @ cost.y) / (2 * m), -cost.X.transposed_times(cost.y) / m)
-    _check_range(start.value + cost.X.gram.trace())
+    check_range(start.value + cost.X.gram.trace())
     condition, kind = np.inf, OptimumKind.UNIQUE
     if m >= cost.X.width or cost.penalty.any():
         H = cost.hessian(zeros)
@@ -181,9 +185,10 @@ def logistic_optimum(cost: LogisticCost, start: Vector) -> Generator[None, None,
             take(jump)
 
     curvature, unpenalised, last_size = _Curvature(sample), not cost.penalty.any(), np.inf
+    lightest = 1 if cost.weights is None else cost.weights.min()
     while len(steps) <= NEWTON.cap:
         step = steps[-1]
-        if unpenalised and m * step.value < SEPARATED:
+        if unpenalised and m * step.value < SEPARATED * lightest:
             return Optimum(steps, OptimumKind.SEPARABLE)
         direction = curvature.direction(step)
         size, fall = curvature.size(direction, step.theta), step.gradient @ direction / 2
@@ -232,7 +237,7 @@ class _Curvature:
                 self._kept, self._age = (inverse, step), self._age + 1
                 return inverse @ step.gradient
         H = self.cost.hessian(step.theta)
-        _check_range(H.trace())
+        check_range(H.trace())
         if self._first is None:
             self._first = H
         direction, self.condition = solve_symmetric(H, step.gradient)
@@ -246,7 +251,8 @@ class _Curvature:
         """How much a change of θ moves the logits, as a share of their size or of 1."""
         H = self._first
         assert H is not None
-        return math.sqrt(abs(change @ H @ change) / max(theta @ H @ theta, H[0, 0]))
+        unit = H[0, 0] if self.cost.X.intercept else self.cost.sharpest
+        return math.sqrt(abs(change @ H @ change) / max(theta @ H @ theta, unit))
 
 
 def _bfgs_update(inverse: Matrix, s: Vector, y: Vector, sy: float) -> Matrix:
@@ -256,7 +262,7 @@ def _bfgs_update(inverse: Matrix, s: Vector, y: Vector, sy: float) -> Matrix:
     return inverse + half + half.T
 
 
-def _check_range(sum_of_squares: float) -> None:
+def check_range(sum_of_squares: float) -> None:
     if not sum_of_squares < LARGEST_SQUARE:
         raise OverflowError
 

@@ -30,7 +30,7 @@ def balanced_rank(X: Design) -> int:
 
 def has_heavy_row(X: Design) -> bool:
     peaks = np.maximum(X.columns.max(axis=0), -X.columns.min(axis=0))
-    return bool((peaks**2 > HEAVY * X.gram.diagonal()[1:]).any())
+    return bool((peaks**2 > HEAVY * X.gram.diagonal()[X.intercept :]).any())
 
 
 def rowwise_least_squares(X: Design, y: Vector) -> Vector:

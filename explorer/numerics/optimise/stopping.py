@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Matrix, Vector
-from explorer.numerics.optimise.costs import Cost
+from explorer.numerics.optimise.costs import Cost, RegressionCost
 from explorer.numerics.optimise.methods.newton import newton_direction
 from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
 
@@ -80,8 +80,8 @@ def follow(
     """The optimiser's steps until the rule ends them. J must be finite at the start."""
     meter = Meter(cost)
     growth = BLOWN_UP_WITHOUT_LIMIT if optimiser.has_alpha and not optimiser.stability else BLOWN_UP
-    # A stochastic optimiser needs the rows themselves, and counts its own share of them.
-    given = cost if optimiser.stochastic else meter
+    # An optimiser that needs the rows or the penalty themselves counts its own evaluations.
+    given = cost if optimiser.stochastic or optimiser.needs is RegressionCost else meter
     # θ is copied on the way in and out, in case the optimiser updates it in place.
     with closing(optimiser.steps(given, theta.copy(), tuning)) as run:
         last, number, turns, seconds, due = Step(theta, math.inf, 0 * theta), -1, 0, 0.0, 0
@@ -134,9 +134,16 @@ def _relative(change: Vector, theta: Vector) -> float:
 
 def local_error(cost: Cost, step: Step) -> float:
     """The distance to the nearest minimum as Newton's step estimates it. Infinite at a saddle."""
-    direction, flattest = newton_direction(cost.hessian(step.theta), step.gradient)
-    in_value = step.gradient @ direction / (abs(step.value) + SMALL)
-    return max(_relative(direction, step.theta), in_value) if flattest > -TOLERANCE else math.inf
+    theta, gradient = step.theta, step.gradient
+    if isinstance(cost, RegressionCost) and cost.l1 is not None:
+        if not len(free := cost.movable(theta, gradient)):
+            return 0.0
+        H, theta, gradient = cost.hessian_of(free, theta), theta[free], gradient[free]
+    else:
+        H = cost.hessian(theta)
+    direction, flattest = newton_direction(H, gradient)
+    in_value = gradient @ direction / (abs(step.value) + SMALL)
+    return max(_relative(direction, theta), in_value) if flattest > -TOLERANCE else math.inf
 
 
 def error_against(

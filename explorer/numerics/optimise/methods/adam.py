@@ -26,11 +26,11 @@ def adam(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     while True:
         step = Step(theta, *cost(theta), tuning.alpha, number=t, state=(m, v))
         yield step
-        m, v, _, _, theta = _update(step, tuning)
+        m, v, _, _, theta = update(step, tuning)
         t += 1
 
 
-def _update(step: Step, tuning: Tuning) -> tuple[Vector, Vector, Vector, Vector, Vector]:
+def update(step: Step, tuning: Tuning) -> tuple[Vector, Vector, Vector, Vector, Vector]:
     """The new m and v, their corrections m̂ and v̂, and the new θ."""
     (m, v), beta1, t = step.state, tuning.momentum, step.number + 1
     m = beta1 * m + (1 - beta1) * step.gradient
@@ -46,7 +46,7 @@ def _auto_alpha(curvature: float, slope: float) -> float:
 
 def _explain(sheet: Worksheet) -> None:
     step, tuning = sheet.step, sheet.tuning
-    m, v, m_hat, v_hat, new = _update(step, tuning)
+    m, v, m_hat, v_hat, new = update(step, tuning)
     first = {"∇J": step.gradient, "m": step.state[0], "new m": m, "m̂": m_hat}
     sheet.table("m := β₁m + (1 − β₁)∇J,  m̂ = m/(1 − β₁ᵗ)", first, answer=False)
     second = {"∇J²": step.gradient**2, "v": step.state[1], "new v": v, "v̂": v_hat}

@@ -1,9 +1,10 @@
 """A line search that halves a step until J falls."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from explorer.arrays import Vector
-from explorer.numerics.optimise.costs import Cost
 from explorer.numerics.optimise.optimisers import Step
 
 # A step must achieve this share of the fall that the slope predicts (Armijo's rule).
@@ -12,7 +13,9 @@ SUFFICIENT_FALL = 1e-4
 ROUNDING = 1e-14
 
 
-def backtrack(cost: Cost, step: Step, direction: Vector, rate: float = 1.0) -> Step | None:
+def backtrack(
+    cost: Callable[[Vector], tuple[float, Vector]], step: Step, direction: Vector, rate: float = 1.0
+) -> Step | None:
     """Halve the rate until J is lower at θ − rate·direction. None if it never is."""
     slope = step.gradient @ direction
     while 0 < slope < np.inf and ((theta := step.theta - rate * direction) != step.theta).any():

@@ -65,8 +65,15 @@ def explain_descent(sheet: Worksheet, alpha: float, batch: Indices | None = None
     if cost.penalty.any():
         columns, title = {"θ": theta, "1 − αλ/m": shrink, "δ": delta}, "θ := θ(1 − αλ/m) − αδ"
     sheet.table(title, columns | {"new θ": theta * shrink - alpha * delta})
-    errors = "(h − y)" if cost.convex else "[(h − y)·h(1 − h)]"
-    sheet.say(f"δ = Xᵀ{errors}/{'m' if batch is None else len(batch)}. {facts}")
+    sheet.say(f"{delta_in_words(cost, batch)} {facts}")
+
+
+def delta_in_words(cost: RegressionCost, batch: Indices | None = None) -> str:
+    """The formula for δ, the gradient of the loss without any penalty."""
+    weight = "" if cost.weights is None else "w·"
+    errors = f"{weight}(h − y){'' if cost.convex else '·h(1 − h)'}"
+    errors = errors if cost.convex and not weight else f"[{errors}]"
+    return f"δ = Xᵀ{errors}/{'m' if batch is None else len(batch)}."
 
 
 def _explain_momentum(sheet: Worksheet) -> None:

@@ -31,9 +31,7 @@ def stochastic_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     for number, rows in zip(count(), batches(m, tuning.batch, tuning.seed)):
         yield Step(theta, *cost(theta), alpha, number * len(rows) / m)
         alpha = tuning.rate(number)
-        X = cost.X[rows]
-        _, errors = cost.loss(X @ theta, cost.y[rows])
-        theta = theta - alpha * (X.transposed_times(errors) / len(rows) + cost.penalty * theta / m)
+        theta = theta - alpha * cost.batch_gradient(theta, rows)
 
 
 def batches(m: int, size: int, seed: int) -> Iterator[Indices]:
@@ -43,11 +41,12 @@ def batches(m: int, size: int, seed: int) -> Iterator[Indices]:
         yield from random.permutation(m)[: m - m % size].reshape(-1, size)
 
 
-def _explain(sheet: Worksheet) -> None:
+def rate_and_batch(sheet: Worksheet) -> tuple[float, Indices]:
+    """The α and the rows of the step that is being explained."""
     assert isinstance(sheet.cost, RegressionCost)
     tuning, number = sheet.tuning, sheet.step.number
     order = batches(len(sheet.cost.y), tuning.batch, tuning.seed)
-    explain_descent(sheet, tuning.rate(number), next(islice(order, number, None)))
+    return tuning.rate(number), next(islice(order, number, None))
 
 
 def _recipe(run: Replay) -> Recipe:
@@ -75,7 +74,7 @@ STOCHASTIC_DESCENT = Optimiser(
     r"\theta \leftarrow \theta - \alpha\nabla J_{\mathrm{batch}}(\theta)",
     uses=("alpha", "batch"),
     stability=lambda tuning: 2,
-    explain=_explain,
+    explain=lambda sheet: explain_descent(sheet, *rate_and_batch(sheet)),
     script=SCRIPTS / "sgd.txt",
     recipe=_recipe,
 )
