@@ -8,6 +8,7 @@ import numpy as np
 from explorer.data.dataset import Task
 from explorer.models.fit import Fit
 from explorer.models.settings import Hint
+from explorer.notation import number
 from explorer.plots.canvas import (
     curve,
     field,
@@ -17,6 +18,7 @@ from explorer.plots.canvas import (
     reference_curves,
     regression,
     svm,
+    svr,
 )
 from explorer.plots.canvas.slice import (
     ACROSS,
@@ -36,7 +38,7 @@ from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
 # Each is drawn for the fits of its class, in front of the reference curves.
-OVERLAYS = regression.OVERLAY, svm.OVERLAY, kmeans.OVERLAY, kernel_pca.OVERLAY
+OVERLAYS = regression.OVERLAY, svm.OVERLAY, svr.OVERLAY, kmeans.OVERLAY, kernel_pca.OVERLAY
 
 
 def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
@@ -128,8 +130,7 @@ def draw(frame: Frame) -> Figure:
         if frame.fit.classifies:
             marks += mistakes.draw(frame, canvas)
         if frame.focus.at:
-            x, y = np.array(frame.focus.at)[:, None]
-            readout = frame.fit.describe(canvas.points(x, y)[0], frame.at)
+            readout = _readout(frame, canvas, *frame.focus.at)
     return Figure(
         _to_scale([*marks, *points(frame, canvas), *picked_pair(frame, canvas)], frame.viewport),
         *axes(frame, canvas),
@@ -138,6 +139,15 @@ def draw(frame: Frame) -> Figure:
         readout=readout,
         rough=bool(marks) and canvas.up is not None and canvas.nodes < frame.viewport.pixels,
     )
+
+
+def _readout(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
+    """The fit's own numbers for the training point under the pointer, or else the prediction."""
+    fit = frame.fit
+    if fit.row_titles and (hovered := fit.data.rows == frame.focus.row).any():
+        values = zip(fit.row_titles, fit.row_values(frame.at)[hovered][0], strict=True)
+        return "    ".join(f"{name} = {number(value, 3)}" for name, value in values)
+    return fit.describe(canvas.points(np.array([x]), np.array([y]))[0], frame.at)
 
 
 def title(frame: Frame, canvas: CanvasSlice) -> str:
