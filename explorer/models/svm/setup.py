@@ -136,7 +136,7 @@ def is_hard(settings: Settings) -> bool:
 def set_up(data: Dataset, settings: Settings) -> Setup:
     check_rows(len(data))
     kernel = kernel_of(settings)
-    frame = scaling = fit_scaling(data.X, settings[SCALING])
+    frame = scaling = fit_scaling(data.X, settings[SCALING], data.encoding.indicators)
     if isinstance(kernel, Linear):
         frame = Scaling(data.X.mean(axis=0), scaling.spread)
     X = frame(data.X)

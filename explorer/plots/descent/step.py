@@ -105,7 +105,7 @@ def _legend(fit: RegressionFit, most: int) -> str:
     said = []
     for j, term in enumerate(fit.terms.products[:most], 1):
         if len(term) == 1:
-            kind = "1 if " if encoding.indicators[term[0]] else ""
+            kind = "the indicator of " if encoding.indicators[term[0]] else ""
             unit = " in days since 1970" if term[0] in encoding.dates else ""
             said.append(f"x{subscript(j)} is {kind}{encoding.titles[term[0]]}{unit}")
     return "; ".join(said) + ("; …" if len(fit.terms) > len(said) else ".")

@@ -64,6 +64,7 @@ class Dialect:
             "constants": "\n".join([*remarks, *constants]),
             "legend": "\n".join(self._commented(*_legend(fit))),
             "data": "" if plan.cost else ", X, y",
+            "unscaled": _unscaled(fit),
             **plan.words,
             **self.words(plan),
         }
@@ -114,12 +115,25 @@ def _imports(plan: Plan) -> list[str]:
     return [*(["math"] if "binomial" in plan.parts else []), "numpy", *plan.imports]
 
 
+def _unscaled(fit: Fit) -> str:
+    """The lines of Python that keep indicators at 0 and 1, for a model that works on distances."""
+    return "".join(
+        f"\n    shift[{span.start}:{span.stop}], spread[{span.start}:{span.stop}] = 0, 1"
+        "  # a category's indicators are not scaled"
+        for _, span in fit.data.encoding.categories
+    )
+
+
 def _legend(fit: Fit) -> Iterator[str]:
     data = fit.data
     columns = [f"x{index} is {name!r}" for index, name in enumerate(data.features[:NAMED], 1)]
     columns += ["…"] if len(data.features) > NAMED else []
     columns += [f"y is {data.target!r}"] if fit.supervised else []
     yield f"One row a point: {', '.join(columns)}."
+    if data.encoding.categories:
+        yield "A column named like 'a=b' is 1 where a is b, and 0 elsewhere."
+    if data.encoding.dates:
+        yield "A date is the number of days since 1970-01-01."
     if fit.supervised and data.classes:
         yield f"In y, {', '.join(f'{code} is {name!r}' for code, name in enumerate(data.classes))}."
     if fit.supervised and data.test:
