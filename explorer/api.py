@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Array, Matrix
-from explorer.data.array_likes import as_column, check_aligned, dataset_of, features_of, table_of
+from explorer.data.array_likes import (
+    as_column,
+    check_aligned,
+    column_names,
+    dataset_of,
+    features_of,
+    table_of,
+)
 from explorer.data.dataset import NO_DATA, Task
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import (
@@ -27,10 +34,10 @@ from explorer.models.settings import Settings, parse_settings
 class Result:
     """A fitted model. Shapes follow scikit-learn's."""
 
-    def __init__(self, fitted: Fit, boolean: bool = False, by_name: bool = False) -> None:
+    def __init__(self, fitted: Fit, boolean: bool = False, given: tuple[str, ...] = ()) -> None:
         self._fit = fitted
         self._labels = np.array(fitted.data.classes, bool if boolean else None)
-        self._by_name = by_name  # whether `predict` finds a data frame's columns by name
+        self._given = given  # the column names of X, if it was a data frame
         self._summary = deferred_summary(fitted)  # now, before the caller can change its arrays
 
     def summary(self) -> dict[str, Any]:
@@ -62,7 +69,7 @@ class Result:
         return f"<Result: {self._fit.settings[MODEL]}, {self._fit.outcome.status.value}>"
 
     def _matrix(self, X: Any) -> Matrix:
-        return features_of(X, self._fit.data.encoding, self._by_name)
+        return features_of(X, self._fit.data.encoding, self._given)
 
 
 def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
@@ -83,10 +90,9 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     elif X is None or (target is None and model.task is not Task.UNLABELLED):
         raise DataError(f"The {model.name} model needs {'X' if X is None else 'y'}.")
     else:
-        data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED])
+        data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED], model.geometric)
     boolean = bool(data.classes) and np.asarray(y).dtype == bool
-    by_name = data.encoding.columns == tuple(getattr(X, "columns", [None]))
-    return Result(finish(problem_from_data(data, in_force)), boolean, by_name)
+    return Result(finish(problem_from_data(data, in_force)), boolean, column_names(X))
 
 
 def show(X: Any = None, y: Any = None, **settings: object) -> None:

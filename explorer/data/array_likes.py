@@ -1,35 +1,59 @@
 """Converts the arrays, lists and data frames of the Python API to datasets and tables."""
 
-from datetime import date, datetime, timedelta
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 
 from explorer.arrays import Array, Matrix
 from explorer.data.dataset import Dataset, Task, select, split, strata
-from explorer.data.encoding import Encoding
+from explorer.data.dates import typed_date
+from explorer.data.encoding import Dates, Encoder, Encoding, Numbers, WordCounts
 from explorer.data.holdout import hold_out
+from explorer.data.series import categories_of, column_of
 from explorer.data.table import MOST_VALUES, Column, Table
 from explorer.errors import DataError
 
-EPOCH, DAY = np.datetime64("1970-01-01"), np.timedelta64(1, "D")
 TIMES = date, timedelta, np.datetime64, np.timedelta64
 
 
-def as_texts(X: Any) -> list[str] | None:
-    """X as a list of texts, or None if it is anything but one column of texts."""
-    if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
-        return None
-    cells = np.asarray(X, object)
-    if not cells.size or cells.shape not in ((cells.size,), (cells.size, 1)):
-        return None
-    if not all(isinstance(cell, str) for cell in cells.flat):
-        return None
+def _holds_only_numbers(X: Any) -> bool:
+    """Whether X is a plain matrix. A data frame's true/false columns are categories."""
+    if hasattr(X, "columns"):
+        return all(_is_number(dtype) for dtype in set(getattr(X, "dtypes", ())))
+    if hasattr(X, "dtype") and not isinstance(X, np.ndarray) and hasattr(X, "name"):
+        return _is_number(X.dtype)
     try:
-        cells.astype(float)
+        return hasattr(X, "toarray") or np.asarray(X).dtype.kind in "iufbc"
     except ValueError:
-        return cells.ravel().tolist()
-    return None  # they are numbers written as text
+        return True  # its rows differ in length, which `as_matrix` reports
+
+
+def _is_number(dtype: Any) -> bool:
+    return bool(dtype.is_numeric() if hasattr(dtype, "is_numeric") else dtype.kind in "iufc")
+
+
+def _series(X: Any) -> list[Any]:
+    """The columns of X, each as a series or a flat array. A flat X is one column."""
+    if hasattr(X, "columns"):
+        found = [each for _, each in X.items()] if hasattr(X, "iloc") else list(X)
+    elif hasattr(X, "name") and not isinstance(X, np.ndarray):
+        found = [X]
+    else:
+        cells = _unmasked(X) if isinstance(X, np.ndarray) else np.array(X, object)
+        _check_shape(cells.shape)
+        found = list(cells.T) if cells.ndim == 2 else [cells]
+    _check_shape((len(X), len(found)))
+    return found
+
+
+def _check_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) not in (1, 2) or shape[1:] == (0,):
+        raise DataError(f"X must have the shape (rows, features), not {shape}.")
+    if (size := int(np.prod(shape))) > MOST_VALUES:
+        raise DataError(f"X has {size:,} values, and the limit is {MOST_VALUES:,}.")
 
 
 def as_matrix(X: Any) -> Matrix:
@@ -39,13 +63,10 @@ def as_matrix(X: Any) -> Matrix:
     try:
         if np.iscomplexobj(X):
             raise TypeError("they are complex")
-        matrix = np.asarray(_in_days(_unmasked(X)), float)
+        matrix = np.asarray(_unmasked(X), float)
     except (TypeError, ValueError) as error:
         raise DataError(f"X must be rows of numbers, all of one length: {error}.") from None
-    if matrix.ndim not in (1, 2) or matrix.shape[1:] == (0,):
-        raise DataError(f"X must have the shape (rows, features), not {matrix.shape}.")
-    if matrix.size > MOST_VALUES:
-        raise DataError(f"X has {matrix.size:,} values, and the limit is {MOST_VALUES:,}.")
+    _check_shape(matrix.shape)
     return matrix if matrix.ndim == 2 else matrix[:, None]
 
 
@@ -54,7 +75,7 @@ def as_column(y: Any) -> Column | None:
         return None
     name = getattr(y, "name", None)
     name = name if isinstance(name, str) else "y"
-    y = _in_days(_unmasked(y))
+    y = _unmasked(y)
     cells: Array = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, object)
     if cells.ndim == 2 and cells.shape[1] == 1:
         cells = cells[:, 0]
@@ -63,6 +84,9 @@ def as_column(y: Any) -> Column | None:
     if cells.dtype.kind in "OUT" and any(isinstance(cell, str) for cell in cells):
         texts = [None if cell is None or _is_nan(cell) else str(cell) for cell in cells]
         return Column.of_text(name, texts)
+    kinds = set(map(type, cells)) if cells.dtype.kind == "O" else {cells.dtype.type}
+    if any(issubclass(kind, TIMES) for kind in kinds):
+        return column_of(name, cells)
     try:
         values = cells.astype(float)
     except (TypeError, ValueError) as error:
@@ -72,9 +96,16 @@ def as_column(y: Any) -> Column | None:
     return Column(name, values)
 
 
-def dataset_of(X: Any, target: Column | None, task: Task, holdout: float, seed: int) -> Dataset:
+def dataset_of(
+    X: Any,
+    target: Column | None,
+    task: Task,
+    holdout: float,
+    seed: int,
+    every_value: bool = False,
+) -> Dataset:
     """The dataset that `select` would give. A matrix of numbers with no gaps is not copied."""
-    if as_texts(X) is None:
+    if _holds_only_numbers(X):
         matrix = as_matrix(X)
         _check_lengths(len(matrix), target)
         with np.errstate(all="ignore"):
@@ -82,41 +113,94 @@ def dataset_of(X: Any, target: Column | None, task: Task, holdout: float, seed: 
             flat = matrix.ravel("K")
             complete = np.isfinite(flat @ flat + (target.values.sum() if target else 0))
         if complete:
-            data = Dataset(matrix, None, _names(X, matrix), np.arange(len(matrix)))
+            data = Dataset(matrix, None, _names(X, matrix.shape[1]), np.arange(len(matrix)))
             classes = strata(target if holdout else None, task, data.rows)
             return split(data, target, task, hold_out(classes, holdout, seed))
     table = table_of(X, target)
     features = table.names[:-1] if target else table.names
-    return select(table, task, features, table.names[-1] if target else "", holdout, seed)
+    y = table.names[-1] if target else ""
+    return select(table, task, features, y, holdout, seed, every_value)
 
 
-def features_of(X: Any, encoding: Encoding, by_name: bool) -> Matrix:
-    """New rows, encoded as the training rows were. `by_name` looks up a data frame's columns."""
+def column_names(X: Any) -> tuple[str, ...]:
+    """A data frame's column names if they are distinct strings, and otherwise none."""
+    names = tuple(getattr(X, "columns", ()))
+    distinct = len(set(names)) == len(names) and all(isinstance(name, str) for name in names)
+    return names if distinct else ()
+
+
+def features_of(X: Any, encoding: Encoding, given: Sequence[str] = ()) -> Matrix:
+    """New rows, encoded as the training rows were.
+
+    `given` is the `column_names` of the X that was fitted. A data frame's columns are then looked
+    up by name. Any other X has either all of those columns, or just the ones that the model uses.
+    """
     names = encoding.columns
-    if not encoding.numeric:
-        if (texts := as_texts(X)) is None:
-            raise DataError("This model was fitted to texts, so X must be a list of texts.")
-        return encoding.encode([Column.of_text(names[0], texts)], np.arange(len(texts)))
-    if by_name and hasattr(X, "columns"):
+    if given and hasattr(X, "columns"):
         if missing := [name for name in names if name not in X.columns]:
             raise DataError(f"X has no column {missing[0]!r}, which the model was fitted to.")
         X = X[list(names)]
-    matrix = as_matrix(X)
-    if names and matrix.shape[1] != len(names):
-        raise DataError(f"X must have the shape (rows, {len(names)}), not {np.shape(X)}.")
-    if not np.isfinite(matrix).all():
-        raise DataError(f"X is not finite in row {np.isfinite(matrix).all(axis=1).argmin()}.")
-    return matrix
+    if encoding.numeric and _holds_only_numbers(X):
+        matrix = as_matrix(X)
+        matrix = matrix[:, _places(X, matrix.shape[1], names, given)]
+        if not np.isfinite(matrix).all():
+            raise DataError(f"X is not finite in row {np.isfinite(matrix).all(axis=1).argmin()}.")
+        return matrix
+    if not names:
+        return as_matrix(X)
+    series = _series(X)
+    places = np.arange(len(series))[_places(X, len(series), names, given)]
+    pairs = zip(encoding.encoders(), places, strict=True)
+    columns = [_column_for(encoder, series[place]) for encoder, place in pairs]
+    rows = np.arange(len(columns[0].values))
+    for column in columns:
+        if not (finite := np.isfinite(column.values)).all():
+            raise DataError(
+                f"{column.name!r} is empty or not finite in row {finite.argmin()} of X."
+            )
+    for encoder, column, new in encoding.unseen(columns, rows):
+        raise encoder.never_seen(column.labels[int(column.values[new.argmax()])])
+    return encoding.encode(columns, rows)
+
+
+def _places(X: Any, width: int, names: Sequence[str], given: Sequence[str]) -> slice | list[int]:
+    """Which of X's columns are the ones with these names."""
+    if not names or width == len(names):
+        return slice(None)
+    if width == len(given):
+        place = {name: index for index, name in enumerate(given)}
+        return [place[name] for name in names]
+    raise DataError(f"X must have the shape (rows, {len(names)}), not {np.shape(X)}.")
+
+
+def _column_for(encoder: Encoder, series: Any) -> Column:
+    """A series, read as the kind of column that the encoder was learnt from."""
+    name = encoder.column
+    if not isinstance(encoder, Numbers):
+        if isinstance(encoder, WordCounts) and _holds_only_numbers(series):
+            raise DataError("This model was fitted to texts, so X must be a list of texts.")
+        return categories_of(name, series)
+    column = column_of(name, series)
+    if not column.labels:
+        return column
+    if not isinstance(encoder, Dates):
+        raise DataError(f"{name!r} must hold numbers, as it did when the model was fitted.")
+    days = np.array([*map(typed_date, column.labels), np.nan])
+    return Column(name, days[np.nan_to_num(column.values, nan=-1).astype(int)], dates=True)
 
 
 def table_of(X: Any, target: Column | None) -> Table:
-    if (texts := as_texts(X)) is not None:
-        columns = [Column.of_text("text", texts)]
-    else:
+    if _holds_only_numbers(X):
         matrix = as_matrix(X)
-        if np.isinf(matrix).any():
-            raise DataError(f"X is infinite in row {np.isinf(matrix).any(axis=1).argmax()}.")
-        columns = list(map(Column, _names(X, matrix), matrix.T.copy()))
+        columns = list(map(Column, _names(X, matrix.shape[1]), matrix.T.copy()))
+    else:
+        series = _series(X)
+        columns = list(map(column_of, _names(X, len(series)), series))
+        if len(columns) == 1 and columns[0].labels and not column_names(X):
+            columns = [replace(columns[0], name="text")]
+    for column in columns:
+        if (infinite := np.isinf(column.values)).any():
+            raise DataError(f"X is infinite in row {infinite.argmax()}.")
     _check_lengths(len(columns[0].values), target)
     if target is None:
         return Table("Data", tuple(columns), target=None)
@@ -135,29 +219,6 @@ def check_aligned(X: Any, y: Any) -> None:
         )
 
 
-def _in_days(values: Any) -> Any:
-    """Dates as days since 1970-01-01 and durations as days, whatever unit they are stored in."""
-    if hasattr(values, "dtype") or hasattr(values, "columns"):
-        cells = np.asarray(values)
-    else:
-        cells = np.asarray(values, object)
-    if cells.dtype.kind == "M":
-        return (cells - EPOCH) / DAY
-    if cells.dtype.kind == "m":
-        return cells / DAY
-    if cells.dtype.kind == "O" and any(issubclass(k, TIMES) for k in set(map(type, cells.flat))):
-        return np.frompyfunc(_cell_in_days, 1, 1)(cells)
-    return values
-
-
-def _cell_in_days(cell: Any) -> Any:
-    if isinstance(cell, datetime) and cell.tzinfo:
-        return cell.timestamp() / timedelta(days=1).total_seconds()
-    if isinstance(cell, date | np.datetime64):
-        return (np.datetime64(cell) - EPOCH) / DAY
-    return np.timedelta64(cell) / DAY if isinstance(cell, TIMES) else cell
-
-
 def _unmasked(values: Any) -> Any:
     """The values, with None wherever a masked array or pandas marks one as missing."""
     if isinstance(values, np.ndarray):
@@ -168,12 +229,8 @@ def _unmasked(values: Any) -> Any:
     return values
 
 
-def _names(X: Any, matrix: Matrix) -> tuple[str, ...]:
-    """A data frame's column names if they are distinct strings, and otherwise x1, x2, …"""
-    names = tuple(getattr(X, "columns", ()))
-    if len(set(names)) == matrix.shape[1] and all(isinstance(name, str) for name in names):
-        return names
-    return tuple(f"x{number}" for number in range(1, matrix.shape[1] + 1))
+def _names(X: Any, width: int) -> tuple[str, ...]:
+    return column_names(X) or tuple(f"x{number}" for number in range(1, width + 1))
 
 
 def _check_lengths(rows: int, target: Column | None) -> None:

@@ -162,6 +162,11 @@ class Categories(Encoder):
         codes = (block @ self.indicated).astype(int)
         return np.where(((block == 0) | (block == 1)).all(axis=1), codes, -1)
 
+    def value_at(self, features: Vector) -> str:
+        """The value that has these features, or "" if they mix several."""
+        code = self.decode(features[None])[0]
+        return self.values[code] if 0 <= code < len(self.values) else ""
+
     def relearn(self, training: Matrix, unseen: Matrix) -> None:
         """Change both blocks of indicators to what they would be if learnt from `training` alone.
 

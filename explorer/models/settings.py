@@ -8,6 +8,7 @@ from enum import Enum
 from typing import Any, Generic, TypeVar, cast
 
 from explorer.data.dataset import Dataset
+from explorer.data.encoding import Dates
 from explorer.errors import SettingError
 
 AUTO = "auto"
@@ -181,8 +182,22 @@ class Numbers(Setting[tuple[float, ...]]):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Position(Numbers):
-    """One number for each feature, each with a slider whose ends come from the data."""
+class Position(Setting[tuple[float | str, ...]]):
+    """A value for each column of x: a number, or the text of a date or a category."""
+
+    def _parse(self, value: Any) -> tuple[float | str, ...]:
+        return tuple(self._value(item) for item in self._items(value))
+
+    def _value(self, item: Any) -> float | str:
+        try:
+            return self._number(item)
+        except SettingError:
+            if isinstance(item, str):
+                return item
+            raise
+
+    def describe(self) -> str:
+        return "a comma list of numbers, dates and categories"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -221,7 +236,11 @@ class Hint:
     mark: float | None = None  # a limit to mark on the slider
     value: object = None  # the value in force, where the setting is auto or not given
     options: Mapping[str, str] = field(default_factory=dict)  # for Name and Names; value: title
-    spans: Mapping[int, tuple[str, float, float]] = field(default_factory=dict)  # for Position
+    # For Position, by column: the name and ends of each slider, the name and values of each menu,
+    # and the sliders that are of dates.
+    spans: Mapping[int, tuple[str, float, float]] = field(default_factory=dict)
+    menus: Mapping[int, tuple[str, tuple[str, ...]]] = field(default_factory=dict)
+    dates: Mapping[int, Dates] = field(default_factory=dict)
     hidden: bool = False
 
 

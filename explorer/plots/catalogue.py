@@ -5,7 +5,7 @@ from dataclasses import replace
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import SETTINGS, declare
 from explorer.models.settings import parse_settings
-from explorer.plots import predicted, timing
+from explorer.plots import predicted, residuals, timing
 from explorer.plots.canvas import canvas
 from explorer.plots.compare import compare
 from explorer.plots.descent import cost, plane, race, step, surface, surface3d, theta
@@ -17,7 +17,19 @@ from explorer.scene.scene import Scene
 PLOTS = {
     module.PLOT.name: module.PLOT
     for module in (
-        *(canvas, compare, cost, surface, surface3d, plane, theta, step, race, predicted),
+        *(
+            canvas,
+            compare,
+            cost,
+            surface,
+            surface3d,
+            plane,
+            theta,
+            step,
+            race,
+            predicted,
+            residuals,
+        ),
         *(roc, loss),
         *(margins, lift, trick, gram, projection),
         *(validation, learning, grid, scores, timing),

@@ -85,18 +85,19 @@ def _matches(table: Table, settings: Settings) -> bool:
 
 
 def with_informative_axes(scene: Scene) -> Scene:
-    """With three features or more, puts the two most correlated with y on the canvas's axes."""
+    """With three numbers or more, puts the two most correlated with y on the canvas's axes."""
     try:
         data = make_problem(scene.table, scene.settings).data
     except ExplorerError:
         return scene
     chosen = {"across", "up"} & set(scene.settings.given)
-    if chosen or data.y is None or not data.encoding.drawable or min(data.X.shape) < 3:
+    measured = np.flatnonzero(~data.encoding.indicators)
+    if chosen or data.y is None or not data.encoding.drawable or min(len(data), len(measured)) < 3:
         return scene
     X, y = data.X[:: len(data) // SAMPLE + 1], data.y[:: len(data) // SAMPLE + 1]
     Y = y[:, None] == np.arange(len(data.classes)) if data.classes else y[:, None]
     with np.errstate(all="ignore"):
         X, Y = ((each - each.mean(axis=0)) / each.std(axis=0) for each in (X, Y))
         strength = np.nansum((X.T @ Y) ** 2, axis=1)
-    across, up = np.sort(np.argsort(-strength, kind="stable")[:2])
+    across, up = np.sort(measured[np.argsort(-strength[measured], kind="stable")[:2]])
     return scene.with_settings({"across": data.features[across], "up": data.features[up]})

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.data.dataset import Task
+from explorer.data.dataset import Dataset, Task
 from explorer.models.fit import Fit
 from explorer.models.settings import Hint
 from explorer.notation import number
 from explorer.plots.canvas import (
     curve,
+    fading,
     field,
+    groups,
     kernel_pca,
     kmeans,
     mistakes,
@@ -20,14 +22,15 @@ from explorer.plots.canvas import (
     svm,
     svr,
 )
+from explorer.plots.canvas.position import SLICE
 from explorer.plots.canvas.slice import (
     ACROSS,
     MACHINE,
-    SLICE,
     UP,
     CanvasSlice,
     Overlay,
     axes,
+    by_value,
     lay_out,
     slice_hints,
 )
@@ -43,9 +46,13 @@ OVERLAYS = regression.OVERLAY, svm.OVERLAY, svr.OVERLAY, kmeans.OVERLAY, kernel_
 
 def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     size = point_size(len(canvas.data))
-    yield from data_points(canvas.data, *canvas.place(canvas.data), size=size, named=True)
+
+    def coloured(part: Dataset) -> Dataset:
+        return by_value(part, *canvas.grouping) if canvas.grouping else part
+
+    yield from data_points(coloured(canvas.data), *canvas.place(canvas.data), size=size, named=True)
     if test := canvas.data.test:
-        yield from data_points(test, *canvas.place(test), size=size, test=True)
+        yield from data_points(coloured(test), *canvas.place(test), size=size, test=True)
         yield Points(np.empty(0), np.empty(0), colour=Ink.MUTED, fill=0.0, label="test")
 
 
@@ -107,7 +114,23 @@ def _usual_picture(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 
 def stand_in(frame: Frame) -> Plot:
     """The plot that takes the canvas's place where there is no slice to show."""
-    return surface.PLOT if frame.scene.model.task is Task.NO_DATA else projection.PLOT
+    if frame.scene.model.task is Task.NO_DATA:
+        return surface.PLOT
+    return groups.PLOT if groups.suits(frame) else projection.PLOT
+
+
+def _readout(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
+    """The prediction under the pointer, after any date there, and the line that it is for."""
+    point, dates = canvas.points(np.array([x]), np.array([y]))[0], canvas.data.encoding.dates
+    said = []
+    for index in canvas.across, canvas.up:
+        if index is not None and index in dates:
+            point[index] = dates[index].rounded(point[index])
+            said.append(dates[index].text(point[index]))
+    if canvas.grouping:
+        encoder, span = canvas.grouping
+        said.append(f"{encoder.column} = {encoder.value_at(point[span])}")
+    return "   ".join([*said, frame.fit.describe(point, frame.at)])
 
 
 def draw(frame: Frame) -> Figure:
@@ -131,8 +154,9 @@ def draw(frame: Frame) -> Figure:
             marks += mistakes.draw(frame, canvas)
         if frame.focus.at:
             readout = _readout(frame, canvas, *frame.focus.at)
+    shown = fading.off_the_slice(frame, canvas, points(frame, canvas))
     return Figure(
-        _to_scale([*marks, *points(frame, canvas), *picked_pair(frame, canvas)], frame.viewport),
+        _to_scale([*marks, *shown, *picked_pair(frame, canvas)], frame.viewport),
         *axes(frame, canvas),
         title=title(frame, canvas),
         grid=not any(isinstance(mark, Image) for mark in marks),
@@ -151,8 +175,7 @@ def _readout(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
 
 
 def title(frame: Frame, canvas: CanvasSlice) -> str:
-    sliced = len(canvas.data.features) > (1 if canvas.up is None else 2)
-    return frame.scene.table.name + (", a slice" if sliced else "")
+    return frame.scene.table.name + (", a slice" if canvas.hidden else "")
 
 
 def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
@@ -169,6 +192,8 @@ def hints(frame: Frame) -> dict[str, Hint]:
         for overlay in _overlays(frame):
             found |= {setting.name: Hint() for setting in overlay.settings}
             found |= overlay.hints(frame)
+    elif groups.suits(frame):
+        found |= groups.hints(frame)
     return found
 
 

@@ -18,22 +18,34 @@ MOST_RESIDUALS = 600
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     x, X = canvas.line()
     h = frame.fit.predict(X, frame.at)
-    yield line(x, h)
-    yield from annotations(frame, x, h)
+    yield from lines(frame, canvas, x, h)
+    yield from annotations(frame, canvas, x, h)
 
 
-def line(x: Vector, h: Vector, label: str = "h") -> Line:
-    return Line(x, h, colour=Ink.RUN, width=3, label=label)
+def lines(
+    frame: Frame, canvas: CanvasSlice, x: Vector, h: Vector, label: str = "h"
+) -> Iterator[Line]:
+    """The slice's curve h or, with a category, a curve for each value. The slice's is thickest."""
+    if not canvas.grouping:
+        yield Line(x, h, colour=Ink.RUN, width=3, label=label)
+        return
+    (encoder, span), X = canvas.grouping, canvas.points(x, x)
+    for code, value in enumerate(encoder.values):
+        X[:, span] = encoder.indicators(np.array([code]))
+        own = value == encoder.value_at(canvas.origin[span])
+        heights = h if own else frame.fit.predict(X, frame.at)
+        yield Line(x, heights, colour=code, width=3.2 if own else 2, layer=canvas.line_layer)
 
 
-def annotations(frame: Frame, x: Vector, h: Vector) -> Iterator[Mark]:
+def annotations(frame: Frame, canvas: CanvasSlice, x: Vector, h: Vector) -> Iterator[Mark]:
     """The residuals and, if y is 0 or 1, the places where the curve h(x) crosses one half."""
     data, table = frame.fit.data, frame.scene.table
     assert data.y is not None
-    if len(data.features) > 1:
+    if canvas.hidden:
         return  # on a slice, a point's h is not on the curve
     if len(data) <= MOST_RESIDUALS:
-        xs, ys = np.repeat(data.X, 2, axis=1), np.c_[data.y, frame.fit.training_scores(frame.at)]
+        xs = data.X[:, [canvas.across, canvas.across]]
+        ys = np.c_[data.y, frame.fit.training_scores(frame.at)]
         yield Segments(xs, ys, colour=Ink.MUTED, opacity=0.5, label="residual", layer=Layer.BACK)
     if len(data) > 2 and is_zero_or_one(table.columns[table.find(data.target)]):
         # A regression can classify by where it crosses one half, which an outlier moves.

@@ -8,13 +8,14 @@ import numpy as np
 
 from explorer.arrays import Vector
 from explorer.data.builtin import DATASETS
-from explorer.data.dataset import Dataset
 from explorer.data.generators import Curve
+from explorer.errors import DataError
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 from explorer.models.selection.cross_validation import paced
 from explorer.models.settings import Hint, Settings, Switch
 from explorer.plots.canvas.field import boundary, scores_on
+from explorer.plots.canvas.position import point_at, position_of
 from explorer.plots.canvas.slice import CanvasSlice, Overlay, lay_out
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import CONTOUR_CELLS
@@ -120,15 +121,24 @@ def _truth(frame: Frame, canvas: CanvasSlice) -> Curve | None:
 
 
 def _reference_line(fit: Fit, canvas: CanvasSlice, nodes: int, decider: Fit) -> Line | None:
-    """The fit's curve, or its boundary at the threshold of `decider`."""
-    if not _same_columns(fit.data, canvas.data):
+    """The fit's curve, or its boundary at the threshold of `decider`.
+
+    The fit must be to the canvas's columns, but its categories may have other indicators.
+    """
+    ours, shown = fit.data, canvas.data
+    same_kinds = [type(each) for each in ours.encoding.encoders()] == [
+        type(each) for each in shown.encoding.encoders()
+    ]
+    same_target = shown.target in ("", ours.target)
+    if not (ours.encoding.columns == shown.encoding.columns and same_kinds and same_target):
         return None
-    view = canvas.across, canvas.up, tuple(canvas.origin), canvas.box, canvas.viewport
+    try:
+        origin = point_at(ours, position_of(shown.encoding, canvas.origin))
+    except DataError:  # the fit has not seen the slice's category
+        return None
+    across, *up = map(ours.features.index, canvas.on_axes)
+    view = across, next(iter(up), None), tuple(origin), canvas.box, canvas.viewport
     return Line(*_traced(fit, decider.decision.cut, *view, nodes), width=1.8)
-
-
-def _same_columns(ours: Dataset, shown: Dataset) -> bool:
-    return ours.features == shown.features and shown.target in ("", ours.target)
 
 
 @lru_cache(maxsize=2 * (SAMPLES + MOST_PINS))

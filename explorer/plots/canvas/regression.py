@@ -57,12 +57,12 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
     for heights, (_, opacity) in zip(earlier, trail, strict=True):
         yield Line(x, heights, colour=Ink.RUN, width=1.2, opacity=opacity)
     label = "this step" if best or not frame.finished else "best fit" if fit.best else "h"
-    yield curve.line(x, present, "h" if by_hand.is_on(frame) else label)
+    yield from curve.lines(frame, canvas, x, present, "h" if by_hand.is_on(frame) else label)
     if best:
         goal = h(best.scores(X)[:, 0])
         yield Line(x, goal, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
     if not fit.data.classes:
-        yield from curve.annotations(frame, x, present)
+        yield from curve.annotations(frame, canvas, x, present)
 
 
 def _probabilities(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:

@@ -1,7 +1,7 @@
 """How the data maps to the canvas: which columns are its axes, and where the slice is."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -9,19 +9,25 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
+from explorer.data.encoding import Categories
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem
-from explorer.models.settings import Hint, Name, Position, Setting, Settings
+from explorer.models.settings import Hint, Name, Setting, Settings
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
+from explorer.plots.canvas.position import SLICE, origin_of, position_hint
 from explorer.plots.figure import Axis, Layer, Mark
 from explorer.plots.frame import Drag, Frame, Viewport
 from explorer.plots.marks import around
 from explorer.scene.scene import Box
 
-# With more features than this, a slice says too little, and the canvas shows a projection.
+# With more columns than this, a slice says too little, and the canvas shows a projection.
 MOST_SLICED = 20
+# It also does with more features than this, counting each indicator, since a grid would be slow.
+MOST_FEATURES = 300
+# A category with up to this many values can have a colour for each.
+MOST_COLOURS = 10
 # Two ranges within this factor of each other are drawn to one scale, if the model measures
 # distances in the data's own units. Otherwise the points fill the canvas.
 LIKE_UNITS = 2.5
@@ -44,13 +50,6 @@ UP = Name(
     outdated_by=("x", "y"),
     help="The feature on the canvas's vertical axis, or a regression's target.",
 )
-SLICE = Position(
-    "slice",
-    label="slice at",
-    default=(),
-    outdated_by=("x", "y"),
-    help="Where the canvas cuts the other features: one value a feature. By default their means.",
-)
 MACHINE = Name(
     "machine",
     label="show",
@@ -66,6 +65,7 @@ class CanvasSlice:
 
     It is called a map if `up` is a feature, and a graph if `up` is None and y runs upwards.
     On a graph, classes stand at the heights 0, 1, 2… of their order in `data.classes`.
+    The axes are numbers or dates. A category is fixed at one value, like any other column.
     """
 
     data: Dataset  # as the scene has it now, which may be an edit ahead of the fit
@@ -75,6 +75,22 @@ class CanvasSlice:
     box: Box
     viewport: Viewport
     nodes: float  # the most grid nodes that scores may be computed on
+    # The category that a regression's graph has a line for each value of, and its indicators.
+    grouping: tuple[Categories, slice] | None = None
+
+    @property
+    def grouped(self) -> str:
+        return self.grouping[0].column if self.grouping else ""
+
+    @property
+    def on_axes(self) -> list[str]:
+        return [self.data.features[index] for index in (self.across, self.up) if index is not None]
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        """The columns of x whose values the picture does not show."""
+        shown = *self.on_axes, self.grouped
+        return tuple(name for name in self.data.encoding.columns if name not in shown)
 
     def place(self, data: Dataset) -> tuple[Vector, Vector]:
         """The rows' coordinates on the canvas."""
@@ -150,16 +166,16 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
     scene, settings = frame.scene, frame.settings
     problem = make_problem(scene.table, settings)
     data, features = problem.data, problem.data.features
-    if not 0 < len(features) <= MOST_SLICED or not data.encoding.drawable:
+    encoding = data.encoding
+    few = len(encoding.columns) <= MOST_SLICED and len(features) <= MOST_FEATURES
+    if not (few and encoding.drawable and (measured := measured_features(data))):
         return None
-    across = features.index(settings[ACROSS]) if settings[ACROSS] in features else 0
-    others = [index for index in range(len(features)) if index != across]
+    across = next((index for index in measured if features[index] == settings[ACROSS]), measured[0])
+    others = [index for index in measured if index != across]
     up = next((index for index in others if features[index] == settings[UP]), None)
     if up is None and others and not (_is_regression(frame) and settings[UP] == data.target):
         up = others[0]
-    means, box = _spread(data, across, up)
-    origin = np.array(settings[SLICE]) if len(settings[SLICE]) == len(features) else means
-    box = scene.view.box or box
+    origin, box = origin_of(data, settings), scene.view.box or _box(data, across, up)
     shape = (box.right - box.left) / (box.top - box.bottom)
     unscaled = scene.model.geometric and problem.settings[SCALING] == "none"
     one_scale = scene.table.drawn or (unscaled and 1 / LIKE_UNITS <= shape <= LIKE_UNITS)
@@ -167,32 +183,51 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
         box = frame.viewport.squared(box)
     nodes = frame.result.finest_field() if isinstance(frame.result, Fit) else 1
     nodes = frame.time_budget * min(nodes, frame.viewport.pixels)
-    return CanvasSlice(data, across, up, origin, box, frame.viewport, nodes)
+    grouping = _grouping(data) if up is None and _is_regression(frame) else None
+    if grouping and not grouping[0].value_at(origin[span := grouping[1]]):
+        origin = np.r_[origin[: span.start], encoding.typical(origin)[span], origin[span.stop :]]
+    return CanvasSlice(data, across, up, origin, box, frame.viewport, nodes, grouping)
+
+
+def _grouping(data: Dataset) -> tuple[Categories, slice] | None:
+    few = (each for each in data.encoding.categories if 1 < len(each[0].values) <= MOST_COLOURS)
+    return next(few, None)
+
+
+def measured_features(data: Dataset) -> list[int]:
+    """The features that can be on an axis: numbers and dates."""
+    return [int(index) for index in np.flatnonzero(~data.encoding.indicators)]
+
+
+def feature_axis(data: Dataset, feature: int, limits: tuple[float, float] | None = None) -> Axis:
+    return Axis(pretty(data.features[feature]), limits, dates=feature in data.encoding.dates)
+
+
+def by_value(data: Dataset, encoder: Categories, span: slice) -> Dataset:
+    """The rows with a category's values as their classes, which gives each value a colour."""
+    names = tuple(f"{encoder.column} = {value}" for value in encoder.values)
+    codes = encoder.decode(data.X[:, span])
+    return replace(data, y=codes, classes=names, colours=tuple(range(len(names))))
 
 
 def axes(frame: Frame, canvas: CanvasSlice) -> tuple[Axis, Axis]:
     data = canvas.data
-    x, y = pretty(data.features[canvas.across]), pretty(data.target)
+    x, y = feature_axis(data, canvas.across, canvas.box[:2]), pretty(data.target)
     if canvas.up is not None:
-        y = pretty(data.features[canvas.up])
-    elif frame.scene.table.drawn and data.target == frame.scene.table.names[1]:
-        x, y = "x", "y"
+        return x, feature_axis(data, canvas.up, canvas.box[2:])
+    if frame.scene.table.drawn and data.target == frame.scene.table.names[1]:
+        x, y = replace(x, label="x"), "y"
     ticks = None
-    if canvas.up is None and (data.classes or data.y is None):
+    if data.classes or data.y is None:
         ticks = [(float(code), str(name)) for code, name in enumerate(data.classes)]
-    return Axis(x, canvas.box[:2]), Axis(y, canvas.box[2:], ticks=ticks)
+    return x, Axis(y, canvas.box[2:], ticks=ticks)
 
 
 def slice_hints(frame: Frame, canvas: CanvasSlice) -> dict[str, Hint]:
     data = canvas.data
-    names = {name: pretty(name) for name in data.features}
+    names = {data.features[j]: pretty(data.features[j]) for j in measured_features(data)}
     ups = {name: title for name, title in names.items() if name != data.features[canvas.across]}
     ups |= {data.target: pretty(data.target)} if _is_regression(frame) else {}
-    spans = {
-        index: (pretty(name), *around(data.X[:, index], 0))
-        for index, name in enumerate(data.features)
-        if index not in (canvas.across, canvas.up)
-    }
     alone = {str(name): f"{name} against the rest" for name in data.classes}
     return {
         ACROSS.name: Hint(options=names, value=data.features[canvas.across], hidden=len(ups) < 2),
@@ -201,7 +236,7 @@ def slice_hints(frame: Frame, canvas: CanvasSlice) -> dict[str, Hint]:
             value=data.target if canvas.up is None else data.features[canvas.up],
             hidden=len(ups) < 2,
         ),
-        SLICE.name: Hint(spans=spans, value=tuple(canvas.origin.tolist()), hidden=not spans),
+        SLICE.name: position_hint(data, canvas.origin, canvas.on_axes, canvas.grouped),
         MACHINE.name: Hint(
             options={"": "The winning class", **alone},
             hidden=len(alone) < 3 or frame.scene.model.task is not Task.CLASSES,
@@ -220,15 +255,15 @@ def _place(data: Dataset, across: int, up: int | None) -> tuple[Vector, Vector]:
 
 
 @lru_cache(maxsize=2)
-def _spread(data: Dataset, across: int, up: int | None) -> tuple[Vector, Box]:
-    """The features' means, and the box that holds every point with room to add more."""
+def _box(data: Dataset, across: int, up: int | None) -> Box:
+    """The box that holds every point with room to add more."""
     x, y = np.hstack([_place(part, across, up) for part in (data, data.test) if part is not None])
     if not len(x):
-        return np.zeros(len(data.features)), Box(-3, 3, -3, 3)
+        return Box(-3, 3, -3, 3)
     box = Box(*around(x, 0.12), *around(y, 0.12))
     if up is None and data.classes:
         box = box._replace(bottom=-0.35, top=max(len(data.classes), 2) - 0.65)
-    return data.X.mean(axis=0) if len(data) else np.zeros(len(data.features)), box
+    return box
 
 
 def _centres(low: float, high: float, count: float) -> Vector:

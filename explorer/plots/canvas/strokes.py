@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.arrays import Indices, Vector
 from explorer.data.dataset import Dataset, Task, choose_columns
+from explorer.data.encoding import Categories
 from explorer.data.table import Column
 from explorer.errors import ExplorerError
 from explorer.models.common import X_COLUMNS, Y_COLUMN
@@ -52,7 +53,15 @@ def add(
 ) -> Scene:
     """New points, with the features that are on no axis at the slice's values."""
     table, data, X = scene.table, canvas.data, canvas.points(x, y)
-    cells: dict[int, Vector | float] = dict(zip(map(table.find, data.features), X.T, strict=True))
+    cells: dict[int, Vector | float] = {}
+    for encoder, span in data.encoding.spans():
+        index = table.find(encoder.column)
+        if isinstance(encoder, Categories):
+            labels, value = table.columns[index].labels, encoder.value_at(canvas.origin[span])
+            value = value or (encoder.values[encoder.commonest] if encoder.values else labels[0])
+            cells[index] = labels.index(value)
+        else:
+            cells[index] = X[:, span.start] = _as_stored(data, span.start, X[:, span.start])
     classes = class_column(scene)
     if classes is not None:
         levels = table.columns[classes].levels
@@ -70,12 +79,18 @@ def add(
 
 def move(scene: Scene, canvas: CanvasSlice, row: int, x: float, y: float) -> Scene:
     table, data = scene.table, canvas.data
-    cells = {table.find(data.features[canvas.across]): x}
+    cells = {table.find(data.features[canvas.across]): _as_stored(data, canvas.across, x)}
     if canvas.up is not None:
-        cells[table.find(data.features[canvas.up])] = y
+        cells[table.find(data.features[canvas.up])] = _as_stored(data, canvas.up, y)
     elif data.target and class_column(scene) is None:
         cells[table.find(data.target)] = y
     return edits.set_cells(scene, row, cells)
+
+
+def _as_stored(data: Dataset, feature: int, place: Vector | float) -> Vector | float:
+    """A place on an axis as a cell's value. A date is rounded as its column's others are."""
+    dates = data.encoding.dates.get(feature)
+    return dates.rounded(np.asarray(place)) if dates else place
 
 
 def rows_near(data: Dataset, canvas: CanvasSlice, x: float, y: float, radius: float) -> Indices:

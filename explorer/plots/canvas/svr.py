@@ -17,12 +17,12 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     assert isinstance(fit, SvrFit)
     yield from support_vectors(canvas, fit, frame.at, [0])
     if canvas.up is None:
-        yield from _tube(canvas, fit, frame.at)
+        yield from _tube(frame, canvas, fit)
     yield from moved_pairs(canvas, fit, frame.at, [0])
 
 
-def _tube(canvas: CanvasSlice, fit: SvrFit, at: int) -> Iterator[Mark]:
-    x, X = canvas.line()
+def _tube(frame: Frame, canvas: CanvasSlice, fit: SvrFit) -> Iterator[Mark]:
+    (x, X), at = canvas.line(), frame.at
     h = fit.predict(X, at)
     # A polynomial may run far out of view, where a polygon is slow to fill.
     bottom, top = canvas.box[2:]
@@ -30,12 +30,12 @@ def _tube(canvas: CanvasSlice, fit: SvrFit, at: int) -> Iterator[Mark]:
     yield Area(np.r_[x, x[::-1]], outline, colour=Ink.RUN, opacity=0.13, label="ε-tube")
     for edge in h - fit.tube, h + fit.tube:
         yield Line(x, edge, colour=Ink.RUN, width=1, dashed=True, layer=canvas.line_layer)
-    yield curve.line(x, h)
+    yield from curve.lines(frame, canvas, x, h)
 
     xi = fit.slack(at)[:, 0] * fit.y_unit
     outside = xi > 1e-4 * fit.setup.output.spread
     # On a slice, a point's h is not on the curve.
-    if len(fit.data.features) == 1 and outside.sum() <= curve.MOST_RESIDUALS:
+    if not canvas.hidden and outside.sum() <= curve.MOST_RESIDUALS:
         across, y = canvas.place(fit.data)
         ends = np.c_[y, y - np.sign(fit.residuals(at)) * xi][outside]
         places = np.c_[across, across][outside]

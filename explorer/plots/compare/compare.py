@@ -9,8 +9,9 @@ from explorer.errors import ExplorerError, Remedy
 from explorer.models.settings import AUTO, Hint
 from explorer.numerics.run import Status
 from explorer.plots.canvas import canvas
+from explorer.plots.canvas.position import SLICE
 from explorer.plots.canvas.reference_curves import TRUE_CURVE
-from explorer.plots.canvas.slice import ACROSS, MACHINE, SLICE, UP, CanvasSlice, axes, lay_out
+from explorer.plots.canvas.slice import ACROSS, MACHINE, UP, CanvasSlice, axes, lay_out
 from explorer.plots.compare import fits
 from explorer.plots.compare.fits import Answer, Request
 from explorer.plots.compare.variants import Variant, comparable, compared, variants

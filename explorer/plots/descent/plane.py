@@ -7,7 +7,7 @@ from explorer.models.regression.fit import RegressionFit
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.numerics.optimise.costs import sigmoid
-from explorer.plots.canvas.slice import lay_out, machine
+from explorer.plots.canvas.slice import feature_axis, lay_out, machine, measured_features
 from explorer.plots.figure import Axis, Figure, Ink, Mark, Mesh, Segments
 from explorer.plots.marks import around, data_points
 from explorer.plots.plot import Frame, Plot
@@ -20,11 +20,12 @@ MOST_RESIDUALS = 400
 def draw(frame: Frame) -> Figure:
     fit, canvas = frame.fit, lay_out(frame)
     data, index = fit.data, machine(frame.settings, fit.data) or 0
-    if len(data.features) < 2 or canvas is None:
+    if canvas is None or len(measured := measured_features(data)) < 2:
         raise ExplorerError(
             "This plot needs from 2 to 20 numeric features. Try House prices, under Data."
         )
-    across, up = canvas.across, int(canvas.across == 0) if canvas.up is None else canvas.up
+    across = canvas.across
+    up = next(j for j in measured if j != across) if canvas.up is None else canvas.up
     spans = [around(data.X[:, j]) for j in (across, up)]
     grid = Grid(canvas.origin, across, up, *(np.linspace(*span, MESH_NODES) for span in spans))
     surface = fit.field(grid, frame.at)[index]
@@ -63,7 +64,7 @@ def draw(frame: Frame) -> Figure:
     if len(data.features) > 2:
         notes.append("A slice, with the other features where the canvas has them.")
     x_axis, y_axis = (
-        Axis(pretty(data.features[j]), span) for j, span in zip((across, up), spans, strict=True)
+        feature_axis(data, j, span) for j, span in zip((across, up), spans, strict=True)
     )
     return Figure(marks, x_axis, y_axis, z, notes=notes)
 

@@ -238,7 +238,7 @@ def _setting_key(name: str) -> str:
 def _key_of(setting: Setting[Any]) -> Key:
     if isinstance(setting, kinds.Number | kinds.Count):
         return Key(setting.help)
-    if isinstance(setting, kinds.Numbers | kinds.Names):
+    if isinstance(setting, kinds.Numbers | kinds.Names | kinds.Position):
         return Key(setting.help, ValueKind.LIST)
     if isinstance(setting, kinds.Switch):
         return Key(setting.help, ValueKind.WORD, ("on", "off"))

@@ -8,11 +8,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
-    QLabel,
     QListWidget,
     QListWidgetItem,
-    QVBoxLayout,
-    QWidget,
 )
 
 from explorer.errors import DataError
@@ -21,9 +18,10 @@ from explorer.models.settings import AUTO, Hint, Setting
 from explorer.scene.comparison import Comparison
 from explorer.ui.document import Document
 from explorer.ui.panel.comparison_control import ComparisonControl
+from explorer.ui.panel.position_control import PositionControl
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
-from explorer.ui.widgets import Combo, Slider, plain_label
+from explorer.ui.widgets import Combo, plain_label
 
 TYPED = "\0"  # the key of the option for typing an expression of one's own
 MOST_CHECKBOXES = 500
@@ -165,56 +163,6 @@ class NamesControl(SettingControl):
         names = set(self._names) ^ {list(self._options)[self.list.row(item)]}
         self._shown = None
         self.commit([name for name in self._options if name in names] or None)
-
-
-class PositionControl(SettingControl):
-    """A slider for each feature whose value the user can fix."""
-
-    def build(self) -> None:
-        self._sliders: dict[int, tuple[Slider, SliderScale, QLabel]] = {}
-        self._spans: object = None
-        self._values: list[float] = []
-        self._body = QWidget()
-        self.heading()
-        self.rows.addWidget(self._body)
-
-    def display(self, value: Any, hint: Hint, auto: bool) -> None:
-        names = {index: span[0] for index, span in hint.spans.items()}
-        if names != self._spans:
-            self._spans, self._sliders = names, {}
-            self._rebuild(hint)
-        self._values = list(hint.value if isinstance(hint.value, tuple) else value)
-        for index, (slider, _, label) in self._sliders.items():
-            name, low, high = hint.spans[index]
-            scale = SliderScale(low, high)
-            self._sliders[index] = slider, scale, label
-            label.setText(f"{name} = {typed_form(self._values[index])}")
-            if not slider.isSliderDown():
-                with QSignalBlocker(slider):
-                    slider.setValue(scale.position(self._values[index]))
-
-    def _rebuild(self, hint: Hint) -> None:
-        old, self._body = self._body, QWidget()
-        self.rows.replaceWidget(old, self._body)
-        old.deleteLater()
-        rows = QVBoxLayout(self._body)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setSpacing(0)
-        for index, (name, low, high) in hint.spans.items():
-            slider, scale = self.slider(name), SliderScale(low, high)
-            label = plain_label(name="note")
-            slider.setRange(0, scale.stops)
-            slider.setSingleStep(scale.stops // 50)
-            slider.setProperty("feature", index)
-            slider.valueChanged.connect(self._slide)
-            rows.addWidget(label)
-            rows.addWidget(slider)
-            self._sliders[index] = slider, scale, label
-
-    def _slide(self, position: int) -> None:
-        index = self.sender().property("feature")
-        self._values[index] = self._sliders[index][1].value(position)
-        self.commit(self._values)
 
 
 CONTROLS: dict[type, type[SettingControl]] = {

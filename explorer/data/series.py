@@ -1,0 +1,117 @@
+"""Converts one column of a pandas or polars frame, or of an array, to a `Column`.
+
+Neither library is imported. A column's type is told from what it converts to in numpy.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Indices, Vector
+from explorer.data.dates import days_of
+from explorer.data.readers.parsing.cells import is_gap
+from explorer.data.table import Column
+from explorer.errors import DataError
+
+DAY = np.timedelta64(1, "D")
+# Given a column's name and its different texts, a column of dates with a row for each, or None.
+DateReader = Callable[[str, list[str]], Column | None]
+
+
+def column_of(name: str, series: Any, read_dates: DateReader | None = None) -> Column:
+    """Numbers, dates or categories. Text that spells numbers or dates is read as those."""
+    kind = getattr(getattr(series, "dtype", None), "kind", "")
+    if hasattr(series, "iloc") and kind in ("i", "u", "f"):
+        return Column(name, series.to_numpy(float, copy=True, na_value=np.nan))
+    if hasattr(series, "iloc") and kind == "M":
+        series = series.to_numpy("datetime64[ms]")  # in UTC, if it has a time zone
+    if _is_categorical(series):
+        return categories_of(name, series)
+    if not hasattr(series, "iloc") or kind == "m":
+        series = np.asarray(series)
+        if series.dtype.kind in "iuf":
+            return Column(name, series.astype(float))
+        if series.dtype.kind == "M":
+            return Column(name, days_of(series), dates=True)
+        if series.dtype.kind == "m":
+            return Column(name, series / DAY)
+    codes, cells = _distinct(name, series)
+    return _expanded(_converted(name, cells, read_dates or (lambda *_: None)), codes)
+
+
+def categories_of(name: str, series: Any) -> Column:
+    """The values as text, whatever their type."""
+    codes, cells = _distinct(name, series)
+    return _expanded(Column.of_text(name, [_text(cell) for cell in cells]), codes)
+
+
+def _is_categorical(series: Any) -> bool:
+    """Whether its library has been told that it holds categories, even if they are numbers."""
+    return str(getattr(series, "dtype", "")).casefold().startswith(("categor", "enum"))
+
+
+def _distinct(name: str, series: Any) -> tuple[Indices, list[Any]]:
+    """The different cells, the last of which is None, and each row's index among them."""
+    try:
+        if hasattr(series, "factorize"):
+            codes, found = series.factorize()  # −1 for a missing value
+            return codes, [*found, None]
+        cells = np.asarray(series, object).tolist()
+        place = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+    except TypeError:
+        raise DataError(f"Each cell of {name!r} must be one number, date or text.") from None
+    codes = np.fromiter(map(place.__getitem__, cells), int, len(cells))
+    return codes, [*(None if _is_missing(cell) else cell for cell in place), None]
+
+
+def _expanded(column: Column, codes: Indices) -> Column:
+    return replace(column, values=column.values[codes], written=None)
+
+
+def _converted(name: str, cells: list[Any], read_dates: DateReader) -> Column:
+    filled = [cell for cell in cells if not _is_gap(cell)]
+    if filled and all(isinstance(cell, date | np.datetime64) for cell in filled):
+        return Column(name, _numbers(cells, _days), dates=True)
+    if filled and all(isinstance(cell, timedelta | np.timedelta64) for cell in filled):
+        return Column(name, _numbers(cells, lambda cell: np.timedelta64(cell) / DAY))
+    if any(isinstance(cell, complex) for cell in filled):
+        raise DataError(f"{name!r} must hold real numbers, and some are complex.")
+    if not filled or not all(isinstance(cell, bool | np.bool_) for cell in filled):
+        with suppress(TypeError, ValueError):
+            return Column(name, _numbers(cells, float))
+    texts = [_text(cell) for cell in cells]
+    return read_dates(name, [text or "" for text in texts]) or Column.of_text(name, texts)
+
+
+def _numbers(cells: list[Any], convert: Callable[[Any], Any]) -> Vector:
+    return np.array([np.nan if _is_gap(cell) else convert(cell) for cell in cells], float)
+
+
+def _days(cell: date | np.datetime64) -> float:
+    if isinstance(cell, datetime) and cell.tzinfo:
+        cell = cell.astimezone(UTC).replace(tzinfo=None)
+    return float(days_of(np.array([cell], "datetime64[ms]"))[0])
+
+
+def _text(cell: Any) -> str | None:
+    """A category's name. 2 and 2.0 are one value, since a gap turns whole numbers into floats."""
+    if cell is None:
+        return None
+    return (str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)) or None
+
+
+def _is_missing(cell: Any) -> bool:
+    """None, NaN or NaT, or pandas' NA, which cannot say whether it equals itself."""
+    try:
+        return cell is None or bool(cell != cell)
+    except TypeError:
+        return True
+
+
+def _is_gap(cell: Any) -> bool:
+    """Among numbers and dates, marks such as ? are gaps too, as they are in a file."""
+    return cell is None or (isinstance(cell, str) and is_gap(cell))
