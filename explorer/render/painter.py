@@ -184,7 +184,7 @@ class _MarkerStyle:
         width = min(self.width, self.size / 10) if solid else self.width
         pen = theme.pen(Ink.PAPER if solid else self.colour, width, self.opacity)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        qt.setPen(pen)
+        qt.setPen(pen if width or solid else Qt.PenStyle.NoPen)  # Qt would draw 0 as a hairline
         if self.fill is None:
             qt.setBrush(Qt.BrushStyle.NoBrush)
         else:

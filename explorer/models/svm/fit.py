@@ -17,7 +17,7 @@ from explorer.models.kernel_settings import kernel_hints
 from explorer.models.kernel_sum import KernelSum
 from explorer.models.settings import Hint
 from explorer.models.svm.setup import PRICE, Setup
-from explorer.notation import number, subscript
+from explorer.notation import number
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import Linear
 from explorer.numerics.svm.dual import DualStep, dual_objective, slack
@@ -25,7 +25,7 @@ from explorer.numerics.svm.dual import DualStep, dual_objective, slack
 MachineSteps = tuple[DualStep, ...]  # one for each machine
 
 # The panel lists this many components of w at most. The result has them all.
-MOST_LISTED = 6
+MOST_LISTED = 3
 # Values that are shown are rounded to this many decimals, below which a solver leaves only noise.
 DECIMALS = 8
 
@@ -170,8 +170,9 @@ class DualFit(Fit):
             readings.append((title, number(price if price > noise else 0, 5)))
         w, spread = self.w(at)[0], self.setup.frame.spread
         w = np.where(np.abs(w * spread) > 10.0**-DECIMALS * np.abs(w * spread).max(), w, 0)
-        listed = enumerate(w[:MOST_LISTED], 1)
-        return readings + [(f"w{subscript(j)}", number(each)) for j, each in listed]
+        listed = [number(each, 3) for each in w[:MOST_LISTED]]
+        listed += ["…"] if len(w) > MOST_LISTED else []
+        return [*readings, ("w", f"({', '.join(listed)})" if len(w) > 1 else number(w[0]))]
 
     def results(self) -> dict[str, object]:
         return {key: each if self.machines > 1 else each[0] for key, each in self._each().items()}

@@ -12,8 +12,8 @@ from explorer.plots.marks import point_size
 # More than this many marks of one kind are drawn smaller and fainter.
 FEW = 60
 # How many pixels wider than its point a halo is, at the least α and at the greatest.
-HALO = 5, 10
-TINT = 0.3
+HALO = 6, 10
+TINT = 0.55
 
 
 def support_vectors(
@@ -47,7 +47,7 @@ def support_vectors(
                     *place, size=sizes[rows], shape=colour, fill=None, width=outline,
                     opacity=strength, layer=canvas.line_layer,
                 )  # fmt: skip
-        yield Points(x[:0], y[:0], fill=TINT * 0.7, width=outline, label=label)
+        yield Points(x[:0], y[:0], fill=TINT / 2, width=outline, label=label)
 
 
 def moved_pairs(

@@ -12,8 +12,9 @@ from explorer.plots.figure import Area, Layer, Line, Mark, Segments, Text
 
 # In pixels. w's own length is in the inverse of the axes' units, so only its direction is drawn.
 ARROW, HEAD, TICK = 64, 11, 6
-# The places along the boundary that are tried for each mark, as shares of its length in view.
-ARROW_PLACES, BRACKET_PLACES = np.linspace(0.55, 0.85, 7), np.linspace(0.15, 0.42, 7)
+# The places along the boundary that are tried for each mark, as shares of its length in view,
+# from its upper end.
+ARROW_PLACES, BRACKET_PLACES = np.linspace(0.55, 0.8, 7), np.linspace(0.18, 0.42, 7)
 
 
 def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterator[Mark]:
@@ -64,7 +65,8 @@ def _in_view(w: Vector, b: float, limits: Matrix) -> Matrix | None:
     with np.errstate(divide="ignore", invalid="ignore"):
         crossings = np.sort((limits - nearest[:, None]) / along[:, None])
     first, last = crossings[:, 0].max(), crossings[:, 1].min()
-    return nearest + np.outer([first, last], along) if first < last else None
+    ends = nearest + np.outer([first, last], along)
+    return ends[np.argsort(-ends[:, 1])] if first < last else None
 
 
 def _clearest(canvas: CanvasSlice, ends: Matrix, shares: Vector, offset: Vector) -> Vector:

@@ -189,8 +189,7 @@ def test_the_readings_give_the_margins_width():
         "Dual objective": "0.125",
         "½‖w‖²": "0.125",
         "C·Σξ": "0",
-        "w₁": "0.5",
-        "w₂": "0",
+        "w": "(0.5, 0)",
         "b": "−6",
         "Margin width": "4",
     }
