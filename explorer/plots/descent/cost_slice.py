@@ -13,6 +13,7 @@ from explorer.notation import subscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.optimise.costs import RegressionCost, SquaredLogisticCost
 from explorer.plots.canvas.slice import machine
+from explorer.plots.descent.contour_labels import round_levels
 from explorer.plots.figure import Axis, Ink, Line, Mark, Points
 from explorer.plots.marks import contours, shaded
 from explorer.plots.plot import Frame, Viewport
@@ -24,8 +25,6 @@ FEWEST_NODES = 18
 # How many single-row losses can be computed in one frame.
 LOSSES_PER_FRAME = 700_000
 CONTOUR_LEVELS = 11
-# Two ranges within this factor of each other get equal scales, so that a round bowl looks round.
-LIKE_RANGES = 6
 # The picture grows to hold a path that strays, but by no more than this many times its size.
 FURTHEST = 2
 
@@ -146,7 +145,7 @@ def extent(section: CostSlice, viewport: Viewport) -> Box:
     minima = [each[axes] for each in landscape.minima]
     landmarks = np.array([centre - 0.7 * reach, centre + 0.7 * reach, origin[axes], *minima])
     low, high = _padded(landmarks, 0.1)
-    (low, high), span = _squared(low, high, viewport), high - low
+    (low, high), span = _squared(low, high, viewport), (high - low).max()
     path = landscape.path[:, axes]
     if ((path < low) | (path > high)).any():
         near = ((path > low - FURTHEST * span) & (path < high + FURTHEST * span)).all(axis=1)
@@ -161,9 +160,7 @@ def _padded(places: Matrix, share: float) -> tuple[Vector, Vector]:
 
 
 def _squared(low: Vector, high: Vector, viewport: Viewport) -> tuple[Vector, Vector]:
-    wide, tall = high - low
-    if not 1 / LIKE_RANGES < wide / tall < LIKE_RANGES:
-        return low, high
+    """Both axes get one scale, so that the contours have their true shape."""
     corners = np.reshape(viewport.squared(Box(low[0], high[0], low[1], high[1])), (2, 2))
     return corners[:, 0], corners[:, 1]
 
@@ -196,11 +193,19 @@ class CostGrid:
         return 1 - np.clip((values - low) / span, 0, 1) ** power
 
     @cached_property
-    def contour_lines(self) -> Line:
+    def levels(self) -> dict[float, Matrix]:
+        """Each contour's value, and its vertices as rows of (x, y)."""
         low, span, power = self.scale
-        levels = low + span * ((np.arange(CONTOUR_LEVELS) + 0.7) / CONTOUR_LEVELS) ** (1 / power)
-        traced = contours(self.grid.xs, self.grid.ys, self.heights, levels)
-        return Line(*traced, colour=Ink.ACCENT, width=1, opacity=0.45)
+        even = low + span * ((np.arange(CONTOUR_LEVELS) + 0.7) / CONTOUR_LEVELS) ** (1 / power)
+        return {
+            level: np.column_stack(contours(self.grid.xs, self.grid.ys, self.heights, [level]))
+            for level in round_levels(even).tolist()
+        }
+
+    @cached_property
+    def contour_lines(self) -> Line:
+        x, y = np.concatenate(list(self.levels.values())).T
+        return Line(x, y, colour=Ink.ACCENT, width=1, opacity=0.45)
 
     @cached_property
     def background(self) -> list[Mark]:

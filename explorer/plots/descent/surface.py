@@ -5,20 +5,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.arrays import Indices, Vector
+from explorer.arrays import Indices, Matrix, Vector
 from explorer.models.common import START
 from explorer.models.optimising import OptimisedFit
 from explorer.notation import number
+from explorer.plots.descent.contour_labels import labelled
 from explorer.plots.descent.cost_slice import (
     SURFACE_ACROSS,
     SURFACE_UP,
+    CostGrid,
     CostSlice,
     cost_grid,
     extent,
     slice_hints,
     slice_of,
 )
-from explorer.plots.figure import Axis, Figure, Ink, Layer, Line, Mark, Points
+from explorer.plots.figure import Axis, Figure, Ink, Layer, Line, Mark, Points, Text
 from explorer.plots.marks import around
 from explorer.plots.plot import Drag, Frame, Plot, Viewport, needs
 from explorer.scene.scene import Box
@@ -26,20 +28,23 @@ from explorer.scene.scene import Box
 # A step's dot is as wide as this share of the step, between the two sizes in pixels.
 DOT_SHARE, DOT_SIZES = 0.8, (4.5, 7.5)
 CURVE_NODES = 150
+# In pixels: where the start's name may go, measured from the start, and half the name's size.
+START_OFFSETS, START_ROOM = np.array([[0, 17], [0, -17], [26, 0], [-26, 0]]), np.array([16, 8])
+PATH_SAMPLES = 200  # how many places along the path the contours' labels keep clear of
 
 
 def draw(frame: Frame) -> Figure:
     section = slice_of(frame)
     if section.across == section.up:
         return draw_curve(frame, section)
-    box = frame.zoom or extent(section, frame.viewport)
+    box = frame.viewport.squared(frame.zoom) if frame.zoom else extent(section, frame.viewport)
     sampled = cost_grid(section, box, frame.time_budget)
     readout = ""
     if frame.focus.at:
         readout = f"J = {number(section.landscape.cost(section.theta_at(*frame.focus.at))[0])}"
     return Figure(
         [
-            *sampled.background,
+            *_fixed_marks(sampled, frame.viewport),
             *path_marks(
                 *section.place(section.landscape.path), None, frame.index, box, frame.viewport
             ),
@@ -49,6 +54,45 @@ def draw(frame: Frame) -> Figure:
         readout=readout,
         rough=sampled.rough,
     )
+
+
+@lru_cache(maxsize=4)
+def _fixed_marks(sampled: CostGrid, viewport: Viewport) -> list[Mark]:
+    """What is the same at every step: shading, contours with values, the minima and the start."""
+    section, box = sampled.section, sampled.box
+    shading, _, minima = sampled.background
+    assert isinstance(minima, Points)
+    path = np.column_stack(section.place(section.landscape.path))
+    avoided = np.vstack([_evenly_along(path, box), np.c_[minima.x, minima.y]])
+    start: list[Mark] = []
+    if not section.by_hand:
+        ring, name = _start_marks(path, box, viewport)
+        start, avoided = [ring, name], np.vstack([avoided, [name.x, name.y]])
+    contours = labelled(sampled.contour_lines, sampled.levels, box, viewport, avoided)
+    return [shading, *contours, minima, *start]
+
+
+def _start_marks(path: Matrix, box: Box, viewport: Viewport) -> tuple[Points, Text]:
+    """A ring, with its name on the side that has room and faces away from the first step."""
+    start, corners = path[0], np.reshape(box, (2, 2)).T
+    unit = (corners[1] - corners[0]) / [viewport.width, viewport.height]
+    places, room = start + START_OFFSETS * unit, START_ROOM * unit
+    inside = ((places > corners[0] + room) & (places < corners[1] - room)).all(axis=1)
+    facing = np.sign(START_OFFSETS) @ np.nan_to_num(path[min(1, len(path) - 1)] - start)
+    x, y = places[np.lexsort((facing, ~inside))[0]]
+    ring = Points(start[:1], start[1:], colour=Ink.RUN, size=15, fill=None, width=1.6)
+    return ring, Text(x, y, "start", colour=Ink.RUN)
+
+
+def _evenly_along(path: Matrix, box: Box) -> Matrix:
+    """Evenly spaced places on the part of a path that is near the box."""
+    low, high = np.reshape(box, (2, 2)).T
+    path = path[np.isfinite(path).all(axis=1)].clip(2 * low - high, 2 * high - low)
+    if not len(path):
+        return path
+    reached = np.r_[0, np.cumsum(np.hypot(*np.diff(path, axis=0).T))]
+    along = np.linspace(0, reached[-1], PATH_SAMPLES)
+    return np.column_stack([np.interp(along, reached, values) for values in path.T])
 
 
 def path_marks(

@@ -277,7 +277,7 @@ def test_the_line_itself_slides_only_by_hand():
 @pytest.mark.parametrize("name", ["surface", "surface3d"])
 def test_the_paths_dots_go_on_to_its_end_and_shrink_with_the_steps(name):
     figure = drawn(name, frame_of("line", optimizer="gd", alpha=0.1))
-    dots, end = marks(figure, Points, colour=Ink.RUN)
+    dots, end = marks(figure, Points, colour=Ink.RUN, fill=1)
     gaps = np.hypot(np.diff(np.append(dots.x, end.x)), np.diff(np.append(dots.y, end.y)))
     assert gaps[-1] < gaps[0] / 10
     assert (np.diff(dots.size) <= 0).all() and dots.size[-1] < dots.size[0]
