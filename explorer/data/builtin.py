@@ -40,6 +40,7 @@ DATASETS = {
     "houses": BuiltIn("House prices", 50, 0.3, tabulate=generators.houses),
     "exam": BuiltIn("Passing an exam", 30, 1.0, tabulate=generators.exam),
     "band": BuiltIn("A class in the middle", 30, 0.05, tabulate=generators.band),
+    "patients": BuiltIn("A rare illness", 400, 1.0, tabulate=generators.patients),
     "penguins": BuiltIn("Penguins"),
     "irises": BuiltIn("Irises"),
     "messages": BuiltIn("Messages"),

@@ -136,3 +136,12 @@ def band(draws: Draws, noise: float) -> tuple[Column, ...]:
     place = 2 * draws.along(2) - 1
     x = np.where(classes, 0.8 * place, np.copysign(1.3, place) + place) + noise * draws.normal[0]
     return Column("x", x), Column("class", classes.astype(float), ("A", "B"))
+
+
+def patients(draws: Draws, noise: float) -> tuple[Column, ...]:
+    """One in twenty is ill. The ill are warmer and have a faster pulse, but the classes overlap."""
+    ill = draws.index % 20 == 1
+    temperature = np.round(36.8 + 0.42 * ill + 0.4 * noise * draws.normal[0], 2)
+    pulse = np.round(72 + 9.5 * ill + 9 * noise * draws.normal[1], 1)
+    diagnosis = Column("diagnosis", ill.astype(float), ("healthy", "ill"))
+    return Column("temperature", temperature), Column("pulse", pulse), diagnosis

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 from enum import Enum
 from typing import Any, Generic, TypeVar, cast
 
+import numpy as np
+
 from explorer.data.dataset import Dataset
 from explorer.data.encoding import Dates
 from explorer.errors import SettingError
@@ -205,9 +207,12 @@ class Name(Setting[str]):
     """One of the names that the data offers: a column, a class, a term."""
 
     def _parse(self, value: Any) -> str:
-        if not isinstance(value, str | int):
+        """A class may be given as y has it: True and 1.0 both name the class 1."""
+        value = value.item() if isinstance(value, np.generic) else value
+        if not isinstance(value, str | int | float):
             raise self._refuse(value)
-        return str(value)
+        whole = not isinstance(value, str) and (isinstance(value, int) or value.is_integer())
+        return str(int(value) if whole else value)
 
     def describe(self) -> str:
         return "a name"
@@ -236,6 +241,7 @@ class Hint:
     mark: float | None = None  # a limit to mark on the slider
     value: object = None  # the value in force, where the setting is auto or not given
     options: Mapping[str, str] = field(default_factory=dict)  # for Name and Names; value: title
+    span: tuple[float, float] | None = None  # for Number: its slider's ends, if the fit sets them
     # For Position, by column: the name and ends of each slider, the name and values of each menu,
     # and the sliders that are of dates.
     spans: Mapping[int, tuple[str, float, float]] = field(default_factory=dict)

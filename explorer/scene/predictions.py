@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix
 from explorer.data.dataset import Task
+from explorer.data.readers.parsing.exported import DECISION_VALUE, PROBABILITY
 from explorer.data.table import Column, Table
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.fit import Fit
@@ -26,6 +27,32 @@ def predictions(table: Table, fit: Fit, rows: Indices, at: int = -1) -> list[Col
     else:
         found = [Column("predicted", answers, tuple(map(str, fit.data.classes)))]
     return [_spread(column, complete) for column in found]
+
+
+def score_columns(table: Table, fit: Fit, rows: Indices) -> list[Column]:
+    """A classifier's probability or g(x) for these rows: one column, or one for each class."""
+    if not fit.classifies:
+        return []
+    X, complete = _features(table, fit, rows)
+    score = fit.probabilities if fit.probabilistic else fit.scores
+    with np.errstate(all="ignore"):
+        values = score(X if len(X) else fit.data.X[:1])[: len(X)]
+    title = PROBABILITY if fit.probabilistic else DECISION_VALUE
+    names = [f"{title} of {label}" for label in fit.data.classes]
+    found = [Column(*each) for each in zip(names, values.T, strict=False)]
+    if len(names) == 2:
+        found = [found[fit.decision.positive] if fit.probabilistic else Column(title, values[:, 0])]
+    return [_spread(column, complete) for column in found]
+
+
+def misclassified(table: Table, fit: Fit, rows: Indices, predicted: Column) -> Mask:
+    """Which of the rows have a class, and are predicted to be of another."""
+    wrong = np.zeros(len(rows), bool)
+    target = table.columns[table.find(fit.data.target)]
+    for place in np.flatnonzero(np.isfinite(target.values[rows] + predicted.values)):
+        actual = target.label(target.values[rows[place]])
+        wrong[place] = actual != fit.data.classes[int(predicted.values[place])]
+    return wrong
 
 
 def row_columns(fit: Fit, rows: Indices, at: int = -1) -> list[Column]:

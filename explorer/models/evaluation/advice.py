@@ -75,8 +75,7 @@ def decision_hints(data: Dataset, fit: Fit | None) -> dict[str, Hint]:
     names = {str(label): str(label) for label in data.classes}
     hints = {POSITIVE.name: Hint(options=names, value=str(data.classes[1]))}
     if fit and fit.classifies:
-        spans = {0: (score_name(fit), *threshold_span(fit))}
-        hints[THRESHOLD.name] = Hint(value=fit.decision.threshold, spans=spans)
+        hints[THRESHOLD.name] = Hint(value=fit.decision.threshold, span=threshold_span(fit))
     return hints
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from typing import Any
 
@@ -11,6 +12,7 @@ from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL, MODELS
+from explorer.models.classes import row_weights
 from explorer.models.common import CHOOSE_BY, FOLDS, SEED
 from explorer.models.fit import Fit, pausing
 from explorer.models.model import Model, Problem
@@ -57,6 +59,17 @@ class Trial:
             return self.model.sweep.measures
         return (error_of(self.data),)
 
+    @cached_property
+    def weights(self) -> Vector | None:
+        """How much each row counts when it is scored: as much as in a fit to all the rows.
+
+        A fold's own class sizes would not do, since it may have no row of a rare class.
+        """
+        return row_weights(self.data, self.settings)
+
+    def title_of(self, measure: Measure) -> str:
+        return measure.name if self.weights is None else f"balanced {measure.name}"
+
     def updated(self, changes: Mapping[str, object]) -> "Trial":
         return Trial(self.data, essential(self.settings.updated(changes)))
 
@@ -96,7 +109,7 @@ class Trial:
         sweep runs along, or else one column. Its first row is the first measure on `train`, and the
         other rows are each measure on `test`. Without `training`, the first row is NaN.
         """
-        count = len(values) or 1
+        count, weights = len(values) or 1, None if self.weights is None else self.weights[test]
         data, unseen = self.data.fold(train, test)
         assert data.y is not None and unseen.y is not None
         if data.classes:
@@ -110,16 +123,17 @@ class Trial:
                 certain = np.full((len(unseen), 1), -np.inf)  # scores that predict the only class
                 column = [
                     0 if training else np.nan,
-                    *(measure.of(unseen, certain) for measure in measures),
+                    *(measure.of(unseen, certain, weights) for measure in measures),
                 ]
                 return np.outer(column, np.ones(count))
         found: list[list[float]] = []
+        own_weights = row_weights(data, self.settings)
         path = self._scores(data, unseen.X, values)
         while len(found) < count:
             with np.errstate(all="ignore"):
                 if isinstance(scores := next(path), Scores):
-                    held_out = (measure.of(unseen, scores.unseen) for measure in measures)
-                    own = measures[0].of(data, scores.training) if training else np.nan
+                    held_out = (measure.of(unseen, scores.unseen, weights) for measure in measures)
+                    own = measures[0].of(data, scores.training, own_weights) if training else np.nan
                     found.append([own, *held_out])
             yield
         return np.array(found).T

@@ -1,7 +1,7 @@
 """The measures by which cross-validation compares fits. For each of them, less is better.
 
-Each takes rows and a fit's scores of them. A row whose y is −1 is of a class that the fit never
-saw. It is always misclassified, and it adds nothing to a loss, which would be infinite for every
+Each is the mean of a loss for every row. A row whose y is −1 is of a class that the fit never saw.
+It is always misclassified, and it adds nothing to any other loss, which would be infinite for every
 candidate alike.
 """
 
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Array, Matrix
+from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.classes import one_vs_rest, winning_class
 
@@ -21,21 +21,26 @@ TIE = 1e-9
 @dataclass(frozen=True, eq=False)
 class Measure:
     name: str
-    of: Callable[[Dataset, Matrix], float]
+    losses: Callable[[Dataset, Matrix], Vector]  # from rows and a fit's scores of them
     precision: float = 0.0  # values that are closer than this are a tie
 
-
-def _squared_error(data: Dataset, scores: Matrix) -> float:
-    misses = scores[:, 0] - data.y
-    return _mean(misses @ misses, data)
-
-
-def _misclassified(data: Dataset, scores: Matrix) -> float:
-    return np.count_nonzero(winning_class(scores) != data.y) / len(data)
+    def of(self, data: Dataset, scores: Matrix, weights: Vector | None = None) -> float:
+        """The mean of weight × loss. It is infinite where a prediction is not a number."""
+        losses = self.losses(data, scores)
+        total = losses.sum() if weights is None else weights @ losses
+        return float(total) / len(data) if total < np.inf else np.inf
 
 
-def _log_loss(data: Dataset, scores: Matrix) -> float:
-    """The mean of −log P(the right class). Beyond two classes, the h are scaled to sum to 1."""
+def _squared_error(data: Dataset, scores: Matrix) -> Vector:
+    return np.square(scores[:, 0] - data.y)
+
+
+def _misclassified(data: Dataset, scores: Matrix) -> Vector:
+    return winning_class(scores) != data.y
+
+
+def _log_loss(data: Dataset, scores: Matrix) -> Vector:
+    """−log P(the right class). Beyond two classes, the h are scaled to sum to 1."""
     assert data.y is not None
     if scores.shape[1] == 1:
         losses = _softplus(np.where(data.y == 1, -scores[:, 0], scores[:, 0]))
@@ -43,24 +48,19 @@ def _log_loss(data: Dataset, scores: Matrix) -> float:
         log_h = -_softplus(-scores)
         log_h -= log_h.max(axis=1, keepdims=True)
         losses = np.log(np.exp(log_h).sum(axis=1)) - log_h[np.arange(len(data)), data.y]
-    return _mean(losses[data.y >= 0].sum(), data)
+    return np.where(data.y >= 0, losses, 0)
 
 
-def _hinge_loss(data: Dataset, scores: Matrix) -> float:
-    """The mean of max(0, 1 − y·g) with y = ±1, over the rows and the binary classifiers."""
+def _hinge_loss(data: Dataset, scores: Matrix) -> Vector:
+    """max(0, 1 − y·g) with y = ±1, averaged over the binary classifiers."""
     assert data.y is not None
     losses = np.maximum(1 - one_vs_rest(data).T * scores, 0)
-    return _mean(losses[data.y >= 0].sum() / scores.shape[1], data)
+    return np.where(data.y >= 0, losses.sum(axis=1) / scores.shape[1], 0)
 
 
 def _softplus(t: Array) -> Array:
     """log(1 + eᵗ), without overflow. It is several times quicker than `np.logaddexp`."""
     return np.maximum(t, 0) + np.log1p(np.exp(-np.abs(t)))
-
-
-def _mean(total: float, data: Dataset) -> float:
-    """Infinite where a prediction is not a number."""
-    return float(total) / len(data) if total < np.inf else np.inf
 
 
 SQUARED_ERROR = Measure("mean squared error", _squared_error)

@@ -1,7 +1,7 @@
 """What the plots of cross-validated error share: their axes, their curves and their wording."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.arrays import Array, Vector
 from explorer.data.dataset import Dataset
+from explorer.models.classes import row_weights
 from explorer.models.fit import Fit
 from explorer.models.selection.cross_validation import (
     LearningCurve,
@@ -62,9 +63,12 @@ def error_curves(
     The curves are of fits to folds, which have fewer rows than the fit and so may lie closer to
     them. An error beyond the axis is a hollow dot at its edge.
     """
+    weights = row_weights(fit.data, found.trial.settings)
     with np.errstate(all="ignore"):
-        own = np.array([measure.of(fit.data, fit.training_scores())])
+        own = np.array([measure.of(fit.data, fit.training_scores(), weights)])
     axis = _error_axis(np.append(found.training, own), found.validation, measure, found.trial.data)
+    if weights is not None:
+        axis = replace(axis, label=f"{axis.label} (balanced)")
     marks: list[Mark] = []
     for label, errors, colour in (
         ("training folds", found.training, Ink.ACCENT),

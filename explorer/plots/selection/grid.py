@@ -94,7 +94,7 @@ def draw(frame: Frame) -> Figure:
         marks,
         across.axis((min(box[0], x - 0.5), max(box[1], x + 0.5)), width + 20),
         up.axis((min(box[2], y - 0.5), max(box[3], y + 0.5)), 2 * height),
-        title=f"Cross-validated {found.trial.measures[0].name}",
+        title=f"Cross-validated {found.trial.title_of(found.trial.measures[0])}",
         notes=[verdict(found)],
         readout=described(found, nearest(found, *frame.focus.at)) if frame.focus.at else "",
     )

@@ -12,7 +12,7 @@ from explorer.data.readers.parsing.exported import PREDICTED, TEST, TEST_LABELS
 from explorer.data.readers.parsing.names import distinct
 from explorer.data.table import Column, Table
 from explorer.models.fit import Fit
-from explorer.scene.predictions import predictions, tested
+from explorer.scene.predictions import predictions, score_columns, tested
 
 # Cells written in one call: few enough that other threads never wait long.
 BLOCK = 20_000
@@ -36,6 +36,8 @@ def csv_pieces(table: Table, fit: Fit) -> Iterator[str]:
         for column in predictions(table, fit, rows):
             what = fit.data.target if fit.supervised else column.name
             columns.append((PREDICTED + what, _as_read(column, each_row)))
+        scores = score_columns(table, fit, rows)
+        columns += [(column.name, _as_read(column, each_row)) for column in scores]
         columns += [(column.name, _as_written(column, rows)) for column in others]
         text = io.StringIO()
         writer = csv.writer(text)

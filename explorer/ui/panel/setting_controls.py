@@ -43,6 +43,8 @@ class NumberControl(SettingControl):
 
     def display(self, value: Any, hint: Hint, auto: bool) -> None:
         known = isinstance(value, int | float)
+        if hint.span and not self.bar.isSliderDown():
+            self._scale = SliderScale(*hint.span)
         self.auto.setChecked(auto)
         self.show_text(typed_form(value) if known else "")
         self.box.setFixedWidth(self.box.fontMetrics().horizontalAdvance("0.00000") + 18)

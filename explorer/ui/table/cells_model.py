@@ -81,7 +81,6 @@ def cells_view(model: CellsModel, name: str) -> QTableView:
     view.setModel(model)
     view.setAccessibleName(name)
     view.setWordWrap(False)
-    view.setShowGrid(False)
     view.setAlternatingRowColors(True)
     view.setCornerButtonEnabled(False)
     view.setTabKeyNavigation(False)

@@ -1,7 +1,7 @@
 """The Qt model of a scene's points: editable cells, predictions, and a Test check box."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
@@ -13,17 +13,27 @@ from explorer.data.table import DRAWN_CLASSES, Column
 from explorer.errors import DataError
 from explorer.models.fit import Fit
 from explorer.scene import edits
-from explorer.scene.predictions import predictions, row_columns, tested
+from explorer.scene.predictions import misclassified, predictions, row_columns, tested
 from explorer.scene.scene import Scene
 from explorer.ui.table.cells_model import LEFT, RIGHT, ROOT, CellsModel, Index, Role, cell_text
 
 # Rows are predicted this many at a time, and only once they are scrolled into view.
 PAGE = 32
 PREDICTED, TEST = "Predicted", "Test"
+WRONG = "✗"  # before a predicted class that is not the row's own
 
 Flag = Qt.ItemFlag
 SHOWN = Flag.ItemIsEnabled | Flag.ItemIsSelectable
 TYPED, TICKED = SHOWN | Flag.ItemIsEditable, SHOWN | Flag.ItemIsUserCheckable
+
+
+class Page(NamedTuple):
+    """What is added to PAGE rows of the table."""
+
+    predicted: list[Column]
+    wrong: Mask
+    test: Mask
+    own: list[Column]
 
 
 class PointsModel(CellsModel):
@@ -38,7 +48,7 @@ class PointsModel(CellsModel):
         self.scene: Scene | None = None
         self._fit: Fit | None = None
         self._at = -1
-        self._pages: dict[int, tuple[list[Column], Mask, list[Column]]] = {}
+        self._pages: dict[int, Page] = {}
         self.added: tuple[str, ...] = ()  # the titles of the columns after the table's own
 
     def show_scene(self, scene: Scene, fit: Fit | None, at: int) -> None:
@@ -110,20 +120,24 @@ class PointsModel(CellsModel):
         if role != (Role.CheckStateRole if title == TEST else Role.DisplayRole):
             return None
         page, place = divmod(index.row(), PAGE)
-        predicted, test, own = self._page(page)
+        predicted, wrong, test, own = self._page(page)
         if title == TEST:
             return Qt.CheckState.Checked if test[place] else Qt.CheckState.Unchecked
         shown = predicted if title == PREDICTED else [each for each in own if each.name == title]
-        return ", ".join(filter(None, (cell_text(each, place, self.digits) for each in shown)))
+        text = ", ".join(filter(None, (cell_text(each, place, self.digits) for each in shown)))
+        return f"{WRONG} {text}" if title == PREDICTED and wrong[place] else text
 
-    def _page(self, page: int) -> tuple[list[Column], Mask, list[Column]]:
+    def _page(self, page: int) -> Page:
         assert self.scene
         if page not in self._pages:
             table, fit = self.scene.table, self._fit
             rows = np.arange(page * PAGE, min((page + 1) * PAGE, len(table)))
             predicted = predictions(table, fit, rows, self._at) if fit else []
             own = row_columns(fit, rows, self._at) if fit else []
-            self._pages[page] = predicted, tested(table, fit, rows), own
+            wrong = np.zeros(len(rows), bool)
+            if fit and fit.classifies:
+                wrong = misclassified(table, fit, rows, predicted[0])
+            self._pages[page] = Page(predicted, wrong, tested(table, fit, rows), own)
         return self._pages[page]
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

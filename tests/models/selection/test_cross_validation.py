@@ -248,8 +248,8 @@ def test_held_out_rows_cannot_change_the_fit(name, given):
     x1[held], x2[held] = 50 * x2[held], x1[held] - 70
     ours, theirs = summarise(fit), summarise(fit_table(drawing("", x1, x2, classes), settings))
     score = "test_accuracy" if fit.data.classes else "test_r2"
-    assert ours.pop(score) != theirs.pop(score)
-    assert ours == theirs
+    assert ours[score] != theirs[score]
+    assert all(ours[key] == theirs[key] for key in ours if not key.startswith("test_"))
 
 
 def test_auto_takes_the_least_error_and_reports_it():

@@ -57,8 +57,34 @@ def test_text_stays_text_in_a_spreadsheet_and_reads_back():
     text = exported(table, model="logistic", **{"lambda": 1.0})
     assert not any(cell[0] in "=+-@" for row in csv.reader(io.StringIO(text)) for cell in row)
     back = read_text(text)
-    assert back.names == ("predicted", "=2+2", "predicted =2+2")
+    assert back.names[:3] == ("predicted", "=2+2", "predicted =2+2")
     assert [back.columns[1].label(code) for code in back.columns[1].values] == labels
+
+
+@pytest.mark.parametrize(
+    ("source", "settings", "names"),
+    [
+        ("overlap", {"model": "logistic", "positive": "A"}, ["probability of A"]),
+        ("overlap", {"model": "svm", "positive": "A"}, ["g(x)"]),
+        ("blobs", {"model": "svm"}, ["g(x) of A", "g(x) of B", "g(x) of C"]),
+        ("patients", {"model": "logistic"}, ["probability of ill"]),
+    ],
+)
+def test_a_classifiers_scores_are_written_and_are_no_features_when_reopened(
+    source, settings, names
+):
+    table = builtin.load(source)
+    fit = fit_table(table, Settings(settings))
+    text = "".join(csv_pieces(table, fit))
+    written = np.array([columns(text)[name] for name in names], float).T
+    wanted = fit.scores(fit.data.X)
+    if fit.probabilistic:
+        wanted = 1 / (1 + np.exp(wanted if "positive" in settings else -wanted))
+    assert written == pytest.approx(wanted)
+    back = read_text(text)
+    again = fit_table(back, Settings(settings))
+    assert back.drawn == table.drawn
+    assert np.array_equal(again.data.X, fit.data.X) and np.array_equal(again.data.y, fit.data.y)
 
 
 def test_numeric_classes_stay_numbers():

@@ -72,6 +72,11 @@ def test_a_typed_value_changes_the_predictions(qtbot, opened):
     assert shown(points, 2) == ["4.5", "7.25", "10", "12.75"]
 
 
+def test_a_wrong_prediction_is_marked_and_a_row_with_no_class_is_not(opened):
+    points = opened(read_text("x,y\n1,a\n2,a\n3,a\n4,b\n2,b\n5,b\n6,b\n9,"), model="logistic")
+    assert shown(points, 2) == ["a", "a", "✗ b", "b", "✗ a", "b", "b", "b"]
+
+
 def test_what_is_no_number_is_refused(qtbot, opened):
     points = opened(read_text(LINE), model="linear")
     type_in(qtbot, points, 0, 0, "<b>")

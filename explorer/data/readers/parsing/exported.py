@@ -1,7 +1,7 @@
 """Recognises a CSV that this program exported, and restores its x, y and test points.
 
-Such a file has the fitted columns, perhaps `test`, then `predicted` with the name of y, and then
-the unused columns.
+Such a file has the fitted columns, perhaps `test`, then `predicted` with the name of y, then a
+classifier's scores, and then the unused columns.
 """
 
 from dataclasses import replace
@@ -12,6 +12,8 @@ from explorer.arrays import Vector
 from explorer.data.table import DRAWN_CLASSES, Column, Table, drawing
 
 PREDICTED = "predicted "
+# How the names of a classifier's columns of scores begin.
+PROBABILITY, DECISION_VALUE = "probability", "g(x)"
 TEST, TEST_LABELS = "test", ("no", "yes")
 # The name of the first predicted column of a model that has no y.
 UNLABELLED = ("cluster", "PC1")
@@ -30,7 +32,9 @@ def as_fitted(table: Table) -> Table:
         has_features = any(name != y for name in names)
         if not (has_features and (y in names or y in UNLABELLED)):
             continue
-        if y == "class" and place == len(table.columns) - 1 and _is_drawing(fitted):
+        after = table.names[place + 1 :]
+        only_scores = all(name.startswith((PROBABILITY, DECISION_VALUE)) for name in after)
+        if y == "class" and only_scores and _is_drawing(fitted):
             classes = _codes(fitted[2], tuple(DRAWN_CLASSES))
             drawn = drawing(table.name, fitted[0].values, fitted[1].values, classes)
             return replace(drawn, test=test, notes=table.notes)
