@@ -1,8 +1,12 @@
 """The scene's pins, fitted again, for the plots that show them."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from explorer.arrays import Array
 from explorer.data.dataset import Dataset
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
@@ -28,6 +32,34 @@ def colour_of(index: int, data: Dataset) -> int:
 def pin_fit(pin: Pin) -> Generator[None, None, Fit | None]:
     fit = _fits[pin] = _fits.get(pin) or (yield from fit_to_compare(pin.table, pin.settings))
     return fit
+
+
+def unseen_rows(pinned: Dataset, present: Dataset) -> Dataset | None:
+    """The points to test a pin on, given its own data and the scene's.
+
+    They are the scene's test points, without any that the pin was trained on. If the scene has
+    none, or has other columns, they are the pin's own.
+    """
+    test = present.test
+    columns = [(each.features, each.target, bool(each.classes)) for each in (pinned, present)]
+    if not test or columns[0] != columns[1] or present.encoding.sparse:
+        return pinned.test
+    if present.classes:  # a class may have been added or removed since, which shifts the indices
+        indices = {label: index for index, label in enumerate(pinned.classes)}
+        recoded = np.array([*(indices.get(label, -1) for label in present.classes), -1])
+        test = replace(test, y=recoded[test.y], classes=pinned.classes, colours=pinned.colours)
+    rows = _whole_rows(test)
+    unseen = ~np.isin(rows, _whole_rows(pinned))
+    if pinned.test:  # its own test rows count, even those that repeat a training row
+        unseen |= np.isin(rows, _whole_rows(pinned.test))
+    return test.take(unseen)
+
+
+def _whole_rows(data: Dataset) -> Array:
+    """Each row's x and y as one value, so that rows can be compared."""
+    assert data.y is not None
+    rows = np.ascontiguousarray(np.column_stack([data.X, data.y]), float)
+    return rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
 
 
 def fit_to_compare(table: Table, settings: Settings) -> Generator[None, None, Fit | None]:

@@ -17,7 +17,7 @@ from explorer.numerics.run import Status
 from explorer.plots.figure import Figure, Ink, Tabulation
 from explorer.plots.plot import Frame, Plot, Study
 from explorer.plots.selection.error_marks import trial_of, value_text
-from explorer.plots.selection.pinned import colour_of, pin_fit
+from explorer.plots.selection.pinned import colour_of, pin_fit, unseen_rows
 from explorer.scene.scene import Pin
 
 PENDING, NONE = "…", "–"
@@ -45,13 +45,13 @@ def answer(question: tuple[Fit, tuple[Pin, ...]]) -> Iterator[dict[Pin | None, E
 
     def work() -> Iterator[object]:
         for pin in pins:
-            found[pin] = yield from _errors((yield from pin_fit(pin)))
-        found[None] = yield from _errors(fit)
+            found[pin] = yield from _errors((yield from pin_fit(pin)), fit.data)
+        found[None] = yield from _errors(fit, fit.data)
 
     return (dict(found) for _ in paced(work()))
 
 
-def _errors(fit: Fit | None) -> Generator[object, None, Errors]:
+def _errors(fit: Fit | None, present: Dataset) -> Generator[object, None, Errors]:
     if fit is None:
         return Errors()
     data, error, validation = fit.data, error_of(fit.data).of, np.nan
@@ -60,7 +60,8 @@ def _errors(fit: Fit | None) -> Generator[object, None, Errors]:
         with suppress(ExplorerError):
             validation = (yield from choose(data, fit.settings)).error
     with np.errstate(all="ignore"):
-        test = error(data.test, fit.scores(data.test.X)) if data.test else np.nan
+        unseen = data.test if data is present else unseen_rows(data, present)
+        test = error(unseen, fit.scores(unseen.X)) if unseen else np.nan
         return Errors(data, error(data, fit.training_scores()), test, validation)
 
 

@@ -26,6 +26,7 @@ from explorer.models.fit import Reading
 from explorer.models.model import no_formulas
 from explorer.models.settings import Hint, Name, Names, Setting
 from explorer.plots.plot import Plot
+from explorer.scene.comparison import COMPARE
 from explorer.scene.lessons import goals
 from explorer.ui.document import Document
 from explorer.ui.panel.formulas import Formulas
@@ -136,6 +137,8 @@ class Panel(QFrame):
         wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
         if controls := [each for each in self._controls(wanted) if each not in order]:
             order[top:top] = [self._heading("For this lesson"), *controls]
+        if any(COMPARE in plot.settings for plot in self._plots):  # it decides all that is drawn
+            order[top:top] = self._section(COMPARE.label, [COMPARE], more=False)
         for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
             order += self._section(plot.title, plot.settings, more=False)
         if self.notes.text():
