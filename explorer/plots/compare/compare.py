@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.errors import ExplorerError, Remedy
 from explorer.models.settings import AUTO, Hint
-from explorer.numerics.run import Status
 from explorer.plots.canvas import canvas
 from explorer.plots.canvas.position import SLICE
 from explorer.plots.canvas.reference_curves import TRUE_CURVE
@@ -15,7 +14,7 @@ from explorer.plots.canvas.slice import ACROSS, MACHINE, UP, CanvasSlice, axes, 
 from explorer.plots.compare import fits
 from explorer.plots.compare.fits import Answer, Request
 from explorer.plots.compare.variants import Variant, comparable, compared, variants
-from explorer.plots.figure import Axis, Figure, Line, Mark, Notice, Panel, Points
+from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Notice, Panel, Points
 from explorer.plots.plot import Blank, Focus, Frame, NoResult, Plot, Result, Study
 from explorer.scene.comparison import COMPARE, PINS
 from explorer.scene.scene import Scene
@@ -106,10 +105,12 @@ def _canvas(frame: Frame, result: Result) -> Figure:
     except Blank:
         return Figure()
     scale = float(np.clip((viewport.width * viewport.height) ** 0.5 / FULL_SIZE, SMALLEST, 1))
-    return replace(figure, marks=[_scaled(mark, scale) for mark in figure.marks])
+    return replace(figure, marks=[_for_panel(mark, scale) for mark in figure.marks])
 
 
-def _scaled(mark: Mark, scale: float) -> Mark:
+def _for_panel(mark: Mark, scale: float) -> Mark:
+    if isinstance(mark, Line) and mark.colour is Ink.RUN and mark.label:
+        mark = replace(mark, label="fit")  # one legend entry for every panel's curve
     if isinstance(mark, Points):
         size = np.maximum(mark.size * scale, 3)
         return replace(mark, size=size, width=mark.width * scale**0.5)
@@ -121,9 +122,7 @@ def _notice(result: Result) -> Notice | None:
         return None
     if isinstance(result, ExplorerError):
         return Notice(str(result))
-    outcome = result.outcome
-    failed = outcome.status is Status.DIVERGED or outcome.notable
-    return Notice(outcome.message) if failed and outcome.message else None
+    return Notice(result.outcome.message) if result.outcome.notable else None
 
 
 def hints(frame: Frame) -> dict[str, Hint]:

@@ -18,7 +18,8 @@ from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Settings
-from explorer.notation import number, percent
+from explorer.notation import counted, number, percent
+from explorer.numerics.run import Status
 from explorer.plots.compare.variants import Variant
 from explorer.scene.comparison import MOST_PANELS
 
@@ -30,10 +31,13 @@ class Request(NamedTuple):
     key: object  # the variant's
     table: Table
     settings: Settings
+    # The panels differ in how the optimum is reached, so each run is made whole and counted.
+    counts_steps: bool
 
     @classmethod
     def of(cls, variant: Variant) -> "Request":
-        return cls(variant.key, variant.scene.table, variant.scene.fit_settings)
+        counts_steps = not all(each.affects_optimum for each in variant.named)
+        return cls(variant.key, variant.scene.table, variant.scene.fit_settings, counts_steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,9 +99,10 @@ def newest(question: Sequence[Request], studied: Answers | None) -> list[Answer 
 def _refitted(known: Answer, request: Request) -> Answer:
     """A quick fit that keeps what `auto` chose last. If it proves slow, `known` is returned."""
     searched = undecided(request.settings)
-    if not known.fit or not set(searched) <= set(undecided(known.request.settings)):
+    chosen = known.fit.settings if known.fit else Settings()
+    if not set(searched) <= set(undecided(known.request.settings)) or (searched and not known.fit):
         return known
-    settings = request.settings.updated({each.name: known.fit.settings[each] for each in searched})
+    settings = request.settings.updated({each.name: chosen[each] for each in searched})
     deadline = thread_time() + FITTING_PER_DRAWING
     for answer in _fitting(request._replace(settings=settings), known.fit):
         if answer:
@@ -112,12 +117,18 @@ def _fitting(request: Request, previous: Fit | None) -> Generator[Answer | None,
     began = thread_time()
     try:
         problem = make_problem(request.table, request.settings)
-        for update in solve(replace(problem, previous=previous, hurried=True)):
+        if not request.counts_steps:
+            problem = replace(problem, previous=previous, hurried=True)
+        for update in solve(problem):
             if isinstance(update, Progress) and undecided(request.settings):
                 began = thread_time()
             yield None
         assert isinstance(update, Fit)
-        yield Answer(request, update, _score(update), thread_time() - began)
+        if update.outcome.status is Status.DIVERGED:
+            raise ExplorerError(update.outcome.message)
+        steps = [counted(update.steps[-1], "step")] if request.counts_steps else []
+        score = ", ".join(filter(None, [_score(update), *steps]))
+        yield Answer(request, update, score, thread_time() - began)
     except ExplorerError as error:
         yield Answer(request, error, "", thread_time() - began)
 

@@ -21,7 +21,7 @@ from explorer.scene.scene import Scene
 
 COMPARE_USUAL = Remedy("Compare something else", {COMPARE.name: None})
 # A setting that cross-validation cannot vary is shown at these shares of its slider's length.
-SHARES = 0.1, 0.4, 0.7
+SHARES = 0.1, 0.25, 0.7
 
 
 @dataclass(frozen=True, eq=False)

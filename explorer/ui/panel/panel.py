@@ -137,10 +137,9 @@ class Panel(QFrame):
         wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
         if controls := [each for each in self._controls(wanted) if each not in order]:
             order[top:top] = [self._heading("For this lesson"), *controls]
-        if any(COMPARE in plot.settings for plot in self._plots):  # it decides all that is drawn
-            order[top:top] = self._section(COMPARE.label, [COMPARE], more=False)
         for plot in sorted(self._plots, key=lambda plot: len(plot.settings)):
-            order += self._section(plot.title, plot.settings, more=False)
+            place = top if COMPARE in plot.settings else len(order)  # it overrides the settings
+            order[place:place] = self._section(plot.title, plot.settings, more=False)
         if self.notes.text():
             order += [self._heading("Notes on the data"), self.notes]
         order.append(self.more)
