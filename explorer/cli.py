@@ -22,6 +22,7 @@ from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.plots.compare.variants import variants
 from explorer.plots.plot import Frame, Plot
 from explorer.render.export.options import DPI, TEXT_POINTS, PictureOptions
+from explorer.render.export.sweep import SWEEP_HELP, SweepRequest
 from explorer.scene.comparison import COMPARE, is_side_by_side
 from explorer.scene.formats.overwriting import check_not_data, data_beside
 from explorer.scene.lessons.course import lesson_names
@@ -84,6 +85,9 @@ def _fit(arguments: argparse.Namespace) -> int:
 def _export(arguments: argparse.Namespace) -> int:
     from explorer.render.export.formats import TEXTS, export_scene, needs_qt
 
+    sweep = None if arguments.sweep is None else SweepRequest.parse(arguments.sweep)
+    if sweep and sweep.name in MODEL_SETTINGS:
+        setattr(arguments, sweep.name, sweep.start)  # so that the model chosen is one that uses it
     output, scene = arguments.output, _scene(arguments)
     plot = PLOTS[arguments.plot or (COMPARE.name if is_side_by_side(scene) else "canvas")]
     options = PictureOptions.parse(
@@ -98,9 +102,9 @@ def _export(arguments: argparse.Namespace) -> int:
         raise SettingError(f"A plot is for pictures, and {output.name} is not one. Leave it out.")
     elif output.suffix.lower() in TEXTS:
         _check_unplotted(arguments, scene)
-    fit = export_scene(scene, output, plot, options)
+    fit = export_scene(scene, output, plot, options, sweep)
     _print_notes(fit.data.notes if fit else scene.table.notes)
-    return _status(fit) if fit else 0
+    return _status(fit) if fit and not sweep else 0
 
 
 def _data_files(source: str | None, scene: Scene, output: Path) -> list[Path]:
@@ -213,12 +217,13 @@ def _parser(command: str) -> Parser:
     add = parser.add_argument
     add("source", nargs="?", metavar="SOURCE", help="A file, a built-in data set or a lesson.")
     if command == "export":
-        formats = "Its ending picks the format: png svg pdf gif csv py m mlscene."
+        formats = "Its ending picks the format: png svg pdf gif html csv py m mlscene."
         add("-o", "--output", metavar="OUT", type=Path, required=True, help=formats)
         add("--plot", choices=PLOTS, metavar="NAME", help=", ".join(PLOTS))
         add("--size", metavar="WxH", help="In pixels, as 1600x1200, or in mm, cm or in: 85x60mm.")
         add("--text-size", metavar="PT", help=TEXT_POINTS.help)
         add("--dpi", metavar="N", help=DPI.help)
+        add("--sweep", metavar="NAME=FROM:TO[:COUNT]", help=SWEEP_HELP)
         add("--transparent", action="store_true", help="Leave the picture's background clear.")
     elif command == "":
         add("--speed", choices=["instant"], help="Show each finished answer, with no animation.")

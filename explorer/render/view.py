@@ -39,6 +39,8 @@ class FigureView(pg.GraphicsView):
         self.title_gap = 0.0  # space left after the title, for widgets that are placed there
         self.button = QSizeF(0, 0)  # space left in a notice for the button that offers a fix
         self.title_box = self._notes_box = QRectF()
+        self.room = QRectF()  # what the title, the legend and the notes leave for the axes
+        self.most_room: QRectF | None = None  # keeps the axes in one place through many frames
         self.banner: text.Banner | None = None
         self.axes, self.beside_axes = Axes(self.scene()), Axes(self.scene())
         self.panels = Panels(self.scene())
@@ -94,6 +96,7 @@ class FigureView(pg.GraphicsView):
         top = inner.top() if alone else inner.bottom() - height
         self._notes_box = QRectF(inner.left(), top, inner.width(), height)
         inner.setBottom(inner.bottom() if alone else top)
+        self.room = inner = inner.intersected(self.most_room or inner)
         first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
         self.axes.arrange(Figure() if figure.panels else figure, first, theme, self.turn)
         self.panels.arrange(figure, inner, theme)
@@ -123,7 +126,16 @@ class FigureView(pg.GraphicsView):
         figure = self.figure
         legend = [(type(mark), mark.label, mark.colour) for mark in figure.marks if mark.label]
         words = figure.title, legend, figure.notes, figure.notice, self.button
-        return words, figure.x, figure.y, figure.z, figure.beside, self.page, self.theme
+        return (
+            words,
+            figure.x,
+            figure.y,
+            figure.z,
+            figure.beside,
+            self.page,
+            self.theme,
+            self.most_room,
+        )
 
     def _inside(self) -> QRect:
         return self.transform().mapRect(self.axes.area).toAlignedRect()

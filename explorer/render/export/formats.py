@@ -12,6 +12,7 @@ from explorer.models.model import Model
 from explorer.plots.plot import Frame, NoResult, Plot
 from explorer.render.export.job import Encoding, run_job, saving
 from explorer.render.export.options import PictureOptions
+from explorer.render.export.sweep import SweepRequest
 from explorer.scene.formats import scene_file
 from explorer.scene.formats.points_csv import csv_pieces
 from explorer.scene.formats.scripts import OCTAVE, PYTHON
@@ -51,12 +52,18 @@ def needs_qt(path: Path) -> bool:
 
 
 def export_scene(
-    scene: Scene, path: Path, plot: Plot, options: PictureOptions | None = None
+    scene: Scene,
+    path: Path,
+    plot: Plot,
+    options: PictureOptions | None = None,
+    sweep: SweepRequest | None = None,
 ) -> Fit | None:
     """Fit the scene if the format needs that, write the file, and return the fit."""
     options = options or PictureOptions()
     if needs_qt(path):
-        return _export_picture(scene, path, plot, options)
+        return _export_picture(scene, path, plot, options, sweep)
+    if sweep:
+        raise _unswept(path)
     if options != PictureOptions():
         raise SettingError(
             "A size is for pictures, as are a text size, a resolution and transparency, and "
@@ -72,7 +79,9 @@ def export_scene(
     return fit
 
 
-def _export_picture(scene: Scene, path: Path, plot: Plot, options: PictureOptions) -> Fit:
+def _export_picture(
+    scene: Scene, path: Path, plot: Plot, options: PictureOptions, sweep: SweepRequest | None
+) -> Fit:
     from PySide6.QtCore import QSizeF
 
     from explorer.render.export.offscreen import Snapshot
@@ -81,14 +90,21 @@ def _export_picture(scene: Scene, path: Path, plot: Plot, options: PictureOption
     if not (kind := PICTURES.get(path.suffix.lower())):
         endings = " ".join([*PICTURES, *TEXTS, scene_file.SUFFIX])
         raise SettingError(f"The ending of {path.name} names no format. Use one of {endings}")
+    if sweep and not kind.sweeps:
+        raise _unswept(path)
     if not plot.suits(scene.model):
         raise _unsuited(f"{plot.name} plot", scene, plot.suits)
     snapshot, size = kind.sized(Snapshot(plot, Frame(scene, NoResult.PENDING), QSizeF()), options)
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
-    snapshot = replace(snapshot, frame=Frame(scene, fit))
+    frame = Frame(scene, fit)
+    snapshot = replace(snapshot, frame=frame, sweep=sweep.sweep(plot, frame) if sweep else None)
     with temporary_offscreen() as offscreen:
         run_job(saving(kind.encode(offscreen, snapshot, size), path))
     return fit
+
+
+def _unswept(path: Path) -> SettingError:
+    return SettingError(f"{path.name} cannot hold a sweep. Export it as .gif, .pdf or .html.")
 
 
 def _unsuited(what: str, scene: Scene, suits: Callable[[Model], bool]) -> SettingError:

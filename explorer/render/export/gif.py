@@ -1,67 +1,47 @@
-"""Exports the run as an animated GIF, in which each frame holds only the pixels that changed.
+"""Exports a run or a sweep as an animated GIF. Each frame holds only the pixels that changed.
 
 Pillow compresses the frames, but we hand them to it one at a time. Its `save(save_all=True)` keeps
 every frame in memory and cannot be cancelled while it writes. At 2400×1800 that more than doubles
 the app's peak memory, and the excess grows with the number of pixels.
 """
 
-from collections import Counter
 from collections.abc import Generator
-from dataclasses import replace
 
 import numpy as np
 from PIL import GifImagePlugin, Image
 
 from explorer.arrays import Array
-from explorer.models.fit import Fit, Progress
-from explorer.plots.pace import duration, step_at
+from explorer.models.fit import Progress
+from explorer.render.export.film import TIME_BUDGET, Shot, film, painting
 from explorer.render.export.job import Encoding, GuiCall
-from explorer.render.export.offscreen import Offscreen, Size, Snapshot, channels, with_study
+from explorer.render.export.offscreen import Offscreen, Size, Snapshot, channels
 from explorer.render.theme import Theme
 
-# Times are in milliseconds, and are multiples of 10 because a GIF counts hundredths of a second.
-FRAME_TIME, FIRST_PAUSE, LAST_PAUSE = 80, 500, 2000
-# A run that would play for longer than this is sped up, to keep the file small.
-LONGEST_RUN = 4500
-TIME_BUDGET = 8.0  # for drawing one field, as a multiple of the time of a frame on the screen
 SAMPLES = 5  # how many frames the palette is chosen from
 TRANSPARENT = 255  # the palette's last entry, which lets the frame before show through
 DO_NOT_DISPOSE = 1  # the GIF disposal method that leaves a frame in place under the next
 
 
-def pace(count: int) -> dict[int, int]:
-    """Choose which of `count` recorded steps to show. Maps each to its time in milliseconds."""
-    seconds = duration(count)
-    intervals = min(1000 * seconds, LONGEST_RUN) // FRAME_TIME
-    shown = Counter(step_at(moment) for moment in np.linspace(0, seconds, int(intervals) + 1))
-    durations = {index: FRAME_TIME * repeats for index, repeats in shown.items()}
-    return durations | {0: max(durations[0], FIRST_PAUSE)} | {count - 1: LAST_PAUSE}
-
-
 def encode(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
-    snapshot = yield from with_study(snapshot)
-    fit = snapshot.frame.result
-    moves = isinstance(fit, Fit) and snapshot.plot.follows_step
-    durations = pace(len(snapshot.frame.fit.steps)) if moves else {-1: LAST_PAUSE}
+    shots = yield from film(offscreen, snapshot)
 
-    def paint(at: int, size: Size) -> Generator[Progress | GuiCall, None, Array]:
-        moment = replace(snapshot, frame=replace(snapshot.frame, at=at))
-        yield from offscreen.set_up(moment, size[0] / snapshot.page.width(), TIME_BUDGET)
+    def paint(shot: Shot, size: Size) -> Generator[Progress | GuiCall, None, Array]:
+        yield from offscreen.set_up(shot.snapshot, size[0] / snapshot.page.width(), TIME_BUDGET)
         return np.concatenate(list(offscreen.bands(size)))
 
     samples, page = [], snapshot.page.toSize()
-    for at in np.unique(np.quantile(list(durations), np.linspace(0, 1, SAMPLES), method="lower")):
+    for index in np.unique(np.linspace(0, len(shots) - 1, SAMPLES, dtype=int)):
         yield Progress("Choosing colours", 0)
-        samples.append((yield from paint(int(at), (page.width(), page.height()))))
+        samples.append((yield from paint(shots[index], (page.width(), page.height()))))
     palette = Palette(np.concatenate(samples), snapshot.theme)
     screen = Image.new("P", size)
     screen.putpalette(palette.entries.tobytes() + bytes(3 * (256 - len(palette.entries))))
     yield from GifImagePlugin.getheader(screen, info={"loop": 0})[0]
     before = np.full(size[::-1], TRANSPARENT, np.uint8)
-    for number, (at, delay) in enumerate(durations.items()):
-        yield Progress(f"Painting frame {number + 1} of {len(durations)}", number / len(durations))
-        now = palette.nearest((yield from paint(at, size)))
-        yield _frame(now, before, delay)
+    for index, shot in enumerate(shots):
+        yield painting(index, shots)
+        now = palette.nearest((yield from paint(shot, size)))
+        yield _frame(now, before, shot.milliseconds)
         before = now
     yield b";"  # the trailer that ends a GIF
 

@@ -14,15 +14,19 @@ from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from explorer.arrays import Array
+from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
+from explorer.models.fitting import make_problem, solve
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure
-from explorer.plots.plot import Frame, Plot
+from explorer.plots.plot import Frame, NoResult, Plot
 from explorer.render.export.job import GuiCall, Job
 from explorer.render.export.options import Lengths
 from explorer.render.export.options import Size as Size
+from explorer.render.export.sweep import Sweep
 from explorer.render.theme import LIGHT, Theme
 from explorer.render.view import FigureView
+from explorer.scene.scene import Scene
 
 # The most pixels in a shaded field. It is smooth, and its boundaries are drawn as lines, so more
 # would only cost memory.
@@ -46,6 +50,32 @@ class Snapshot:
     theme: Theme = LIGHT
     inches: Lengths | None = None  # the page's size in print, where the user has chosen it
     transparent: bool = False
+    sweep: Sweep | None = None
+    stamp: str = ""  # for one frame of many: its step or value, which follows the title
+    room: QRectF | None = None  # for one frame of many: the part of the page that the axes may use
+
+    def unfitted(self) -> "Snapshot":
+        """The snapshot without its fit, so that `with_fit` makes a new one."""
+        return replace(self, frame=replace(self.frame, result=NoResult.PENDING, at=-1, study=None))
+
+
+def fitted(scene: Scene, watched: bool) -> Generator[Progress, None, Fit]:
+    for update in solve(replace(make_problem(scene.table, scene.fit_settings), watched=watched)):
+        yield update if isinstance(update, Progress) else Progress("Fitting")
+    assert isinstance(update, Fit)
+    return update
+
+
+def with_fit(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
+    """The snapshot, with its scene fitted if that was still to be done."""
+    if snapshot.frame.result is not NoResult.PENDING:
+        return snapshot
+    result: Fit | ExplorerError
+    try:
+        result = yield from fitted(snapshot.frame.scene, watched=True)
+    except ExplorerError as error:  # the canvas can still show the points
+        result = error
+    return replace(snapshot, frame=replace(snapshot.frame, result=result))
 
 
 def with_study(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
@@ -85,7 +115,7 @@ class Offscreen:
         page = snapshot.page.toSize()
         ratio = min(scale, math.sqrt(FIELD_PIXELS / (page.width() * page.height())))
         if self.view.size() != page:
-            yield partial(self._show, snapshot, Figure())
+            yield partial(self.show, snapshot, Figure())
             yield from self._settle(snapshot, min(ratio, 1), 1)  # a coarse pass to place the axes
         yield from self._settle(snapshot, ratio, time_budget)
 
@@ -138,9 +168,18 @@ class Offscreen:
             if viewport == before:
                 return
             frame = replace(snapshot.frame, viewport=viewport, time_budget=time_budget)
-            yield partial(self._show, snapshot, compose(snapshot.plot, frame))
+            yield partial(self.show, snapshot, self.figure(snapshot, frame))
 
-    def _show(self, snapshot: Snapshot, figure: Figure) -> None:
+    def figure(self, snapshot: Snapshot, frame: Frame) -> Figure:
+        figure = compose(snapshot.plot, frame)
+        if snapshot.stamp:
+            title = f"{figure.title} · {snapshot.stamp}" if figure.title else snapshot.stamp
+            figure = replace(figure, title=type(figure.title)(title))
+        return figure
+
+    def show(self, snapshot: Snapshot, figure: Figure) -> None:
+        """Lay a figure out on the snapshot's page. Call this on the GUI thread."""
+        self.view.most_room = snapshot.room
         self.view.theme, self.view.turn = snapshot.theme, snapshot.frame.scene.view.turn
         self.view.transparent, self._page = snapshot.transparent, snapshot.page
         self.view.resize(snapshot.page.toSize())

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
 from explorer.errors import SettingError
-from explorer.render.export import gif, png, vector
+from explorer.render.export import gif, png, vector, web_page
 from explorer.render.export.job import Encoding
 from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.export.options import PAGE, SCREEN_DPI, PictureOptions, Size
@@ -23,6 +23,7 @@ class PictureFormat:
     encode: Callable[[Offscreen, Snapshot, Size], Encoding]
     scale: int = 1  # its usual size, as a multiple of the page's
     moves: bool = False  # it is an animation of the whole run
+    sweeps: bool = False  # it can hold a frame for each value of a sweep
     print_dpi: float = SCREEN_DPI  # its usual resolution, when its size is in mm, cm or in
     opaque: bool = False  # it cannot have a transparent background
 
@@ -47,9 +48,26 @@ PICTURES = {
         "PNG", "Pixels, for a slide or a web page.", png.encode, scale=2, print_dpi=300
     ),
     ".svg": PictureFormat("SVG", "Shapes and text that stay sharp and can be edited.", vector.svg),
-    ".pdf": PictureFormat("PDF", "Shapes and text, with the font inside, for a paper.", vector.pdf),
+    ".pdf": PictureFormat(
+        "PDF", "Shapes and text, with the font inside, for a paper.", vector.pdf, sweeps=True
+    ),
     ".gif": PictureFormat(
-        "GIF", "The run from its start, in a loop.", gif.encode, moves=True, opaque=True
+        "GIF",
+        "An animation that plays in a loop.",
+        gif.encode,
+        moves=True,
+        sweeps=True,
+        opaque=True,
+    ),
+    ".html": PictureFormat(
+        "Web page",
+        "One file with a slider and a play button.",
+        web_page.encode,
+        scale=2,
+        moves=True,
+        sweeps=True,
+        print_dpi=2 * SCREEN_DPI,
+        opaque=True,
     ),
 }
 

@@ -4,9 +4,10 @@ import math
 import re
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QPageSize, QPdfWriter
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from explorer.render.export.film import film, painting, title_of
 from explorer.render.export.job import Encoding, Job
 from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.export.options import POINTS_PER_INCH, SCREEN_DPI, Lengths, Size
@@ -35,9 +36,25 @@ def svg(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
 
 
 def pdf(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
+    if snapshot.sweep:
+        yield from _pdf_pages(offscreen, snapshot, size)
+        return
     yield from set_up(offscreen, snapshot, size)
     document = PdfDocument(snapshot, size, offscreen.view.figure.title)
     offscreen.paint(document.writer, document.size)
+    yield document.content()
+
+
+def _pdf_pages(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
+    shots = yield from film(offscreen, snapshot)
+    document = PdfDocument(snapshot, size, title_of(offscreen, shots[-1]))
+    with QPainter(document.writer) as painter:
+        for index, shot in enumerate(shots):
+            yield painting(index, shots)
+            yield from set_up(offscreen, shot.snapshot, size)
+            if index:
+                document.writer.newPage()
+            offscreen.paint_with(painter, document.size)
     yield document.content()
 
 

@@ -20,14 +20,16 @@ from explorer.errors import SettingError
 from explorer.models.fit import Fit, Progress
 from explorer.plots.figure import Ink
 from explorer.plots.plot import NoResult
+from explorer.render.export.film import at_stop
 from explorer.render.export.job import Job
-from explorer.render.export.offscreen import Snapshot, with_study
+from explorer.render.export.offscreen import Snapshot, with_fit, with_study
 from explorer.render.export.options import SCREEN_DPI, PictureOptions, Size
 from explorer.render.export.picture import PICTURES
+from explorer.render.export.sweep import sliders
 from explorer.render.theme import DARK, LIGHT
 from explorer.ui.export.export_runner import ExportRunner
-from explorer.ui.export.finished import with_fit
 from explorer.ui.export.size_controls import SizeControls
+from explorer.ui.export.sweep_controls import SweepControls
 from explorer.ui.widgets import plain_label
 
 THEMES = {"Light": LIGHT, "Dark": DARK}
@@ -89,6 +91,7 @@ class ExportDialog(QDialog):
         self.plots = _combo_box([snapshot.plot.title for snapshot in snapshots])
         self.formats = _combo_box([kind.title for kind in PICTURES.values()])
         self.sizes, self.themes = SizeControls(), _combo_box([*THEMES])
+        self.sweeps = SweepControls()
         self.themes.setCurrentText("Dark" if snapshots[0].theme is DARK else "Light")
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -97,6 +100,7 @@ class ExportDialog(QDialog):
         for box in self.plots, self.formats, self.themes:
             box.currentIndexChanged.connect(self._refresh)
         self.sizes.changed.connect(self._refresh)
+        self.sweeps.changed.connect(self._refresh)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         runner.advanced.connect(self._advance)
@@ -119,9 +123,10 @@ class ExportDialog(QDialog):
         return list(PICTURES)[self.formats.currentIndex()]
 
     def picture(self) -> tuple[Snapshot, Size]:
-        """What to encode. Raises a `SettingError` if no picture can have the chosen size."""
+        """What to encode. Raises a `SettingError` if the size or the sweep is impossible."""
         snapshot = self._snapshots[self.plots.currentIndex()]
-        snapshot = replace(snapshot, theme=THEMES[self.themes.currentText()])
+        sweep = self.sweeps.sweep() if PICTURES[self.suffix].sweeps else None
+        snapshot = replace(snapshot, theme=THEMES[self.themes.currentText()], sweep=sweep)
         return PICTURES[self.suffix].sized(snapshot, self.sizes.options(), _rounded(snapshot.page))
 
     def resizeEvent(self, _: QResizeEvent) -> None:
@@ -143,6 +148,7 @@ class ExportDialog(QDialog):
             column.addWidget(box)
             if box is self.formats:
                 column.addWidget(self.note)
+                column.addWidget(self.sweeps)
             column.addSpacing(10)
         column.addStretch()
         column.addWidget(self.status)
@@ -156,6 +162,8 @@ class ExportDialog(QDialog):
     def _refresh(self) -> None:
         index, kind = self.plots.currentIndex(), PICTURES[self.suffix]
         self.sizes.transparent.setEnabled(not kind.opaque)
+        self.sweeps.setVisible(kind.sweeps)
+        self.sweeps.name_no_sweep("Play the run" if kind.moves else "One page")
         try:
             snapshot, pixels = self.picture()
         except SettingError as error:
@@ -168,7 +176,7 @@ class ExportDialog(QDialog):
         self.sizes.show_result(pixels, pixels[0] / inches)
         result = snapshot.frame.result
         has_run = isinstance(result, Fit) or result is NoResult.PENDING
-        still = kind.moves and not (snapshot.plot.follows_step and has_run)
+        still = kind.moves and not (snapshot.sweep or (snapshot.plot.follows_step and has_run))
         self.note.setText("Nothing moves in this plot: one frame." if still else kind.note)
         room = self.preview.fitted(snapshot.page).size() * self.devicePixelRatioF()
         self._runner.start(self._draw_preview(index, snapshot, _rounded(room)))
@@ -177,6 +185,11 @@ class ExportDialog(QDialog):
         snapshot = yield from with_fit(snapshot)
         snapshot = yield from with_study(snapshot)
         yield partial(self._keep_frame, index, snapshot)
+        yield partial(
+            self.sweeps.offer, sliders(snapshot.plot, snapshot.frame), snapshot.frame.settings
+        )
+        if sweep := snapshot.sweep:
+            snapshot = yield from at_stop(snapshot, sweep.stops[len(sweep.stops) // 2])
         offscreen = self._runner.offscreen
         yield from offscreen.set_up(snapshot, size[0] / snapshot.page.width(), PREVIEW_TIME_BUDGET)
         yield partial(self.preview.show_image, offscreen.image(size))

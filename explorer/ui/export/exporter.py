@@ -14,13 +14,13 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.render.export.formats import TEXTS, TextFormat
 from explorer.render.export.job import Encoding, Job, saving
-from explorer.render.export.offscreen import Offscreen, Snapshot
+from explorer.render.export.offscreen import Offscreen, Snapshot, fitted, with_fit
 from explorer.render.export.options import Size
 from explorer.render.export.picture import PICTURES, PictureFormat
 from explorer.scene.scene import Scene
 from explorer.ui.export.dialog import Choices, ExportDialog
 from explorer.ui.export.export_runner import ExportRunner
-from explorer.ui.export.finished import fitted, surely_finished, to_be_fitted, with_fit
+from explorer.ui.export.finished import surely_finished
 from explorer.ui.files.destination import Destination, PendingFile
 from explorer.ui.files.importing import DIALOG_DELAY_MS
 from explorer.ui.widgets import plain_label
@@ -186,9 +186,9 @@ class ExportRequest(QObject):
 
 
 def _picture(kind: PictureFormat, snapshot: Snapshot, size: Size, offscreen: Offscreen) -> Encoding:
-    if kind.moves and isinstance(snapshot.frame.result, Fit):
+    if (kind.moves or snapshot.sweep) and isinstance(snapshot.frame.result, Fit):
         # The run on the screen may have been warm-started, and an animation shows the whole run.
-        snapshot = to_be_fitted(snapshot)
+        snapshot = snapshot.unfitted()
     snapshot = yield from with_fit(snapshot)
     yield from kind.encode(offscreen, snapshot, size)
 

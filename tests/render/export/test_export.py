@@ -22,7 +22,7 @@ from explorer.models.fitting import fit_table
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.figure import Image as Field
 from explorer.plots.plot import Frame, Study
-from explorer.render.export import gif, offscreen
+from explorer.render.export import film, offscreen
 from explorer.render.export.formats import export_scene
 from explorer.render.export.job import run_job, saving
 from explorer.render.export.offscreen import Snapshot, with_study
@@ -244,12 +244,12 @@ def test_the_gif_shows_the_whole_run_and_pauses_at_the_end(qtbot, tmp_path):
         screen = on_screen(qtbot, replace(snapshot, frame=replace(snapshot.frame, at=at)))
         assert worst_difference(screen, pixels(frame)) < TOLERANCE
         assert pixels(frame)[0, 0].tolist() == screen[0, 0].tolist()
-    assert frame.info["duration"] == gif.LAST_PAUSE
+    assert frame.info["duration"] == film.LAST_PAUSE
 
 
 @given(st.integers(1, 5000))
 def test_the_pace_is_slow_at_first_and_ends_on_the_answer(count):
-    steps = list(gif.pace(count))
+    steps = list(film.pace(count))
     assert steps == sorted(steps) and steps[-1] == count - 1 and len(steps) < 60
     assert steps[:3] == [0, 1, 2][:count]
 
