@@ -30,7 +30,7 @@ from explorer.ui.engine.playback import INSTANT
 from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Background
-from explorer.ui.export.finished import surely_finished, to_be_fitted
+from explorer.ui.export.finished import surely_finished
 from explorer.ui.files.autosave import is_shelved
 from explorer.ui.files.files import Files
 from explorer.ui.files.quitting import Quitting
@@ -325,4 +325,4 @@ class Window(QMainWindow):
         step_chosen = not (playback.playing or playback.at_end)
         if fit and (surely_finished(fit) or step_chosen):
             return snapshots
-        return [to_be_fitted(snapshot) for snapshot in snapshots]
+        return [snapshot.unfitted() for snapshot in snapshots]

@@ -37,7 +37,8 @@ class Slider:
 
     def ends(self, settings: Settings) -> tuple[float, float]:
         """A range to offer: the slider's, or on a long scale a factor of ten around its value."""
-        (low, high), value = self.setting.span, settings[self.setting]
+        low, high = self.setting.span
+        value = settings.given.get(self.setting.name, self.setting.default)
         if self.setting.log and isinstance(value, float) and low <= value <= high:
             return max(low, value / 10), min(high, value * 10)
         return low, high

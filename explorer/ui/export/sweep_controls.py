@@ -51,8 +51,9 @@ class SweepControls(QWidget):
 
     def sweep(self) -> Sweep | None:
         """What the controls ask for. Raises a `SettingError` if an end is not allowed."""
-        slider = self._sliders.get(self.swept.currentData())
-        return slider and slider.sweep(self.start.text(), self.end.text(), self.count.value())
+        if not (slider := self._sliders.get(self.swept.currentData())):
+            return None
+        return slider.sweep(self.start.text(), self.end.text(), self.count.value())
 
     def _take_slider(self) -> None:
         if slider := self._sliders.get(self.swept.currentData()):
