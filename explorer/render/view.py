@@ -126,16 +126,8 @@ class FigureView(pg.GraphicsView):
         figure = self.figure
         legend = [(type(mark), mark.label, mark.colour) for mark in figure.marks if mark.label]
         words = figure.title, legend, figure.notes, figure.notice, self.button
-        return (
-            words,
-            figure.x,
-            figure.y,
-            figure.z,
-            figure.beside,
-            self.page,
-            self.theme,
-            self.most_room,
-        )
+        page = self.page, self.theme, self.most_room
+        return words, figure.x, figure.y, figure.z, figure.beside, page
 
     def _inside(self) -> QRect:
         return self.transform().mapRect(self.axes.area).toAlignedRect()

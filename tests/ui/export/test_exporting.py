@@ -105,7 +105,7 @@ def test_a_warm_started_run_is_exported_from_its_start(qtbot, exporter, tmp_path
     export_scene(scene, tmp_path / f"command{suffix}", PLOTS["canvas"])
     if suffix == ".gif":
         exporter.export_picture([Snapshot(PLOTS["canvas"], Frame(scene, warm), QSizeF(800, 600))])
-        qtbot.keyClick(exporter.dialog.formats, Qt.Key.Key_End)
+        qtbot.keyClicks(exporter.dialog.formats, "G")
         save(qtbot, exporter, tmp_path / "window")
     else:
         exporter.export_text(suffix, scene, warm)
