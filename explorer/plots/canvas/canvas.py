@@ -119,7 +119,7 @@ def stand_in(frame: Frame) -> Plot:
     return groups.PLOT if groups.suits(frame) else projection.PLOT
 
 
-def _readout(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
+def _prediction(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
     """The prediction under the pointer, after any date there, and the line that it is for."""
     point, dates = canvas.points(np.array([x]), np.array([y]))[0], canvas.data.encoding.dates
     said = []
@@ -171,7 +171,7 @@ def _readout(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
     if fit.row_titles and (hovered := fit.data.rows == frame.focus.row).any():
         values = zip(fit.row_titles, fit.row_values(frame.at)[hovered][0], strict=True)
         return "    ".join(f"{name} = {number(value, 3)}" for name, value in values)
-    return fit.describe(canvas.points(np.array([x]), np.array([y]))[0], frame.at)
+    return _prediction(frame, canvas, x, y)
 
 
 def title(frame: Frame, canvas: CanvasSlice) -> str:
