@@ -5,6 +5,7 @@ from pathlib import Path
 from explorer.cli import flag
 from explorer.models.catalogue import MODEL_SETTINGS, MODELS, used_by
 from explorer.plots.catalogue import PLOTS, SETTINGS
+from explorer.plots.switches import SWITCHES
 
 DOCS = Path(__file__).parent.parent / "docs"
 PAGE = DOCS / "settings.md"
@@ -39,7 +40,7 @@ def table(title, users_heading, settings, users):
 def page():
     of_plots = [setting for name, setting in SETTINGS.items() if name not in MODEL_SETTINGS]
     models = {name: used_by(model) for name, model in MODELS.items()}
-    plots = {name: plot.settings for name, plot in PLOTS.items()}
+    plots = {name: (*plot.settings, *SWITCHES) for name, plot in PLOTS.items()}
     parts = (
         PAGE.read_text("utf-8").partition(MARK)[0] + MARK,
         table("Models and data", "models", MODEL_SETTINGS.values(), models),

@@ -12,6 +12,7 @@ from explorer.plots.descent import cost, plane, race, step, surface, surface3d, 
 from explorer.plots.evaluation import loss, roc
 from explorer.plots.kernels import gram, lift, margins, projection, trick
 from explorer.plots.selection import grid, learning, scores, validation
+from explorer.plots.switches import SWITCHES
 from explorer.scene.scene import Scene
 
 PLOTS = {
@@ -37,6 +38,7 @@ PLOTS = {
 }
 
 declare(setting for plot in PLOTS.values() for setting in plot.settings)
+declare(SWITCHES)
 
 __all__ = ["PLOTS", "SETTINGS", "checked"]
 
@@ -46,6 +48,8 @@ def checked(scene: Scene) -> Scene:
     plots = scene.view.plots
     if plots and (len(plots) != 3 or not set(plots) <= set(PLOTS)):
         raise DataError(f"The scene must name three known plots, not {list(plots)!r:.80}.")
+    if unknown := [each.plot for each in scene.annotations if each.plot not in PLOTS]:
+        raise DataError(f"The scene has annotations for {unknown[0]!r:.60}, which is not a plot.")
     try:
         return replace(scene, settings=parse_settings(scene.settings.given, SETTINGS))
     except SettingError as error:

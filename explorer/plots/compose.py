@@ -1,4 +1,4 @@
-"""Draws a plot and makes its figure ready to paint: sets the title and limits, and thins marks."""
+"""Draws a plot and makes its figure ready to paint: adds words, sets limits and thins marks."""
 
 from dataclasses import replace
 
@@ -11,6 +11,8 @@ from explorer.numerics.run import Status
 from explorer.plots.figure import Axis, Bars, Figure, Image, Mark, Notice, Points, Segments
 from explorer.plots.marks import around
 from explorer.plots.plot import Blank, Frame, NoResult, Plot, Viewport
+from explorer.plots.switches import switched
+from explorer.plots.words import annotated
 from explorer.scene.scene import Box
 
 # Up to this many, every point or segment of a mark is painted.
@@ -35,7 +37,8 @@ def compose(plot: Plot, frame: Frame) -> Figure:
             figure = replace(figure, notes=[*figure.notes, notice.text])
         else:
             figure = replace(figure, notice=figure.notice or notice)
-    return replace(figure, title=figure.title or plot.title)
+    figure = replace(figure, title=figure.title or plot.title)
+    return annotated(switched(figure, frame.settings), plot, frame)
 
 
 def _explanation(frame: Frame) -> Notice | None:

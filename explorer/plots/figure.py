@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.errors import Remedy
+from explorer.models.settings import Switch
 
 
 class Ink(Enum):
@@ -27,6 +28,13 @@ Colour: TypeAlias = Ink | int  # a number is an index into the classes' palette
 Shade: TypeAlias = tuple[Colour, float]  # a colour and its opacity
 
 
+class MathText(str):
+    """A title, label or note that the user wrote. Only here is LaTeX between dollar signs typeset.
+
+    Any other text, such as a column's name, is shown exactly as it is.
+    """
+
+
 class Layer(IntEnum):
     """Marks are drawn layer by layer, and in their order within one.
 
@@ -45,6 +53,7 @@ class Mark:
     opacity: float = 1.0
     label: str = ""  # its entry in the legend
     layer: Layer = Layer.MIDDLE
+    switch: Switch | None = None  # the setting that hides it
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +146,15 @@ class Text(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Arrow(Mark):
+    """A note, with an arrow from its text to a place. 2-D only."""
+
+    text: MathText
+    tip: tuple[float, float]
+    at: tuple[float, float] | None = None  # the middle of the text; by default, near the tip
+
+
+@dataclass(frozen=True, eq=False)
 class Mesh(Mark):
     """A surface over a grid of nodes, about 25 a side. A face with a NaN corner is left out."""
 
@@ -211,6 +229,10 @@ class Figure:
     columns: int = 0  # of panels; by default, as many as suit the page
     readout: str = ""  # shown by the pointer
     rough: bool = False  # a larger time budget would draw it more finely
+    # A plot leaves the rest alone. They are set when its figure is composed or exported.
+    own_labels: tuple[str, str] = ("", "")  # of the x and y axes, before the user changed them
+    switches: Sequence[Switch] = ()  # those that show or hide a part of this figure
+    caption: str = ""
 
     @property
     def parts(self) -> "list[Figure]":

@@ -11,17 +11,18 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from explorer.arrays import Array
 from explorer.plots.compose import shares
-from explorer.plots.figure import Axis, Figure, Ink, Points
+from explorer.plots.figure import Arrow, Axis, Figure, Ink, Points
+from explorer.render.arrows import PlacedArrow, paint_arrow, place_arrow
+from explorer.render.axis_labels import label_margins, paint_label
 from explorer.render.camera import Camera, paint_3d
 from explorer.render.marks import ToPixels, paint_mark
 from explorer.render.painter import Painter
-from explorer.render.text import elided, width_of, write
-from explorer.render.theme import TEXT_SIZE, Theme, font
+from explorer.render.text import elided, width_of
+from explorer.render.theme import Theme, font
 from explorer.render.ticks import Ticks, ticks
 
 TICK_SIZE = 12
 TICK_ROW = 22.0  # the height of the row of tick labels
-LABEL_ROW = 20.0  # the height of the row that holds an axis's label
 HIT_TOLERANCE = 3.0  # how many pixels outside a marker the pointer still counts as on it
 
 
@@ -74,10 +75,11 @@ class Axes:
         """Fit the axes and their labels into `box`. `turn` is the direction of a 3-D view."""
         area = box
         if figure.x and figure.y and not figure.z:
-            below = 0 if _is_hidden(figure.x) else TICK_ROW + (LABEL_ROW if figure.x.label else 0)
+            labels = label_margins(figure, box)
+            below = 0 if _is_hidden(figure.x) else TICK_ROW + labels.bottom()
             height = max(int(box.height() - below - 4), 10)
             ticks_width = y_ticks_width(figure.y, QRectF(0, 0, box.width(), height))
-            left = round(box.left() + ticks_width + (LABEL_ROW if figure.y.label else 0))
+            left = round(box.left() + ticks_width + labels.left())
             area = QRectF(left, round(box.top() + 4), max(int(box.right()) - left, 10), height)
         self.place(figure, box, area, theme)
         if figure.z:
@@ -91,7 +93,7 @@ class Axes:
             return
         self.show_numbers(not _is_hidden(figure.x), not _is_hidden(figure.y))
         y_ticks = _y_ticks(figure.y, box.width(), area.height())
-        ticks_width = round(area.left() - box.left() - (LABEL_ROW if figure.y.label else 0))
+        ticks_width = round(area.left() - box.left() - label_margins(figure, box).left())
         x_ticks = ticks(figure.x, area.width())
         if figure.x.ticks:
             x_ticks = _legible(x_ticks, 0, area.width() / 38, figure.x)
@@ -120,18 +122,26 @@ class Axes:
             if item.isVisible() != shown:
                 item.setVisible(shown)
 
+    @property
+    def label_boxes(self) -> tuple[QRectF, ...]:
+        """Where the x and y labels are. One with no label is empty, and 3-D axes have neither."""
+        if self.figure.z or not (self.figure.x and self.figure.y):
+            return ()
+        area, labels = self.area, label_margins(self.figure, self._box)
+        return (
+            QRectF(area.left(), area.bottom() + TICK_ROW, area.width(), labels.bottom()),
+            QRectF(self._box.left() - 2, area.top(), labels.left(), area.height()),
+        )
+
+    @property
+    def arrows(self) -> list[PlacedArrow | None]:
+        """Each of the figure's notes, in order, or None for one that is out of view."""
+        arrows = (mark for mark in self.figure.marks if isinstance(mark, Arrow))
+        return [place_arrow(arrow, self.project, self.area) for arrow in arrows]
+
     def paint_labels(self, painter: Painter) -> None:
-        figure, area, qt = self.figure, self.area, painter.qt
-        if figure.z or not (figure.x and figure.y):
-            return
-        row = QRectF(area.left(), area.bottom() + TICK_ROW, area.width(), LABEL_ROW)
-        _write_label(painter, row, figure.x.label)
-        qt.save()
-        qt.translate(self._box.left(), area.bottom())
-        qt.rotate(-90)
-        row = QRectF(0, -2, area.height(), LABEL_ROW)
-        _write_label(painter, row, figure.y.label)
-        qt.restore()
+        for upright, box in enumerate(self.label_boxes):
+            paint_label(painter, self.figure, bool(upright), box, self._box)
 
     @np.errstate(all="ignore")  # values that are not finite are not drawn
     def paint(self, painter: Painter) -> None:
@@ -148,6 +158,8 @@ class Axes:
             self._paint_grid(painter)
         for mark in sorted(figure.marks, key=lambda mark: mark.layer):
             paint_mark(painter, mark, self.project)
+        for arrow in filter(None, self.arrows):
+            paint_arrow(painter, arrow)
         qt.restore()
 
     def paint_axes(self, qt: QPainter) -> None:
@@ -232,13 +244,6 @@ def _y_ticks(axis: Axis, width: float, height: float) -> Ticks:
 
 def _is_hidden(axis: Axis) -> bool:
     return axis.ticks == () and not axis.label
-
-
-def _write_label(painter: Painter, row: QRectF, label: str) -> None:
-    """Write an axis's label. A long one is set in smaller type, and shortened if need be."""
-    room = row.width() + 20
-    size = TEXT_SIZE if width_of(label) <= room else 11
-    write(painter, row, elided(label, room, size), Qt.AlignmentFlag.AlignCenter, size=size)
 
 
 def _legible(found: Ticks, width: float, most: float, axis: Axis) -> Ticks:

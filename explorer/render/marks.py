@@ -8,7 +8,20 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from explorer.arrays import Array
-from explorer.plots.figure import Area, Bars, Image, Ink, Line, Mark, Points, Rule, Segments, Text
+from explorer.plots.figure import (
+    Area,
+    Bars,
+    Image,
+    Ink,
+    Line,
+    Mark,
+    MathText,
+    Points,
+    Rule,
+    Segments,
+    Text,
+)
+from explorer.render import math_text
 from explorer.render.painter import Painter, polygon
 from explorer.render.theme import font
 
@@ -80,9 +93,16 @@ def paint_anchored(
 
     With `backed`, the text gets a translucent background.
     """
-    size = QFontMetricsF(painter.qt.font()).size(0, text)
+    current = painter.qt.font()
+    block = (
+        math_text.lay_out(text, FAR, current.pixelSize()) if isinstance(text, MathText) else None
+    )
+    size = block.size if block else QFontMetricsF(current).size(0, text)
     width, height = size.width() + 6, size.height() + 2
     box = QRectF(x - anchor[0] * width, y - (1 - anchor[1]) * height, width, height)
     if backed:
         painter.qt.fillRect(box.adjusted(1, 1, -1, -1), painter.theme.colour(Ink.PAPER, 0.8))
-    painter.qt.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    if block:
+        block.paint(painter, box)
+    else:
+        painter.qt.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -5,12 +5,13 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtWidgets import QGraphicsScene
 
 from explorer.plots.figure import Axis, Figure, Ink, Panel
 from explorer.render import text
-from explorer.render.axes import LABEL_ROW, TICK_ROW, Axes, y_ticks_width
+from explorer.render.axes import TICK_ROW, Axes, y_ticks_width
+from explorer.render.axis_labels import label_margins
 from explorer.render.painter import Painter
 from explorer.render.theme import Theme
 
@@ -33,7 +34,7 @@ class Panels:
         self.placed: list[Placed] = []
         self._scene = scene
         self._pool: list[Axes] = []  # every one made so far; those not in use are hidden
-        self._whole = Axes(scene)  # spans all the panels, and writes the two axis labels
+        self.whole = Axes(scene)  # spans all the panels, and writes the two axis labels
 
     @property
     def axes(self) -> list[Axes]:
@@ -51,8 +52,7 @@ class Panels:
             return
         shared = all(_limits(each.figure) == _limits(panels[0].figure) for each in panels)
         ticks_width = max(y_ticks_width(each.figure.y or Axis(), box) for each in panels)
-        labels = QMarginsF(LABEL_ROW if figure.y.label else 0, 0, 0, 0)
-        labels.setBottom(LABEL_ROW if figure.x.label else 0)
+        labels = label_margins(figure, box)
         room = box.marginsRemoved(labels).adjusted(ticks_width, 0, 0, -TICK_ROW)
         gaps = QSizeF(GAP, GAP / 2) if shared else QSizeF(GAP + ticks_width, TICK_ROW)
         columns = figure.columns or _best_columns(len(panels), room.size())
@@ -68,14 +68,13 @@ class Panels:
             above = QRectF(area.left(), area.top() - heading, area.width(), heading)
             self.placed.append(Placed(panel, axes, above))
         whole = areas[0] | areas[columns - 1] | areas[-1]
-        outer = whole.adjusted(-ticks_width, 0, 0, TICK_ROW).marginsAdded(labels)
-        self._whole.place(Figure((), figure.x, figure.y), outer, whole, theme)
-        self._whole.show_numbers(False, False)
+        self.whole.place(Figure((), figure.x, figure.y), box, whole, theme)
+        self.whole.show_numbers(False, False)
 
     def paint(self, painter: Painter) -> None:
         """Paint what goes with the panels' marks: headings, frames, notices and axis labels."""
         if self.placed:
-            self._whole.paint_labels(painter)
+            self.whole.paint_labels(painter)
         for panel, axes, heading in self.placed:
             _paint_heading(painter, panel, heading)
             painter.qt.setPen(painter.theme.pen(Ink.FAINT))

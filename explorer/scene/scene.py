@@ -10,6 +10,7 @@ from explorer.models.common import X_COLUMNS, Y_COLUMN
 from explorer.models.evaluation.decision import DECISION_SETTINGS
 from explorer.models.model import Model
 from explorer.models.settings import Settings
+from explorer.scene.annotations import Annotated
 
 
 class Box(NamedTuple):
@@ -56,6 +57,7 @@ class Scene:
     view: View = field(default_factory=View)
     pins: tuple[Pin, ...] = ()
     lesson: Lesson | None = None
+    annotations: Annotated = ()
 
     @property
     def model(self) -> Model:

@@ -1,6 +1,7 @@
 """A regression on a graph of y against one feature: the curve h, and the residuals."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from explorer.plots.canvas.strokes import is_zero_or_one
 from explorer.plots.figure import Ink, Layer, Line, Mark, Rule, Segments
 from explorer.plots.marks import contours
 from explorer.plots.plot import Frame
+from explorer.plots.switches import RESIDUALS
 
 # With more points than this, residuals would hide the curve.
 MOST_RESIDUALS = 600
@@ -46,7 +48,8 @@ def annotations(frame: Frame, canvas: CanvasSlice, x: Vector, h: Vector) -> Iter
     if len(data) <= MOST_RESIDUALS:
         xs = data.X[:, [canvas.across, canvas.across]]
         ys = np.c_[data.y, frame.fit.training_scores(frame.at)]
-        yield Segments(xs, ys, colour=Ink.MUTED, opacity=0.5, label="residual", layer=Layer.BACK)
+        residuals = Segments(xs, ys, colour=Ink.MUTED, opacity=0.5, layer=Layer.BACK)
+        yield replace(residuals, label="residual", switch=RESIDUALS)
     if len(data) > 2 and is_zero_or_one(table.columns[table.find(data.target)]):
         # A regression can classify by where it crosses one half, which an outlier moves.
         yield Rule(y=0.5, colour=Ink.FAINT)

@@ -8,6 +8,7 @@ from explorer.models.svm.fit import DualFit
 from explorer.plots.canvas.slice import CROWD, CanvasSlice
 from explorer.plots.figure import Ink, Layer, Line, Mark, Points
 from explorer.plots.marks import point_size
+from explorer.plots.switches import RINGS
 
 # More than this many marks of one kind are drawn smaller and fainter.
 FEW = 60
@@ -40,14 +41,20 @@ def support_vectors(
             # Opaque, so that overlapping halos are no darker than one, and behind the boundary.
             place = x[rows], y[rows]
             yield Points(
-                *place, size=sizes[rows], colour=colour, fill=TINT, width=0, layer=Layer.BACK
+                *place,
+                size=sizes[rows],
+                colour=colour,
+                fill=TINT,
+                width=0,
+                layer=Layer.BACK,
+                switch=RINGS,
             )
             if outline:
                 yield Points(
                     *place, size=sizes[rows], shape=colour, fill=None, width=outline,
-                    opacity=strength, layer=canvas.line_layer,
+                    opacity=strength, layer=canvas.line_layer, switch=RINGS,
                 )  # fmt: skip
-        yield Points(x[:0], y[:0], fill=TINT / 2, width=outline, label=label)
+        yield Points(x[:0], y[:0], fill=TINT / 2, width=outline, label=label, switch=RINGS)
 
 
 def moved_pairs(

@@ -15,6 +15,7 @@ from explorer.errors import DataError, ExplorerError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, models_for
 from explorer.models.common import NOISE, POINTS, SEED
 from explorer.models.settings import Settings, parse_settings
+from explorer.scene.formats.annotations_json import annotations_from_json, annotations_to_json
 from explorer.scene.formats.atomic import replacing
 from explorer.scene.formats.json_text import Node, laid_out
 from explorer.scene.formats.migrations import from_version_1
@@ -48,6 +49,8 @@ def save(scene: Scene, path: str | Path) -> None:
 def _pieces(scene: Scene) -> Iterator[str]:
     written: dict[str, Any] = {"format": FORMAT, "version": VERSION}
     written |= {"settings": dict(scene.settings.given), "view": asdict(scene.view)}
+    if scene.annotations:
+        written["annotations"] = [annotations_to_json(each) for each in scene.annotations]
     if scene.lesson:
         written["lesson"] = asdict(scene.lesson)
     if scene.pins:
@@ -101,14 +104,18 @@ def loads(text: str | bytes, name: str = "The scene") -> Scene:
 
 
 def _scene(root: Node) -> Scene:
-    root.allow("format", "version", "settings", "view", "lesson", "pins", "split", "data")
+    root.allow(
+        "format", "version", "settings", "view", "annotations", "lesson", "pins", "split", "data"
+    )
     table, settings = _table_and_settings(root, blank())
     pins = []
     for node in root["pins"].items():
         node.allow("label", "settings", "split", "data")
         pins.append(Pin(node["label"].of(str), *_table_and_settings(node, table)))
     lesson = _lesson(root["lesson"]) if root["lesson"] else None
-    return Scene(table, settings, _view(root["view"], len(table)), tuple(pins), lesson)
+    annotations = tuple(map(annotations_from_json, root["annotations"].items()))
+    view = _view(root["view"], len(table))
+    return Scene(table, settings, view, tuple(pins), lesson, annotations=annotations)
 
 
 def _table_and_settings(node: Node, table: Table) -> tuple[Table, Settings]:

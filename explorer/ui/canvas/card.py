@@ -26,6 +26,7 @@ PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
 class Card(FigureView):
     outdated = Signal(object)  # itself, when its size or its zoom has changed
     pointed = Signal(object, object)  # itself, and the row under the pointer or None
+    menu_opening = Signal(QMenu)  # for adding entries above the list of plots
 
     def __init__(self, place: int, document: Document) -> None:
         super().__init__()
@@ -133,6 +134,13 @@ class Card(FigureView):
         self._dismissed = self.figure.notice
         self.outdated.emit(self)
 
+    def forget_pointer(self) -> None:
+        """Remove the read-out and the tool's outline, as when the pointer leaves the axes."""
+        if self.pointer is not None:
+            self.pointer, self.pointer_radius = None, 0.0
+            self.pointed.emit(self, None)
+            self.viewport().update()
+
     def highlight(self, row: int | None) -> None:
         if row != self.lit_row:
             self.lit_row = row
@@ -150,7 +158,8 @@ class Card(FigureView):
         self._menu.clear()
         if self._place:
             self._menu.addAction("Enlarge").setToolTip("Swap this plot with the one in the centre.")
-            self._menu.addSeparator()
+        self.menu_opening.emit(self._menu)
+        self._menu.addSeparator()
         for plot in PLOTS.values():
             if plot.suits(self._document.scene.model):
                 action = self._menu.addAction(plot.title)
@@ -160,7 +169,8 @@ class Card(FigureView):
                 action.setData(plot.name)
 
     def _choose(self, action: QAction) -> None:
-        self.show_plot(action.data() or self._document.scene.plots[0])
+        if action in self._menu.actions():  # and not in a submenu
+            self.show_plot(action.data() or self._document.scene.plots[0])
 
     def _apply_remedy(self) -> None:
         if self.figure.notice and (remedy := self.figure.notice.remedy):
@@ -186,7 +196,7 @@ class Card(FigureView):
 def _subject(drawn: Drawn) -> object:
     """What the figure is of. A zoom is kept only while this stays the same."""
     figure, scene = drawn.figure, drawn.frame.scene
-    labels = [axis and axis.label for axis in (figure.x, figure.y)]
+    labels = figure.own_labels
     shaping = [
         each for each in scene.model.settings if not isinstance(scene.settings[each], float | tuple)
     ]

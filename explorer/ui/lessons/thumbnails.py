@@ -12,6 +12,7 @@ from explorer.models.fitting import make_problem, solve
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.figure import Axis, Figure, Text
 from explorer.plots.plot import Frame
+from explorer.plots.switches import CAPTION
 from explorer.render.export.job import GuiCall
 from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.theme import Theme
@@ -26,6 +27,7 @@ def thumbnail(
     offscreen: Offscreen, scene: Scene, theme: Theme, scale: float
 ) -> Generator[Progress | GuiCall, None, QImage]:
     """Draw the scene's first plot that has axes, at `scale` times the size of the page."""
+    scene = replace(scene, annotations=()).with_settings({CAPTION.name: False})
     problem = make_problem(scene.table, scene.fit_settings, aside=True)
     for update in solve(replace(problem, watched=True)):
         if isinstance(update, Fit):
