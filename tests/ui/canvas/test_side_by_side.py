@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 
+from explorer.render.axes import TickedAxis
 from explorer.scene.comparison import COMPARE
 from tests.drawn import labelled
 from tests.driver import LEFT
@@ -124,3 +125,16 @@ def test_a_pin_is_renamed_recalled_and_compared(drive):
     assert not app.press(undo).canvas.figure.panels
     assert app.press(undo).scene.pins[0].label == label
     assert not from_pins_menu(app, label, "Unpin").scene.pins
+
+
+def test_only_the_axes_in_use_are_painted(drive):
+    def shown():
+        items = app.rest().window.cards[0].scene().items()
+        return sum(isinstance(item, TickedAxis) and item.isVisible() for item in items)
+
+    app = drive("curve")
+    assert shown() == 2
+    app.canvas.show_plot("compare")
+    assert shown() == 4  # three below the row, and one at its left
+    app.canvas.show_plot("canvas")
+    assert shown() == 2
