@@ -74,6 +74,10 @@ class DualFit(Fit):
         pairs, copies = (step.pair for step in self.trace[at]), self.setup.copies
         return [pair and (pair[0] // copies, pair[1] // copies) for pair in pairs]
 
+    @cached_property
+    def moves_pairs(self) -> bool:
+        return any(step.pair for steps in self.trace for step in steps)
+
     def similarity(self, x: Vector) -> KernelSum:
         """K(x, ·), for x in the data's units."""
         kernel, scaling = self.setup.kernel, self.setup.scaling

@@ -172,6 +172,8 @@ def _warm_started(
         only = (is_only_optimum(dual, step) for (dual, _), step in zip(starts, steps, strict=True))
         if end.value.status is Status.CONVERGED and all(only):
             return end.value
+        if end.value.remedy is ALLOW_SLACK and len(starts) == 1:  # any run would end at α = 0
+            return end.value
     starts.clear()  # frees their cached kernel values
     return (yield from otherwise)
 

@@ -1,6 +1,7 @@
 """The marks on the support vectors of a classifier or a regression, and on SMO's current pair."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from explorer.models.svm.fit import DualFit
 from explorer.plots.canvas.slice import CROWD, CanvasSlice
 from explorer.plots.figure import Ink, Layer, Line, Mark, Points
 from explorer.plots.marks import point_size
+from explorer.plots.plot import Frame
 from explorer.plots.switches import RINGS
 
 # More than this many marks of one kind are drawn smaller and fainter.
@@ -33,42 +35,33 @@ def support_vectors(
     kinds = [(free, "α > 0" if fit.setup.hard else "0 < α < C", 1.1)]
     if not fit.setup.hard and bound.sum() <= CROWD:  # more would be buried under their own points
         kinds.insert(0, (bound, "α = C", 0))
+    # A regression's map is already shaded in the first colour, so its halos take the second.
+    colours = fit.data.colours or (int(canvas.up is not None),)
     for chosen, label, outline in kinds:
         strength = faintness(int(chosen.sum()))
         sizes = np.round(point_size(len(canvas.data)) + growth * strength)
-        for code, colour in enumerate(fit.data.colours or (0,)):
-            rows = chosen & (codes == code)
+        for code, colour in enumerate(colours):
+            rows, shape = chosen & (codes == code), colour if fit.data.classes else 0
+            marks = Points(x[rows], y[rows], size=sizes[rows], shape=shape, width=outline)
             # Opaque, so that overlapping halos are no darker than one, and behind the boundary.
-            place = x[rows], y[rows]
-            yield Points(
-                *place,
-                size=sizes[rows],
-                colour=colour,
-                fill=TINT,
-                width=0,
-                layer=Layer.BACK,
-                switch=RINGS,
-            )
+            yield replace(marks, colour=colour, fill=TINT, width=0, layer=Layer.BACK)
             if outline:
-                yield Points(
-                    *place, size=sizes[rows], shape=colour, fill=None, width=outline,
-                    opacity=strength, layer=canvas.line_layer, switch=RINGS,
-                )  # fmt: skip
+                yield replace(marks, fill=None, opacity=strength, layer=canvas.line_layer)
         yield Points(x[:0], y[:0], fill=TINT / 2, width=outline, label=label, switch=RINGS)
 
 
 def moved_pairs(
-    canvas: CanvasSlice, fit: DualFit, at: int, machines: Sequence[int]
+    frame: Frame, canvas: CanvasSlice, fit: DualFit, machines: Sequence[int]
 ) -> Iterator[Mark]:
-    size = 2 * point_size(len(canvas.data)) + 7
-    pairs = filter(None, (fit.pairs(at)[k] for k in machines))
-    for index, pair in enumerate(pairs):
+    size, none = 2 * point_size(len(canvas.data)) + 7, np.empty(0)
+    ring = Points(none, none, colour=Ink.RUN, size=size, fill=None, width=2.4, layer=Layer.FRONT)
+    for pair in filter(None, (fit.pairs(frame.at)[k] for k in machines)):
         x, y = (values[list(pair)] for values in canvas.place(fit.data))
         yield Line(x, y, colour=Ink.RUN, width=1.5, opacity=0.7)
-        yield Points(
-            x, y, colour=Ink.RUN, size=size, fill=None, width=2.4, layer=Layer.FRONT,
-            label="" if index else "pair just moved",
-        )  # fmt: skip
+        yield replace(ring, x=x, y=y)
+    # The entry stays through the steps that move no pair, so that the legend holds still.
+    if fit.moves_pairs and (not frame.finished or any(fit.pairs(frame.at))):
+        yield replace(ring, label="SMO's pair")
 
 
 def faintness(count: int) -> float:

@@ -61,7 +61,7 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     yield from support_vectors(canvas, fit, frame.at, shown)
     if len(shown) == 1 and frame.viewport.roomy:
         yield from geometry(canvas, fit, frame.at, shown[0])
-    yield from moved_pairs(canvas, fit, frame.at, shown)
+    yield from moved_pairs(frame, canvas, fit, shown)
 
     if frame.settings[SIMILARITY]:
         if (point := similarity.hovered(frame, canvas)) is not None:

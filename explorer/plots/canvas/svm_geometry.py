@@ -12,6 +12,8 @@ from explorer.plots.figure import Area, Layer, Line, Mark, Segments, Text
 
 # In pixels. w's own length is in the inverse of the axes' units, so only its direction is drawn.
 ARROW, HEAD, TICK = 64, 11, 6
+# About how far the bracket's label reaches from its centre, across and up, with a little to spare.
+LABEL_REACH = np.array([54, 18])
 # The places along the boundary that are tried for each mark, as shares of its length in view,
 # from its upper end.
 ARROW_PLACES, BRACKET_PLACES = np.linspace(0.55, 0.8, 7), np.linspace(0.18, 0.42, 7)
@@ -43,14 +45,14 @@ def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterato
     strokes = [[middle - half, middle + half]]
     strokes += [[end - tick, end + tick] for end in strokes[0]]
     yield Segments(*np.transpose(strokes, (2, 0, 1)), width=1.5, layer=Layer.FRONT)
-    # The label is past the end that the arrow points away from, unless that is out of view.
-    place = middle - half - TICK * forward * unit
-    left, right, bottom, top = canvas.box
-    if not (left < place[0] < right and bottom < place[1] < top):
-        place = middle - TICK * forward * unit
-    across, up = 0.5 + 0.5 * forward / np.abs(forward).max()
-    label = f"2/‖w‖ = {number(width, 3)}"
-    yield Text(place[0], place[1], label, anchor=(across, up), backed=True)
+    # The label is past whichever end leaves it further inside the view, or else in the middle.
+    beyond = forward / np.abs(forward).max() * LABEL_REACH * unit
+    corners = np.reshape(canvas.box, (2, 2)).T
+    places = middle + np.outer([-1, 1], half + beyond)
+    gaps = np.minimum(places - corners[0], corners[1] - places) / unit
+    room = (gaps - LABEL_REACH).min(axis=1)
+    place = places[room.argmax()] if room.max() > -TICK else middle
+    yield Text(place[0], place[1], f"2/‖w‖ = {number(width, 3)}", backed=True)
 
 
 def _direction(vector: Vector) -> Vector:

@@ -18,7 +18,7 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     yield from support_vectors(canvas, fit, frame.at, [0])
     if canvas.up is None:
         yield from _tube(frame, canvas, fit)
-    yield from moved_pairs(canvas, fit, frame.at, [0])
+    yield from moved_pairs(frame, canvas, fit, [0])
 
 
 def _tube(frame: Frame, canvas: CanvasSlice, fit: SvrFit) -> Iterator[Mark]:
