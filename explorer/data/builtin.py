@@ -1,13 +1,13 @@
 """The data sets that come with the product."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
 from explorer.data import generators
 from explorer.data.generators import Curve, Draws, Sample
-from explorer.data.table import Column, Table, drawing
+from explorer.data.table import Column, LeftOut, Table, drawing
 from explorer.errors import DataError
 
 
@@ -25,6 +25,7 @@ class BuiltIn:
     truth: Curve | None = None  # the curve that a generated regression scatters around
     draw: Callable[[Draws, float], Sample] | None = None
     tabulate: Callable[[Draws, float], tuple[Column, ...]] | None = None
+    unused: tuple[str, ...] = ()  # columns that are features only if they are named
 
 
 DATASETS = {
@@ -41,7 +42,7 @@ DATASETS = {
     "exam": BuiltIn("Passing an exam", 30, 1.0, tabulate=generators.exam),
     "band": BuiltIn("A class in the middle", 30, 0.05, tabulate=generators.band),
     "patients": BuiltIn("A rare illness", 400, 1.0, tabulate=generators.patients),
-    "penguins": BuiltIn("Penguins"),
+    "penguins": BuiltIn("Penguins", unused=("island", "sex")),
     "irises": BuiltIn("Irises"),
     "messages": BuiltIn("Messages"),
 }
@@ -67,4 +68,10 @@ def _shipped(name: str) -> Table:
     from explorer.data.readers.formats import inspect_text
 
     text = (files("explorer.resources") / "datasets" / f"{name}.csv").read_text("utf-8")
-    return inspect_text(text, name=DATASETS[name].title).settled()
+    entry = DATASETS[name]
+    table = inspect_text(text, name=entry.title).settled()
+    columns = tuple(
+        replace(each, left_out=LeftOut.UNUSED) if each.name in entry.unused else each
+        for each in table.columns
+    )
+    return replace(table, columns=columns)

@@ -1,12 +1,16 @@
 """The choice of x and y among the columns of a newly read table, before a model is chosen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.arrays import Mask
 from explorer.data.dataset import Task, choose_columns, select
-from explorer.data.table import Table
+from explorer.data.readers.options import ReadResult, Undecided
+from explorer.data.readers.parsing.notes import listing
+from explorer.data.roles import left_out_notes, why_not_y
+from explorer.data.table import Column, Table
 from explorer.errors import DataError
 
 # A choice is checked on this many rows, which is quick even for a large table.
@@ -29,6 +33,14 @@ class ColumnChoice:
             return ColumnChoice(self.table, _usual_x(self.table, y), y)
         return ColumnChoice(self.table, tuple(index for index in self.x if index != y), y)
 
+    def with_column(self, index: int, column: Column) -> "ColumnChoice":
+        """The choice with a column in another role. Unless it is y, it becomes a feature."""
+        columns = (*self.table.columns[:index], column, *self.table.columns[index + 1 :])
+        x = self.x if index == self.y else tuple(sorted({*self.x, index}))
+        if column.words and index != self.y:
+            x = (index,)  # word counts are not combined with other features
+        return ColumnChoice(replace(self.table, columns=columns), x, self.y)
+
     def gaps(self) -> Mask:
         """The rows in which a chosen column is empty."""
         empty = np.zeros(len(self.table), bool)
@@ -39,7 +51,11 @@ class ColumnChoice:
     def notes(self) -> list[str]:
         """What was left out of the file, and how the chosen columns were interpreted."""
         columns = (self.table.columns[index] for index in self._chosen)
-        return [*self.table.notes, *(note for column in columns for note in column.notes)]
+        return [
+            *self.table.notes,
+            *left_out_notes(self.table, self._chosen),
+            *(note for column in columns for note in column.notes),
+        ]
 
     def problem(self) -> str:
         """Why these columns cannot be used, or "" if they can."""
@@ -69,6 +85,33 @@ class ColumnChoice:
 def usual_choice(table: Table) -> ColumnChoice:
     y = _usual_y(table)
     return ColumnChoice(table, _usual_x(table, y), y)
+
+
+def doubt_about_y(table: Table) -> str:
+    """Why the last column should not be y and which columns could be, or "" if it should."""
+    if table.target != -1 or not (reason := why_not_y(table.columns[-1])):
+        return ""
+    others = [each.name for each in table.columns if not (each.error or why_not_y(each))]
+    if not others:
+        return ""
+    return (
+        f"The last column, {table.names[-1]!r:.60}, {reason}, so it is not taken as y. "
+        f"The column to predict could be {listing(others, 'or')}."
+    )
+
+
+def check_decided(
+    read: ReadResult, task: Task, x: Sequence[str], y: str, skip: Sequence[str]
+) -> None:
+    """Refuses a newly read table whose y, or whose chosen dates, are open to question."""
+    table = read.table
+    if not y and task is not Task.UNLABELLED and (doubt := doubt_about_y(table)):
+        raise Undecided(f"{doubt} Name it with --y.")
+    if questions := {str(each) for each in read.ambiguities}:
+        features, target = choose_columns(table, task, x, y, skip)
+        for index in features if target is None else (*features, target):
+            if table.columns[index].error in questions:
+                raise Undecided(table.columns[index].error)
 
 
 def _usual_y(table: Table) -> int | None:

@@ -7,8 +7,9 @@ from enum import Enum
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
-from explorer.data.encoding import Encoding, WordCounts
+from explorer.data.encoding import Encoding
 from explorer.data.holdout import hold_out
+from explorer.data.roles import left_out_notes, usual_features
 from explorer.data.table import MOST_CLASSES, Column, Label, Table
 from explorer.errors import DataError
 from explorer.notation import counted
@@ -64,7 +65,7 @@ NO_DATA = Dataset(np.empty((0, 0)), None, (), np.empty(0, int))
 
 
 def choose_columns(
-    table: Table, task: Task, x: Sequence[str] = (), y: str = ""
+    table: Table, task: Task, x: Sequence[str] = (), y: str = "", skip: Sequence[str] = ()
 ) -> tuple[list[int], int | None]:
     """The indices of the feature columns and of the target: those named, or the defaults."""
     features = [table.find(key) for key in x]
@@ -77,21 +78,7 @@ def choose_columns(
         raise DataError(f"{table.names[target]!r} is both x and y. Name another column as y.")
     if len(set(features)) < len(features):
         raise DataError("A column is named twice in x.")
-    return features or _usual_features(table, target), target
-
-
-def _usual_features(table: Table, target: int | None) -> list[int]:
-    if table.drawn:
-        return [0] if target == 1 else [index for index in (0, 1) if index != target]
-    others = {index: column for index, column in enumerate(table.columns) if index != target}
-    if target is None and table.target is not None and table.target >= 0:
-        del others[table.target]  # the file itself says that this column is the label
-    numeric = [index for index, column in others.items() if not column.labels]
-    measured = [index for index in numeric if not others[index].counter]
-    sentences = [index for index, column in others.items() if WordCounts.suits(column)]
-    if features := measured or sentences[:1] or numeric:
-        return features
-    raise DataError(f"{table.name} has no column of numbers to use as x.")
+    return features or usual_features(table, target, [table.find(key) for key in skip]), target
 
 
 def select(
@@ -102,6 +89,7 @@ def select(
     holdout: float = 0.0,
     seed: int = 0,
     every_value: bool = False,
+    skip: Sequence[str] = (),
 ) -> Dataset:
     """The dataset of the chosen columns, without the rows in which any of them is empty.
 
@@ -109,7 +97,8 @@ def select(
     """
     if task is Task.NO_DATA:
         return NO_DATA
-    indices, target_index = choose_columns(table, task, x, y)
+    indices, target_index = choose_columns(table, task, x, y, skip)
+    left_out = () if x else left_out_notes(table, {*indices, target_index})
     columns = [table.columns[index] for index in indices]
     target = None if target_index is None else table.columns[target_index]
     complete = np.ones(len(table), bool)
@@ -132,7 +121,7 @@ def select(
         rows,
         skipped=len(table) - len(rows),
         encoding=encoding,
-        notes=(*table.notes, *(note for column in used for note in column.notes)),
+        notes=(*table.notes, *left_out, *(note for column in used for note in column.notes)),
     )
     data = replace(data, notes=(*data.notes, *_unseen_notes(encoding, columns, rows[held])))
     return split(data, target, task, held)

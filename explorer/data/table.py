@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,18 @@ DRAWN_CLASSES = "ABCDEFGHIJ"
 Label = str | int | float
 
 
+class LeftOut(Enum):
+    """Why a column is a feature only if it is named."""
+
+    ROW_NUMBERS = "row numbers"
+    IDENTIFIER = "identifier"
+    NAMES = "names or codes"
+    MANY_VALUES = "too many values"
+    ONE_VALUE = "one value"
+    EMPTY = "mostly empty"
+    UNUSED = "unused"  # its source says so, as an export does of its predictions
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """NaN is an empty cell. In a column of text, each value is an index into `labels`."""
@@ -27,11 +40,12 @@ class Column:
     values: Vector
     labels: tuple[str, ...] = ()
     spare: tuple[float, ...] = ()  # numeric classes that stay available when no point has them
-    counter: bool = False  # row numbers or earlier predictions: never a feature unless named
+    left_out: LeftOut | None = None
     error: str = ""  # why it is unusable, such as a typo among numbers; raised if it is chosen
     notes: tuple[str, ...] = ()  # how its cells were interpreted; reported if it is chosen
     written: Written | None = None  # the original text of its cells
     dates: bool = False  # its values are days since 1970-01-01
+    words: bool = False  # its labels are sentences, to be compared by their words
 
     @classmethod
     def of_text(cls, name: str, cells: Sequence[str | None]) -> "Column":

@@ -1,7 +1,7 @@
 """Runs a reader in a separate process.
 
-The compiled readers of workbooks and .mat files can crash on a damaged file or exhaust the memory,
-and they cannot be interrupted. In a separate process, none of that harms the user's work.
+The libraries that read whole files can crash on a damaged one or exhaust the memory, and they
+cannot be interrupted. In a separate process, none of that harms the user's work.
 """
 
 import pickle

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Array
+from explorer.data.readers.matrices import number_column
 from explorer.data.readers.options import (
     Ambiguity,
     OnProgress,
@@ -76,7 +77,7 @@ def _table(name: str, variable: str, X: Array, y: Column | None) -> Table:
     y_is_last = y is None and variable[0] not in "Xx" and len(names) > 1
     if y_is_last:
         names[-1] = "y"
-    columns = [_numbers(title, values) for title, values in zip(names, features, strict=True)]
+    columns = [number_column(title, values) for title, values in zip(names, features, strict=True)]
     if y is None:
         return Table(name, tuple(columns), target=-1 if y_is_last else None)
     return Table(name, (*columns, y), target=len(columns))
@@ -86,16 +87,6 @@ def _target(variable: str, y: Array) -> Column:
     if y.size != max(y.shape):
         raise DataError(f"{variable} is a matrix. It must be a vector, with one value a point.")
     if y.dtype.kind not in "UO":
-        return _numbers("y", y.ravel())
+        return number_column("y", y.ravel())
     texts = ["".join(np.ravel(cell).astype(str)).strip() for cell in y.ravel()]
     return Column.of_text("y", [text or None for text in texts])
-
-
-def _numbers(name: str, values: Array) -> Column:
-    if values.dtype.kind == "c":
-        raise DataError(f"{name} holds complex numbers. Save their real parts.")
-    values = np.array(values, float)
-    infinite = np.flatnonzero(np.isinf(values))
-    values[infinite] = np.nan
-    error = f"On row {infinite[0] + 1}, {name} is infinite. Correct it." if len(infinite) else ""
-    return Column(name, values, error=error)

@@ -24,16 +24,22 @@ class ReadOptions:
     sheet: str | None = None  # a name, or a number from 1; in a .mat file, a matrix
     header: bool | None = None
     decimal: DecimalMark | None = None
+    day_first: bool | None = None  # whether 02/01/2024 is in January
+    missing: tuple[str, ...] = ()  # marks that mean a gap, besides the usual ones
 
 
 AUTOMATIC = ReadOptions()
+
+
+class Undecided(DataError):
+    """A file cannot be used until the user decides something, which the window can ask."""
 
 
 @dataclass(frozen=True)
 class Ambiguity:
     """A question that the file does not answer, and the field of `ReadOptions` that does."""
 
-    option: Literal["sheet", "header", "decimal"]
+    option: Literal["sheet", "header", "decimal", "day_first"]
     question: str
 
     def __str__(self) -> str:
@@ -41,6 +47,7 @@ class Ambiguity:
             "sheet": "--sheet NAME",
             "header": "--header yes or --header no",
             "decimal": "--decimal point or --decimal comma",
+            "day_first": "--day-first yes or --day-first no",
         }
         return f"{self.question} Settle it with {flags[self.option]}."
 
@@ -55,10 +62,17 @@ class ReadResult:
     ambiguities: tuple[Ambiguity, ...] = ()
 
     @property
+    def questions(self) -> list[Ambiguity]:
+        """The ambiguities of the whole table. That of a column of dates is the column's error."""
+        return [each for each in self.ambiguities if each.option != "day_first"]
+
+    @property
     def clean(self) -> bool:
         """Whether it can be opened with no questions."""
         columns = self.table.columns
-        remarked = self.table.notes or any(column.error or column.notes for column in columns)
+        remarked = self.table.notes or any(
+            each.error or each.notes or (each.left_out and not each.words) for each in columns
+        )
         plain = not (remarked or self.ambiguities)
         return plain and len(self.sheets) < 2 and len(columns) in (2, 3)
 
@@ -67,8 +81,8 @@ class ReadResult:
         return replace(self, table=replace(self.table, notes=(*notes, *self.table.notes)))
 
     def settled(self) -> Table:
-        if self.ambiguities:
-            raise DataError(str(self.ambiguities[0]))
+        if self.questions:
+            raise Undecided(str(self.questions[0]))
         return self.table
 
 

@@ -33,7 +33,8 @@ class EncodedText:
         found = chardet.detect(data, include_encodings=encodings, max_bytes=len(data) + 1)
         if not found["encoding"]:
             raise DataError(
-                f"{name} is not a table. Use delimited text, a workbook or a .mat file."
+                f"{name} is not a table that can be read. Use delimited text, a workbook, ARFF, "
+                "JSON, .npy or .mat."
             )
         return cls(data, found["encoding"])
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from explorer.data.readers.archives import ZIP
 from explorer.data.readers.options import (
     Ambiguity,
     OnProgress,
@@ -24,7 +25,6 @@ from explorer.data.readers.parsing.rows import RawRow, read_rows
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-ZIP = b"PK\x03\x04"
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 # A sheet with fewer rows of numbers than this is assumed to hold notes, not data.
 FEWEST_POINTS = 3
@@ -114,10 +114,10 @@ def _rows(sheet: "CalamineSheet") -> Iterator[RawRow]:
     if sheet.start is not None:
         rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
         for line, row in enumerate(rows, 1):
-            yield line, [_cell_text(cell) for cell in row]
+            yield line, [cell_text(cell) for cell in row]
 
 
-def _cell_text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):

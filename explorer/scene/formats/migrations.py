@@ -1,14 +1,17 @@
 """Brings a scene from an earlier version of the format up to date, with the same fit."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from explorer.data.dataset import Task
-from explorer.data.table import Split, Table
+from explorer.data.dataset import Task, choose_columns
+from explorer.data.encoding import WordCounts
+from explorer.data.roles import with_roles
+from explorer.data.table import LeftOut, Split, Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS
-from explorer.models.common import CHOOSE_BY, HOLDOUT, SEED
+from explorer.models.common import CHOOSE_BY, HOLDOUT, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import make_problem
 from explorer.models.kernel_settings import SIGMA
 from explorer.models.selection.search import undecided
@@ -18,13 +21,50 @@ from explorer.scene.scene import Scene
 
 def from_version_1(scene: Scene) -> Scene:
     """Version 1 had other defaults, which become explicit settings and a stored split."""
-    table, settings = _with_old_defaults(scene.table, scene.settings)
+    judged = _with_todays_roles(scene.table)
+    table, settings = _with_old_defaults(*_with_old_x(scene.table, judged, scene.settings))
     pins = []
     for pin in scene.pins:
-        own, pinned = _with_old_defaults(pin.table, pin.settings)
-        shared = pin.table is scene.table and _same(own.split, table.split)
+        shared = pin.table is scene.table
+        own = judged if shared else _with_todays_roles(pin.table)
+        own, pinned = _with_old_defaults(*_with_old_x(pin.table, own, pin.settings))
+        shared = shared and own.columns == table.columns and _same(own.split, table.split)
         pins.append(replace(pin, table=table if shared else own, settings=pinned))
     return replace(scene, table=table, settings=settings, pins=tuple(pins))
+
+
+def _with_todays_roles(table: Table) -> Table:
+    return table if table.drawn or table.recipe else with_roles(table)
+
+
+def _with_old_x(old: Table, table: Table, settings: Settings) -> tuple[Table, Settings]:
+    """In version 1, x was every column of numbers by default, and any text was word counts."""
+    task, y = MODELS[settings[MODEL]].task, settings[Y_COLUMN]
+    if task is Task.NO_DATA or table.drawn:
+        return table, settings
+    try:
+        named = settings[X_COLUMNS]
+        x = [old.find(key) for key in named] or _old_default_x(old, task, y)
+        if len(x) == 1 and (column := table.columns[x[0]]).labels and not column.words:
+            columns = (replace(c, words=True) if c is column else c for c in table.columns)
+            table = replace(table, columns=tuple(columns))
+    except ExplorerError:
+        return table, settings
+    with suppress(ExplorerError):
+        if named or not x or x == choose_columns(table, task, (), y)[0]:
+            return table, settings
+    return table, settings.updated({X_COLUMNS.name: tuple(old.names[index] for index in x)})
+
+
+def _old_default_x(table: Table, task: Task, y: str) -> list[int]:
+    target = table.find(y) if y else table.target
+    if target is not None and task is not Task.UNLABELLED:
+        target %= len(table.columns)
+    others = {index: column for index, column in enumerate(table.columns) if index != target}
+    numeric = [index for index, column in others.items() if not column.labels]
+    measured = [index for index in numeric if others[index].left_out is not LeftOut.UNUSED]
+    sentences = [index for index, column in others.items() if WordCounts.suits(column)]
+    return measured or sentences[:1] or numeric
 
 
 def _with_old_defaults(table: Table, settings: Settings) -> tuple[Table, Settings]:

@@ -10,7 +10,7 @@ from explorer.arrays import Indices
 from explorer.data.readers.parsing.cells import guarded, is_gap, spelling, unguarded
 from explorer.data.readers.parsing.exported import PREDICTED, TEST, TEST_LABELS
 from explorer.data.readers.parsing.names import distinct
-from explorer.data.table import Column, Table
+from explorer.data.table import Column, LeftOut, Table
 from explorer.models.fit import Fit
 from explorer.scene.predictions import predictions, score_columns, tested
 
@@ -55,7 +55,8 @@ def _arranged(table: Table, fit: Fit) -> tuple[list[Column], list[Column], list[
     unused = {column.name: column for column in table.columns}
     used = [unused.pop(name) for name in ((*features, data.target) if fit.supervised else features)]
     others = list(unused.values())
-    leading = [each for each in others[:1] if each.counter and each is table.columns[0]]
+    first = table.columns[0]
+    leading = [first] if first.left_out is LeftOut.ROW_NUMBERS and first in others else []
     return leading, used, others[len(leading) :]
 
 

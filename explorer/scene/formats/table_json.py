@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Mask, Vector
 from explorer.data.builtin import DATASETS
 from explorer.data.readers.options import check_shape
-from explorer.data.table import Column, Table
+from explorer.data.table import Column, LeftOut, Table
 from explorer.data.written import BLOCK, CELL_SEPARATOR, Written
 from explorer.scene.formats.json_text import Node
 
@@ -21,7 +21,8 @@ def table_to_json(table: Table) -> dict[str, Any]:
         written["test"] = np.flatnonzero(table.test)
     written["columns"] = [
         {"name": each.name}
-        | _given(labels=each.labels, spare=each.spare, counter=each.counter, fault=each.error)
+        | _given(labels=each.labels, spare=each.spare, fault=each.error)
+        | _given(left_out=each.left_out and each.left_out.value, words=each.words)
         | _given(notes=each.notes, dates=each.dates)
         | {"values": _Values(each)}
         | _given(written=_Texts(each))
@@ -120,7 +121,8 @@ def row_mask(node: Node, m: int) -> Mask:
 
 
 def _column(node: Node) -> Column:
-    node.allow("name", "labels", "spare", "counter", "fault", "notes", "dates", "values", "written")
+    roles = "dates", "words", "left_out", "counter"
+    node.allow("name", "labels", "spare", "fault", "notes", "values", "written", *roles)
     cells = node["values"].of(list)
     kinds = set(map(type, cells)) - {type(None)}
     labels = tuple(item.of(str) for item in node["labels"].items())
@@ -132,12 +134,22 @@ def _column(node: Node) -> Column:
         values,
         labels,
         tuple(item.number() for item in node["spare"].items()),
-        node["counter"].of(bool, False),
+        _left_out(node),
         node["fault"].of(str, ""),
         _notes(node),
         _written(node["written"], values) if node["written"] else None,
         dates=node["dates"].of(bool, False) and not labels,
+        words=node["words"].of(bool, False) and bool(labels),
     )
+
+
+def _left_out(node: Node) -> LeftOut | None:
+    if not node["left_out"]:
+        return LeftOut.UNUSED if node["counter"].of(bool, False) else None  # version 1's key
+    try:
+        return LeftOut(node["left_out"].of(str))
+    except ValueError:
+        raise node["left_out"].wrong(f"one of: {', '.join(e.value for e in LeftOut)}") from None
 
 
 def _written(node: Node, values: Vector) -> Written:

@@ -202,11 +202,11 @@ def test_columns_get_distinct_names():
 @pytest.mark.parametrize(
     ("heading", "first", "counter"),
     [("", 0, True), ("ID", 1, True), ("PassengerId", 1, True), ("Unnamed: 0", 0, True),
-     ("id", 5, False), ("day", 1, False), ("acid", 1, False)],
+     ("id", 5, True), ("day", 1, False), ("acid", 1, False)],
 )  # fmt: skip
 def test_row_numbers_are_no_feature(heading, first, counter):
     rows = "".join(f"{first + row},{row * row},{row}\n" for row in range(4))
-    assert read_text(f"{heading},a,b\n{rows}").columns[0].counter is counter
+    assert (read_text(f"{heading},a,b\n{rows}").columns[0].left_out is not None) is counter
 
 
 def test_text_stays_text():

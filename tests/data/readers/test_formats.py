@@ -71,11 +71,11 @@ def test_a_sheets_own_numbers_need_no_decimal_mark():
         assert values(here(read_workbook, data, decimal=mark).settled()) == [*POINTS[1:], [4.5, 6]]
 
 
-def test_dates_and_booleans_are_text_and_error_cells_are_refused():
+def test_dates_are_dates_booleans_are_text_and_error_cells_are_refused():
     day = datetime.date(2020, 1, 2)
     rows = [[], [None, "day", "x", "ok"], *([None, day, x, x == 1] for x in (1, 2, "#DIV/0!"))]
     day, x, ok = here(read_workbook, workbook(a=rows)).table.columns
-    assert (day.labels, ok.labels) == (("2020-01-02",), ("FALSE", "TRUE"))
+    assert (day.dates, day.values[0], ok.labels) == (True, 18263, ("FALSE", "TRUE"))
     assert x.error.startswith("On row 5, '#DIV/0!'")
 
 

@@ -34,7 +34,7 @@ def test_a_row_of_units_is_neither_the_header_nor_a_point(units, named):
         rows = [f"{name},{row}" for name, row in zip(["Bar", "", *"pqr"], rows, strict=True)]
     data = numbers("\n".join(rows))
     assert (data.features, data.target, len(data), data.skipped) == (("Extension",), "Load", 3, 0)
-    assert len(data.notes) == 1 and data.notes[0].startswith("Line 2 (")
+    assert len(data.notes) == 1 + named and data.notes[0].startswith("Line 2 (")
     assert data.notes[0].endswith("a row of units.")
 
 
@@ -66,7 +66,7 @@ def test_every_row_left_out_is_quoted():
 )  # fmt: skip
 def test_a_closing_row_that_is_what_it_says_is_left_out(footer):
     data = numbers(COMPANIES + footer)
-    assert (len(data), data.skipped, len(data.notes)) == (3, 0, footer.count("\n") + 1)
+    assert (len(data), data.skipped, len(data.notes)) == (3, 0, footer.count("\n") + 2)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_many_rows_read_back_exactly_with_their_test_flags():
 def test_a_table_that_only_resembles_an_export_keeps_its_last_column_as_y(header):
     width = header.count(",") + 1
     table = read_text(header + "\n1.5" + ",2" * (width - 1) + "\n2.5" + ",7" * (width - 1))
-    assert table.target == -1 and not any(column.counter for column in table.columns)
+    assert table.target == -1 and not any(column.left_out for column in table.columns)
 
 
 def test_text_stays_text_in_a_spreadsheet_and_reads_back():

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.data import builtin
-from explorer.data.table import Column, Table
+from explorer.data.table import Column, LeftOut, Table
 from explorer.errors import DataError
 from explorer.models.settings import Settings
 from explorer.scene.formats.scene_file import dumps, load, loads, save
@@ -28,7 +28,9 @@ def tables(draw):
         cell = (st.integers(0, len(labels) - 1) if labels else finite) | st.just(np.nan)
         values = np.array(draw(st.lists(cell, min_size=m, max_size=m)), float)
         spare = tuple(draw(st.lists(finite, max_size=2)))
-        columns.append(Column(name, values, labels, spare, draw(st.booleans()), draw(texts)))
+        left_out = draw(st.none() | st.sampled_from(LeftOut))
+        kind = {"words" if labels else "dates": draw(st.booleans())}
+        columns.append(Column(name, values, labels, spare, left_out, draw(texts), **kind))
     test = draw(st.none() | st.lists(st.booleans(), min_size=m, max_size=m))
     test = None if test is None else np.array(test, bool)
     return Table(draw(texts), tuple(columns), test, draw(st.sampled_from([None, -1, 0])))

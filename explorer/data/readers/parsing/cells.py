@@ -4,13 +4,23 @@ import math
 import re
 from dataclasses import dataclass
 from functools import cache
+from string import ascii_lowercase
 
 from explorer.data.readers.options import DecimalMark
 from explorer.errors import DataError
 
-GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"})
+GAPS = frozenset(
+    {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"}
+    | {"<NA>", "NaT", "#NULL!", r"\N", ".."}
+)
 # Among numbers these are gaps too, but among text they may be labels.
-NUMBER_GAPS = frozenset({gap.casefold() for gap in GAPS} | {"none", "<na>", "-", "–", "—", "."})
+NUMBER_GAPS = frozenset(
+    {gap.casefold() for gap in GAPS}
+    | {"none", "n.a.", "n.a", "-", "--", "---", "–", "—", ".", "...", "…", ":"}
+    | {"*" * count for count in range(1, 9)}
+    | {f".{letter}" for letter in ascii_lowercase}  # Stata and SAS
+    | {"(na)", "(x)", "(d)", "(s)", "[x]", "[c]", "[z]"}  # statistical offices
+)
 
 # Appended to a workbook's numeric cells. A number with an exponent is read the same under either
 # decimal mark, so these are never ambiguous.
@@ -19,10 +29,17 @@ EXACT = "e-0000"
 # A spreadsheet runs a cell that starts so as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
+_SIGNS = "$€£¥₹₩₽₺₦₱₪₫฿"
+# Only known currencies may come before a number, since other letters there make a code: KQ 5531.
+CURRENCY = re.compile(
+    rf"[A-Z]{{0,2}}[{_SIGNS}]|(?:Rs|Rp|[Kk]r|Fr|Ksh|KSh|Tk)\.?|RM|zł|Kč|USD|EUR|GBP|JPY|CNY|RMB|INR"
+    r"|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RUB|TRY|BRL|MXN|ZAR|NGN|KES|EGP|AED|SAR|PKR|BDT"
+    r"|LKR|IDR|MYR|SGD|HKD|KRW|THB|VND|PHP"
+)
 _SPELLING = re.compile(
-    r"(?P<open>\()?(?P<sign>[-+−–])? ?(?P<currency>[A-Z]{0,2}[$€£¥₹])? ?(?P<late_sign>[-−])?"
+    rf"(?P<open>\()?(?P<sign>[-+−–])? ?(?P<currency>{CURRENCY.pattern})? ?(?P<late_sign>[-−])?"
     r"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?)(?:[eE](?P<power>[-+−]?\d{1,4}))?(?P<minus>-)?"
-    r" ?(?P<unit>[%$€£¥₹]|°\w?|[^\W\d_]{1,7}(?:/[^\W\d_]{1,3})?[²³]?)?(?(open)\))"
+    rf" ?(?P<unit>[%{_SIGNS}]|kr\.|°\w?|[^\W\d_]{{1,7}}(?:/[^\W\d_]{{1,3}})?[²³]?)?(?(open)\))"
 )
 _LOOKALIKES = str.maketrans("\u00a0\u202f\u2009．，－", "   .,-")
 

@@ -12,20 +12,38 @@ import numpy as np
 
 from explorer.arrays import Indices, Vector
 from explorer.data.readers.options import DecimalMark
-from explorer.data.readers.parsing.cells import EXACT, GAPS, NUMBER_GAPS, Spelling, is_gap, spelling
+from explorer.data.readers.parsing.cells import (
+    CURRENCY,
+    EXACT,
+    GAPS,
+    NUMBER_GAPS,
+    Spelling,
+    is_gap,
+    spelling,
+)
+from explorer.data.readers.parsing.dates import DATE_HEADING, holds_dates, holds_times
 from explorer.data.readers.parsing.labels import labelled, tidy
+from explorer.data.readers.parsing.layout import MISTYPED_NUMBER
 from explorer.data.readers.parsing.units import is_unit
 from explorer.data.table import Column
 from explorer.data.written import CELL_SEPARATOR, Written
 
 # About this many cells, spread over the column, decide whether it holds numbers or text.
 SAMPLE_SIZE = 100
+# They are taken from about this many blocks, unless those are nearly empty.
+SAMPLED_BLOCKS = 4
+# Among whole numbers, more than this share of text is not typos: the column holds codes.
+MOST_TYPOS = 0.1
+# A column with more different values than this does not hold levels, such as 1, 2, 3 and 4+.
+MOST_LEVELS = 10
 # Once this many numbers show the same decimal mark, the rest of the column is not examined.
 DECISIVE_VOTES = 15
 # These suffixes mark a number, as in 850k. Other letters may belong to a label, as in 1st and 2B.
 MULTIPLES = ("k", "K", "M", "bn")
 # What an instrument writes for a value beyond its range: <0.1.
 BOUND = re.compile(r"[<>≤≥]=? ?[-+]?[\d.,]+")
+# The last of a few levels, as in 0, 1, 2 and 3+.
+OPEN_ENDED = re.compile(r"(?i)\d+ ?(\+|(or )?more)|more")
 
 # MARKED matches a cell with a point or a comma and no exponent. UNAMBIGUOUS also leaves out cells
 # such as 1.234, in which the mark could separate thousands.
@@ -47,9 +65,9 @@ class Cells:
     checkpoint: Callable[[], object]  # called between blocks, so the work can be cancelled
 
     def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(block.split(CELL_SEPARATOR) for block in self._blocks())
+        return chain.from_iterable(block.split(CELL_SEPARATOR) for block in self.each_block())
 
-    def _blocks(self) -> Iterator[str]:
+    def each_block(self) -> Iterator[str]:
         for block in self.blocks:
             self.checkpoint()
             yield block
@@ -60,7 +78,7 @@ class Cells:
         if self._has(",") and self._has("."):
             return None
         parts = []
-        for block in self._blocks():
+        for block in self.each_block():
             if (values := _floats(block.replace(",", "."))) is None:
                 return None
             parts.append(values)
@@ -72,9 +90,22 @@ class Cells:
     @cached_property
     def sample(self) -> list[tuple[str, Spelling | None]]:
         """Cells that are not gaps, from the whole column, each with the number that it spells."""
-        filled = sum(1 for _ in filterfalse(_AS_NAN.__contains__, self))
-        spread = islice(filterfalse(_AS_NAN.__contains__, self), 0, None, filled // SAMPLE_SIZE | 1)
+        some = replace(self, blocks=self.blocks[:: len(self.blocks) // SAMPLED_BLOCKS + 1])
+        filled = list(filterfalse(_AS_NAN.__contains__, some))
+        if len(filled) < SAMPLE_SIZE:
+            filled = list(filterfalse(_AS_NAN.__contains__, self))
+        spread = filled[:: len(filled) // SAMPLE_SIZE | 1]
         return [(cell.strip(), spelling(cell)) for cell in spread if not is_gap(cell)]
+
+    @cached_property
+    def dated(self) -> bool:
+        if self._plain is not None and not DATE_HEADING.fullmatch(self.name):
+            return False
+        return holds_dates(self.name, [cell for cell, _ in self.sample])
+
+    @cached_property
+    def timed(self) -> bool:
+        return self._plain is None and holds_times([cell for cell, _ in self.sample])
 
     @cached_property
     def _units(self) -> Counter[str]:
@@ -91,8 +122,12 @@ class Cells:
     @cached_property
     def numeric(self) -> bool:
         """Whether at least half of the cells are meant as numbers, even if some are mistyped."""
+        if self.dated or self.timed:
+            return False
         if self._plain is not None:
             return True
+        if self._holds_codes():
+            return False
         units, size = self._units, len(self.sample)
         repeats = 2 * len({cell for cell, _ in self.sample}) <= size
         if repeats and len(units) > 1 and all(map(str.isalpha, units)):
@@ -105,6 +140,20 @@ class Cells:
         if units[""]:
             numbers += sum(bool(BOUND.fullmatch(cell)) for cell, _ in self.sample)
         return 2 * numbers >= size
+
+    def _holds_codes(self) -> bool:
+        """Whether whole numbers are mixed with too much other text for that to be typos."""
+        if any(found and any(mark in cell for mark in ".,") for cell, found in self.sample):
+            return False
+        odd = [cell for cell, found in self.sample if not (found or _is_mistyped(cell))]
+        different = len({cell for cell, _ in self.sample})
+        if different <= min(MOST_LEVELS, len(self.sample) * 0.6):
+            if odd and self.unit.isalpha() and not _is_known(self.unit):
+                return True  # 1Room, 2Room and Loft
+            open_ended = [cell for cell, _ in self.sample if OPEN_ENDED.fullmatch(cell)]
+            if len(open_ended) > 1:
+                return True
+        return len(set(odd)) > 2 and len(odd) > MOST_TYPOS * len(self.sample)
 
     @cached_property
     def mark(self) -> DecimalMark | None:
@@ -127,7 +176,7 @@ class Cells:
         return None
 
     def _matching(self, pattern: re.Pattern[str]) -> Iterator[str]:
-        for block in self._blocks():
+        for block in self.each_block():
             if "." in block or "," in block:
                 yield from (
                     match[1]
@@ -140,7 +189,7 @@ class Cells:
     def numbers(self, mark: DecimalMark, lines: Indices, row_word: str) -> Column:
         values = self._plain
         if values is None or self._has("," if mark == "point" else "."):
-            values = np.concatenate([self._block(block, mark) for block in self._blocks()])
+            values = np.concatenate([self._block(block, mark) for block in self.each_block()])
         error = ""
         if not np.isfinite(values).all():
             wrong = np.isinf(values)
@@ -151,13 +200,13 @@ class Cells:
             elif np.isnan(values).all():
                 error = f"The column {self.name!r:.60} is empty. Use other columns."
         notes = (self._unit_note(),) if self.unit and not error else ()
-        blocks = self.blocks if mark == "point" else map(_with_points, self._blocks())
+        blocks = self.blocks if mark == "point" else map(_with_points, self.each_block())
         return Column(self.name, values, error=error, notes=notes, written=_written(values, blocks))
 
     def _error_message(self, cell: str, mark: DecimalMark) -> str:
         found = spelling(cell)
         where = f"{cell.replace(EXACT, '')!r:.60} in the column {self.name!r:.60}"
-        typo = found and not self.unit and not (is_unit(found.unit) or found.unit in MULTIPLES)
+        typo = found and not self.unit and not _is_known(found.unit)
         if found and found.unit != self.unit and found.value(mark) is not None and not typo:
             has, usual = (repr(unit) if unit else "no unit" for unit in (found.unit, self.unit))
             return (
@@ -192,7 +241,7 @@ class Cells:
     def labels(self) -> Column:
         codes: dict[str, int] = {}
         parts = []
-        for block in self._blocks():
+        for block in self.each_block():
             cells = block.replace(EXACT, "").split(CELL_SEPARATOR)
             code = {cell: codes.setdefault(tidy(cell), len(codes)) for cell in dict.fromkeys(cells)}
             parts.append(np.fromiter(map(code.__getitem__, cells), int, len(cells)))
@@ -200,6 +249,14 @@ class Cells:
         if len(column.labels) == len(codes.keys() - {""}):  # no spelling was merged or dropped
             return column
         return replace(column, written=_written(column.values, self.blocks))
+
+
+def _is_mistyped(cell: str) -> bool:
+    return bool(MISTYPED_NUMBER.fullmatch(cell))
+
+
+def _is_known(unit: str) -> bool:
+    return is_unit(unit) or unit in MULTIPLES or bool(CURRENCY.fullmatch(unit))
 
 
 def _floats(block: str) -> Vector | None:

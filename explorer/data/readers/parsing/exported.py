@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.arrays import Vector
-from explorer.data.table import DRAWN_CLASSES, Column, Table, drawing
+from explorer.data.table import DRAWN_CLASSES, Column, LeftOut, Table, drawing
 
 PREDICTED = "predicted "
 # How the names of a classifier's columns of scores begin.
@@ -38,7 +38,13 @@ def as_fitted(table: Table) -> Table:
             classes = _codes(fitted[2], tuple(DRAWN_CLASSES))
             drawn = drawing(table.name, fitted[0].values, fitted[1].values, classes)
             return replace(drawn, test=test, notes=table.notes)
-        rest = (replace(each, counter=True) for each in table.columns[place:])
+        rest = (
+            replace(each, left_out=LeftOut.UNUSED, words=False) for each in table.columns[place:]
+        )
+        fitted = tuple(
+            each if each.left_out is LeftOut.ROW_NUMBERS else replace(each, left_out=None)
+            for each in fitted
+        )
         target = names.index(y) if y in names else None
         return replace(table, columns=(*fitted, *rest), test=test, target=target)
     return table

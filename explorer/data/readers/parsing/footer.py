@@ -41,7 +41,9 @@ def check_subtotals(table: Table, lines: Indices, row_word: str) -> None:
     rows = np.flatnonzero(np.isin(names.values, codes))
     if not len(rows) or (row := rows[0]) < 2:
         return
-    columns = {j: each.values for j, each in enumerate(table.columns) if not each.labels}
+    columns = {
+        j: each.values for j, each in enumerate(table.columns) if not (each.labels or each.dates)
+    }
     stated = {j: values[row] for j, values in columns.items() if not np.isnan(values[row])}
     above = {j: values[:row] for j, values in columns.items()}
     if any(stated.values()) and agreeing(TOTAL, stated, above) == stated.keys():

@@ -48,7 +48,7 @@ class Row(NamedTuple):
 
     @property
     def length(self) -> int:
-        """The number of cells, not with_numbers the empty ones at the end."""
+        """The number of cells, not counting the empty ones at the end."""
         return next((j for j in range(len(self.cells), 0, -1) if self.cells[j - 1].strip()), 0)
 
 

@@ -1,16 +1,11 @@
-"""Gives columns distinct names, and recognises a column of row numbers by its name."""
+"""Gives columns distinct names, and recognises a column of row numbers."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
 import numpy as np
 
 from explorer.arrays import Vector
-
-_ID_WORDS = r"id|idx|index|row|rows|rownames|no|nr|num|number|obs|case|#|№|unnamed: 0|\.\.\.1"
-# The first alternative is the empty heading, and the last one matches names such as PassengerId.
-ID_HEADING = re.compile(rf"|(?i:({_ID_WORDS})\.?|row.?(no|num|number)|.*[ _.]id)|.*[a-z]I[dD]")
 
 
 def column_names(headings: list[str], headed: bool) -> list[str]:
@@ -37,8 +32,6 @@ def distinct(names: Sequence[str]) -> list[str]:
     return kept
 
 
-def counts_rows(heading: str, values: Vector) -> bool:
-    """Whether these are row numbers, from 0 or 1, under a heading that is empty or like `id`."""
-    if not ID_HEADING.fullmatch(heading):
-        return False
+def counts_rows(values: Vector) -> bool:
+    """Whether these are row numbers, from 0 or 1."""
     return values[0] in (0, 1) and bool((np.diff(values) == 1).all())

@@ -17,6 +17,7 @@ from explorer.data.readers.options import (
 )
 from explorer.data.readers.parsing.cells import EXACT, spelling
 from explorer.data.readers.parsing.columns import Cells
+from explorer.data.readers.parsing.date_columns import date_columns, time_column
 from explorer.data.readers.parsing.exported import as_fitted
 from explorer.data.readers.parsing.footer import (
     NumberColumn,
@@ -27,9 +28,11 @@ from explorer.data.readers.parsing.footer import (
 from explorer.data.readers.parsing.header import find_layout
 from explorer.data.readers.parsing.labels import tidy
 from explorer.data.readers.parsing.layout import HEAD_ROWS, Layout, Row, RowFormat
+from explorer.data.readers.parsing.missing import gap_pattern
 from explorer.data.readers.parsing.names import column_names, counts_rows
 from explorer.data.readers.parsing.notes import left_out
-from explorer.data.table import Column, Table
+from explorer.data.roles import with_roles
+from explorer.data.table import Column, LeftOut, Table
 from explorer.data.written import BLOCK, CELL_SEPARATOR
 from explorer.errors import DataError
 
@@ -53,6 +56,8 @@ def read_rows(
     report: OnProgress,
 ) -> ReadResult:
     """Reads the table. `expected` is the rough number of rows, for the limits and the progress."""
+    if options.missing:
+        rows = _without_marks(rows, options.missing)
     head = _first_rows(rows)
     if not head:
         raise DataError(f"{name} is empty.")
@@ -68,19 +73,24 @@ def read_rows(
         footer = [row for row in footer if layout.is_remark(row)]
     if not body.lines:
         raise DataError(f"{name} has no rows of data.")
-    result, numbers = _convert(name, body, options.decimal, report)
+    result, numbers = _convert(name, body, options, report)
     check_subtotals(result.table, np.concatenate(body.lines), row_format.row_word)
     points, footer_notes = classify_footer(footer, numbers, layout)
     if points:
         del result, numbers
         body.add(points)
-        result, _ = _convert(name, body, options.decimal, lambda _: report(1))
+        result, _ = _convert(name, body, options, lambda _: report(1))
     comments = left_out(row_format.row_word, body.comments, "a comment", "comments")
     ambiguities = (layout.ambiguity,) if layout.ambiguity else ()
-    result = replace(
-        result, table=as_fitted(result.table), ambiguities=(*ambiguities, *result.ambiguities)
-    )
+    table = as_fitted(with_roles(result.table))
+    result = replace(result, table=table, ambiguities=(*ambiguities, *result.ambiguities))
     return result.with_notes(*layout.notes, *comments, *footer_notes)
+
+
+def _without_marks(rows: Iterator[RawRow], marks: Sequence[str]) -> Iterator[RawRow]:
+    pattern = gap_pattern(marks)
+    for line, cells in rows:
+        yield line, pattern.sub("", CELL_SEPARATOR.join(cells)).split(CELL_SEPARATOR)
 
 
 def _first_rows(rows: Iterator[RawRow]) -> list[Row]:
@@ -161,10 +171,11 @@ class _Body:
 
 
 def _convert(
-    name: str, body: _Body, given: DecimalMark | None, report: OnProgress
+    name: str, body: _Body, options: ReadOptions, report: OnProgress
 ) -> tuple[ReadResult, dict[int, NumberColumn]]:
     """The table, and its columns of numbers by their index in the file."""
     layout, lines = body.layout, np.concatenate(body.lines)
+    given, row_word = options.decimal, layout.row_format.row_word
     columns: list[Column] = []
     examined = 0
 
@@ -187,24 +198,26 @@ def _convert(
             numeric.append(cells)
         examined += 1
     mark, ambiguities = (given, ()) if given else _find_mark(numeric, lines, layout.row_format)
+    dated = [cells for cells in written if cells.dated]
+    dates, day_first, unordered = date_columns(dated, options.day_first, lines, row_word)
     numbers = {}
     for j, cells in zip(places, written, strict=True):
         if cells.numeric:
             own = given or cells.mark or mark
-            columns.append(cells.numbers(own, lines, layout.row_format.row_word))
+            columns.append(cells.numbers(own, lines, row_word))
             numbers[j] = NumberColumn(columns[-1].values, own)
+        elif cells.dated:
+            columns.append(dates[cells.name])
         else:
-            columns.append(cells.labels())
-    notes = []
+            columns.append(time_column(cells, lines, row_word) if cells.timed else cells.labels())
     first, heading = columns[0], headings[places[0]]
-    numbered = layout.headings is not None and counts_rows(heading, first.values)
-    if (numbered or layout.row_names) and not first.labels:
+    numbered = layout.headings is not None and not heading and counts_rows(first.values)
+    if (numbered or layout.row_names) and not (first.labels or first.dates):
         title = "row" if not heading and "row" not in names else first.name
-        columns[0] = replace(first, name=title, counter=True)
-        notes.append(f"The column {title!r:.60} numbers the rows, so it is x only if you name it.")
-    options = ReadOptions(header=layout.headings is not None, decimal=mark)
-    table = Table(name, tuple(columns), notes=tuple(notes))
-    return ReadResult(table, options, ambiguities=ambiguities), numbers
+        columns[0] = replace(first, name=title, left_out=LeftOut.ROW_NUMBERS)
+    options = ReadOptions(header=layout.headings is not None, decimal=mark, day_first=day_first)
+    table = Table(name, tuple(columns))
+    return ReadResult(table, options, ambiguities=(*ambiguities, *unordered)), numbers
 
 
 def _find_mark(
