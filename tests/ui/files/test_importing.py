@@ -55,9 +55,9 @@ def test_the_preview_says_what_was_left_out_and_takes_other_columns(qtbot, impor
     qtbot.keyClick(preview.y_box, Qt.Key.Key_Up)
     preview.x_list.setCurrentRow(2)
     qtbot.keyClick(preview.x_list, Qt.Key.Key_Space)
-    assert "4 points, 1 feature." in preview.summary.text()
+    assert "4 points, 2 features." in preview.summary.text()
     click(qtbot, preview.open_button)
-    assert importer.seen[0][1] == {"x": ("<b>a</b>",), "y": "c"}
+    assert importer.seen[0][1] == {"x": ("<b>a</b>", "kind"), "y": "c"}
     assert importer.preview is None
 
 
