@@ -35,6 +35,7 @@ class Panels:
         self._scene = scene
         self._pool: list[Axes] = []  # every one made so far; those not in use are hidden
         self.whole = Axes(scene)  # spans all the panels, and writes the two axis labels
+        self.whole.show_numbers(False, False)
 
     @property
     def axes(self) -> list[Axes]:

@@ -61,7 +61,7 @@ def draw(frame: Frame) -> Figure:
 def _panel(
     frame: Frame, shared: CanvasSlice | None, variant: Variant, answer: Answer | None, count: int
 ) -> Panel:
-    fit, scene = answer and answer.fit, variant.scene
+    fit, scene = answer.fit if answer else None, variant.scene
     result: Result = answer.result if answer else NoResult.PENDING
     own = replace(frame, scene=scene.with_view(box=shared.box) if shared else scene, result=result)
     if fit and shared and not _has_axes(own, axes(frame, shared)):

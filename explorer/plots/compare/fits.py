@@ -72,7 +72,7 @@ def study(question: Question) -> Iterator[Answers]:
         known = found.get(request.key)
         if known and known.request == request:
             continue
-        for answer in _fitting(request, known and known.fit):
+        for answer in _fitting(request, known.fit if known else None):
             if answer:
                 found[request.key] = _latest[request.key] = answer
                 partial = partial._replace(by_key=dict(found))
