@@ -299,6 +299,7 @@ class Window(QMainWindow):
         self.panel.show_hints(plots, self.scheduler.hints)
         self.panel.show_notes(description.notes)
         self.panel.readings.show_readings(description.readings)
+        self.panel.caution.show_caution(description.caution)
         self._show_formulas()
         if self.toolbar.table.isChecked():
             self.table.show_scene(self.document.scene, self.present_fit, self.playback.index)

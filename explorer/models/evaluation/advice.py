@@ -16,8 +16,9 @@ from explorer.models.settings import Hint, Setting
 from explorer.notation import percent
 from explorer.numerics.run import Status
 
-# An accuracy must beat guessing the commonest class by more than this to be any better.
-CLEAR_GAIN = 0.02
+# A fit is clearly better than guessing the commonest class if it is more accurate by CLEAR_GAIN, or
+# if it avoids CLEAR_SHARE of the mistakes that guessing makes.
+CLEAR_GAIN, CLEAR_SHARE = 0.05, 0.3
 # Classes are imbalanced where the largest has at least this many times the rows of the smallest.
 IMBALANCE = 2
 BALANCE = Remedy("Balance the classes", {CLASS_WEIGHT.name: "balanced"})
@@ -39,7 +40,7 @@ def accuracy_caution(fit: Fit, declared: Container[Setting[Any]]) -> Caution | N
     training = fit.assessments()[0]
     sizes = training.confusion.sum(axis=1)
     guessing = sizes.max() / sizes.sum()
-    if training.accuracy > guessing + CLEAR_GAIN:
+    if training.accuracy > guessing + min(CLEAR_GAIN, CLEAR_SHARE * (1 - guessing)):
         return None
     text = f"Always guessing {fit.data.classes[sizes.argmax()]!s:.40} scores {percent(guessing)}."
     return Caution(text, BALANCE if _imbalanced(sizes) and CLASS_WEIGHT in declared else None)

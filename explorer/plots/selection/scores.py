@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
+from explorer.models.classes import balanced_weights, row_weights
 from explorer.models.common import ITERATIONS
+from explorer.models.evaluation.decision import THRESHOLD
 from explorer.models.fit import Fit
 from explorer.models.selection.cross_validation import paced
 from explorer.models.selection.measures import error_of
@@ -30,6 +33,7 @@ class Errors(NamedTuple):
     training: float = np.nan
     test: float = np.nan
     validation: float = np.nan
+    balanced: bool = False  # each class counts equally in all three, as it did in the fit
 
 
 def ask(frame: Frame) -> tuple[Fit, tuple[Pin, ...]] | None:
@@ -54,7 +58,14 @@ def answer(question: tuple[Fit, tuple[Pin, ...]]) -> Iterator[dict[Pin | None, E
 def _errors(fit: Fit | None, present: Dataset) -> Generator[object, None, Errors]:
     if fit is None:
         return Errors()
-    data, error, validation = fit.data, error_of(fit.data).of, np.nan
+    data, validation = fit.data, np.nan
+    balanced = row_weights(data, fit.settings) is not None
+
+    def error(rows: Dataset, scores: Matrix) -> float:
+        assert rows.y is not None
+        weights = balanced_weights(rows.y + 1) if balanced else None  # an unknown class is −1
+        return error_of(data).of(rows, scores, weights)
+
     # Cross-validation fits to the optimum, which says nothing of a run that was cut short.
     if ITERATIONS not in fit.settings and fit.outcome.status is not Status.DIVERGED:
         with suppress(ExplorerError):
@@ -62,13 +73,15 @@ def _errors(fit: Fit | None, present: Dataset) -> Generator[object, None, Errors
     with np.errstate(all="ignore"):
         unseen = data.test if data is present else unseen_rows(data, present)
         test = error(unseen, fit.scores(unseen.X)) if unseen else np.nan
-        return Errors(data, error(data, fit.training_scores()), test, validation)
+        return Errors(data, error(data, fit.training_scores()), test, validation, balanced)
 
 
 def draw(frame: Frame) -> Figure:
     data, pins, found = frame.fit.data, frame.scene.pins, frame.study or {}
     errors = [found.get(key) for key in (None, *pins)]
     labels = ["Now", *(pin.label for pin in pins)]
+    weighted = [bool(each and each.balanced) for each in errors]
+    labels = [f"{label} *" if star else label for label, star in zip(labels, weighted, strict=True)]
     table = Tabulation(
         [[label, *_cells(each)] for label, each in zip(labels, errors, strict=True)],
         ("", "training", "test", "CV"),
@@ -78,6 +91,10 @@ def draw(frame: Frame) -> Figure:
     kinds = {bool(each.classes) for each in (data, *(e.data for e in errors if e and e.data))}
     meanings = {True: "the share of points in the wrong class", False: "the mean squared error"}
     notes = [f"Each is {', or '.join(meanings[kind] for kind in kinds)}.\nCV is cross-validated."]
+    if any(weighted):
+        notes.append("* Balanced: the mean of each class's own share.")
+    if data.classes and any(THRESHOLD in each.settings for each in (frame.fit, *pins)):
+        notes.append("All are at the default threshold.")
     if not pins:
         notes.append("Pin this fit, change the model or its settings, and compare them here.")
     return Figure(notes=[table, *notes])
@@ -86,7 +103,7 @@ def draw(frame: Frame) -> Figure:
 def _cells(errors: Errors | None) -> list[str]:
     if errors is None:
         return [PENDING] * 3
-    data, *values = errors
+    data, values = errors.data, (errors.training, errors.test, errors.validation)
     return [
         value_text(each, error_of(data)) if data and np.isfinite(each) else NONE for each in values
     ]
@@ -99,6 +116,7 @@ def _least(errors: list[Errors | None], data: Dataset) -> list[tuple[int, int]]:
         for row, each in enumerate(errors)
         if each
         and each.data
+        and each.balanced == bool(errors[0] and errors[0].balanced)
         and (each.data.target, each.data.classes) == (data.target, data.classes)
     }
     found = []

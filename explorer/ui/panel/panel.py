@@ -29,6 +29,7 @@ from explorer.plots.plot import Plot
 from explorer.scene.comparison import COMPARE
 from explorer.scene.lessons import goals
 from explorer.ui.document import Document
+from explorer.ui.panel.caution import CautionBox
 from explorer.ui.panel.formulas import Formulas
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.setting_controls import control_for
@@ -76,12 +77,13 @@ class Panel(QFrame):
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(self._contents)
-        self.readings = Readings()
+        self.readings, self.caution = Readings(), CautionBox(document, MARGIN)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 2, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.scroller, 1)
         layout.addWidget(self.readings)
+        layout.addWidget(self.caution)
         for toggle in self.more, self.data:
             toggle.toggled.connect(partial(self._toggled, toggle))
         document.changed.connect(self._follow)

@@ -4,6 +4,7 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.svm import SVC
 
 import explorer
+from explorer.data.builtin import load
 from explorer.models.evaluation.advice import accuracy_caution, class_readings
 from explorer.models.selection.cross_validation import Trial, essential
 from tests.drawn import frame_of
@@ -19,7 +20,7 @@ def test_an_accuracy_that_guessing_would_match_is_pointed_out():
     assert found.text == "Always guessing healthy scores 95.0%."
     assert found.remedy.changes == {"class_weight": "balanced"}
     assert caution("patients", class_weight="balanced") is None
-    assert caution("patients", noise=0.2) is None
+    assert caution(load("patients", noise=0.2)) is None
 
 
 def test_weights_are_not_offered_for_classes_of_equal_size():

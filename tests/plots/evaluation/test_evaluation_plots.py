@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from explorer.data.builtin import load
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import compose
 from explorer.plots.figure import Ink, Line, Points, Text
@@ -68,7 +69,7 @@ def test_the_histograms_quadrants_are_the_confusion_matrix_of_the_counted_rows()
 
 @pytest.mark.parametrize("model", ["logistic", "svm"])
 def test_every_corner_of_the_curve_can_be_picked(model):
-    frame = frame_of("overlap", model, points=20, noise=1.5)
+    frame = frame_of(load("overlap", 20, 1.5), model)
     for corner in solid_line(figure("roc", frame).beside):
         scene = frame.scene.with_settings(PLOTS["roc"].pick_beside(frame, *corner)(*corner))
         moved = replace(frame, scene=scene, result=frame.fit.with_decision(scene.settings))
@@ -77,7 +78,7 @@ def test_every_corner_of_the_curve_can_be_picked(model):
 
 
 def test_with_three_classes_each_has_a_curve_and_there_is_no_threshold_to_pick():
-    frame = frame_of("blobs", "logistic", noise=1.2)
+    frame = frame_of(load("blobs", noise=1.2), "logistic")
     y, scores = frame.fit.data.y, frame.fit.training_scores()
     for code, line in enumerate(figure("roc", frame).marks):
         area = metrics.auc(line.x, line.y)
@@ -87,7 +88,7 @@ def test_with_three_classes_each_has_a_curve_and_there_is_no_threshold_to_pick()
 
 @pytest.mark.parametrize("loss", ["log", "squared"])
 def test_the_points_losses_average_to_the_cost(loss):
-    frame = frame_of("overlap", "logistic", loss=loss, noise=1.2)
+    frame = frame_of("overlap", "logistic", loss=loss)
     assert rows_shown(figure("loss", frame))[:, 1].mean() == pytest.approx(frame.fit.costs[-1, 0])
 
 
