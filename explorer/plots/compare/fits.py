@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
+from explorer.models.evaluation.decision import DECISION_SETTINGS
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.models.selection.search import undecided
@@ -36,8 +37,9 @@ class Request(NamedTuple):
 
     @classmethod
     def of(cls, variant: Variant) -> "Request":
-        counts_steps = not all(each.affects_optimum for each in variant.named)
-        return cls(variant.key, variant.scene.table, variant.scene.fit_settings, counts_steps)
+        solved_by = [each for each in variant.named if each not in DECISION_SETTINGS]
+        counts_steps = not all(each.affects_optimum for each in solved_by)
+        return cls(variant.key, variant.scene.table, variant.scene.solver_settings, counts_steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,16 @@ class Answer:
     @property
     def fit(self) -> Fit | None:
         return self.result if isinstance(self.result, Fit) else None
+
+    def with_decision(self, settings: Settings) -> "Answer":
+        """The answer under these settings' threshold and positive class, which need no new fit."""
+        try:
+            fit = self.fit and self.fit.with_decision(settings)
+        except ExplorerError as error:
+            return replace(self, result=error)
+        if fit is None or fit is self.fit:
+            return self
+        return replace(self, result=fit, score=_caption(fit, self.request))
 
 
 class Answers(NamedTuple):
@@ -126,11 +138,14 @@ def _fitting(request: Request, previous: Fit | None) -> Generator[Answer | None,
         assert isinstance(update, Fit)
         if update.outcome.status is Status.DIVERGED:
             raise ExplorerError(update.outcome.message)
-        steps = [counted(update.steps[-1], "step")] if request.counts_steps else []
-        score = ", ".join(filter(None, [_score(update), *steps]))
-        yield Answer(request, update, score, thread_time() - began)
+        yield Answer(request, update, _caption(update, request), thread_time() - began)
     except ExplorerError as error:
         yield Answer(request, error, "", thread_time() - began)
+
+
+def _caption(fit: Fit, request: Request) -> str:
+    steps = [counted(fit.steps[-1], "step")] if request.counts_steps else []
+    return ", ".join(filter(None, [_score(fit), *steps]))
 
 
 def _score(fit: Fit) -> str:

@@ -18,6 +18,7 @@ def scene_of(source, model, plots=("canvas", "roc", "predicted")):
     [
         ("logistic", ("canvas", "race", "validation")),
         ("svm", ("canvas", "scores", "learning")),
+        ("svm", ("canvas", "compare", "grid")),
     ],
 )
 def test_sliding_the_threshold_moves_the_boundary_and_restarts_nothing(
