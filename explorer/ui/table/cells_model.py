@@ -14,6 +14,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from explorer.data.dates import date_text
 from explorer.data.table import Column
 from explorer.notation import pretty
 
@@ -69,6 +70,8 @@ def cell_text(column: Column, row: int, digits: int | None = None) -> str:
     value = float(column.values[row])
     if math.isnan(value):
         return ""
+    if column.dates:
+        return date_text(value) if digits else column.plain_texts(np.array([row]))[0]
     if column.labels or digits is None or not 1e-4 <= abs(value) < 1e15:
         exact = column.label(value)
         return f"{exact:.{digits}g}" if digits and isinstance(exact, float) else str(exact)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from explorer.arrays import Mask
 from explorer.data.dataset import Task
+from explorer.data.dates import typed_date
 from explorer.data.readers.parsing.cells import typed_number
 from explorer.data.table import DRAWN_CLASSES, Column
 from explorer.errors import DataError
@@ -169,5 +170,5 @@ class PointsModel(CellsModel):
                 raise DataError(f"Up to {len(DRAWN_CLASSES)} classes can be drawn.")
             scene, value = edits.add_label(scene, index, text)
         else:
-            value = typed_number(text)
+            value = typed_date(text) if self.columns[index].dates else typed_number(text)
         self.edited.emit(edits.set_cells(scene, row, {index: value}), "Type a value")
