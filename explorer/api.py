@@ -25,7 +25,7 @@ from explorer.models.catalogue import (
     models_of,
     suited_to,
 )
-from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 from explorer.models.fitting import deferred_summary, finish, problem_from_data
 from explorer.models.settings import Settings, parse_settings
@@ -75,7 +75,7 @@ class Result:
 def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     """Fit a model to array-likes. The keywords are the settings, with `lambda_` for λ."""
     given = parse_settings(_renamed(settings), MODEL_SETTINGS)
-    for setting in X_COLUMNS, Y_COLUMN, POINTS, NOISE:
+    for setting in X_COLUMNS, SKIP, Y_COLUMN, POINTS, NOISE:
         if setting in given:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
     check_aligned(X, y)

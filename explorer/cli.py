@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from explorer.data.builtin import DATASETS
-from explorer.data.readers.options import ReadOptions
+from explorer.data.readers.options import ReadOptions, Undecided, gap_marks
 from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS, idle_notes
 from explorer.models.fit import Fit
@@ -27,7 +27,7 @@ from explorer.scene.comparison import COMPARE, is_side_by_side
 from explorer.scene.formats.overwriting import check_not_data, data_beside
 from explorer.scene.lessons.course import lesson_names
 from explorer.scene.scene import Scene
-from explorer.scene.sources import is_scene_file, open_source, source_file
+from explorer.scene.sources import UndecidedFile, is_scene_file, open_source, source_file
 from explorer.ui import launch
 from explorer.ui.system import check_drawing
 
@@ -61,13 +61,20 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _window(arguments: argparse.Namespace) -> int:
-    source = arguments.source
-    scene = _scene(arguments)
+    source, instant = arguments.source, arguments.speed == "instant"
+    try:
+        scene = _scene(arguments)
+    except Undecided:
+        if not Path(source).is_file():  # a pipe cannot be read a second time
+            raise
+        pending = UndecidedFile(Path(source).absolute(), _reading(arguments), _given(arguments))
+        launch(open_source(None), instant=instant, pending=pending)
+        return 0
     _note_idle(arguments, scene, scene.plots)
     launch(
         scene,
         path=source_file(source),
-        instant=arguments.speed == "instant",
+        instant=instant,
         resume=source is None and not _given(arguments).given,
     )
     return 0
@@ -193,16 +200,25 @@ def _given(arguments: argparse.Namespace) -> Settings:
 
 
 def _scene(arguments: argparse.Namespace) -> Scene:
-    header = None if arguments.header is None else arguments.header == "yes"
-    reading = ReadOptions(sheet=arguments.sheet, header=header, decimal=arguments.decimal)
-    return checked(open_source(arguments.source, _given(arguments), reading))
+    return checked(open_source(arguments.source, _given(arguments), _reading(arguments)))
+
+
+def _reading(arguments: argparse.Namespace) -> ReadOptions:
+    answers = {"yes": True, "no": False}
+    return ReadOptions(
+        sheet=arguments.sheet,
+        header=answers.get(arguments.header),
+        decimal=arguments.decimal,
+        day_first=answers.get(arguments.day_first),
+        missing=gap_marks(arguments.missing or ()),
+    )
 
 
 def _joined(words: list[str]) -> list[str]:
     """Join a value such as -1,2 or -t1^2 to its flag with =, or argparse reads it as a flag."""
     joined: list[str] = []
     for word in words:
-        awaits_value = joined and joined[-1] in map(flag, SETTINGS)
+        awaits_value = joined and joined[-1] in map(flag, (*SETTINGS, "missing"))
         if awaits_value and re.match(r"-(?!-|[oh]$)", word):
             joined[-1] += f"={word}"
         else:
@@ -231,6 +247,8 @@ def _parser(command: str) -> Parser:
     add("--sheet", help="A workbook's sheet, by name or by number from 1.")
     add("--header", choices=["yes", "no"], help="Whether the first row names the columns.")
     add("--decimal", choices=["point", "comma"], help="The decimal mark.")
+    add("--day-first", choices=["yes", "no"], help="Whether 02/01/2024 is the 2nd of January.")
+    add("--missing", action="append", metavar="MARK,MARK", help="More marks that mean a gap.")
     models, plots = (parser.add_argument_group(f"{each} settings") for each in ("model", "plot"))
     for name, setting in SETTINGS.items():
         (models if name in MODEL_SETTINGS else plots).add_argument(

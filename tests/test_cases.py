@@ -16,7 +16,7 @@ import pytest
 from explorer.cli import main
 
 FOLDER = Path(__file__).parent / "data" / "cases"
-LISTS = ["misread.json"]
+LISTS = ["misread.json", "tables.json"]
 CASES = [case for name in LISTS for case in json.loads((FOLDER / name).read_text("utf-8"))]
 CHECKS = {"expect", "least", "note", "refuse"}
 

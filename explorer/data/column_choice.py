@@ -87,6 +87,16 @@ def usual_choice(table: Table) -> ColumnChoice:
     return ColumnChoice(table, _usual_x(table, y), y)
 
 
+def named_choice(table: Table, x: Sequence[str], y: str, skip: Sequence[str]) -> ColumnChoice:
+    """The choice that these settings make. It is the usual one if they name no real columns."""
+    try:
+        target = table.find(y) if y else _usual_y(table)
+        features = choose_columns(table, Task.UNLABELLED, x, y, skip)[0]
+    except DataError:
+        return usual_choice(table)
+    return ColumnChoice(table, tuple(index for index in features if index != target), target)
+
+
 def doubt_about_y(table: Table) -> str:
     """Why the last column should not be y and which columns could be, or "" if it should."""
     if table.target != -1 or not (reason := why_not_y(table.columns[-1])):

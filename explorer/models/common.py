@@ -9,7 +9,15 @@ X_COLUMNS = Names(
     default=(),
     more=True,
     outdated_by=("y",),
-    help="The feature columns, by name or by number from 1. Usually every other numeric column.",
+    help="The feature columns, by name or by number from 1. Usually every usable column.",
+)
+SKIP = Names(
+    "skip",
+    label="skipped",
+    default=(),
+    more=True,
+    outdated_by=("x",),
+    help="Columns to leave out of the default x, by name or by number from 1.",
 )
 Y_COLUMN = Name(
     "y",
@@ -54,7 +62,7 @@ NOISE = Number(
     more=True,
     help="The standard deviation of the noise in generated points.",
 )
-DATA_SETTINGS = (X_COLUMNS, Y_COLUMN, HOLDOUT, POINTS, NOISE, SEED)
+DATA_SETTINGS = (X_COLUMNS, SKIP, Y_COLUMN, HOLDOUT, POINTS, NOISE, SEED)
 
 SCALING = Choice(
     "scaling",

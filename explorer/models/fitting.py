@@ -16,7 +16,7 @@ from explorer.data.dataset import Dataset, Task, select
 from explorer.data.table import Table
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL, MODELS
-from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.evaluation.decision import (
     DECISION_SETTINGS,
     POSITIVE,
@@ -44,7 +44,16 @@ def make_problem(table: Table, settings: Settings, aside: bool = False) -> Probl
     model = MODELS[settings[MODEL]]
     x, y = columns_named(table, settings)
     chooser = select if aside else _select
-    data = chooser(table, model.task, x, y, settings[HOLDOUT], settings[SEED], model.geometric)
+    data = chooser(
+        table,
+        model.task,
+        x,
+        y,
+        settings[HOLDOUT],
+        settings[SEED],
+        model.geometric,
+        skip=settings[SKIP],
+    )
     return problem_from_data(data, settings, table.drawn)
 
 

@@ -12,7 +12,7 @@ from explorer.data.dataset import Task
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS, models_for
-from explorer.models.common import NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import NOISE, POINTS, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import make_problem
 from explorer.models.settings import Setting, Settings
 from explorer.scene.comparison import is_side_by_side, without_stale_comparison
@@ -20,7 +20,7 @@ from explorer.scene.scene import Scene, View
 
 Declared = Iterable[Setting[Any]]
 # After a change to one of these, the canvas has other columns on its axes.
-AXIS_SETTINGS = {X_COLUMNS.name, Y_COLUMN.name, "across", "up"}
+AXIS_SETTINGS = {X_COLUMNS.name, SKIP.name, Y_COLUMN.name, "across", "up"}
 SAMPLE = 2000  # features are ranked on at most this many rows
 
 

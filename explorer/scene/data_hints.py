@@ -3,7 +3,7 @@
 from explorer.data.builtin import DATASETS
 from explorer.data.dataset import Task, choose_columns
 from explorer.errors import ExplorerError
-from explorer.models.common import NOISE, POINTS, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import NOISE, POINTS, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.settings import Hint
 from explorer.notation import pretty
 from explorer.scene.changes import is_as_generated
@@ -15,7 +15,9 @@ MOST_COMPARED = 20_000  # the most rows that can be generated again within a fra
 def data_hints(scene: Scene) -> dict[str, Hint]:
     table, settings, task = scene.table, scene.settings, scene.model.task
     try:
-        features, target = choose_columns(table, task, settings[X_COLUMNS], settings[Y_COLUMN])
+        features, target = choose_columns(
+            table, task, settings[X_COLUMNS], settings[Y_COLUMN], settings[SKIP]
+        )
     except ExplorerError:
         features, target = [], None
     y = "" if target is None else table.names[target]
@@ -28,6 +30,8 @@ def data_hints(scene: Scene) -> dict[str, Hint]:
             options={name: title for name, title in names.items() if name != y},
             value=tuple(table.names[index] for index in features),
         ),
+        # The ticks of x do the same job, so this control is shown only to take a skip back.
+        SKIP.name: Hint(options=names, value=settings[SKIP], hidden=not settings[SKIP]),
         Y_COLUMN.name: Hint(
             options=({"": "None"} if task is Task.UNLABELLED or not y else {}) | names, value=y
         ),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from explorer.data.table import Table
 from explorer.models.catalogue import MODEL, MODELS, used_by
-from explorer.models.common import X_COLUMNS, Y_COLUMN
+from explorer.models.common import SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.evaluation.decision import DECISION_SETTINGS
 from explorer.models.model import Model
 from explorer.models.settings import Settings
@@ -76,7 +76,7 @@ class Scene:
     @property
     def layout(self) -> object:
         """The model and its columns. While they are unchanged, an older fit can be shown."""
-        table, chosen = self.table, self.settings.only((MODEL, X_COLUMNS, Y_COLUMN))
+        table, chosen = self.table, self.settings.only((MODEL, SKIP, X_COLUMNS, Y_COLUMN))
         columns = tuple((column.name, bool(column.labels)) for column in table.columns)
         return table.name, table.drawn, table.target, columns, chosen
 

@@ -1,6 +1,7 @@
 """Where scenes come from: a data file, a scene file, a built-in data set or a lesson."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from explorer.data import builtin
 from explorer.data.dataset import Task
@@ -15,7 +16,7 @@ from explorer.models.catalogue import (
     models_of,
     used_by,
 )
-from explorer.models.common import NOISE, POINTS
+from explorer.models.common import NOISE, POINTS, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.settings import Settings
 from explorer.scene.changes import change, generate, with_informative_axes
 from explorer.scene.comparison import COMPARE, model_to_open, side_by_side
@@ -24,6 +25,14 @@ from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.scene import Scene
 
 NO_SETTINGS = Settings()
+
+
+class UndecidedFile(NamedTuple):
+    """A data file that the window must ask about, with what the command line said of it."""
+
+    path: Path
+    reading: ReadOptions
+    settings: Settings
 
 
 def opening() -> Scene:
@@ -48,9 +57,7 @@ def open_source(
     """The settings override a scene's own. A file wins over a built-in of the same name."""
     is_file = source_file(source) is not None
     if source and is_file and not is_scene_file(source):
-        from explorer.data.readers.formats import read_table
-
-        return scene_of(read_table(source, reading), settings)
+        return _read(source, settings, reading)
     if source is None:
         scene = _without_source(settings)
     elif is_file:
@@ -65,7 +72,20 @@ def open_source(
             "`ml-explorer list` names those that are built in."
         )
     if reading != AUTOMATIC:
-        raise SettingError("--sheet, --header and --decimal are for data files. Leave them out.")
+        raise SettingError(
+            "--sheet, --header, --decimal, --day-first and --missing are for data files. "
+            "Leave them out."
+        )
+    return scene
+
+
+def _read(path: str, settings: Settings, reading: ReadOptions) -> Scene:
+    from explorer.data.column_choice import check_decided
+    from explorer.data.readers.formats import inspect_file
+
+    read = inspect_file(path, reading)
+    scene = scene_of(read.settled(), settings)
+    check_decided(read, scene.model.task, settings[X_COLUMNS], settings[Y_COLUMN], settings[SKIP])
     return scene
 
 

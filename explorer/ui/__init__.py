@@ -4,15 +4,20 @@ import gc
 from pathlib import Path
 
 from explorer.scene.scene import Scene
+from explorer.scene.sources import UndecidedFile
 from explorer.ui.system import check_desktop
 
 
 def launch(
-    scene: Scene, path: Path | None = None, instant: bool = False, resume: bool = False
+    scene: Scene,
+    path: Path | None = None,
+    instant: bool = False,
+    resume: bool = False,
+    pending: UndecidedFile | None = None,
 ) -> None:
     """Open the window on a scene, which was read from the scene file or data file at `path`.
 
-    With `resume`, unsaved work from before takes its place.
+    With `resume`, unsaved work from before takes its place. A `pending` file is previewed.
     """
     check_desktop()  # before Qt is imported, which would abort with no useful message
     collecting = gc.isenabled()
@@ -21,4 +26,4 @@ def launch(
 
     if collecting:
         gc.enable()
-    run(scene, path, instant, resume)
+    run(scene, path, instant, resume, pending)

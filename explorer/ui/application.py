@@ -31,6 +31,7 @@ from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.models.settings import Settings
 from explorer.scene.scene import Scene
+from explorer.scene.sources import UndecidedFile
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.window import Window
 
@@ -137,13 +138,22 @@ def open_window(scene: Scene, path: Path | None = None, instant: bool = False) -
     return window
 
 
-def run(scene: Scene, path: Path | None, instant: bool, resume: bool) -> None:
+def run(
+    scene: Scene,
+    path: Path | None,
+    instant: bool,
+    resume: bool,
+    pending: UndecidedFile | None = None,
+) -> None:
     """Open a window and wait until it closes, unless an event loop is running already."""
     if not QApplication.instance():
         QApplication(["ml-explorer"]).setStyle("Fusion")
         QApplication.setDesktopFileName("ml-explorer")
     window = open_window(scene, path, instant)
-    window.greet(resume)
+    if pending:
+        window.files.ask_about(pending)
+    else:
+        window.greet(resume)
     if QThread.currentThread().loopLevel() or _ipython_runs_qt():
         _windows.append(window)
         return

@@ -1,6 +1,6 @@
 """The options that every reader takes, the result that it gives, and the size limits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -84,6 +84,11 @@ class ReadResult:
         if self.questions:
             raise Undecided(str(self.questions[0]))
         return self.table
+
+
+def gap_marks(lists: Iterable[str]) -> tuple[str, ...]:
+    """The marks in these comma lists."""
+    return tuple(mark for each in lists for mark in map(str.strip, each.split(",")) if mark)
 
 
 def check_bytes(size: int) -> None:

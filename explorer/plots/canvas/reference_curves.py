@@ -10,7 +10,7 @@ from explorer.arrays import Vector
 from explorer.data.builtin import DATASETS
 from explorer.data.generators import Curve
 from explorer.errors import DataError
-from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, X_COLUMNS, Y_COLUMN
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 from explorer.models.selection.cross_validation import paced
 from explorer.models.settings import Hint, Settings, Switch
@@ -62,7 +62,7 @@ class ReferenceFits:
 def ask(frame: Frame) -> Question | None:
     scene, trial = frame.scene, trial_of(frame)
     if trial and frame.settings[FRESH_SAMPLES] and _can_resample(frame):
-        drawn = scene.settings.only((X_COLUMNS, Y_COLUMN, HOLDOUT, POINTS, NOISE))
+        drawn = scene.settings.only((SKIP, X_COLUMNS, Y_COLUMN, HOLDOUT, POINTS, NOISE))
         # Left unset, the scaling would be chosen afresh for each sample.
         scaling = frame.fit.settings.only((SCALING,))
         settings = trial.settings.updated({**drawn.given, **scaling.given})

@@ -13,12 +13,14 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from explorer.data import builtin
 from explorer.data.table import Table, blank
 from explorer.errors import ExplorerError
+from explorer.models.common import SKIP, X_COLUMNS, Y_COLUMN
+from explorer.models.settings import Settings
 from explorer.plots.catalogue import checked
 from explorer.scene.changes import change_table
 from explorer.scene.formats import scene_file
 from explorer.scene.formats.overwriting import Stamp, data_beside, stamp_of
 from explorer.scene.scene import Scene
-from explorer.scene.sources import is_scene_file
+from explorer.scene.sources import UndecidedFile, is_scene_file, scene_of
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.worker import Background, Report, Worker
 from explorer.ui.files.autosave import Autosave, subject_of
@@ -31,7 +33,8 @@ if TYPE_CHECKING:
 MOST_RECENT = 10
 OPENABLE = (
     f"Scenes and tables (*{scene_file.SUFFIX} *.csv *.tsv *.txt *.dat *.data *.xlsx *.xls "
-    "*.xlsb *.ods *.mat *.libsvm *.svm);;All files (*)"
+    "*.xlsb *.ods *.mat *.libsvm *.svm *.arff *.npy *.json *.jsonl *.gz *.bz2 *.xz *.zip)"
+    ";;All files (*)"
 )
 
 
@@ -45,6 +48,7 @@ class Files(QObject):
         self.autosave = Autosave(document, Path(memory.fileName()).parent / "unsaved")
         self.destination = Destination(window, self.data_files)
         self._importing: Path | None = None
+        self._given: Settings | None = None  # on the command line, for the file being imported
         self._opened_data: set[Path] = set()
         self._save_failed = False
         self._loader, self._saver = Worker(self), Worker(self)
@@ -117,8 +121,13 @@ class Files(QObject):
         if is_scene_file(path):
             self._loader.call(partial(_load, path), (path, False))
         else:
-            self._importing = path
+            self._importing, self._given = path, None
             self.importer.open_file(path)
+
+    def ask_about(self, pending: UndecidedFile) -> None:
+        """Preview a file that was named on the command line, and keep that command's settings."""
+        self._importing, self._given = pending.path, pending.settings
+        self.importer.open_file(*pending)
 
     def paste(self) -> None:
         if not self.take(QGuiApplication.clipboard().mimeData()):
@@ -130,7 +139,7 @@ class Files(QObject):
         if paths := [url.toLocalFile() for url in offered.urls() if url.isLocalFile()]:
             self.open_path(paths[0])
         elif offered.text().strip():
-            self._importing = None
+            self._importing = self._given = None
             self.importer.open_text(offered.text())
         else:
             return False
@@ -202,6 +211,12 @@ class Files(QObject):
 
     def _imported(self, table: Table, columns: Mapping[str, object]) -> None:
         scene, path = change_table(self._document.scene, table, columns), self._importing
+        if self._given is not None:
+            unnamed = dict.fromkeys((X_COLUMNS.name, SKIP.name, Y_COLUMN.name))
+            try:
+                scene = checked(scene_of(table, self._given.updated({**unnamed, **columns})))
+            except ExplorerError as error:
+                self.failed.emit(f"The settings on the command line were not applied. {error}")
         origin = Origin(None, scene if path else None, data_file=path)  # a paste is unsaved
         self.open_scene(scene, f"open {table.name}", origin)
 

@@ -7,11 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from explorer.data.column_choice import ColumnChoice, usual_choice
+from explorer.data.column_choice import ColumnChoice, doubt_about_y, named_choice, usual_choice
 from explorer.data.readers.formats import inspect_file, inspect_text
-from explorer.data.readers.options import ReadOptions, ReadResult
+from explorer.data.readers.options import AUTOMATIC, ReadOptions, ReadResult
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
+from explorer.models.common import SKIP, X_COLUMNS, Y_COLUMN
+from explorer.models.settings import Settings
+from explorer.scene.sources import NO_SETTINGS
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.files.preview import Preview
 from explorer.ui.widgets import plain_label
@@ -38,6 +41,7 @@ class Importer(QObject):
         super().__init__(parent)
         self._window = parent
         self._source: Source | None = None
+        self._options, self._given = AUTOMATIC, NO_SETTINGS
         self._worker: Worker | None = None
         self.progress: QProgressDialog | None = None
         self.preview: Preview | None = None
@@ -45,8 +49,11 @@ class Importer(QObject):
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.stop)
 
-    def open_file(self, path: str | Path) -> None:
-        self._open(partial(inspect_file, path))
+    def open_file(
+        self, path: str | Path, options: ReadOptions = AUTOMATIC, given: Settings = NO_SETTINGS
+    ) -> None:
+        """Opens a file. A preview starts from the columns that `given` names."""
+        self._open(partial(inspect_file, path), options, given)
 
     def open_text(self, text: str) -> None:
         self._open(partial(inspect_text, text))
@@ -64,10 +71,12 @@ class Importer(QObject):
             preview.hide()
             preview.deleteLater()
 
-    def _open(self, source: Source) -> None:
+    def _open(
+        self, source: Source, options: ReadOptions = AUTOMATIC, given: Settings = NO_SETTINGS
+    ) -> None:
         self.stop()
-        self._source = source
-        self._read(ReadOptions())
+        self._source, self._options, self._given = source, options, given
+        self._read(options)
 
     def _read(self, options: ReadOptions) -> None:
         self._end_reading()
@@ -100,7 +109,7 @@ class Importer(QObject):
         result = source(options, report)
         choice = usual_choice(result.table)
         plain = result.clean and not choice.problem() and not choice.gaps().any()
-        yield result, choice if plain else None
+        yield result, choice if plain and not doubt_about_y(result.table) else None
 
     def _advance(self, percent: int) -> None:
         if self.progress:
@@ -128,7 +137,9 @@ class Importer(QObject):
         elif choice:
             self._deliver(choice)
         else:
-            self.preview = Preview(result, self._window)
+            given = self._given
+            named = named_choice(result.table, given[X_COLUMNS], given[Y_COLUMN], given[SKIP])
+            self.preview = Preview(result, self._window, self._options, named)
             self.preview.reread.connect(self._read)
             self.preview.accepted.connect(self._accept)
             self.preview.rejected.connect(self.stop)

@@ -1,25 +1,28 @@
-"""The dialog that shows how a file was read, and lets the user change the options, x and y."""
+"""The dialog that shows how a file was read, and lets the user change the options and roles."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
     QHBoxLayout,
-    QListWidget,
+    QLineEdit,
     QListWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
-from explorer.data.column_choice import ColumnChoice, usual_choice
-from explorer.data.readers.options import ReadOptions, ReadResult
+from explorer.data.column_choice import ColumnChoice, doubt_about_y, usual_choice
+from explorer.data.readers.options import AUTOMATIC, ReadOptions, ReadResult, gap_marks
+from explorer.data.roles import in_role, possible_roles, role_of
+from explorer.errors import DataError
 from explorer.notation import counted
+from explorer.ui.files.column_list import ColumnList
 from explorer.ui.table.cells_model import CellsModel, cells_view
 from explorer.ui.widgets import plain_label
 
@@ -27,7 +30,12 @@ from explorer.ui.widgets import plain_label
 ROWS_SHOWN = 100
 COLUMNS_MEASURED = 12
 NOTES_SHOWN = 6
-CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+OPTION_TITLES = {
+    "sheet": "Sheet",
+    "header": "First row",
+    "decimal": "Decimal mark",
+    "day_first": "Dates",
+}
 
 
 class Preview(QDialog):
@@ -35,13 +43,23 @@ class Preview(QDialog):
 
     reread = Signal(ReadOptions)
 
-    def __init__(self, result: ReadResult, parent: QWidget | None = None) -> None:
+    def __init__(
+        self,
+        result: ReadResult,
+        parent: QWidget | None = None,
+        options: ReadOptions = AUTOMATIC,
+        named: ColumnChoice | None = None,
+    ) -> None:
+        """`options` and `named` are what the user has already given, as on the command line."""
         super().__init__(parent)
         self.setWindowTitle(f"Open {result.table.name}")
-        self._chosen_options = ReadOptions()  # only what the user has chosen
-        self._result, self._choice = result, usual_choice(result.table)
-        self.options = {"sheet": QComboBox(), "header": QComboBox(), "decimal": QComboBox()}
-        self.y_box, self.x_list = QComboBox(), QListWidget()
+        self._chosen_options = options  # only what the user has chosen
+        self._result, self._choice = result, named or usual_choice(result.table)
+        self._y_given = bool(named and named.y != usual_choice(result.table).y)
+        self._doubt = ""  # about the default y, until the user chooses one
+        self.options = {option: QComboBox() for option in OPTION_TITLES}
+        self.missing = QLineEdit(", ".join(options.missing), placeholderText="such as -999")
+        self.y_box, self.x_list, self.role_box = QComboBox(), ColumnList(), QComboBox()
         self._cells = CellsModel(self)
         self.view = cells_view(self._cells, "The first rows")
         self.summary, self.problem = plain_label(name="note"), plain_label(name="problem")
@@ -50,9 +68,13 @@ class Preview(QDialog):
         self.open_button = self._buttons.button(kinds.Open)
         self._form = QFormLayout()
         self._arrange()
+        self.y_box.setPlaceholderText("Choose…")
         for box in self.options.values():
             box.setPlaceholderText("Choose…")
             box.activated.connect(self._option_chosen)
+        self.missing.editingFinished.connect(self._marks_typed)
+        self.role_box.activated.connect(self._role_chosen)
+        self.x_list.currentRowChanged.connect(self._offer_roles)
         self.y_box.activated.connect(self._y_chosen)
         self.x_list.itemChanged.connect(self._x_chosen)
         self._buttons.accepted.connect(self.accept)
@@ -62,32 +84,55 @@ class Preview(QDialog):
     def _arrange(self) -> None:
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
         self._form.setContentsMargins(0, 0, 0, 0)
-        titles = "Sheet", "First row", "Decimal mark", "Predict (y)", "From (x)"
-        fields = (*self.options.values(), self.y_box, self.x_list)
+        titles = "Predict (y)", "From (x)", "Read the selected column as"
+        fields = self.y_box, self.x_list, self.role_box
         for title, field in zip(titles, fields, strict=True):
             field.setAccessibleName(title)
             self._form.addRow(title, field)
         side = QWidget()
         side.setLayout(self._form)
-        side.setFixedWidth(self.fontMetrics().averageCharWidth() * 32)
+        side.setFixedWidth(self.fontMetrics().averageCharWidth() * 42)
         top = QHBoxLayout()
         top.setSpacing(16)
         top.addWidget(side)
-        top.addWidget(self.view, 1)
+        right = QVBoxLayout()
+        right.addLayout(self._option_row())
+        right.addWidget(self.view, 1)
+        top.addLayout(right, 1)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 16, 16, 16)
         layout.setSpacing(10)
         layout.addLayout(top, 1)
         for widget in self.summary, self.problem, self._buttons:
             layout.addWidget(widget)
-        self.resize(880, 560)
+        self.resize(1000, 600)
+
+    def _option_row(self) -> QHBoxLayout:
+        """Each option is a field below its title, in a widget that is hidden where it is idle."""
+        row = QHBoxLayout()
+        fields: dict[str, QWidget] = {OPTION_TITLES[key]: box for key, box in self.options.items()}
+        for title, field in (fields | {"Also a gap": self.missing}).items():
+            field.setAccessibleName(title)
+            form = QFormLayout(titled := QWidget())
+            form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+            form.setContentsMargins(0, 0, 0, 0)
+            form.addRow(title, field)
+            row.addWidget(titled)
+        self.missing.setMaximumWidth(self.fontMetrics().averageCharWidth() * 18)
+        row.addStretch()
+        return row
 
     def show_result(self, result: ReadResult) -> None:
         """Shows a newly read table. The choice of x and y is kept if its columns are the same."""
         table = result.table
         same = table.names == self._choice.table.names
         choice = replace(self._choice, table=table) if same else usual_choice(table)
-        self._result = result
+        self._result, self._y_given = result, self._y_given and same
+        self._doubt = "" if self._y_given else doubt_about_y(table)
+        if self._doubt:
+            choice = choice.with_y(None)
+        elif not self._y_given:
+            choice = choice.with_y(usual_choice(table).y)
         self._cells.show_columns(table.columns, min(len(table), ROWS_SHOWN))
         for column in range(min(len(table.columns), COLUMNS_MEASURED)):
             self.view.resizeColumnToContents(column)
@@ -95,9 +140,10 @@ class Preview(QDialog):
         self._fill_menu("sheet", {name: name for name in result.sheets})
         self._fill_menu("header", {"Names of the columns": True, "A point": False})
         self._fill_menu("decimal", {"Point: 1,234.5": "point", "Comma: 1.234,5": "comma"})
+        self._fill_menu("day_first", {"Day first: 31/12": True, "Month first: 12/31": False})
         self.y_box.clear()
         self.y_box.addItems(["Nothing: find clusters", *table.names])
-        self.y_box.setCurrentIndex(0 if choice.y is None else choice.y + 1)
+        self.y_box.setCurrentIndex(-1 if self._doubt else 0 if choice.y is None else choice.y + 1)
         self._enable_columns(True)
         self._list_features(choice)
 
@@ -111,6 +157,7 @@ class Preview(QDialog):
     def _enable_columns(self, enabled: bool) -> None:
         self.x_list.setEnabled(enabled)
         self.y_box.setEnabled(enabled)
+        self.role_box.setEnabled(enabled)
 
     @property
     def choice(self) -> ColumnChoice:
@@ -127,36 +174,63 @@ class Preview(QDialog):
             box.addItem(title, each)
         ambiguous = any(ambiguity.option == option for ambiguity in self._result.ambiguities)
         box.setCurrentIndex(-1 if ambiguous else box.findData(value))
-        self._form.setRowVisible(box, value is not None and len(values) > 1)
+        titled = box.parentWidget()
+        assert titled
+        titled.setVisible(value is not None and len(values) > 1)
 
     def _list_features(self, choice: ColumnChoice) -> None:
         self._choice = choice
-        self.x_list.clear()
-        chosen = set(choice.x)
-        for index, name in enumerate(choice.table.names):
-            item = QListWidgetItem(name)
-            item.setCheckState(CHECKED if index in chosen else UNCHECKED)
-            if index == choice.y:
-                item.setFlags(Qt.ItemFlag.NoItemFlags)
-            self.x_list.addItem(item)
+        self.x_list.show_choice(choice)
+        if self.x_list.currentRow() < 0:
+            self.x_list.setCurrentRow(0)
+        self._offer_roles()
         self._check()
 
     def _option_chosen(self) -> None:
         option, box = next(each for each in self.options.items() if each[1] is self.sender())
         # The header and decimal mark chosen for one sheet may be wrong for another.
-        kept = ReadOptions() if option == "sheet" else self._chosen_options
-        self._chosen_options = replace(kept, **{option: box.currentData()})
+        kept = self._chosen_options
+        if option == "sheet":
+            kept = ReadOptions(missing=kept.missing)
+        self._read_again(replace(kept, **{option: box.currentData()}))
+
+    def _marks_typed(self) -> None:
+        if (marks := gap_marks([self.missing.text()])) != self._chosen_options.missing:
+            self._read_again(replace(self._chosen_options, missing=marks))
+
+    def _read_again(self, options: ReadOptions) -> None:
+        self._chosen_options = options
         self.open_button.setEnabled(False)
         self._enable_columns(False)
         self.reread.emit(self._chosen_options)
 
     def _y_chosen(self) -> None:
+        self._y_given, self._doubt = True, ""
         self._list_features(self._choice.with_y(self._y()))
+
+    def _offer_roles(self) -> None:
+        index = self.x_list.currentRow()
+        column = self._result.table.columns[index]  # as it was read, so a change can be taken back
+        self.role_box.clear()
+        for role in possible_roles(column):
+            self.role_box.addItem(role.value.capitalize(), role)
+        self.role_box.setCurrentText(role_of(self._choice.table.columns[index]).value.capitalize())
+
+    def _role_chosen(self) -> None:
+        index = self.x_list.currentRow()
+        try:
+            column = in_role(self._result.table.columns[index], self.role_box.currentData())
+        except DataError as error:
+            self._offer_roles()
+            self.problem.setText(str(error))  # the choice is unchanged, so it may still be opened
+            self.problem.show()
+            return
+        self._list_features(self._choice.with_column(index, column))
+        self._cells.show_columns(self._choice.table.columns, self._cells.rows)
 
     def _x_chosen(self, item: QListWidgetItem) -> None:
         x = set(self._choice.x) ^ {self.x_list.row(item)}
-        self._choice = replace(self._choice, x=tuple(sorted(x)))
-        self._check()
+        self._list_features(replace(self._choice, x=tuple(sorted(x))))
 
     def _check(self) -> None:
         choice, result = self._choice, self._result
@@ -168,9 +242,11 @@ class Preview(QDialog):
         if len(notes) > NOTES_SHOWN:
             notes[NOTES_SHOWN - 1 :] = [f"There are {len(notes) - NOTES_SHOWN + 1:,} more notes."]
         self.summary.setText("\n".join([" ".join(lines), *notes]))
-        self._show_problem(
-            result.ambiguities[0].question if result.ambiguities else choice.problem()
-        )
+        questions = [each.question for each in result.questions]
+        problem = questions[0] if questions else self._doubt or choice.problem()
+        # A question about dates is asked without the flag that answers it on the command line.
+        asked = {str(each): each.question for each in result.ambiguities}
+        self._show_problem(asked.get(problem, problem))
 
     def _show_problem(self, problem: str) -> None:
         self.problem.setText(problem)
