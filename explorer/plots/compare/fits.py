@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from time import thread_time
 from typing import NamedTuple, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
@@ -75,6 +75,8 @@ Question: TypeAlias = tuple[Request, ...]
 
 # Each panel's last answer, for as long as a result of the study holds it.
 _latest: WeakValueDictionary[object, Answer] = WeakValueDictionary()
+# Quick answers whose refit proved slow, as when a slider has added many points. It is not retried.
+_outgrown: WeakSet[Answer] = WeakSet()
 
 
 def study(question: Question) -> Iterator[Answers]:
@@ -98,7 +100,7 @@ def newest(question: Sequence[Request], studied: Answers | None) -> list[Answer 
     stale = [
         (answer.seconds, index, answer)
         for index, answer in enumerate(found)
-        if answer and answer.request != question[index]
+        if answer and answer.request != question[index] and answer not in _outgrown
     ]
     deadline = thread_time() + FITTING_PER_DRAWING
     for seconds, index, answer in sorted(stale):
@@ -117,10 +119,11 @@ def _refitted(known: Answer, request: Request) -> Answer:
     settings = request.settings.updated({each.name: chosen[each] for each in searched})
     deadline = thread_time() + FITTING_PER_DRAWING
     for answer in _fitting(request._replace(settings=settings), known.fit):
+        if thread_time() > deadline:
+            _outgrown.add(known)
+            break
         if answer:
             return replace(answer, request=request)
-        if thread_time() > deadline:
-            break
     return known
 
 

@@ -5,6 +5,7 @@ A figure is laid out on a page (see `options`), which is then scaled to the pict
 
 import math
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -19,7 +20,7 @@ from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure
-from explorer.plots.plot import Frame, NoResult, Plot
+from explorer.plots.plot import Blank, Frame, NoResult, Plot
 from explorer.render.export.job import GuiCall, Job
 from explorer.render.export.options import Lengths
 from explorer.render.export.options import Size as Size
@@ -81,10 +82,13 @@ def with_fit(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
 def with_study(snapshot: Snapshot) -> Generator[Progress, None, Snapshot]:
     """Run the plot's study to its end, unless the snapshot already has a result of it."""
     study, frame = snapshot.plot.study, snapshot.frame
-    if study is None or frame.study is not None or not isinstance(frame.result, Fit):
+    if study is None or frame.study is not None:
         return snapshot
     answer: Any = None
-    if (question := study.ask(frame)) is not None:
+    question = None
+    with suppress(ExplorerError, Blank):  # the figure will say why
+        question = study.ask(frame)
+    if question is not None:
         for answer in study.answer(question):  # noqa: B007 (the last answer is complete)
             yield Progress(f"Working out the plot: {snapshot.plot.title}")
     return replace(snapshot, frame=replace(frame, study=answer))

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PySide6.QtCore import QSizeF
 from sklearn.svm import SVC
 
 from explorer.cli import main
@@ -16,6 +17,7 @@ from explorer.plots.compare import fits
 from explorer.plots.compare.compare import OTHER_AXES, PENDING, PLOT
 from explorer.plots.compose import compose
 from explorer.plots.plot import Frame, NoResult
+from explorer.render.export.offscreen import Snapshot, with_study
 from explorer.scene import edits
 from explorer.scene.comparison import COMPARE, varied
 from explorer.scene.formats import scene_file
@@ -171,3 +173,14 @@ def test_a_saved_comparison_opens_and_exports_with_finished_fits(qapp, tmp_path)
     text = picture.read_text()
     assert "Logistic regression" in text and "Support vector machine" in text
     assert text.count("accuracy") == 2 and PENDING not in text
+
+
+def test_an_export_fits_the_panels_even_if_the_scenes_own_fit_has_failed():
+    frame = Frame(scene_from("curve", compare="degree=1,2"), SettingError("It failed."))
+    snapshot = Snapshot(PLOT, frame, QSizeF(800, 600))
+    work = with_study(snapshot)
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(work)
+    figure = compose(PLOT, end.value.value.frame)
+    assert [panel.score[:2] for panel in figure.panels] == ["R²", "R²"]
