@@ -63,6 +63,7 @@ class Style(QObject):
             (QPalette.ColorRole.WindowText, Ink.TEXT),
             (QPalette.ColorRole.PlaceholderText, Ink.MUTED),
             (QPalette.ColorRole.Highlight, Ink.ACCENT),
+            (QPalette.ColorRole.BrightText, Ink.BAD),
             (QPalette.ColorRole.Link, Ink.ACCENT),
         ):
             palette.setColor(role, theme.colour(ink))

@@ -11,6 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.errors import Remedy
 from explorer.models.common import CLASS_WEIGHT
 from explorer.models.evaluation.decision import POSITIVE, THRESHOLD
+from explorer.models.evaluation.metrics import Assessment
 from explorer.models.fit import Fit, Reading
 from explorer.models.settings import Hint, Setting
 from explorer.notation import percent
@@ -47,17 +48,15 @@ def accuracy_caution(fit: Fit, declared: Container[Setting[Any]]) -> Caution | N
 
 
 def class_readings(fit: Fit, at: int, declared: Container[Setting[Any]]) -> list[Reading]:
-    """The scores that accuracy hides, where classes are imbalanced or a decision setting is set."""
+    """The scores that accuracy hides, where the classes are weighted or imbalanced."""
     if not fit.classifies:
         return []
     training = fit.assessments(at)[0]
     readings = []
     if _is_weighted(fit, declared):
         readings.append(("Balanced accuracy", percent(training.balanced_accuracy)))
-    asked = THRESHOLD in fit.settings or POSITIVE in fit.settings
-    if training.classes == 2 and (asked or _imbalanced(training.confusion.sum(axis=1))):
-        rates = (percent(each[training.positive]) for each in (training.precision, training.recall))
-        readings.append(("Precision, recall", ",  ".join(rates)))
+    if training.classes == 2 and _imbalanced(training.confusion.sum(axis=1)):
+        readings.append(("Recall", percent(training.recall[training.positive])))
     return readings
 
 
@@ -69,15 +68,23 @@ def _imbalanced(sizes: Array) -> bool:
     return bool(sizes.max() >= IMBALANCE * sizes.min())
 
 
-def decision_hints(data: Dataset, fit: Fit | None) -> dict[str, Hint]:
+def decision_hints(data: Dataset, fit: Fit | None, at: int = -1) -> dict[str, Hint]:
     """The threshold and the positive class are offered only where there are two classes."""
     if len(data.classes) != 2:
         return {THRESHOLD.name: Hint(hidden=True)}
     names = {str(label): str(label) for label in data.classes}
     hints = {POSITIVE.name: Hint(options=names, value=str(data.classes[1]))}
     if fit and fit.classifies:
-        hints[THRESHOLD.name] = Hint(value=fit.decision.threshold, span=threshold_span(fit))
+        asked = THRESHOLD in fit.settings or POSITIVE in fit.settings
+        note = rates_text(fit.assessments(at)[0]) if asked else ""
+        hints[THRESHOLD.name] = Hint(note, value=fit.decision.threshold, span=threshold_span(fit))
     return hints
+
+
+def rates_text(part: Assessment) -> str:
+    """The positive class's precision, recall and F1."""
+    rates = {"Precision": part.precision, "recall": part.recall, "F1": part.f1}
+    return ", ".join(f"{name} {percent(each[part.positive])}" for name, each in rates.items())
 
 
 def score_name(fit: Fit) -> str:

@@ -25,8 +25,9 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
         x,
         y,
         colour=Ink.BAD,
-        size=point_size(len(canvas.data)) + 7,
+        size=point_size(len(canvas.data)) + 10,
         fill=None,
+        width=1.4,
         opacity=float(np.clip(0.8 * (FEW / max(count, 1)) ** 0.4, 0.3, 0.8)),
-        label="misclassified",
+        label="wrong",
     )

@@ -61,6 +61,7 @@ def draw(frame: Frame) -> Figure:
 def _panel(
     frame: Frame, shared: CanvasSlice | None, variant: Variant, answer: Answer | None, count: int
 ) -> Panel:
+    answer = answer.with_decision(variant.scene.fit_settings) if answer else None
     fit, scene = answer.fit if answer else None, variant.scene
     result: Result = answer.result if answer else NoResult.PENDING
     own = replace(frame, scene=scene.with_view(box=shared.box) if shared else scene, result=result)

@@ -8,12 +8,12 @@ import numpy as np
 
 from explorer.arrays import Array, Vector
 from explorer.data.dataset import Task
-from explorer.models.evaluation.advice import score_name, threshold_span
+from explorer.models.evaluation.advice import rates_text, score_name, threshold_span
 from explorer.models.evaluation.decision import THRESHOLD
 from explorer.models.evaluation.metrics import Assessment, Ranking
 from explorer.models.fit import Fit
 from explorer.models.settings import Choice, Hint
-from explorer.notation import counted, number, percent
+from explorer.notation import counted, number
 from explorer.plots.figure import Area, Axis, Bars, Figure, Ink, Line, Mark, Points, Rule, Text
 from explorer.plots.plot import Drag, Frame, Plot
 from explorer.plots.predicted import ON_TEST, counted_rows
@@ -25,7 +25,7 @@ CURVE = Choice(
     options={"roc": "ROC", "precision-recall": "Precision–recall"},
     help="Recall against the false positive rate, or precision against recall.",
 )
-BINS = 30
+BINS, FEW_BINS = 30, 16  # in a large plot and in a small one
 UNIT = -0.03, 1.03  # the limits of an axis of shares
 
 
@@ -35,14 +35,12 @@ def draw(frame: Frame) -> Figure:
     if part.classes > 2:
         return replace(_each_against_the_rest(frame, part), title=title)
     ranking = part.scored.ranking(part.positive)
-    rates = {"Precision": part.precision, "recall": part.recall, "F1": part.f1}
-    note = ", ".join(f"{name} {percent(each[part.positive])}" for name, each in rates.items())
-    roomy = frame.viewport.roomy
+    note, roomy = rates_text(part), frame.viewport.roomy
     return replace(
         _histograms(fit, part, ranking, roomy),
         title=title,
         beside=_curve_with_threshold(frame, part, ranking),
-        beside_share=0.56 if roomy else 0.5,
+        beside_share=0.56,
         notes=[f"{note}. Drag in either panel to move the threshold." if roomy else note],
     )
 
@@ -53,7 +51,8 @@ def _histograms(fit: Fit, part: Assessment, ranking: Ranking, roomy: bool) -> Fi
     Each is scaled to its own tallest bar, or a rare class would be too small to see.
     """
     decision, (low, high) = fit.decision, threshold_span(fit)
-    edges = np.linspace(low, high, BINS + 1)
+    bins = BINS if roomy else FEW_BINS
+    edges = np.linspace(low, high, bins + 1)
     spare = 0.02 * (high - low)
     left, right = low - spare, high + spare
     marks: list[Mark] = []
@@ -66,7 +65,7 @@ def _histograms(fit: Fit, part: Assessment, ranking: Ranking, roomy: bool) -> Fi
         counts = np.diff(below, prepend=0, append=len(scores))
         # However few its rows, a bar is tall enough to be seen.
         heights = np.where(counts, np.maximum(counts / max(counts.max(), 1), 0.04), np.nan)
-        middles, width = (edges[1:] + edges[:-1]) / 2, 0.9 * (high - low) / BINS
+        middles, width = (edges[1:] + edges[:-1]) / 2, 0.9 * (high - low) / bins
         marks.append(Bars(middles, side * heights, width=width, colour=fit.data.colours[code]))
         ticks.append((0.6 * side, f"{fit.data.classes[code]!s:.14}"))
     top = 1.35 if roomy else 1.7
@@ -75,8 +74,10 @@ def _histograms(fit: Fit, part: Assessment, ranking: Ranking, roomy: bool) -> Fi
         Rule(x=float(np.clip(decision.threshold, left, right)), width=2.2, dashed=False),
         *_quadrant_labels(part, left, right, top, roomy),
     ]
-    label = f"{score_name(fit)}, threshold {number(decision.threshold, 3)}"
-    return Figure(marks, Axis(label, (left, right)), Axis("", (-top, top), ticks=ticks))
+    label = f"{score_name(fit)}{', threshold' if roomy else ' >'} {number(decision.threshold, 3)}"
+    return Figure(
+        marks, Axis(label, (left, right)), Axis("", (-top, top), ticks=ticks if roomy else ())
+    )
 
 
 def _quadrant_labels(

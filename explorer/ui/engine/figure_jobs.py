@@ -79,7 +79,7 @@ def describe(frame: Frame) -> Description:
         readings = [*fit.readings(frame.at), *fit.quality_readings(frame.at)]
         readings += class_readings(fit, frame.at, scene.model.settings)
         formulas = scene.model.formulas(fit.settings, fit.data)
-        hints |= decision_hints(fit.data, fit)
+        hints |= decision_hints(fit.data, fit, frame.at)
         caution = accuracy_caution(fit, scene.model.settings)
         return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes, caution)
     with suppress(ExplorerError):

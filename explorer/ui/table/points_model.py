@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from explorer.arrays import Mask
 from explorer.data.dataset import Task
@@ -44,8 +45,9 @@ class PointsModel(CellsModel):
     refused = Signal(str)
     digits = 4
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
+        self._widget = parent
         self.scene: Scene | None = None
         self._fit: Fit | None = None
         self._at = -1
@@ -118,9 +120,11 @@ class PointsModel(CellsModel):
         if role == Role.TextAlignmentRole:
             return RIGHT
         title = self.added[added]
+        page, place = divmod(index.row(), PAGE)
+        if role == Role.ForegroundRole and title == PREDICTED and self._page(page).wrong[place]:
+            return self._widget.window().palette().brightText()
         if role != (Role.CheckStateRole if title == TEST else Role.DisplayRole):
             return None
-        page, place = divmod(index.row(), PAGE)
         predicted, wrong, test, own = self._page(page)
         if title == TEST:
             return Qt.CheckState.Checked if test[place] else Qt.CheckState.Unchecked

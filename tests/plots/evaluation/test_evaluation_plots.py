@@ -29,7 +29,7 @@ def test_the_boundary_lies_where_the_probability_equals_the_threshold(positive):
     own = "AB".index(positive)
     assert fit.probabilities(labelled(drawn, "boundary"))[:, own] == pytest.approx(0.2, abs=1e-3)
     wrong = (fit.probabilities(fit.data.X)[:, own] > 0.2) != (fit.data.y == own)
-    assert wrong.any() and (labelled(drawn, "misclassified") == fit.data.X[wrong]).all()
+    assert wrong.any() and (labelled(drawn, "wrong") == fit.data.X[wrong]).all()
 
 
 def test_a_pin_keeps_its_own_threshold():

@@ -35,7 +35,7 @@ def margins(figure):
 def halos(figure):
     """Each support vector's place, its halo's size and whether that is outlined, in order."""
     points = [mark for mark in of_kind(figure, Points) if mark.rows is None]
-    points = [mark for mark in points if mark.label != "misclassified"]
+    points = [mark for mark in points if mark.label != "wrong"]
     rings = {tuple(each) for mark in points if mark.fill is None for each in coordinates(mark)}
     return sorted(
         (tuple(place), size, tuple(place) in rings)
