@@ -154,9 +154,10 @@ def draw(frame: Frame) -> Figure:
             marks += mistakes.draw(frame, canvas)
         if frame.focus.at:
             readout = _readout(frame, canvas, *frame.focus.at)
-    shown = fading.off_the_slice(frame, canvas, points(frame, canvas))
+    levels = fading.levels_of(frame, canvas)
+    shown = [*fading.attached(marks, levels), *fading.faded(points(frame, canvas), levels)]
     return Figure(
-        _to_scale([*marks, *shown, *picked_pair(frame, canvas)], frame.viewport),
+        _to_scale([*shown, *picked_pair(frame, canvas)], frame.viewport),
         *axes(frame, canvas),
         title=title(frame, canvas),
         grid=not any(isinstance(mark, Image) for mark in marks),

@@ -27,36 +27,49 @@ MOST_CHECKED = 20_000
 SAMPLE = 2000
 
 
-def faded(marks: Iterable[Mark], levels: Array) -> Iterator[Mark]:
-    """The marks, with each one of points split by its rows' levels, which index `OPACITIES`."""
-    marks = list(marks)
-    for level in reversed(range(len(OPACITIES))):
-        for mark in marks:
-            if isinstance(mark, Points) and mark.rows is not None:
-                chosen = np.flatnonzero(levels[mark.rows] == level)
-                part = replace(mark, x=mark.x[chosen], y=mark.y[chosen], rows=mark.rows[chosen])
-                if not level:
-                    yield part
-                elif len(chosen):
-                    yield replace(part, opacity=OPACITIES[level], label="")
-            elif not level:
-                yield mark
-    if levels.any():
-        nowhere = np.empty(0), np.empty(0)
-        yield Points(*nowhere, colour=Ink.MUTED, opacity=OPACITIES[2], label="off the slice")
+def faded(marks: Iterable[Mark], levels: Array | None) -> list[Mark]:
+    """The data's points, with the faintest drawn first, and an entry for them in the legend."""
+    if levels is None or not levels.any():
+        return list(marks)
+    parts = [part for mark in marks for part in _split(mark, levels)]
+    nowhere = np.empty(0), np.empty(0)
+    entry = Points(*nowhere, colour=Ink.MUTED, opacity=OPACITIES[2], label="off the slice")
+    return [*sorted(parts, key=lambda part: part.opacity), entry]
 
 
-def off_the_slice(frame: Frame, canvas: CanvasSlice, marks: Iterable[Mark]) -> Iterable[Mark]:
-    """The canvas's points, faded by their distance from its slice."""
+def attached(marks: Iterable[Mark], levels: Array | None) -> Iterator[Mark]:
+    """An overlay's marks. Those that name rows fade with those rows' points, and are not linked."""
+    for mark in marks:
+        for part in [mark] if levels is None else _split(mark, levels):
+            yield replace(part, rows=None) if isinstance(part, Points) else part
+
+
+def _split(mark: Mark, levels: Array) -> Iterator[Mark]:
+    if not isinstance(mark, Points) or mark.rows is None:
+        yield mark
+        return
+    own = levels.take(mark.rows, mode="clip")  # a fit may be an edit behind the table
+    arrays = {name: value for name, value in vars(mark).items() if isinstance(value, np.ndarray)}
+    for level, opacity in enumerate(OPACITIES):
+        chosen = np.flatnonzero(own == level)
+        part = replace(mark, **{name: value[chosen] for name, value in arrays.items()})
+        if not level:
+            yield part  # even if it is empty, since it has the label
+        elif len(chosen):
+            yield replace(part, opacity=mark.opacity * opacity, label="")
+
+
+def levels_of(frame: Frame, canvas: CanvasSlice) -> Array | None:
+    """For each row of the table, an index into `OPACITIES`. None if the canvas is not a slice."""
     data = canvas.data
     if not (canvas.hidden and len(data)):
-        return marks
+        return None
     levels = distance_levels(data, canvas.hidden, tuple(canvas.origin))
     fit = frame.result
     if isinstance(fit, Fit) and fit.data is data and len(data) <= MOST_CHECKED:
         levels = levels.copy()
         levels[_misplaced(frame, canvas)] = len(OPACITIES) - 1
-    return faded(marks, levels)
+    return levels
 
 
 @lru_cache(maxsize=2)

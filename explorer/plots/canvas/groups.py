@@ -173,7 +173,7 @@ def draw(frame: Frame) -> Figure:
     points = list(_points(frame, groups, shown))
     if hidden := tuple(name for name in data.encoding.columns if name not in groups.on_axes):
         levels = distance_levels(data, hidden, tuple(groups.origin))
-        points = list(faded(points, levels))
+        points = faded(points, levels)
     up = _axis(groups.second)
     if _is_regression(frame):
         ys = [part.y for part in (data, data.test) if part and part.y is not None]

@@ -43,6 +43,7 @@ def support_vectors(
         for code, colour in enumerate(colours):
             rows, shape = chosen & (codes == code), colour if fit.data.classes else 0
             marks = Points(x[rows], y[rows], size=sizes[rows], shape=shape, width=outline)
+            marks = replace(marks, rows=fit.data.rows[rows])  # so that it fades with its point
             # Opaque, so that overlapping halos are no darker than one, and behind the boundary.
             yield replace(marks, colour=colour, fill=TINT, width=0, layer=Layer.BACK)
             if outline:

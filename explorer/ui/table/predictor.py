@@ -1,9 +1,11 @@
 """A box that predicts for inputs that the user types."""
 
+from collections.abc import Iterable
+from itertools import islice
+
 import numpy as np
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
-    QCompleter,
     QFormLayout,
     QFrame,
     QLineEdit,
@@ -18,9 +20,9 @@ from explorer.data.encoding import Categories
 from explorer.errors import DataError
 from explorer.models.fit import Fit
 from explorer.notation import pretty
-from explorer.ui.widgets import plain_label
+from explorer.ui.widgets import Combo, plain_label
 
-# The most fields to show. Any further features stay at their means.
+# The most fields to show. Any further features stay at their typical values.
 MOST_FIELDS = 50
 FIELDS_IN_VIEW = 4
 # In pixels. A longer name is shortened, to leave room for its field.
@@ -40,6 +42,7 @@ class Predictor(QWidget):
         self._means: Vector = np.empty(0)
         self._names: tuple[str, ...] = ()
         self.fields: list[QLineEdit] = []
+        self.menus: dict[int, Combo] = {}  # a category's field is inside a menu of its values
         self.answer = plain_label(name="reading")
         self.answer.setAccessibleName("Prediction")
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -65,28 +68,43 @@ class Predictor(QWidget):
         names = data.encoding.columns[:MOST_FIELDS]
         if drawn and names == ("x1",):
             names = ("x",)
-        if names != self._names:
-            self._make_fields(names)
+        spans = list(islice(data.encoding.spans(), len(names)))
+        values = {
+            at: each.values for at, (each, _) in enumerate(spans) if isinstance(each, Categories)
+        }
+        if (names, values.keys()) != (self._names, self.menus.keys()):
+            self._make_fields(names, values)
+        for index, menu in self.menus.items():
+            with QSignalBlocker(self.fields[index]):
+                typed = menu.currentText()
+                menu.clear()
+                menu.addItems(values[index])
+                menu.setCurrentIndex(-1)
+                menu.setEditText(typed)
         self.setVisible(bool(names))
         if names:
             self._means = np.full(len(data), 1 / len(data)) @ data.X
-            for field, (encoder, span) in zip(self.fields, data.encoding.spans(), strict=False):
+            for field, (encoder, span) in zip(self.fields, spans, strict=True):
                 field.setPlaceholderText(encoder.placeholder(self._means[span]))
-                _offer(field, encoder.values if isinstance(encoder, Categories) else ())
 
-    def _make_fields(self, names: tuple[str, ...]) -> None:
+    def _make_fields(self, names: tuple[str, ...], categories: Iterable[int]) -> None:
         page = QWidget()
         form = QFormLayout(page)
         form.setContentsMargins(0, 0, 0, 0)
         form.setVerticalSpacing(4)
         self._names, self.fields = names, [QLineEdit() for _ in names]
-        for name, field in zip(names, self.fields, strict=True):
+        self.menus = {index: Combo(names[index]) for index in categories}
+        for index, menu in self.menus.items():
+            menu.setLineEdit(self.fields[index])
+            menu.setInsertPolicy(Combo.InsertPolicy.NoInsert)
+            menu.setSizePolicy(self.fields[index].sizePolicy())
+            menu.setSizeAdjustPolicy(Combo.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for index, (name, field) in enumerate(zip(names, self.fields, strict=True)):
             short = self.fontMetrics().elidedText(
                 pretty(name), Qt.TextElideMode.ElideRight, WIDEST_NAME
             )
-            form.addRow(plain_label(short, wrap=False), field)
+            form.addRow(plain_label(short, wrap=False), self.menus.get(index, field))
             field.setAccessibleName(name)
-            field.setCompleter(QCompleter(QStringListModel(field), field))
             field.textChanged.connect(self._predict)
             field.returnPressed.connect(self.setFocus)  # which gives the keys back to the window
         self._scroll.setWidget(page)
@@ -104,13 +122,3 @@ class Predictor(QWidget):
                 self.answer.setText(NO_ANSWER if x is None else self._fit.describe(x, self._at))
         except DataError as error:
             self.answer.setText(str(error))
-
-
-def _offer(field: QLineEdit, values: tuple[str, ...]) -> None:
-    """Complete what is typed from a category's values."""
-    completer = field.completer()
-    model = completer and completer.model()
-    assert completer and isinstance(model, QStringListModel)
-    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-    completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
-    model.setStringList(values)

@@ -40,12 +40,15 @@ def test_a_menu_and_a_typed_date_move_the_slice(qtbot, drive, tmp_path):
     assert load(tmp_path / "saved.mlscene").settings == app.scene.settings
 
 
-def test_predict_takes_dates_completes_categories_and_refuses_unseen_ones(qtbot):
+def test_predict_takes_dates_offers_categories_and_refuses_unseen_ones(qtbot):
     qtbot.addWidget(box := Predictor())
     box.show_fit(frame_of(TABLE, **GIVEN).fit, -1, False)
     assert box.fields[1].placeholderText() == "no (the commonest)"
-    for field, text in zip(box.fields, ["30", "Y", "west", "2024-01-11"], strict=True):
+    for field, text in zip(box.fields, ["30", "", "west", "2024-01-11"], strict=True):
         qtbot.keyClicks(field, text)
+    assert box.answer.text() == "h = 190"
+    qtbot.keyClick(box.menus[1], Qt.Key.Key_Down)
+    qtbot.keyClick(box.menus[1], Qt.Key.Key_Down)
     assert box.answer.text() == "h = 690"
     qtbot.keyClicks(box.fields[2], "ern")
     assert box.answer.text().startswith("No training row has region = 'western'.")
