@@ -75,7 +75,10 @@ class Result:
 def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     """Fit a model to array-likes. The keywords are the settings, with `lambda_` for λ."""
     given = parse_settings(_renamed(settings), MODEL_SETTINGS)
-    for setting in X_COLUMNS, SKIP, Y_COLUMN, POINTS, NOISE:
+    for setting in X_COLUMNS, SKIP:
+        if setting in given and not column_names(X):
+            raise SettingError(f"{setting.name} is for files and data frames, not for arrays.")
+    for setting in Y_COLUMN, POINTS, NOISE:
         if setting in given:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
     check_aligned(X, y)
@@ -90,7 +93,8 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     elif X is None or (target is None and model.task is not Task.UNLABELLED):
         raise DataError(f"The {model.name} model needs {'X' if X is None else 'y'}.")
     else:
-        data = dataset_of(X, target, model.task, given[HOLDOUT], given[SEED], model.geometric)
+        choice = given[HOLDOUT], given[SEED], model.geometric, given[X_COLUMNS], given[SKIP]
+        data = dataset_of(X, target, model.task, *choice)
     boolean = bool(data.classes) and np.asarray(y).dtype == bool
     return Result(finish(problem_from_data(data, in_force)), boolean, column_names(X))
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix
 from explorer.data.dataset import Dataset, Task, select, split, strata
-from explorer.data.dates import typed_date
 from explorer.data.encoding import Dates, Encoder, Encoding, Numbers, WordCounts
 from explorer.data.holdout import hold_out
+from explorer.data.roles import has_identifiers, with_roles
 from explorer.data.series import categories_of, column_of
 from explorer.data.table import MOST_VALUES, Column, Table
 from explorer.errors import DataError
@@ -103,23 +103,25 @@ def dataset_of(
     holdout: float,
     seed: int,
     every_value: bool = False,
+    x: Sequence[str] = (),
+    skip: Sequence[str] = (),
 ) -> Dataset:
     """The dataset that `select` would give. A matrix of numbers with no gaps is not copied."""
-    if _holds_only_numbers(X):
+    if _holds_only_numbers(X) and not (x or skip):
         matrix = as_matrix(X)
         _check_lengths(len(matrix), target)
         with np.errstate(all="ignore"):
             # One dot product is the quickest test that every value is finite.
             flat = matrix.ravel("K")
             complete = np.isfinite(flat @ flat + (target.values.sum() if target else 0))
-        if complete:
+        names = column_names(X)
+        if complete and not (names and has_identifiers(names, matrix)):
             data = Dataset(matrix, None, _names(X, matrix.shape[1]), np.arange(len(matrix)))
             classes = strata(target if holdout else None, task, data.rows)
             return split(data, target, task, hold_out(classes, holdout, seed))
     table = table_of(X, target)
-    features = table.names[:-1] if target else table.names
     y = table.names[-1] if target else ""
-    return select(table, task, features, y, holdout, seed, every_value)
+    return select(table, task, x, y, holdout, seed, every_value, skip)
 
 
 def column_names(X: Any) -> tuple[str, ...]:
@@ -181,12 +183,12 @@ def _column_for(encoder: Encoder, series: Any) -> Column:
             raise DataError("This model was fitted to texts, so X must be a list of texts.")
         return categories_of(name, series)
     column = column_of(name, series)
-    if not column.labels:
-        return column
-    if not isinstance(encoder, Dates):
-        raise DataError(f"{name!r} must hold numbers, as it did when the model was fitted.")
-    days = np.array([*map(typed_date, column.labels), np.nan])
-    return Column(name, days[np.nan_to_num(column.values, nan=-1).astype(int)], dates=True)
+    if column.error:
+        raise DataError(column.error)
+    if column.labels or (column.dates and not isinstance(encoder, Dates)):
+        kind = "dates" if isinstance(encoder, Dates) else "numbers"
+        raise DataError(f"{name!r} must hold {kind}, as it did when the model was fitted.")
+    return column
 
 
 def table_of(X: Any, target: Column | None) -> Table:
@@ -196,17 +198,26 @@ def table_of(X: Any, target: Column | None) -> Table:
     else:
         series = _series(X)
         columns = list(map(column_of, _names(X, len(series)), series))
-        if len(columns) == 1 and columns[0].labels and not column_names(X):
-            columns = [replace(columns[0], name="text")]
     for column in columns:
         if (infinite := np.isinf(column.values)).any():
             raise DataError(f"X is infinite in row {infinite.argmax()}.")
     _check_lengths(len(columns[0].values), target)
+    if len(columns) == 1 and columns[0].labels:
+        columns = [_lone_text(columns[0], bool(column_names(X)))]
+    elif column_names(X):
+        columns = list(with_roles(Table("", tuple(columns))).columns)
     if target is None:
         return Table("Data", tuple(columns), target=None)
     if target.name in (column.name for column in columns):
         raise DataError(f"{target.name!r} is both a column of X and y.")
     return Table("Data", (*columns, target), target=len(columns))
+
+
+def _lone_text(column: Column, in_frame: bool) -> Column:
+    """Texts of several words are word counts, unless they repeat in a frame as categories do."""
+    varied = not in_frame or with_roles(Table("", (column,))).columns[0].left_out
+    words = bool(varied) and any(" " in label for label in column.labels)
+    return replace(column, name=column.name if in_frame else "text", words=words)
 
 
 def check_aligned(X: Any, y: Any) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 from explorer.arrays import Array, Indices, Mask, Matrix, Vector
 from explorer.data.dates import date_text, typed_date
 from explorer.data.readers.parsing.cells import typed_number
-from explorer.data.table import MOST_VALUES, Column
+from explorer.data.table import MOST_VALUES, Column, LeftOut
 from explorer.errors import DataError
 from explorer.notation import counted, number
 
@@ -258,7 +258,8 @@ class WordCounts(Encoder):
 
 def _holds_phrases(column: Column) -> bool:
     """Whether its texts hardly repeat, so that only their words can be compared."""
-    return 2 * len(column.labels) > len(column.values) and any(" " in t for t in column.labels)
+    varied = column.left_out in (LeftOut.NAMES, LeftOut.MANY_VALUES)
+    return varied and any(" " in text for text in column.labels)
 
 
 def words_in(text: str) -> list[str]:
@@ -286,7 +287,11 @@ class Encoding:
         """
         learnt: dict[str, Encoder] = {}
         for column in columns:
-            if len(columns) == 1 and (WordCounts.suits(column) or _holds_phrases(column)):
+            if column.words and len(columns) > 1:
+                raise DataError(
+                    f"{column.name!r} is text, so it can be x only on its own, as word counts."
+                )
+            if column.words or (len(columns) == 1 and _holds_phrases(column)):
                 learnt[column.name] = WordCounts.learn(column, training)
             elif column.labels:
                 learnt[column.name] = Categories.learn(column, training, every_value)

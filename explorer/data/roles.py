@@ -5,13 +5,13 @@ to look up, and editing the points never changes it.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
 
 import numpy as np
 
-from explorer.arrays import Vector
+from explorer.arrays import Matrix, Vector
 from explorer.data.encoding import WordCounts
 from explorer.data.readers.parsing.cells import spelling
 from explorer.data.readers.parsing.names import counts_rows
@@ -79,6 +79,14 @@ def with_roles(table: Table) -> Table:
             columns[place] = replace(column, left_out=LeftOut.MANY_VALUES)
             width -= len(column.labels)
     return replace(table, columns=tuple(columns))
+
+
+def has_identifiers(names: Sequence[str], matrix: Matrix) -> bool:
+    """Whether `with_roles` may leave out a column of this matrix, which has no empty cell."""
+    return any(
+        _reason_for_numbers(name, values, not place and bool(UNNAMED.fullmatch(name)))
+        for place, (name, values) in enumerate(zip(names, matrix.T, strict=True))
+    )
 
 
 def _judged(column: Column, unnamed: bool) -> Column:

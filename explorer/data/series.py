@@ -15,14 +15,13 @@ from explorer.arrays import Indices, Vector
 from explorer.data.dates import days_of
 from explorer.data.readers.parsing.cells import is_gap
 from explorer.data.table import Column
+from explorer.data.written import CELL_SEPARATOR
 from explorer.errors import DataError
 
 DAY = np.timedelta64(1, "D")
-# Given a column's name and its different texts, a column of dates with a row for each, or None.
-DateReader = Callable[[str, list[str]], Column | None]
 
 
-def column_of(name: str, series: Any, read_dates: DateReader | None = None) -> Column:
+def column_of(name: str, series: Any) -> Column:
     """Numbers, dates or categories. Text that spells numbers or dates is read as those."""
     kind = getattr(getattr(series, "dtype", None), "kind", "")
     if hasattr(series, "iloc") and kind in ("i", "u", "f"):
@@ -40,7 +39,7 @@ def column_of(name: str, series: Any, read_dates: DateReader | None = None) -> C
         if series.dtype.kind == "m":
             return Column(name, series / DAY)
     codes, cells = _distinct(name, series)
-    return _expanded(_converted(name, cells, read_dates or (lambda *_: None)), codes)
+    return _expanded(_converted(name, cells), codes)
 
 
 def categories_of(name: str, series: Any) -> Column:
@@ -72,7 +71,7 @@ def _expanded(column: Column, codes: Indices) -> Column:
     return replace(column, values=column.values[codes], written=None)
 
 
-def _converted(name: str, cells: list[Any], read_dates: DateReader) -> Column:
+def _converted(name: str, cells: list[Any]) -> Column:
     filled = [cell for cell in cells if not _is_gap(cell)]
     if filled and all(isinstance(cell, date | np.datetime64) for cell in filled):
         return Column(name, _numbers(cells, _days), dates=True)
@@ -84,7 +83,27 @@ def _converted(name: str, cells: list[Any], read_dates: DateReader) -> Column:
         with suppress(TypeError, ValueError):
             return Column(name, _numbers(cells, float))
     texts = [_text(cell) for cell in cells]
-    return read_dates(name, [text or "" for text in texts]) or Column.of_text(name, texts)
+    return _written_dates(name, texts) or Column.of_text(name, texts)
+
+
+def _written_dates(name: str, texts: list[str | None]) -> Column | None:
+    """The texts as dates, if they would be read as dates in a file."""
+    from explorer.data.readers.parsing.columns import Cells
+    from explorer.data.readers.parsing.date_columns import date_columns
+
+    block = CELL_SEPARATOR.join(text or "" for text in texts)
+    cells = Cells(name, [block], lambda: None)
+    if block.count(CELL_SEPARATOR) >= len(texts) or not cells.dated:
+        return None
+    columns, _, unordered = date_columns([cells], None, np.arange(len(texts)), "row")
+    if not (column := columns[name]).error:
+        return column
+    wrong = (text for text, day in zip(texts, column.values, strict=True) if np.isnan(day))
+    if unordered:
+        problem = unordered[0].question
+    else:
+        problem = f"In {name!r}, {next(t for t in wrong if not _is_gap(t))!r:.60} is not a date."
+    return replace(column, error=f"{problem} Convert the column first, as to_datetime does.")
 
 
 def _numbers(cells: list[Any], convert: Callable[[Any], Any]) -> Vector:

@@ -235,7 +235,7 @@ def test_a_fold_is_encoded_as_if_its_scored_rows_were_test_rows(absent, every_va
 )
 def test_a_value_that_only_one_row_has_does_not_stop_cross_validation(given):
     rare = X.assign(region=["aaa", *X.region[1:]])
-    summary = explorer.fit(rare, Y > Y.median() if "model" in given else Y, **given).summary()
+    summary = explorer.fit(rare, Y.median() < Y if "model" in given else Y, **given).summary()
     assert summary["status"] == "converged" and 0 <= summary["cv_error"] < Y.var() / 100
 
 
@@ -254,3 +254,31 @@ def test_the_python_script_repeats_a_fit_with_categories(model, given, keys):
     printed = dict(re.findall(r"^(\w+): (.*)$", output.getvalue(), re.MULTILINE))
     for key in keys:
         assert float(printed[key]) == pytest.approx(summarise(fit)[key], rel=1e-4)
+
+
+@pytest.mark.parametrize("columns", [["age"], ["age", "smoker"]])
+def test_a_frames_identifiers_are_left_out_with_a_note_unless_named(columns):
+    frame = X[columns].assign(id=np.arange(60) + 1)
+    result = explorer.fit(frame, Y)
+    summary = result.summary()
+    assert summary["settings"]["x"] == columns and "'id'" in summary["notes"][0]
+    expected = result.predict(frame[columns])
+    assert result.predict(frame.to_numpy()) == pytest.approx(expected)
+    assert explorer.fit(frame, Y, x=["age", "id"]).summary()["features"] == ["age", "id"]
+    assert explorer.fit(X, Y, skip=["region", "day"]).summary()["features"] == FEATURES[:2]
+
+
+def test_dates_in_text_are_read_as_in_a_file_and_never_guessed():
+    frame = X.assign(day=X.day.dt.strftime("%d/%m/%Y"))
+    result = explorer.fit(frame, Y)
+    assert result.predict(frame) == pytest.approx(Y)
+    with pytest.raises(DataError, match="does '03/04/2024' mean"):
+        result.predict(frame.assign(day="03/04/2024"))
+    with pytest.raises(DataError, match="'soon' is not a date"):
+        explorer.fit(frame.assign(day=["soon", *frame.day[1:]]), Y)
+
+
+def test_long_values_that_repeat_are_categories_and_not_word_counts():
+    frame = pd.DataFrame({"school": ["some college, no degree", "a degree or more"] * 3})
+    summary = explorer.fit(frame, [1.5, 2.5] * 3).summary()
+    assert summary["features"] == ["school=some college, no degree"]

@@ -18,7 +18,8 @@ TEXTS = ["The cat sat, the CAT!", "Don’t sit", "a dog"]
 
 
 def sentences(texts, test=None):
-    columns = Column.of_text("text", texts), Column("y", np.arange(len(texts), dtype=float))
+    text = replace(Column.of_text("text", texts), words=True)
+    columns = text, Column("y", np.arange(len(texts), dtype=float))
     return select(Table("", columns, test), Task.NUMBERS, ["text"])
 
 
@@ -36,7 +37,7 @@ def test_words_are_learnt_from_the_training_rows_alone():
     assert not data.test.X.any()
 
 
-@given(st.lists(st.from_regex(r"[abAB]{1,2}( [abAB]{1,2}){2,4}", fullmatch=True), min_size=1))
+@given(st.lists(st.from_regex(r"[abAB]{1,2}( [abAB]{1,2}){0,4}", fullmatch=True), min_size=1))
 def test_a_typed_text_is_encoded_as_its_row_was(texts):
     data = sentences(texts)
     typed = [data.encoding.encode_typed([text], data.X.mean(axis=0)) for text in texts]
