@@ -45,17 +45,25 @@ def draw(frame: Frame) -> Figure:
         _panel(frame, shared, variant, answer, len(shown))
         for variant, answer in zip(shown, answers, strict=True)
     ]
-    first = next((each.figure for each in panels if each.figure.x), Figure((), Axis(), Axis()))
     rows = compared(scene, basis) if len(shown[0].named) == 2 else []
+    subject = scene.table.name if scene.model.has_data else scene.model.title
     return Figure(
         (),
-        first.x,
-        first.y,
-        title=canvas.title(frame, shared) if shared else scene.table.name,
+        _common([each.figure.x for each in panels if each.figure.x]),
+        _common([each.figure.y for each in panels if each.figure.y]),
+        title=canvas.title(frame, shared) if shared else subject,
         panels=panels,
         columns=len(rows[1].values) if rows else 0,
         rough=any(each.figure.rough for each in panels),
     )
+
+
+def _common(found: list[Axis]) -> Axis:
+    """The first axis, labelled with the words that all have. Projections differ in the rest."""
+    if len({axis.label for axis in found}) < 2:
+        return found[0] if found else Axis()
+    words = zip(*(axis.label.split() for axis in found), strict=False)
+    return replace(found[0], label=" ".join(each[0] for each in words if len(set(each)) == 1))
 
 
 def _panel(

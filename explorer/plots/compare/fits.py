@@ -154,7 +154,7 @@ def _caption(fit: Fit, request: Request) -> str:
 def _score(fit: Fit) -> str:
     """The accuracy or R², with that of any test points. Without a y, the fit's first reading."""
     if not fit.supervised:
-        return next((f"{label} {value}" for label, value in fit.readings()), "")
+        return next((f"{label} = {value}" for label, value in fit.readings()), "")
     quality, classes = fit.quality(), fit.data.classes
     key, title = ("accuracy", "accuracy") if classes else ("r2", "R²")
     values = [quality[each] for each in (key, f"test_{key}") if each in quality]

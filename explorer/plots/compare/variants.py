@@ -39,7 +39,8 @@ class Variant:
         return self.scene.layout, Settings(self.changes)
 
     def title(self, fit: Fit | None) -> str:
-        return self.label or ", ".join(self._stated(each, fit) for each in self.named)
+        stating = [each for each in self.named if _applies(each, self.scene)]
+        return self.label or ", ".join(self._stated(each, fit) for each in stating)
 
     def _stated(self, setting: Setting[Any], fit: Fit | None) -> str:
         value = self.changes[setting.name]
@@ -114,12 +115,13 @@ def _offered(setting: Setting[Any], table: Table, settings: Settings) -> tuple[o
     model = MODELS[settings[MODEL]]
     if setting is MODEL:
         return models_of(model.task)
-    if setting in model.hyperparameters and setting.when(settings):
+    tuned = setting in model.hyperparameters
+    if (tuned or setting.candidates) and setting.when(settings):
         problem = make_problem(table, settings)
         if len(problem.data) < 2:
             raise DataError("There are too few points to compare fits on. Add some.")
         candidates = candidates_of(setting, problem.data, problem.settings)
-        middle = AUTO if setting.auto else candidates[len(candidates) // 2]
+        middle = AUTO if tuned and setting.auto else candidates[len(candidates) // 2]
         return tuple(dict.fromkeys([candidates[0], middle, candidates[-1]]))
     if isinstance(setting, Number | Count):
         ends = np.log(setting.span) if setting.log else np.array(setting.span)

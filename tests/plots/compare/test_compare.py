@@ -184,3 +184,10 @@ def test_an_export_fits_the_panels_even_if_the_scenes_own_fit_has_failed():
             next(work)
     figure = compose(PLOT, end.value.value.frame)
     assert [panel.score[:2] for panel in figure.panels] == ["R²", "R²"]
+
+
+def test_titles_and_labels_state_only_what_holds_for_their_panels():
+    scene = scene_from("curve", compare="degree=2;model=linear,svr")
+    assert titles(scene) == ["degree 2, Linear", "SVR"]
+    projections = compose(PLOT, studied(scene_from("messages", compare="sigma=0.1,5")))
+    assert projections.x.label == "PC₁"
