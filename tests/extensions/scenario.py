@@ -87,7 +87,8 @@ def test_every_plot_that_suits_it_is_drawn(drive, source, given, change):
         if plot.suits(app.scene.model) and plot.name not in ("canvas", "timing"):
             card.show_plot(plot.name)
             app.rest()
-            assert card.figure.marks or card.figure.notes or card.figure.notice, plot.name
+            marked = any(part.marks for part in card.figure.parts)
+            assert marked or card.figure.notes or card.figure.notice, plot.name
     assert app.marks("boundary") or app.marks("this step")
 
 
