@@ -15,7 +15,7 @@ from explorer.models.fit import Fit
 from explorer.models.settings import AUTO, Choice, Count, Effect, Hint, Number, Setting, Settings
 from explorer.notation import counted, number
 from explorer.numerics.optimise.costs import Surface
-from explorer.numerics.optimise.methods import adam, descent, line_search, newton, stochastic
+from explorer.numerics.optimise.methods import line_search, newton, proximal, proximal_newton
 from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
 from explorer.numerics.optimise.stopping import Ending, Reason
 from explorer.numerics.run import Outcome, Status
@@ -36,15 +36,15 @@ def add_optimiser(name: str, optimiser: Optimiser) -> None:
         _for_any_cost.append(name)
 
 
-add_optimiser("gd", descent.GRADIENT_DESCENT)
-add_optimiser("momentum", descent.MOMENTUM_DESCENT)
-add_optimiser("sgd", stochastic.STOCHASTIC_DESCENT)
-add_optimiser("adam", adam.ADAM)
+add_optimiser("gd", proximal.GRADIENT_DESCENT)
+add_optimiser("momentum", proximal.MOMENTUM_DESCENT)
+add_optimiser("sgd", proximal.STOCHASTIC_DESCENT)
+add_optimiser("adam", proximal.ADAM)
 add_optimiser("normal", newton.NORMAL_EQUATION)
 add_optimiser("cg", line_search.CONJUGATE_GRADIENT)
 add_optimiser("bfgs", line_search.BFGS)
 add_optimiser("lbfgs", line_search.LBFGS)
-add_optimiser("newton", newton.NEWTON)
+add_optimiser("newton", proximal_newton.NEWTON)
 
 # Learning rates and scalings are compared under this one, if the optimiser in use has no α.
 PLAIN_DESCENT = "gd"
@@ -116,17 +116,23 @@ AUTO_ALPHA = Remedy("Use auto α", {ALPHA.name: None})
 CARRY_ON = Remedy("Run to the end", {ITERATIONS.name: None})
 
 
-def optimisers_for(kind: type) -> dict[str, str]:
-    """The names and titles of the optimisers that apply to this kind of cost."""
-    return {name: each.title for name, each in OPTIMISERS.items() if each.applies_to(kind)}
+def optimisers_for(kind: type, l1: bool = False) -> dict[str, str]:
+    """The names and titles of the optimisers that apply to this kind of cost and penalty."""
+    return {
+        name: each.title
+        for name, each in OPTIMISERS.items()
+        if each.applies_to(kind) and (each.proximal or not l1)
+    }
 
 
-def choose_optimiser(settings: Settings, kind: type, usual: str) -> str:
+def choose_optimiser(settings: Settings, kind: type, usual: str, l1: bool = False) -> str:
     name = usual if settings.is_auto(OPTIMIZER) else settings[OPTIMIZER]
-    if not OPTIMISERS[name].applies_to(kind):
+    applies = OPTIMISERS[name].applies_to(kind)
+    if not applies or (l1 and not OPTIMISERS[name].proximal):
+        what = "the L1 penalty, which has no slope at θⱼ = 0" if applies else "this model"
         raise SettingError(
-            f"The optimizer {name} does not apply to this model. "
-            f"Use one of {', '.join(optimisers_for(kind))}.",
+            f"The optimizer {name} does not apply to {what}. "
+            f"Use one of {', '.join(optimisers_for(kind, l1))}.",
             Remedy(f"Use {OPTIMISERS[usual].title}", {OPTIMIZER.name: None}),
         )
     return name
@@ -238,6 +244,11 @@ class OptimisedFit(Fit):
     def optimiser(self) -> Optimiser:
         return optimiser_of(self.settings)
 
+    @property
+    def optimisers(self) -> dict[str, str]:
+        """The names and titles of all that could minimise its cost."""
+        return optimisers_for(self.kind)
+
     @cached_property
     def alpha_limit(self) -> float | None:
         """The α above which it overshoots, if known. Plain descent's, if it has no α itself."""
@@ -266,6 +277,4 @@ class OptimisedFit(Fit):
         return np.array([[step.value for step in steps] for steps in self.history])
 
     def hints(self) -> Mapping[str, Hint]:
-        return {
-            OPTIMIZER.name: Hint(value=self.settings[OPTIMIZER], options=optimisers_for(self.kind))
-        }
+        return {OPTIMIZER.name: Hint(value=self.settings[OPTIMIZER], options=self.optimisers)}

@@ -10,13 +10,14 @@ import numpy as np
 from explorer.arrays import Array, Matrix, Vector
 from explorer.models.common import SCALING, START
 from explorer.models.fit import Reading
-from explorer.models.optimising import ALPHA, Landscape, OptimisedFit
-from explorer.models.regression.setup import DEGREE, DROP, Formulation, Regression
+from explorer.models.optimising import ALPHA, Landscape, OptimisedFit, optimisers_for
+from explorer.models.regression.setup import DEGREE, DROP, LAMBDA, PENALTY, Formulation, Regression
 from explorer.models.settings import Hint
 from explorer.notation import number, pretty, subscript, superscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.optimise.costs import LinearCost, RegressionCost
 from explorer.numerics.optimise.design import Basis
+from explorer.numerics.optimise.optimisers import Optimiser
 from explorer.numerics.optimise.optimum import Optimum
 from explorer.numerics.optimise.terms import Terms, parse_term, polynomial_terms
 
@@ -38,6 +39,14 @@ class RegressionFit(OptimisedFit):
     @property
     def kind(self) -> type[RegressionCost]:
         return self.regression.kind
+
+    @property
+    def optimiser(self) -> Optimiser:
+        return self.regression.optimiser
+
+    @property
+    def optimisers(self) -> dict[str, str]:
+        return optimisers_for(self.kind, l1=self.settings[PENALTY] == "l1")
 
     @property
     def terms(self) -> Terms:
@@ -82,7 +91,7 @@ class RegressionFit(OptimisedFit):
         return {
             "terms": self.terms.names,
             "theta": theta[which],
-            "theta_scaled": scaled[which],
+            "theta_scaled": self.basis.listed(scaled)[which],
             "cost": self.costs[-1, which],
         }
 
@@ -91,10 +100,17 @@ class RegressionFit(OptimisedFit):
             return super().quality(at)
         # R² follows from J, with no pass over the rows.
         step, cost = self.history[at][0], self.formulation.costs[0]
-        squared_error = 2 * step.value - cost.penalty @ step.theta**2 / len(self.data)
+        squared_error = 2 * (step.value - cost.penalty_at(step.theta))
         return {"r2": float(1 - max(squared_error, 0) / self._variance)}
 
     def readings(self, at: int = -1) -> list[Reading]:
+        readings = self._theta_and_cost(at)
+        if self.regression.has_l1 and len(self.terms) > SHORT:
+            used = np.count_nonzero(self.theta(at)[:, 1:].any(axis=0))
+            readings.insert(-1, ("Terms in use", f"{used:,} of {len(self.terms):,}"))
+        return readings
+
+    def _theta_and_cost(self, at: int) -> list[Reading]:
         costs, theta = self.costs[at], self.theta(at)
         if self.machines > 1:
             return [("Cost J, by class", _listed(costs))]
@@ -115,10 +131,12 @@ class RegressionFit(OptimisedFit):
         offered = polynomial_terms(n, self.settings[DEGREE], exclusive=exclusive).names
         hints = {
             DROP.name: Hint(options={name: self.title(name) for name in offered}),
+            PENALTY.name: Hint(hidden=not self.settings[LAMBDA] and self.settings[PENALTY] == "l2"),
             START.name: Hint(value=tuple(self.theta(0).ravel().tolist())),
         }
         if self.optimiser.has_alpha:
             sharp = self.kind is LinearCost and not self.optimiser.stochastic
+            sharp = sharp and not self.regression.has_l1
             limit, claim = self.alpha_limit, "diverges above" if sharp else "safe below"
             note = f"{claim} {number(limit, 3)}" if limit else ""
             hints[ALPHA.name] = Hint(note, limit, self.tuning.alpha)
@@ -139,7 +157,7 @@ class RegressionFit(OptimisedFit):
         return self._landscapes[machine]
 
     def start_at(self, theta: Vector, machine: int = 0) -> tuple[float, ...]:
-        starts = np.resize(self.settings[START] or 0.0, self.thetas[0].shape)
+        starts = np.resize(self.settings[START] or 0.0, (self.machines, len(self.terms) + 1))
         starts[machine] = self.regression.scaled.basis.to_units(theta)
         return tuple(starts.ravel().tolist())
 
@@ -147,7 +165,7 @@ class RegressionFit(OptimisedFit):
     def _landscapes(self) -> list[Landscape]:
         basis, costs = self.regression.scaled
         paths = basis.convert(self.thetas, self.basis)
-        symbols = tuple(f"θ{subscript(j)}" for j in range(len(self.terms) + 1))
+        symbols = tuple(f"θ{subscript(j)}" for j in range(not basis.intercept, len(self.terms) + 1))
         landscapes = []
         for index, (cost, optimum) in enumerate(zip(costs, self.optima, strict=True)):
             best = basis.convert(optimum.theta, self.regression.centred.basis)
@@ -174,10 +192,10 @@ class RegressionFit(OptimisedFit):
         return np.array([step.theta for step in self.history[at]])
 
     def _written_out(self, theta: Vector) -> str:
-        text = number(theta[0])
+        text = number(theta[0]) if self.basis.intercept else ""
         for weight, term in zip(theta[1:], self.terms.names, strict=True):
             text += f" {'−' if weight < 0 else '+'} {number(abs(weight))} {self.title(term)}"
-        return text
+        return f"−{text[3:]}" if text.startswith(" − ") else text.removeprefix(" + ")
 
     @property
     def curvature(self) -> float:

@@ -6,7 +6,7 @@ With more than two classes, each has its own θ, fitted against the rest.
 from collections.abc import Iterator
 
 from explorer.data.dataset import Dataset, Task
-from explorer.models.common import CHOOSE_BY
+from explorer.models.common import CHOOSE_BY, CLASS_WEIGHT
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Model, Problem
 from explorer.models.regression.fit import RegressionFit
@@ -27,12 +27,15 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
 
 
 def formulas(settings: Settings, data: Dataset) -> list[str]:
+    total = r"\sum_i" if settings[CLASS_WEIGHT] == "none" else r"\sum_i w_i"
     cost = [
-        r"J(\theta) = \textstyle -\frac{1}{m} \sum_i [\, y \log h",
+        rf"J(\theta) = \textstyle -\frac{{1}}{{m}} {total} [\, y \log h",
         r"\qquad + (1 - y) \log (1 - h) \,]",
     ]
     if settings[LOSS] == "squared":
-        cost = [r"J(\theta) = \textstyle\frac{1}{2m} \sum_i (h_\theta(x^{(i)}) - y^{(i)})^2"]
+        cost = [
+            r"J(\theta) = \textstyle\frac{1}{2m} " + total + r" (h_\theta(x^{(i)}) - y^{(i)})^2"
+        ]
     return [
         rf"h_\theta(x) = g({polynomial(settings, data)})",
         r"g(z) = 1 / (1 + e^{-z})",
@@ -46,7 +49,7 @@ MODEL = Model(
     "Logistic regression",
     Task.CLASSES,
     solve,
-    own_settings=(*IN_VIEW, LOSS, *FOLDED, CHOOSE_BY),
+    own_settings=(*IN_VIEW, LOSS, CLASS_WEIGHT, *FOLDED, CHOOSE_BY),
     fit=RegressionFit,
     formulas=formulas,
     plots=("canvas", "surface", "cost"),

@@ -18,7 +18,7 @@ from explorer.models.optimising import (
     unsettled,
     use_alpha,
 )
-from explorer.models.regression.setup import LAMBDA, Regression
+from explorer.models.regression.setup import LAMBDA, PENALTY, Regression
 from explorer.notation import counted, number
 from explorer.numerics.optimise.costs import LinearCost
 from explorer.numerics.optimise.optimisers import Tuning, gentle_alpha
@@ -55,6 +55,11 @@ def outcome_of_optimum(
             f"from the others that the minimum is lost in rounding. Correct or remove it{lower}."
         )
         return Outcome(Status.STOPPED, message)
+    if optimum.kind is OptimumKind.ELUSIVE and regression.has_l1:
+        why = "The terms are so nearly dependent that the minimum is lost in rounding."
+        if regression.settings[SCALING] != "standard":
+            return Outcome(Status.STOPPED, f"{why} Standardise, or lower the degree.", STANDARDISE)
+        return Outcome(Status.STOPPED, f"{why} Raise λ, or lower the degree.")
     if optimum.kind is OptimumKind.ELUSIVE:
         why = "The terms are so nearly dependent that the minimum is lost in rounding."
         remedy = Remedy("Standardise, with λ = 1", {**STANDARDISE.changes, **SOME_LAMBDA.changes})
@@ -69,8 +74,13 @@ def outcome_of_optimum(
 
 
 def _singular(regression: Regression) -> str:
-    m, parameters = len(regression.data), len(regression.terms) + 1
+    m, parameters = len(regression.data), regression.centred.costs[0].X.width
     settings = regression.settings
+    if regression.has_l1:
+        return (
+            "Some terms are combinations of others, and the L1 penalty does not choose between "
+            "them, so many θ fit equally well. All of them make the same predictions here."
+        )
     direct = regression.kind is LinearCost and optimiser_of(settings).exact
     shortest = direct or START not in settings
     which = "This is the θ of least norm." if shortest else "This one depends on the start."
@@ -117,7 +127,7 @@ def _overshot(regression: Regression, tuning: Tuning, ending: Ending) -> Outcome
     limit = optimiser.alpha_limit(steepest, tuning)
     if not limit or (tuning.alpha < limit and ending.reason is not Reason.BLEW_UP):
         return None
-    sharp = isinstance(cost, LinearCost) and not stochastic
+    sharp = isinstance(cost, LinearCost) and not stochastic and not regression.has_l1
     advice, remedy = _better_rate(regression, steepest)
     facts = (
         f"α = {number(tuning.alpha)} is above this problem's {'' if sharp else 'safe '}limit of "
@@ -187,6 +197,7 @@ def _too_slow(
         if settings[SCALING] != "standard":
             message = f"{opening}. Scaling the features rounds it out."
             return replace(stopped, message=message, remedy=STANDARDISE)
-    exact = "the normal equation" if regression.kind is LinearCost else "Newton's method"
+    direct = regression.kind is LinearCost and settings[PENALTY] != "l1"
+    exact = "the normal equation" if direct else "Newton's method"
     remedy = Remedy(f"Use {exact}", {OPTIMIZER.name: None if cost.convex else "newton"})
     return replace(stopped, message=f"{opening}. {remedy.label}, or add some λ.", remedy=remedy)

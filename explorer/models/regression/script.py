@@ -10,7 +10,7 @@ from explorer.arrays import Vector
 from explorer.models.common import ITERATIONS, SCALING, START
 from explorer.models.optimising import starting_point
 from explorer.models.regression.fit import RegressionFit
-from explorer.models.regression.setup import LAMBDA, LOSS
+from explorer.models.regression.setup import INTERCEPT, LAMBDA, LOSS
 from explorer.models.scripts.optimisers import optimiser_plan
 from explorer.models.scripts.plan import Plan, scoring_parts
 from explorer.numerics.optimise.design import scaled_design
@@ -22,11 +22,36 @@ ILL_CONDITIONED = 1e10
 # A relative error that no printed digit shows.
 UNSEEN = 1e-9
 
+# By language, the text for each $name in the templates' costs.
+WORDS = {
+    "python": {
+        "l2": {
+            "penalty_value": " + penalty(theta) @ theta / 2",
+            "penalty_slope": " + penalty(theta)",
+            "penalty_curvature": " + np.diag(penalty(np.ones_like(theta)))",
+        },
+        "l1": {"penalty_value": " + l1_slopes(theta) @ abs(theta)"},
+        "weighted": {"w": "w * ", "weights": ", w", "batch_weights": ", w[rows]"},
+    },
+    "octave": {
+        "l2": {
+            "penalty_value": " + theta' * penalty(theta, s) / 2",
+            "penalty_slope": " + penalty(theta, s)",
+            "penalty_curvature": " + diag(penalty(ones(size(theta)), s))",
+        },
+        "l1": {"penalty_value": " + l1Slopes(theta, s)' * abs(theta)"},
+        "weighted": {"w": "w .* ", "weights": ", w", "batch_weights": ", w(some)"},
+    },
+}
+
 
 def script_plan(fit: RegressionFit, language: str) -> Plan:
     settings, data, terms, many = fit.settings, fit.data, fit.terms, fit.machines > 1
     loss = settings[LOSS] if data.classes else "linear"
     start = starting_point(settings, len(terms) + 1, fit.machines)
+    l1, weighted = fit.regression.has_l1, fit.formulation.costs[0].weights is not None
+    if not settings[INTERCEPT]:
+        start[:, 0] = 0
     finished = fit.outcome.status is Status.CONVERGED or ITERATIONS not in settings
     convex, costs = fit.kind.convex, fit.formulation.costs
     at_minimum = [convex and finished and optimum.exists for optimum in fit.optima]
@@ -38,7 +63,7 @@ def script_plan(fit: RegressionFit, language: str) -> Plan:
         if settings[LAMBDA]:
             standard = fit_scaling(terms.expand(data.X), scaling).spread
             ratios = fit.regression.scaled.basis.scaling.spread / standard
-            constants["lambda"] = settings[LAMBDA] * np.append(0, ratios**2)
+            constants["lambda"] = settings[LAMBDA] * np.append(0, ratios ** (1 if l1 else 2))
             remark += "Each has the λ that gives the same cost."
     if centre is not None:
         powers = [np.bincount(term, minlength=terms.features) for term in terms.products]
@@ -49,14 +74,29 @@ def script_plan(fit: RegressionFit, language: str) -> Plan:
     parts = [
         "plain terms" if terms.degree == 1 and len(terms) == terms.features else "terms",
         *([] if centre is None else ["binomial"]),
-        *(f"scaling {scaling}", "penalty", *(["sigmoid"] if data.classes else []), f"cost {loss}"),
-        *(*optimiser.parts, "regression", "many machines" if many else "one machine", "units"),
+        *(f"scaling {scaling}", "l1 penalty" if l1 else "penalty"),
+        *(["shrink"] if l1 and fit.optimiser.has_alpha else []),
+        *(*(["sigmoid"] if data.classes else []), f"cost {loss}", *optimiser.parts, "regression"),
+        *("with intercept" if settings[INTERCEPT] else "no intercept", "start"),
+        *(["weights"] if weighted else []),
+        *("many machines" if many else "one machine", "units"),
         *([] if centre is None else ["uncentred"]),
         "theta",
         *scoring_parts(fit),
     ]
     remark = f"{remark} {optimiser.remark}".strip()
-    return replace(optimiser, parts=parts, constants=constants, remark=remark, terms=terms)
+    words = {**optimiser.words, **_words(language, l1, weighted)}
+    return replace(
+        optimiser, parts=parts, constants=constants, words=words, remark=remark, terms=terms
+    )
+
+
+def _words(language: str, l1: bool, weighted: bool) -> dict[str, str]:
+    known = WORDS[language]
+    words = {name: "" for group in known.values() for name in group} | known["l1" if l1 else "l2"]
+    if weighted:
+        words |= known["weighted"] | {"data": ", X, y, w", "arguments": "X, y, w"}
+    return words
 
 
 SCRIPTS: dict[str, Callable[[RegressionFit], Plan]] = {
@@ -85,7 +125,7 @@ def _coordinates(fit: RegressionFit, uses_hessian: bool) -> tuple[str, Vector | 
         """How far a plain solver in these coordinates is from reproducing the fit's scores."""
         scaling, centre = choice
         x = fit.data.X - (0 if centre is None else centre)
-        X = scaled_design(x, fit.terms, scaling)[1].whole()
+        X = scaled_design(x, fit.terms, scaling, fit.basis.intercept)[1].whole()
         errors = X @ np.linalg.lstsq(X, scores, rcond=cutoff)[0] - scores
         return max(float((abs(errors) / sizes).max()), UNSEEN)
 

@@ -1,6 +1,6 @@
 """A regression's settings, and the terms, design matrices and costs that they define."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,11 +10,12 @@ from explorer.arrays import Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.data.table import MOST_VALUES
 from explorer.errors import DataError, Remedy, SettingError
-from explorer.models.classes import one_vs_rest
+from explorer.models.classes import one_vs_rest, row_weights
 from explorer.models.common import SCALING
+from explorer.models.optimising import optimiser_of
 from explorer.models.selection.sweep import log_range
-from explorer.models.settings import Choice, Count, Effect, Names, Number, Settings
-from explorer.numerics.optimise.costs import RegressionCost
+from explorer.models.settings import Choice, Count, Effect, Names, Number, Settings, Switch
+from explorer.numerics.optimise.costs import LinearCost, LogisticCost, RegressionCost
 from explorer.numerics.optimise.design import (
     GLANCE,
     Basis,
@@ -23,6 +24,7 @@ from explorer.numerics.optimise.design import (
     scaled_design,
     scaling_of,
 )
+from explorer.numerics.optimise.optimisers import Optimiser
 from explorer.numerics.optimise.terms import Term, Terms, count_terms, parse_term, polynomial_terms
 from explorer.numerics.scaling import LARGEST_VALUE, fit_scaling
 
@@ -34,6 +36,8 @@ MOST_TERMS_PRUNED = 100
 # λ competes with a term's sum of squares, which is m times its variance. It has almost no effect
 # at WEAKEST times the variance, and flattens the fit at STRONGEST times the sum.
 WEAKEST, STRONGEST = 1e-4, 10
+# Under L1, λ's candidates go down to this share of the λ at which every θⱼ is zero.
+WEAKEST_L1 = 1e-5
 # Enough rows to estimate a term's variance to within the spacing of λ's candidates.
 SAMPLE = 1000
 
@@ -61,13 +65,41 @@ def _degrees(data: Dataset, settings: Settings) -> list[int]:
 def _strengths(data: Dataset, settings: Settings) -> list[float]:
     degree = 1 if settings.is_auto(DEGREE) else settings[DEGREE]
     terms = choose_terms(data, Settings({DEGREE.name: degree}))
-    T = terms.expand(data.X[:: 1 + len(data) // SAMPLE])
-    with np.errstate(all="ignore"):
-        variances = fit_scaling(T, settings[SCALING])(T).var(axis=0)
-    variances = variances[variances > 0] if (variances > 0).any() else np.ones(1)
-    rising = log_range(LAMBDA, WEAKEST * variances.min(), STRONGEST * len(data) * variances.max())
+    per_decade = 4 if settings[PENALTY] == "l1" else 2
+    rising = log_range(LAMBDA, *lambda_range(data, settings, terms), per_decade)
     # For classes λ = 0 is no candidate, since it may leave no optimum.
     return rising[::-1] if data.classes else [*rising[::-1], 0.0]
+
+
+def lambda_range(data: Dataset, settings: Settings, terms: Terms) -> tuple[float, float]:
+    """From a λ that has almost no effect, to one that flattens the fit."""
+    if settings[PENALTY] == "l1":
+        # Rounding to a candidate must not take the top of the range below the least such λ.
+        top = 1.5 * (_zeroing_lambda(data, settings, terms) or 1.0)
+        return WEAKEST_L1 * top, top
+    T = terms.expand(data.X[:: 1 + len(data) // SAMPLE])
+    with np.errstate(all="ignore"):
+        scaling = fit_scaling(T, settings[SCALING])
+        sizes = scaling(T).var(axis=0)
+        if not settings[INTERCEPT]:
+            sizes += (T / scaling.spread).mean(axis=0) ** 2
+    sizes = sizes[sizes > 0] if (sizes > 0).any() else np.ones(1)
+    return WEAKEST * sizes.min(), STRONGEST * len(data) * sizes.max()
+
+
+def _zeroing_lambda(data: Dataset, settings: Settings, terms: Terms) -> float:
+    """The least λ at which L1 makes every θⱼ zero: the largest |Σ w(h − y)xⱼ| for that flat h."""
+    kind = LogisticCost if data.classes else LinearCost
+    regression = Regression(data, settings.updated({LAMBDA.name: 1.0}), kind, terms)
+    largest = 0.0
+    with np.errstate(all="ignore"):
+        for cost in regression.centred.costs:
+            assert cost.l1 is not None
+            w = np.ones(len(data)) if cost.weights is None else cost.weights
+            errors = cost.y - (np.average(cost.y, weights=w) if cost.X.intercept else 0)
+            sums = (w * errors) @ cost.X.columns / (2 if data.classes else 1)  # y is ±1, not 0 or 1
+            largest = max(largest, abs(sums / cost.l1[cost.X.intercept :]).max(initial=0))
+    return float(largest) if np.isfinite(largest) else 0.0
 
 
 DEGREE: Count = Count(
@@ -101,6 +133,22 @@ LAMBDA: Number = Number(
     candidates=_strengths,
     help="How hard every θ but θ₀ is pulled towards zero.",
 )
+PENALTY = Choice(
+    "penalty",
+    label="penalty",
+    default="l2",
+    options={"l2": "L2 (ridge)", "l1": "L1 (lasso)"},
+    effect=Effect.REPLAY,
+    help="What λ multiplies: the squares of θ, or their sizes, which makes some exactly zero.",
+)
+INTERCEPT = Switch(
+    "intercept",
+    label="intercept θ₀",
+    default=True,
+    more=True,
+    effect=Effect.REPLAY,
+    help="Off fixes θ₀ at 0 in the data's units, so that the fit passes through the origin.",
+)
 LOSS = Choice(
     "loss",
     label="loss",
@@ -126,19 +174,40 @@ class Regression:
     kind: type[RegressionCost]
     terms: Terms
 
+    @property
+    def has_l1(self) -> bool:
+        return has_l1(self.settings)
+
+    @property
+    def optimiser(self) -> Optimiser:
+        """The one that the settings name, in its proximal form under an L1 penalty."""
+        plain = optimiser_of(self.settings)
+        return plain.proximal if self.has_l1 and plain.proximal else plain
+
     @cached_property
     def scaled(self) -> Formulation:
         """The problem over the scaled terms, which descent works on and the plots show."""
-        basis, design = scaled_design(self.data.X, self.terms, self.settings[SCALING])
-        return Formulation(basis, self._costs(design, np.ones(len(self.terms))))
+        scaling, intercept = self.settings[SCALING], self.settings[INTERCEPT]
+        basis, design = scaled_design(self.data.X, self.terms, scaling, intercept)
+        costs = self._costs(design, self.settings[LAMBDA], np.ones(len(self.terms)))
+        return Formulation(basis, costs)
 
     @cached_property
     def centred(self) -> Formulation:
         """The same problem in well-conditioned coordinates, for the exact solvers."""
+        return Formulation(self._centred[0], self.centred_costs(self.settings[LAMBDA]))
+
+    def centred_costs(self, strength: float) -> tuple[RegressionCost, ...]:
+        """The costs of `centred` at any λ, provided that the regression's own is above zero."""
+        _, design, spread = self._centred
+        return self._costs(design, strength, spread)
+
+    @cached_property
+    def _centred(self) -> tuple[Basis, Design, Vector]:
         free = not self.settings[LAMBDA]
-        basis, design = centred_design(self.data.X, self.terms, move=free)
+        basis, design = centred_design(self.data.X, self.terms, free, self.settings[INTERCEPT])
         scaling = basis.scaling if free else scaling_of(basis, design, self.settings[SCALING])
-        return Formulation(basis, self._costs(design, scaling.spread))
+        return basis, design, scaling.spread
 
     @property
     def scaled_basis(self) -> Basis:
@@ -146,11 +215,20 @@ class Regression:
         basis, (cost, *_) = self.centred
         if basis.centre is not None:
             return self.scaled.basis
-        return Basis(self.terms, scaling_of(basis, cost.X, self.settings[SCALING]))
+        return replace(basis, scaling=scaling_of(basis, cost.X, self.settings[SCALING]))
 
-    def _costs(self, design: Design, spread: Vector) -> tuple[RegressionCost, ...]:
-        penalty = penalties(self.settings[LAMBDA], spread)
-        return tuple(self.kind(design, y, penalty) for y in self._targets)
+    def _costs(self, design: Design, strength: float, spread: Vector) -> tuple[RegressionCost, ...]:
+        """The columns have not been divided by `spread`, so each λⱼ makes up for that."""
+        penalty, l1 = np.zeros(design.width), None
+        if self.has_l1:
+            l1 = np.append(penalty[: design.intercept], strength * spread)
+        else:
+            penalty[design.intercept :] = strength * spread**2
+        return tuple(self.kind(design, y, penalty, l1, self._weights) for y in self._targets)
+
+    @cached_property
+    def _weights(self) -> Vector | None:
+        return row_weights(self.data, self.settings)
 
     @cached_property
     def _targets(self) -> list[Vector]:
@@ -163,11 +241,9 @@ def targets(data: Dataset) -> list[Vector]:
     return list(one_vs_rest(data)) if data.classes else [data.y]
 
 
-def penalties(strength: float, spread: Vector) -> Vector:
-    """λⱼ for columns that have not been divided by their spread, so that λ acts as if they had."""
-    penalty = np.zeros(len(spread) + 1)
-    penalty[1:] = strength * spread**2
-    return penalty
+def has_l1(settings: Settings) -> bool:
+    """Whether J has an L1 term. At λ = 0 it has none, whatever `penalty` says."""
+    return settings[PENALTY] == "l1" and bool(settings[LAMBDA])
 
 
 def choose_terms(data: Dataset, settings: Settings) -> Terms:
@@ -178,7 +254,13 @@ def choose_terms(data: Dataset, settings: Settings) -> Terms:
         raise _too_many(data, degree)
     _check_magnitudes(data.X, degree)
     dropped = frozenset(_term(name, data) for name in settings[DROP])
-    return polynomial_terms(n, degree, dropped, data.encoding.exclusive)
+    terms = polynomial_terms(n, degree, dropped, data.encoding.exclusive)
+    if not terms and not settings[INTERCEPT]:
+        raise SettingError(
+            "With no terms and no intercept there is nothing to fit. Keep one or the other.",
+            Remedy("Keep the intercept", {INTERCEPT.name: None}),
+        )
+    return terms
 
 
 def _check_magnitudes(X: Matrix, degree: int) -> None:

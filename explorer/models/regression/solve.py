@@ -28,8 +28,16 @@ from explorer.models.optimising import (
 )
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.outcomes import explain, outcome_of_optimum
-from explorer.models.regression.setup import Formulation, Regression, choose_terms, too_large
+from explorer.models.regression.setup import (
+    PENALTY,
+    Formulation,
+    Regression,
+    choose_terms,
+    too_large,
+)
+from explorer.models.regression.shared import usual_for
 from explorer.numerics.optimise.costs import LinearCost, LogisticCost, RegressionCost
+from explorer.numerics.optimise.lasso import l1_optimum
 from explorer.numerics.optimise.least_squares import greatest_eigenvalue, least_norm, least_squares
 from explorer.numerics.optimise.optimisers import Optimiser, Step, Tuning
 from explorer.numerics.optimise.optimum import Optimum, OptimumKind, find_optimum
@@ -50,10 +58,11 @@ SLOWEST_DECAY = 1_000
 def solve_regression(
     problem: Problem, kind: type[RegressionCost], usual_optimiser: str
 ) -> Iterator[Fit | Progress]:
-    name = choose_optimiser(problem.settings, kind, usual_optimiser)
+    usual, l1 = usual_for(problem.settings, usual_optimiser), problem.settings[PENALTY] == "l1"
+    name = choose_optimiser(problem.settings, kind, usual, l1)
     settings = problem.settings.updated({OPTIMIZER.name: name})
-    optimiser = optimiser_of(settings)
     regression = Regression(problem.data, settings, kind, choose_terms(problem.data, settings))
+    optimiser = regression.optimiser
     try:
         optima = yield from pausing(_optima(regression), partial(Progress, "Finding the minimum"))
     except OverflowError:
@@ -82,10 +91,12 @@ def _optima(regression: Regression) -> Generator[float | None, None, tuple[Optim
     """The minimum of each cost, in centred coordinates. It yields the share of them found."""
     optima: list[Optimum] = []
     for cost in (costs := regression.centred.costs):
-        optimum = yield from pausing(find_optimum(cost), lambda _: len(optima) / len(costs) or None)
+        zeros = np.zeros(cost.X.width)
+        search = l1_optimum(cost, zeros) if regression.has_l1 else find_optimum(cost)
+        optimum = yield from pausing(search, lambda _: len(optima) / len(costs) or None)
         if optimum.kind is OptimumKind.SINGULAR and _hidden_by_outlier(regression, cost):
             optimum = replace(optimum, kind=OptimumKind.ELUSIVE)
-        elif optimum.kind is OptimumKind.SINGULAR:
+        elif optimum.kind is OptimumKind.SINGULAR and not regression.has_l1:
             optimum = _with_least_norm(regression, cost, optimum)
         optima.append(optimum)
         if len(optima) < len(costs):
@@ -196,7 +207,7 @@ class _Search:
 
     @property
     def optimiser(self) -> Optimiser:
-        return optimiser_of(self.regression.settings)
+        return self.regression.optimiser
 
     def is_sure_to_converge(self) -> bool:
         unique = self.cost.convex and self.optimum.kind is OptimumKind.UNIQUE
@@ -204,6 +215,8 @@ class _Search:
             return False
         if not self.optimiser.has_alpha:
             return True
+        if self.regression.has_l1 and "momentum" in self.optimiser.uses:
+            return False  # with shrinking, no α below the limit is known to be safe
         return self.tuning.alpha < (
             self.optimiser.alpha_limit(self.cost.steepest, self.tuning) or 0
         )
@@ -257,7 +270,10 @@ class _Search:
         """Whether α is too large even for the curvature at the minimum itself."""
         if not self.optimum.exists or self.regression.settings.is_auto(ALPHA):
             return False
-        return self._exceeds_limit(greatest_eigenvalue(self.cost.hessian(self.best)))
+        free = self.cost.movable(self.best, np.zeros_like(self.best))
+        if not len(free):
+            return False
+        return self._exceeds_limit(greatest_eigenvalue(self.cost.hessian_of(free, self.best)))
 
     def _exceeds_limit(self, curvature: float) -> bool:
         limit = self.optimiser.alpha_limit(curvature, self.tuning)

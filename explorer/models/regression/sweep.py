@@ -1,34 +1,24 @@
 """Fast cross-validation for a regression: one design matrix serves every λ."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
 from explorer.errors import Remedy, SettingError
-from explorer.models.common import SCALING
+from explorer.models.regression.path import theta_path
 from explorer.models.regression.setup import (
     DROP,
     LAMBDA,
     LOSS,
     MOST_TERMS_PRUNED,
+    Regression,
     choose_terms,
-    penalties,
-    targets,
-    too_large,
 )
 from explorer.models.selection.measures import LOG_LOSS, MISCLASSIFIED, SQUARED_ERROR
 from explorer.models.selection.sweep import Scores, Sweep
 from explorer.models.settings import Settings
 from explorer.numerics.optimise.costs import LinearCost, LogisticCost
-from explorer.numerics.optimise.design import centred_design, scaling_of
-from explorer.numerics.optimise.optimum import linear_optimum, logistic_optimum
-
-# How many earlier solutions the start for the next λ is extrapolated from.
-EXTRAPOLATED_FROM = 4
 
 
 def droppable(data: Dataset, settings: Settings) -> Sequence[str]:
@@ -42,39 +32,15 @@ def droppable(data: Dataset, settings: Settings) -> Sequence[str]:
     return names
 
 
-def _ridge_path(
+def _scores(
     data: Dataset, unseen: Matrix, settings: Settings, values: Sequence[float]
 ) -> Iterator[Scores | None]:
-    """Least squares shares XᵀX along the path, and Newton's method gets a warm start."""
-    basis, design = centred_design(data.X, choose_terms(data, settings), move=False)
-    spread, others = scaling_of(basis, design, settings[SCALING]).spread, basis.design(unseen)
-    ys = targets(data)
-    found: list[Matrix] = []
-    try:
-        for value in values:
-            penalty, thetas = penalties(value, spread), np.zeros((len(ys), design.width))
-            if data.classes and found:
-                thetas = _extrapolated(values[: len(found)], found, value)
-            for theta, y in zip(thetas, ys, strict=True):
-                if data.classes:
-                    best = yield from logistic_optimum(LogisticCost(design, y, penalty), theta)
-                else:
-                    best = linear_optimum(LinearCost(design, y, penalty))
-                theta[:] = best.theta
-            found.append(thetas)
-            yield Scores(design @ thetas.T, others @ thetas.T)
-    except OverflowError:
-        raise too_large("A value of x or y") from None
-
-
-def _extrapolated(values: Sequence[float], thetas: list[Matrix], value: float) -> Matrix:
-    """θ is smooth in log λ, so the polynomial through the last few solutions predicts the next."""
-    nodes, at = [math.log(each) for each in values[-EXTRAPOLATED_FROM:]], math.log(value)
-    weights = [
-        math.prod((at - other) / (node - other) for other in nodes if other != node)
-        for node in nodes
-    ]
-    return np.einsum("i,ijk->jk", weights, thetas[-EXTRAPOLATED_FROM:])
+    kind, penalised = LogisticCost if data.classes else LinearCost, {LAMBDA.name: 1.0}
+    regression = Regression(data, settings.updated(penalised), kind, choose_terms(data, settings))
+    basis, (cost, *_) = regression.centred
+    others = basis.design(unseen)
+    for thetas in theta_path(regression, values):
+        yield None if thetas is None else Scores(cost.X @ thetas.T, others @ thetas.T)
 
 
 def _has_one_minimum(settings: Settings, strength: float) -> bool:
@@ -82,5 +48,5 @@ def _has_one_minimum(settings: Settings, strength: float) -> bool:
     return strength > 0 and settings[LOSS] == "log"
 
 
-LINEAR_SWEEP = Sweep(LAMBDA, _ridge_path, (SQUARED_ERROR,), _has_one_minimum, (DROP, droppable))
+LINEAR_SWEEP = Sweep(LAMBDA, _scores, (SQUARED_ERROR,), _has_one_minimum, (DROP, droppable))
 LOGISTIC_SWEEP = replace(LINEAR_SWEEP, measures=(LOG_LOSS, MISCLASSIFIED))

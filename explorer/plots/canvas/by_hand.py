@@ -61,11 +61,14 @@ class Draggable:
 
     def handles(self) -> tuple[Vector, Vector]:
         """The handles' places: one for each degree of freedom of a curve, or two on a boundary."""
+        intercept = self.fit.basis.intercept
         if self.slice.up is not None:
             x, y = self.outline()
-            chosen = (np.array([0.25, 0.75]) * len(x)).astype(int)[: len(x)]
+            shares = [0.25, 0.75] if intercept else [0.85]  # the origin is the other fixed place
+            chosen = (np.array(shares) * len(x)).astype(int)[: len(x)]
             return x[chosen], y[chosen]
-        powers = {0, *(term.count(self.slice.across) for term in self.fit.terms.products)}
+        powers = {term.count(self.slice.across) for term in self.fit.terms.products}
+        powers |= {0} if intercept else set()
         count, box = min(len(powers), MOST_HANDLES), self.slice.box
         x = box.left + (np.arange(count) + 0.5) / count * (box.right - box.left)
         return x, self.heights(x)
@@ -135,9 +138,11 @@ def pick(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> Drag | None:
     gaps = canvas.distances(xs, np.clip(ys, *_reachable(canvas)), x, y)
     if gaps.min(initial=np.inf) <= HANDLE_REACH:
         return _bending(draggable, xs, ys, int(gaps.argmin()))
-    if canvas.distances(*draggable.outline(), x, y).min(initial=np.inf) <= CURVE_REACH:
+    if canvas.distances(*draggable.outline(), x, y).min(initial=np.inf) > CURVE_REACH:
+        return None
+    if draggable.fit.basis.intercept:
         return _shifting(draggable, y)
-    return None
+    return _bending(draggable, np.array([x]), np.array([y]), 0)  # it turns about the origin
 
 
 def _bending(draggable: Draggable, xs: Vector, ys: Vector, held: int) -> Drag:
@@ -149,8 +154,9 @@ def _bending(draggable: Draggable, xs: Vector, ys: Vector, held: int) -> Drag:
         rows = draggable.rows(np.where(chosen, x, xs), np.where(chosen, y, ys))
         wanted = np.where(chosen, draggable.score_for(y), scores)
         new = theta + least_squares(rows, wanted - rows @ theta)[0]
-        if draggable.slice.up is not None and new[1:].any():  # a boundary keeps its sharpness
-            new *= np.linalg.norm(theta[1:]) / np.linalg.norm(new[1:])
+        weights = slice(draggable.fit.basis.intercept, None)
+        if draggable.slice.up is not None and new[weights].any():  # a boundary keeps its sharpness
+            new *= np.linalg.norm(theta[weights]) / np.linalg.norm(new[weights])
         return draggable.start(new)
 
     return drag

@@ -18,7 +18,6 @@ from explorer.models.optimising import (
     PLAIN_DESCENT,
     USUAL_RACERS,
     OptimisedFit,
-    optimisers_for,
 )
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.settings import Choice, Hint, Names, Numbers, Settings
@@ -113,7 +112,7 @@ def _entrants(frame: Frame, shared: Settings) -> Mapping[str, Mapping[str, objec
     if given[RACE_BY] == "optimizer":
         if unknown := [name for name in given[RACERS] if name not in OPTIMIZER.options]:
             raise SettingError(f"There is no optimiser called {unknown[0]!r:.60} to race.")
-        offered = optimisers_for(fit.kind).items()
+        offered = fit.optimisers.items()
         if chosen := {
             title: {OPTIMIZER.name: name} for name, title in offered if name in given[RACERS]
         }:
@@ -259,7 +258,7 @@ def _results_table(results: list[Result], machine: int, frame: Frame) -> Tabulat
 
 def hints(frame: Frame) -> dict[str, Hint]:
     by, fit = frame.settings[RACE_BY], frame.result
-    options = optimisers_for(fit.kind) if isinstance(fit, OptimisedFit) else {}
+    options = fit.optimisers if isinstance(fit, OptimisedFit) else {}
     return {
         RACERS.name: Hint(options=options, hidden=by != "optimizer" or not options),
         RACE_ALPHAS.name: Hint(hidden=by != "alpha"),

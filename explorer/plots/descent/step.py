@@ -36,7 +36,7 @@ class Page:
         self.following_rate = fit.history[index + 1 if recorded else index][machine].rate
         self.roomy = frame.viewport.roomy
         self._rows, self._columns, self._digits = (6, 5, 6) if self.roomy else (3, 3, 4)
-        self._terms = [f"x{subscript(j)}" for j in range(len(self.theta))]
+        self._terms = [symbol.replace("θ", "x") for symbol in self.landscape.symbols]
 
     def number(self, value: float) -> str:
         return number(value, self._digits)
@@ -60,6 +60,8 @@ class Page:
         X, y, linear = cost.X[rows].whole(), cost.y[rows], isinstance(cost, LinearCost)
         h, y = (X @ self.theta, y) if linear else (sigmoid(X @ self.theta), (y + 1) / 2)
         columns = self._first_columns(self._terms, X) | {"h": h, "y": y, "h − y": h - y}
+        if cost.weights is not None:
+            columns["w"] = cost.weights[rows]
         over = f"m = {len(cost.y):,} rows" if batch is None else f"a batch of {len(batch):,}"
         title = f"h = {'Xθ' if linear else 'g(Xθ)'}, over {over}"
         self._tabulate(title, [f"{row + 1:,}" for row in self.fit.data.rows[rows]], columns)

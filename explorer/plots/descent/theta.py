@@ -8,11 +8,11 @@ import numpy as np
 from explorer.arrays import Array, Matrix
 from explorer.data.dataset import Dataset
 from explorer.models.catalogue import MODEL
-from explorer.models.common import SCALING
+from explorer.models.common import CLASS_WEIGHT, SCALING
 from explorer.models.fitting import solve
 from explorer.models.model import Problem
 from explorer.models.regression.fit import RegressionFit
-from explorer.models.regression.setup import DEGREE, DROP, LAMBDA, LOSS
+from explorer.models.regression.setup import DEGREE, DROP, INTERCEPT, LAMBDA, LOSS
 from explorer.models.settings import Settings
 from explorer.notation import number
 from explorer.plots.descent.cost_slice import machine_of, machine_words
@@ -36,7 +36,8 @@ class Reference(NamedTuple):
 def ask(frame: Frame) -> Hashable | None:
     if not isinstance(frame.result, RegressionFit):
         return None
-    return frame.fit.data, frame.fit.settings.only((MODEL, DEGREE, DROP, SCALING, LOSS))
+    kept = MODEL, DEGREE, DROP, SCALING, LOSS, INTERCEPT, CLASS_WEIGHT
+    return frame.fit.data, frame.fit.settings.only(kept)
 
 
 def answer(question: tuple[Dataset, Settings]) -> Iterator[Reference | None]:
@@ -45,7 +46,7 @@ def answer(question: tuple[Dataset, Settings]) -> Iterator[Reference | None]:
         for fit in solve(Problem(data, settings.updated({LAMBDA.name: strength}))):
             if isinstance(fit, RegressionFit) and fit.best:
                 centres = [fit.landscape(index).centre for index in range(fit.machines)]
-                yield Reference(strength, np.array(centres))
+                yield Reference(strength, fit.basis.listed(np.array(centres)))
                 return
             yield None
 
@@ -54,14 +55,17 @@ def draw(frame: Frame) -> Figure:
     fit, index = machine_of(frame)
     assert isinstance(fit, RegressionFit)
     landscape, reference = fit.landscape(index), frame.study
-    theta, backdrop = landscape.path[frame.index], landscape.centre
+    start, theta, best = fit.basis.listed(
+        np.array([*landscape.path[[0, frame.index]], landscape.centre])
+    )
+    backdrop = best
     if reference and reference.thetas.shape == (fit.machines, len(theta)):
         backdrop = reference.thetas[index]
     else:
         reference = None
     # The axis stays fixed along the run and as λ changes, so that the bars are seen to move.
-    seen = np.concatenate([[0], backdrop, landscape.centre, landscape.path[0], theta])
-    typical = abs(landscape.centre).max() or 1.0
+    seen = np.concatenate([[0], backdrop, best, start, theta])
+    typical = abs(best).max() or 1.0
     unit = 10 ** np.floor(np.log10(typical) - 1) if abs(seen).max() > UNEVEN * typical else None
 
     def height(values: Array) -> Array:

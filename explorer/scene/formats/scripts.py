@@ -65,8 +65,8 @@ class Dialect:
             "legend": "\n".join(self._commented(*_legend(fit))),
             "data": "" if plan.cost else ", X, y",
             "unscaled": _unscaled(fit),
-            **plan.words,
             **self.words(plan),
+            **plan.words,
         }
         chosen = ["head", *imports, "constants", *plan.parts, *_drawing(plan, fit, parts)]
         chosen += [] if plan.cost else ["table"]
