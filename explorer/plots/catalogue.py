@@ -8,7 +8,7 @@ from explorer.models.settings import parse_settings
 from explorer.plots import predicted, residuals, timing
 from explorer.plots.canvas import canvas
 from explorer.plots.compare import compare
-from explorer.plots.descent import cost, plane, race, step, surface, surface3d, theta
+from explorer.plots.descent import cost, path, plane, race, step, surface, surface3d, theta
 from explorer.plots.evaluation import loss, roc
 from explorer.plots.kernels import gram, lift, margins, projection, trick
 from explorer.plots.selection import grid, learning, scores, validation
@@ -26,6 +26,7 @@ PLOTS = {
             surface3d,
             plane,
             theta,
+            path,
             step,
             race,
             predicted,

@@ -41,6 +41,11 @@ class Draggable:
     slice: CanvasSlice
     theta: Vector  # over the scaled terms
 
+    @property
+    def level(self) -> float:
+        """The score on a boundary. With no θ₀ to take up the threshold, it is the threshold."""
+        return 0.0 if self.fit.basis.intercept else self.fit.decision.cut
+
     def rows(self, x: Vector, y: Vector) -> Matrix:
         """The design matrix of some places on the canvas."""
         return self.fit.regression.scaled.basis.design(self.slice.points(x, y)).whole()
@@ -56,7 +61,7 @@ class Draggable:
             return x, self.heights(x)
         grid = self.slice.grid(BOUNDARY_NODES)
         scores = self.fit.regression.scaled.basis.on_grid(self.theta[None], grid)[0]
-        x, y = contours(grid.xs, grid.ys, scores, [0])
+        x, y = contours(grid.xs, grid.ys, scores, [self.level])
         return x[np.isfinite(x)], y[np.isfinite(x)]
 
     def handles(self) -> tuple[Vector, Vector]:
@@ -76,7 +81,7 @@ class Draggable:
     def score_for(self, y: float) -> float:
         """The score at which the curve or the boundary passes through a place this high."""
         if self.slice.up is not None:
-            return 0.0
+            return self.level
         probability = np.clip(y, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
         return float(np.log(probability / (1 - probability))) if self.fit.data.classes else y
 
@@ -87,7 +92,7 @@ class Draggable:
 def _offset(fit: RegressionFit, canvas: CanvasSlice) -> Vector:
     """On a map, θ₀ is counted from the threshold while it is dragged, so the boundary is at 0."""
     cut = 0.0 if canvas.up is None else fit.decision.cut
-    return np.append(cut, np.zeros(len(fit.terms)))
+    return np.append([cut] if fit.basis.intercept else [], np.zeros(len(fit.terms)))
 
 
 def _draggable(frame: Frame, canvas: CanvasSlice) -> Draggable | None:
@@ -155,7 +160,8 @@ def _bending(draggable: Draggable, xs: Vector, ys: Vector, held: int) -> Drag:
         wanted = np.where(chosen, draggable.score_for(y), scores)
         new = theta + least_squares(rows, wanted - rows @ theta)[0]
         weights = slice(draggable.fit.basis.intercept, None)
-        if draggable.slice.up is not None and new[weights].any():  # a boundary keeps its sharpness
+        if draggable.slice.up is not None and not draggable.level and new[weights].any():
+            # A boundary keeps its sharpness.
             new *= np.linalg.norm(theta[weights]) / np.linalg.norm(new[weights])
         return draggable.start(new)
 

@@ -9,6 +9,7 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.models.common import START
 from explorer.models.optimising import OptimisedFit
 from explorer.notation import number
+from explorer.plots.descent import penalty_shape
 from explorer.plots.descent.contour_labels import labelled
 from explorer.plots.descent.cost_slice import (
     SURFACE_ACROSS,
@@ -37,14 +38,21 @@ def draw(frame: Frame) -> Figure:
     section = slice_of(frame)
     if section.across == section.up:
         return draw_curve(frame, section)
-    box = frame.viewport.squared(frame.zoom) if frame.zoom else extent(section, frame.viewport)
+    if loss := penalty_shape.loss_slice(frame, section):
+        section, box = loss, penalty_shape.extent_with_shape(loss, frame.viewport)
+    else:
+        box = extent(section, frame.viewport)
+    if frame.zoom:
+        box = frame.viewport.squared(frame.zoom)
     sampled = cost_grid(section, box, frame.time_budget)
     readout = ""
     if frame.focus.at:
-        readout = f"J = {number(section.landscape.cost(section.theta_at(*frame.focus.at))[0])}"
+        value = section.landscape.cost(section.theta_at(*frame.focus.at))[0]
+        readout = f"{'loss' if loss else 'J'} = {number(value)}"
     return Figure(
         [
             *_fixed_marks(sampled, frame.viewport),
+            *(penalty_shape.shape_marks(sampled) if loss else ()),
             *path_marks(
                 *section.place(section.landscape.path), None, frame.index, box, frame.viewport
             ),
@@ -160,8 +168,8 @@ PLOT = Plot(
     "J's contours and the path across them. Click or drag to start from there.",
     draw,
     suits=needs(OptimisedFit),
-    settings=(SURFACE_ACROSS, SURFACE_UP),
-    hints=slice_hints,
+    settings=(SURFACE_ACROSS, SURFACE_UP, penalty_shape.SHOW_PENALTY),
+    hints=lambda frame: slice_hints(frame) | penalty_shape.hints(frame),
     pick=pick,
     zooms=True,
     follows_focus=True,

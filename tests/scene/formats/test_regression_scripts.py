@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from explorer.scene.formats.scripts import OCTAVE, PYTHON
+from explorer.scene.formats.scripts import PYTHON
 from tests.scene.formats.test_scripts import FAR, check, fitted, name, octave_output
 
 LASSO = {"penalty": "l1", "lambda": 0.5, "degree": 4}
