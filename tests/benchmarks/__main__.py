@@ -8,7 +8,16 @@ import subprocess
 import sys
 from importlib import import_module
 
-NAMES = "svm", "regression", "unsupervised", "selection", "reading", "window", "compare"
+NAMES = (
+    "svm",
+    "regression",
+    "unsupervised",
+    "selection",
+    "reading",
+    "window",
+    "compare",
+    "evaluation",
+)
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
