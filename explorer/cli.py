@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -21,8 +22,10 @@ from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.plots.compare.variants import variants
 from explorer.plots.plot import Frame, Plot
+from explorer.plots.switches import SWITCHES
 from explorer.render.export.options import DPI, TEXT_POINTS, PictureOptions
 from explorer.render.export.sweep import SWEEP_HELP, SweepRequest
+from explorer.scene.annotations import LABELS, with_given
 from explorer.scene.comparison import COMPARE, is_side_by_side
 from explorer.scene.formats.overwriting import check_not_data, data_beside
 from explorer.scene.lessons.course import lesson_names
@@ -36,6 +39,7 @@ USAGE = """
   ml-explorer fit [SOURCE] [settings]                  print the result as JSON
   ml-explorer export [SOURCE] [settings] -o OUT        write a picture, table, script or scene
   ml-explorer list                                     name the data sets, lessons and plots"""
+WORDS = *LABELS, "note"
 
 
 class Parser(argparse.ArgumentParser):
@@ -72,10 +76,10 @@ def _window(arguments: argparse.Namespace) -> int:
         return 0
     _note_idle(arguments, scene, scene.plots)
     launch(
-        scene,
+        _with_words(scene, scene.plots[0], arguments),
         path=source_file(source),
         instant=instant,
-        resume=source is None and not _given(arguments).given,
+        resume=source is None and not (_given(arguments).given or _word_flags(arguments)),
     )
     return 0
 
@@ -97,6 +101,7 @@ def _export(arguments: argparse.Namespace) -> int:
         setattr(arguments, sweep.name, sweep.start)  # so that the model chosen is one that uses it
     output, scene = arguments.output, _scene(arguments)
     plot = PLOTS[arguments.plot or (COMPARE.name if is_side_by_side(scene) else "canvas")]
+    scene = _with_words(scene, plot.name, arguments)
     options = PictureOptions.parse(
         arguments.size, arguments.text_size, arguments.dpi, arguments.transparent
     )
@@ -108,8 +113,10 @@ def _export(arguments: argparse.Namespace) -> int:
     elif arguments.plot:
         raise SettingError(f"A plot is for pictures, and {output.name} is not one. Leave it out.")
     elif output.suffix.lower() in TEXTS:
+        if flags := _word_flags(arguments):
+            raise SettingError(f"{flags[0]} is for pictures and scenes. Leave it out.")
         _check_unplotted(arguments, scene)
-    fit = export_scene(scene, output, plot, options, sweep)
+    fit = export_scene(scene, output, plot, options, sweep, _print_notes)
     _print_notes(fit.data.notes if fit else scene.table.notes)
     return _status(fit) if fit and not sweep else 0
 
@@ -161,6 +168,7 @@ def _print_notes(notes: Iterable[str]) -> None:
 def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
     """Refuse a plot setting that does not apply to this picture. The window just ignores one."""
     chosen = [SETTINGS[name] for name in given.given if name not in MODEL_SETTINGS]
+    chosen = [each for each in chosen if each not in SWITCHES]  # these are for every plot
     if COMPARE in plot.settings:
         variants(scene, scene.table)  # refuses a comparison that has no panels
         chosen = [each for each in chosen if each is not COMPARE]
@@ -203,6 +211,15 @@ def _scene(arguments: argparse.Namespace) -> Scene:
     return checked(open_source(arguments.source, _given(arguments), _reading(arguments)))
 
 
+def _word_flags(arguments: argparse.Namespace) -> list[str]:
+    return [flag(name) for name in WORDS if getattr(arguments, name) is not None]
+
+
+def _with_words(scene: Scene, plot: str, arguments: argparse.Namespace) -> Scene:
+    labels = {name: getattr(arguments, name) for name in LABELS}
+    return replace(scene, annotations=with_given(scene.annotations, plot, arguments.note, **labels))
+
+
 def _reading(arguments: argparse.Namespace) -> ReadOptions:
     answers = {"yes": True, "no": False}
     return ReadOptions(
@@ -218,7 +235,7 @@ def _joined(words: list[str]) -> list[str]:
     """Join a value such as -1,2 or -t1^2 to its flag with =, or argparse reads it as a flag."""
     joined: list[str] = []
     for word in words:
-        awaits_value = joined and joined[-1] in map(flag, (*SETTINGS, "missing"))
+        awaits_value = joined and joined[-1] in map(flag, (*SETTINGS, *WORDS, "missing"))
         if awaits_value and re.match(r"-(?!-|[oh]$)", word):
             joined[-1] += f"={word}"
         else:
@@ -243,6 +260,12 @@ def _parser(command: str) -> Parser:
         add("--transparent", action="store_true", help="Leave the picture's background clear.")
     elif command == "":
         add("--speed", choices=["instant"], help="Show each finished answer, with no animation.")
+    if command in ("", "export"):
+        group = parser.add_argument_group("words on the plot", "LaTeX goes between dollar signs.")
+        for name, what in zip(LABELS, ("title", "x axis's label", "y axis's label"), strict=True):
+            group.add_argument(flag(name), metavar="TEXT", help=f'The {what}, or "" for none.')
+        note = "A note with an arrow to (X, Y). X,Y,X2,Y2:TEXT also places its text. Repeatable."
+        group.add_argument("--note", action="append", metavar="X,Y:TEXT", help=note)
     add = parser.add_argument_group("reading a file").add_argument
     add("--sheet", help="A workbook's sheet, by name or by number from 1.")
     add("--header", choices=["yes", "no"], help="Whether the first row names the columns.")

@@ -10,6 +10,7 @@ from scipy.ndimage import uniform_filter
 from explorer.models.settings import parse_settings
 from explorer.plots.catalogue import SETTINGS
 from explorer.plots.compose import compose
+from explorer.plots.words import captioned
 from explorer.render.view import FigureView
 from explorer.scene.sources import open_source
 
@@ -30,14 +31,16 @@ def pixels(picture, size=None):
 
 
 def on_screen(qtbot, snapshot):
-    """The pixels of the snapshot in a widget, drawn as the window would draw it."""
+    """The pixels of the snapshot in a widget, drawn as the window would, plus a caption."""
     view = FigureView()
     qtbot.addWidget(view)
     view.theme = snapshot.theme
     view.resize(snapshot.page.toSize())
     for _ in range(3):
         frame = replace(snapshot.frame, viewport=view.plot_viewport(1.0), time_budget=100)
-        view.show_figure(compose(snapshot.plot, frame))
+        view.show_figure(
+            captioned(compose(snapshot.plot, frame), frame, snapshot.plot.follows_step)
+        )
     return pixels(view.grab().toImage(), snapshot.page.toSize().toTuple())
 
 

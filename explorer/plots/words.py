@@ -2,17 +2,20 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import Any
 
 from explorer.models.catalogue import MODEL
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED
 from explorer.models.fit import Fit
-from explorer.models.settings import AUTO, Choice, Hint
-from explorer.notation import counted
+from explorer.models.settings import AUTO, Choice, Hint, Numbers, Setting
+from explorer.notation import counted, number
 from explorer.plots.figure import Arrow, Axis, Figure, MathText
 from explorer.plots.plot import Frame, Plot
 from explorer.plots.switches import CAPTION
 from explorer.scene.annotations import annotations_for
 from explorer.scene.pins import stated
+
+MOST_LISTED = 6  # of a setting that is a list of numbers
 
 
 def annotated(figure: Figure, plot: Plot, frame: Frame) -> Figure:
@@ -64,10 +67,18 @@ def _model_settings(frame: Frame, fit: Fit, varied: Collection[str]) -> Iterator
             value = hint.value
         if value in (None, "", ()) or (setting.more and given[setting] == setting.default):
             continue
-        if isinstance(setting, Choice) and value in setting.options:
-            yield f"{setting.label} {value}"
-        else:
-            yield _unbroken(stated(setting, value))
+        yield _unbroken(_setting_words(setting, value))
+
+
+def _setting_words(setting: Setting[Any], value: Any) -> str:
+    if isinstance(setting, Choice) and value in setting.options:
+        title = setting.options[value]
+        speaks_for_itself = setting.label in title or not setting.more
+        return title if speaks_for_itself else f"{setting.label} {title.lower()}"
+    if isinstance(setting, Numbers):
+        listed = [number(each, 3) for each in value[:MOST_LISTED]]
+        return f"{setting.label} ({', '.join([*listed, '…'][: len(value)])})"
+    return stated(setting, value)
 
 
 def _data_words(frame: Frame, fit: Fit, varied: Collection[str]) -> str:

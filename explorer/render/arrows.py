@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 
+from explorer.arrays import Matrix
 from explorer.plots.figure import Arrow, Ink
 from explorer.render import math_text
 from explorer.render.marks import ToPixels
@@ -37,8 +38,13 @@ class PlacedArrow(NamedTuple):
         return self.tip + back * (distance / max(self.length, distance))
 
 
-def place_arrow(arrow: Arrow, project: ToPixels, area: QRectF) -> PlacedArrow | None:
-    """Keep the text inside `area`. There is no arrow to show if its tip is outside."""
+def place_arrow(
+    arrow: Arrow, project: ToPixels, area: QRectF, points: Matrix
+) -> PlacedArrow | None:
+    """Keep the text inside `area`. There is no arrow to show if its tip is outside.
+
+    A text with no place of its own avoids `points`, which are rows of pixel coordinates.
+    """
 
     def pixel(place: tuple[float, float]) -> QPointF:
         with np.errstate(all="ignore"):
@@ -50,16 +56,22 @@ def place_arrow(arrow: Arrow, project: ToPixels, area: QRectF) -> PlacedArrow | 
         return None
     block = math_text.lay_out(arrow.text, min(WIDEST, 0.6 * area.width()), TEXT_SIZE)
     box = QRectF(QPointF(), block.size + PADDING)
-    if arrow.at:
-        middle = pixel(arrow.at)
-    else:  # up and to the right, unless there is no room there
-        reach = USUAL_REACH + box.center()
-        right = tip.x() + reach.x() + box.width() / 2 < area.right()
-        up = tip.y() - reach.y() - box.height() / 2 > area.top()
-        middle = tip + QPointF(reach.x() if right else -reach.x(), -reach.y() if up else reach.y())
+    middle = pixel(arrow.at) if arrow.at else _clear_place(tip, box, area, points)
     half = box.center() + QPointF(2, 2)
     box.moveCenter(nearest_in(area.adjusted(half.x(), half.y(), -half.x(), -half.y()), middle))
     return PlacedArrow(tip, box, block)
+
+
+def _clear_place(tip: QPointF, box: QRectF, area: QRectF, points: Matrix) -> QPointF:
+    """Of four places around the tip, one that is in the area and covers the fewest points."""
+    reach, half = USUAL_REACH + box.center(), np.array([box.width(), box.height()]) / 2 + 5
+
+    def drawbacks(middle: QPointF) -> tuple[bool, int]:
+        covered = (np.abs(points - [middle.x(), middle.y()]) < half).all(axis=1)
+        return not area.contains(box.translated(middle - box.center())), int(covered.sum())
+
+    corners = (1, -1), (-1, -1), (1, 1), (-1, 1)
+    return min((tip + QPointF(x * reach.x(), y * reach.y()) for x, y in corners), key=drawbacks)
 
 
 def paint_arrow(painter: Painter, placed: PlacedArrow) -> None:

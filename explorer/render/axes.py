@@ -136,8 +136,13 @@ class Axes:
     @property
     def arrows(self) -> list[PlacedArrow | None]:
         """Each of the figure's notes, in order, or None for one that is out of view."""
-        arrows = (mark for mark in self.figure.marks if isinstance(mark, Arrow))
-        return [place_arrow(arrow, self.project, self.area) for arrow in arrows]
+        marks = self.figure.marks
+        if not (arrows := [mark for mark in marks if isinstance(mark, Arrow)]):
+            return []
+        data = (mark for mark in marks if isinstance(mark, Points) and mark.rows is not None)
+        places = (np.column_stack(self.project(mark.x, mark.y, None)) for mark in data)
+        points = np.vstack([np.empty((0, 2)), *places])
+        return [place_arrow(arrow, self.project, self.area, points) for arrow in arrows]
 
     def paint_labels(self, painter: Painter) -> None:
         for upright, box in enumerate(self.label_boxes):

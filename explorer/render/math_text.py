@@ -140,8 +140,9 @@ def _formula(latex: str, style: Style) -> Row:
     """LaTeX that cannot be read is shown as it was typed."""
     from latex2mathml.converter import convert_to_element
 
+    upright = re.sub(r"\\mathrm(?=\{\w\})", r"\\text", latex)  # it ignores \mathrm on one letter
     try:
-        return _element(convert_to_element(latex), style)
+        return _element(convert_to_element(upright), style)
     except Exception:  # the parser's errors share no base class
         return _run(f"${latex}$", style)
 
@@ -174,9 +175,7 @@ def _element(element: Element, style: Style) -> Row:
         case "mroot", [base, index]:
             inside = _element(base, style)
             return _superscript(index, style) + _run("√(", style) + inside + _run(")", style)
-        case _, children:
-            return _sequence(children, style)
-    raise AssertionError
+    return _sequence(list(element), style)
 
 
 def _sequence(elements: Sequence[Element], style: Style) -> Row:

@@ -20,6 +20,8 @@ def ticks(axis: Axis, length: float, vertical: bool = False) -> Ticks:
         return [(value, label) for value, label in axis.ticks if low <= value <= high]
     room = length / (34 + length / 14 if vertical else 44 + length / 14)
     found = _round_values(axis, low, high, room)
+    if len(found) < 2:  # one tick gives no scale
+        found = _round_values(axis, low, high, 2 * max(room, 2))
     widest = max((len(label) for _, label in found), default=1) * DIGIT_WIDTH + 16
     if not vertical and len(found) * widest > length:
         return _round_values(axis, low, high, length / widest / 1.5)

@@ -5,17 +5,18 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.plots.figure import Figure, Ink, Mark
+from explorer.plots.figure import Figure, Ink, Mark, MathText
 from explorer.plots.plot import Viewport
-from explorer.render import text
+from explorer.render import math_text, text
 from explorer.render.axes import Axes
 from explorer.render.painter import Painter
 from explorer.render.panels import Panels
-from explorer.render.theme import LIGHT, Theme
+from explorer.render.theme import LIGHT, TEXT_SIZE, Theme
 from explorer.scene.scene import View
 
 MARGIN = 12.0
 TITLE_ROW = 24.0
+CAPTION_GAP = 4.0
 
 
 class FigureView(pg.GraphicsView):
@@ -38,7 +39,8 @@ class FigureView(pg.GraphicsView):
         self.pointer_radius = 0.0
         self.title_gap = 0.0  # space left after the title, for widgets that are placed there
         self.button = QSizeF(0, 0)  # space left in a notice for the button that offers a fix
-        self.title_box = self._notes_box = QRectF()
+        self.title_box = self._notes_box = self._caption_box = QRectF()
+        self._title: math_text.Block | None = None  # where the user wrote it
         self.room = QRectF()  # what the title, the legend and the notes leave for the axes
         self.most_room: QRectF | None = None  # keeps the axes in one place through many frames
         self.banner: text.Banner | None = None
@@ -84,12 +86,11 @@ class FigureView(pg.GraphicsView):
         if self.sceneRect() != self.page:
             self.setSceneRect(self.page)
         self.setTransform(self.transform().fromScale(self.magnification, self.magnification))
-        row = QRectF(inner.left(), inner.top(), inner.width(), TITLE_ROW)
-        width = min(text.width_of(figure.title, bold=True) + 1, row.width() - self.title_gap)
-        self.title_box = QRectF(row.left(), row.top(), width, row.height())
-        marks = [mark for part in figure.parts for mark in part.marks]
-        self._legend = text.lay_out_legend(marks, row, width + self.title_gap + 8)
-        inner.setTop(max([row.bottom(), *(box.bottom() - 2 for _, box in self._legend)]))
+        inner.setTop(self._arrange_heading(inner))
+        if figure.caption:
+            height = text.wrapped_size(figure.caption, inner.width(), text.NOTE_SIZE).height()
+            self._caption_box = inner.adjusted(0, inner.height() - height, 0, 0)
+            inner.setBottom(self._caption_box.top() - CAPTION_GAP)
         alone = figure.x is None
         room = QSizeF(inner.width(), inner.height() * (1 if alone else 0.45))
         self._notes_scale, height = text.fit_notes(figure.notes, room, 1.35 if alone else 1)
@@ -110,6 +111,21 @@ class FigureView(pg.GraphicsView):
         self.viewport().update()
         self.arranged.emit()
 
+    def _arrange_heading(self, inner: QRectF) -> float:
+        """Place the title and the legend at the top of `inner`, and return where they end."""
+        title, room = self.figure.title, inner.width() - self.title_gap
+        size, self._title = QSizeF(text.width_of(title, bold=True) + 1, TITLE_ROW), None
+        if isinstance(title, MathText):
+            self._title = math_text.lay_out(title, room, TEXT_SIZE, bold=True)
+            size = self._title.size + QSizeF(1, TITLE_ROW - math_text.LINE_SPACING * TEXT_SIZE)
+        self.title_box = QRectF(inner.topLeft(), QSizeF(min(size.width(), room), size.height()))
+        row = QRectF(inner.left(), self.title_box.bottom() - TITLE_ROW, inner.width(), TITLE_ROW)
+        marks = [mark for part in self.figure.parts for mark in part.marks]
+        taken = self.title_box.width() + self.title_gap
+        self._legend = text.lay_out_legend(marks, row, taken + 8)
+        end = row.bottom() if title or self.title_gap else inner.top()
+        return max([end, *(box.bottom() - 2 for _, box in self._legend)])
+
     def resizeEvent(self, _: QResizeEvent | None) -> None:
         if self._ready:
             self.arrange()
@@ -125,7 +141,7 @@ class FigureView(pg.GraphicsView):
         """Everything that decides what is drawn outside the axes, as a value to compare."""
         figure = self.figure
         legend = [(type(mark), mark.label, mark.colour) for mark in figure.marks if mark.label]
-        words = figure.title, legend, figure.notes, figure.notice, self.button
+        words = figure.title, legend, figure.notes, figure.caption, figure.notice, self.button
         page = self.page, self.theme, self.most_room
         return words, figure.x, figure.y, figure.z, figure.beside, page
 
@@ -136,10 +152,7 @@ class FigureView(pg.GraphicsView):
         figure, painter = self.figure, Painter(qt, self.theme, self.page, live)
         qt.setRenderHint(QPainter.RenderHint.Antialiasing)
         if with_text:
-            title = text.elided(figure.title, self.title_box.width(), bold=True)
-            text.write(painter, self.title_box, title, bold=True)
-            text.paint_legend(painter, self._legend)
-            text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
+            self._paint_words(painter)
         for axes in *self.main_axes, self.beside_axes:
             if with_text:
                 axes.paint_labels(painter)
@@ -157,6 +170,19 @@ class FigureView(pg.GraphicsView):
                 qt.drawEllipse(self.pointer, self.pointer_radius, self.pointer_radius)
             if figure.readout:
                 text.paint_readout(painter, figure.readout, self.pointer, self.axes.area)
+
+    def _paint_words(self, painter: Painter) -> None:
+        figure = self.figure
+        if self._title:
+            self._title.paint(painter, self.title_box, centred=False)
+        else:
+            title = text.elided(figure.title, self.title_box.width(), bold=True)
+            text.write(painter, self.title_box, title, bold=True)
+        text.paint_legend(painter, self._legend)
+        text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
+        if figure.caption:
+            box = self._caption_box
+            text.write(painter, box, figure.caption, text.WRAPPED, Ink.MUTED, text.NOTE_SIZE)
 
     def paint_onto(self, qt: QPainter) -> None:
         """Paint the whole page with vector shapes, wherever the painter's transform puts it."""

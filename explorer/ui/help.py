@@ -15,6 +15,7 @@ GESTURES = (
     ("Arrows, Enter", "On a plot: steer a pointer, and click. Shift+Enter right-clicks"),
     ("P, S, M, E", "Point, Spray, Move, Erase"),
     ("1 to 0, N, T", "Choose a class, add a class, draw test points"),
+    ("F2, A", "On a plot: edit its title, add a note with an arrow"),
     ("Space, R, Esc", "Play or pause, restart, cancel a long fit"),
     (", and .", "Step back and on"),
     ("K, L", "Pin the fit, open the lessons"),

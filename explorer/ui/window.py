@@ -20,6 +20,7 @@ from explorer.render.export.offscreen import Snapshot
 from explorer.scene import edits, pins
 from explorer.scene.comparison import is_side_by_side
 from explorer.scene.scene import Scene
+from explorer.ui.canvas.annotating import Annotating
 from explorer.ui.canvas.card import Card
 from explorer.ui.canvas.gestures import ToolState
 from explorer.ui.canvas.live_canvas import LiveCanvas
@@ -78,6 +79,8 @@ class Window(QMainWindow):
             self, self, self.document, self.files, self.appearance, self.tool_state
         )
         self.toast = Toast(self._area.centre)
+        for card in self.cards:
+            Annotating(card, self.document).said.connect(self.toast.say)
         self._parts: list[Background] = [
             self.files,
             self.solver,

@@ -1,8 +1,9 @@
 """Exports a scene in the format that the file's extension names. Only pictures import Qt."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeAlias
 
 from explorer.errors import SettingError
 from explorer.models.catalogue import models_where
@@ -17,6 +18,8 @@ from explorer.scene.formats import scene_file
 from explorer.scene.formats.points_csv import csv_pieces
 from explorer.scene.formats.scripts import OCTAVE, PYTHON
 from explorer.scene.scene import Scene
+
+Report: TypeAlias = Callable[[Iterable[str]], None]
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,15 @@ def export_scene(
     plot: Plot,
     options: PictureOptions | None = None,
     sweep: SweepRequest | None = None,
+    report: Report = lambda _: None,
 ) -> Fit | None:
-    """Fit the scene if the format needs that, write the file, and return the fit."""
+    """Fit the scene if the format needs that, write the file, and return the fit.
+
+    `report` is given a sentence on each thing that was left out of a picture.
+    """
     options = options or PictureOptions()
     if needs_qt(path):
-        return _export_picture(scene, path, plot, options, sweep)
+        return _export_picture(scene, path, plot, options, sweep, report)
     if sweep:
         raise _unswept(path)
     if options != PictureOptions():
@@ -80,7 +87,12 @@ def export_scene(
 
 
 def _export_picture(
-    scene: Scene, path: Path, plot: Plot, options: PictureOptions, sweep: SweepRequest | None
+    scene: Scene,
+    path: Path,
+    plot: Plot,
+    options: PictureOptions,
+    sweep: SweepRequest | None,
+    report: Report,
 ) -> Fit:
     from PySide6.QtCore import QSizeF
 
@@ -100,6 +112,7 @@ def _export_picture(
     snapshot = replace(snapshot, frame=frame, sweep=sweep.sweep(plot, frame) if sweep else None)
     with temporary_offscreen() as offscreen:
         run_job(saving(kind.encode(offscreen, snapshot, size), path))
+        report(offscreen.unseen_notes(snapshot))
     return fit
 
 

@@ -8,6 +8,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -21,12 +22,14 @@ from explorer.models.fitting import make_problem, solve
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure
 from explorer.plots.plot import Blank, Frame, NoResult, Plot
+from explorer.plots.words import captioned
 from explorer.render.export.job import GuiCall, Job
 from explorer.render.export.options import Lengths
 from explorer.render.export.options import Size as Size
 from explorer.render.export.sweep import Sweep
 from explorer.render.theme import LIGHT, Theme
 from explorer.render.view import FigureView
+from explorer.scene.annotations import annotations_for
 from explorer.scene.scene import Scene
 
 # The most pixels in a shaded field. It is smooth, and its boundaries are drawn as lines, so more
@@ -155,6 +158,16 @@ class Offscreen:
             kept = 0xFFFFFFFF if self.view.transparent else 0xFFFFFF
             yield np.frombuffer(band.constBits(), np.uint32).reshape(-1, width) & kept
 
+    def unseen_notes(self, snapshot: Snapshot) -> Iterator[str]:
+        """A sentence for each of the user's notes that the last figure had no place for."""
+        figure, arrows = self.view.figure, self.view.main_axes[0].arrows
+        annotated = snapshot.frame.scene.annotations
+        words = annotations_for(annotated, snapshot.plot.name, figure.own_labels)
+        reason = "it points outside the axes" if arrows else "the plot has no 2-D axes"
+        for note, arrow in zip_longest(words.notes, arrows):
+            if arrow is None:
+                yield f"The note {note.text!r:.60} is not in the picture, as {reason}."
+
     def _blank(self, width: int, height: int) -> QImage:
         if not self.view.transparent:
             return QImage(QSize(width, height), QImage.Format.Format_RGB32)
@@ -175,7 +188,8 @@ class Offscreen:
             yield partial(self.show, snapshot, self.figure(snapshot, frame))
 
     def figure(self, snapshot: Snapshot, frame: Frame) -> Figure:
-        figure = compose(snapshot.plot, frame)
+        with_step = snapshot.plot.follows_step and not snapshot.stamp
+        figure = captioned(compose(snapshot.plot, frame), frame, with_step)
         if snapshot.stamp:
             title = f"{figure.title} · {snapshot.stamp}" if figure.title else snapshot.stamp
             figure = replace(figure, title=type(figure.title)(title))

@@ -21,7 +21,7 @@ from explorer.scene.annotations import (
     with_edited,
 )
 from explorer.ui.canvas.card import Card
-from explorer.ui.canvas.in_place_editor import InPlaceEditor
+from explorer.ui.canvas.in_place_editor import InPlaceEditor, takes_escape
 from explorer.ui.canvas.pointer import DRAG_THRESHOLD
 from explorer.ui.document import Document
 
@@ -52,6 +52,8 @@ class Annotating(QObject):
         card.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if self._placing and takes_escape(event):
+            return True
         if isinstance(event, QKeyEvent):
             return event.type() == QEvent.Type.KeyPress and self._key(event)
         if not isinstance(event, QMouseEvent) or watched is self._card:

@@ -112,6 +112,8 @@ def test_every_plot_exports_as_it_looks(qtbot, tmp_path, name, suffix):
 
 def test_the_comparison_notices_one_point(qtbot):
     snapshot = snapshot_of("canvas")
+    scene = snapshot.frame.scene.with_settings({"rings": False})  # a halo would stand in for it
+    snapshot = replace(snapshot, frame=replace(snapshot.frame, scene=scene))
 
     def draw(frame):
         figure = CANVAS.draw(frame)
@@ -236,6 +238,7 @@ def test_a_study_is_run_to_its_end(qapp, tmp_path):
 
 def test_the_gif_shows_the_whole_run_and_pauses_at_the_end(qtbot, tmp_path):
     scene = scene_from("moons", model="logistic", optimizer="gd", iterations=6, points=20)
+    scene = scene.with_settings({"caption": False})  # in a GIF, the title gives the step instead
     fit = fit_table(scene.table, scene.fit_settings, watched=True)
     snapshot = Snapshot(CANVAS, Frame(scene, fit), QSizeF(*SIZE), DARK)
     animation = Image.open(write(snapshot, tmp_path / "a.gif"))
