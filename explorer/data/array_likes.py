@@ -9,7 +9,8 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix
 from explorer.data.dataset import Dataset, Task, select, split, strata
-from explorer.data.encoding import Dates, Encoder, Encoding, Numbers, WordCounts
+from explorer.data.encoders import Dates, Encoder, Numbers, WordCounts
+from explorer.data.encoding import Encoding
 from explorer.data.holdout import hold_out
 from explorer.data.roles import has_identifiers, with_roles
 from explorer.data.series import categories_of, column_of

@@ -12,7 +12,7 @@ from enum import Enum
 import numpy as np
 
 from explorer.arrays import Matrix, Vector
-from explorer.data.encoding import WordCounts
+from explorer.data.encoders import WordCounts
 from explorer.data.readers.parsing.cells import spelling
 from explorer.data.readers.parsing.names import counts_rows
 from explorer.data.readers.parsing.notes import listing

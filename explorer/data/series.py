@@ -30,7 +30,7 @@ def column_of(name: str, series: Any) -> Column:
         series = series.to_numpy("datetime64[ms]")  # in UTC, if it has a time zone
     if _is_categorical(series):
         return categories_of(name, series)
-    if not hasattr(series, "iloc") or kind == "m":
+    if not (hasattr(series, "iloc") or _is_polars_text(series)) or kind == "m":
         series = np.asarray(series)
         if series.dtype.kind in "iuf":
             return Column(name, series.astype(float))
@@ -53,12 +53,22 @@ def _is_categorical(series: Any) -> bool:
     return str(getattr(series, "dtype", "")).casefold().startswith(("categor", "enum"))
 
 
+def _is_polars_text(series: Any) -> bool:
+    if not hasattr(series, "replace_strict"):
+        return False
+    return str(series.dtype) == "String" or _is_categorical(series)
+
+
 def _distinct(name: str, series: Any) -> tuple[Indices, list[Any]]:
     """The different cells, the last of which is None, and each row's index among them."""
     try:
         if hasattr(series, "factorize"):
             codes, found = series.factorize()  # −1 for a missing value
             return codes, [*found, None]
+        if _is_polars_text(series):
+            found = (texts := series.cast(str)).unique(maintain_order=True).drop_nulls().to_list()
+            codes = texts.replace_strict(found, range(len(found)), default=-1, return_dtype=int)
+            return codes.to_numpy(), [*found, None]
         cells = np.asarray(series, object).tolist()
         place = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
     except TypeError:

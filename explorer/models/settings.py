@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 import numpy as np
 
 from explorer.data.dataset import Dataset
-from explorer.data.encoding import Dates
+from explorer.data.encoders import Dates
 from explorer.errors import SettingError
 
 AUTO = "auto"

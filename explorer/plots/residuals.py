@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.arrays import Vector
 from explorer.data.dataset import Dataset, Task
-from explorer.data.encoding import Categories
+from explorer.data.encoders import Categories
 from explorer.models.settings import Hint, Name
 from explorer.notation import pretty
 from explorer.plots.canvas.groups import scatter

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.data.dataset import Task, select
-from explorer.data.encoding import Encoder, Encoding, WordCounts, words_in
+from explorer.data.encoders import Encoder, WordCounts, words_in
+from explorer.data.encoding import Encoding
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
 

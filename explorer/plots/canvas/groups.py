@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
-from explorer.data.encoding import Categories
+from explorer.data.encoders import Categories
 from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint

@@ -8,7 +8,8 @@ import numpy as np
 
 from explorer.arrays import Vector
 from explorer.data.dataset import Dataset
-from explorer.data.encoding import Categories, Dates, Encoding
+from explorer.data.encoders import Categories, Dates
+from explorer.data.encoding import Encoding
 from explorer.errors import DataError, SettingError
 from explorer.models.settings import Hint, Position, Settings
 from explorer.notation import counted, pretty

@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
-from explorer.data.encoding import Categories
+from explorer.data.encoders import Categories
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem

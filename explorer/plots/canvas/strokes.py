@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.arrays import Indices, Vector
 from explorer.data.dataset import Dataset, Task, choose_columns
-from explorer.data.encoding import Categories
+from explorer.data.encoders import Categories
 from explorer.data.table import Column
 from explorer.errors import ExplorerError
 from explorer.models.common import X_COLUMNS, Y_COLUMN

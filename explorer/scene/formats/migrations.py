@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.data.dataset import Task, choose_columns
-from explorer.data.encoding import WordCounts
+from explorer.data.encoders import WordCounts
 from explorer.data.roles import with_roles
 from explorer.data.table import LeftOut, Split, Table
 from explorer.errors import ExplorerError

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from explorer.arrays import Vector
 from explorer.data.dataset import Dataset
-from explorer.data.encoding import Categories
+from explorer.data.encoders import Categories
 from explorer.errors import DataError
 from explorer.models.fit import Fit
 from explorer.notation import pretty
