@@ -42,12 +42,13 @@ def support_vectors(
         sizes = np.round(point_size(len(canvas.data)) + growth * strength)
         for code, colour in enumerate(colours):
             rows, shape = chosen & (codes == code), colour if fit.data.classes else 0
-            marks = Points(x[rows], y[rows], size=sizes[rows], shape=shape, width=outline)
+            marks = Points(x[rows], y[rows], size=sizes[rows], shape=shape, switch=RINGS)
             marks = replace(marks, rows=fit.data.rows[rows])  # so that it fades with its point
             # Opaque, so that overlapping halos are no darker than one, and behind the boundary.
             yield replace(marks, colour=colour, fill=TINT, width=0, layer=Layer.BACK)
             if outline:
-                yield replace(marks, fill=None, opacity=strength, layer=canvas.line_layer)
+                ring = replace(marks, fill=None, width=outline, opacity=strength)
+                yield replace(ring, layer=canvas.line_layer)
         yield Points(x[:0], y[:0], fill=TINT / 2, width=outline, label=label, switch=RINGS)
 
 

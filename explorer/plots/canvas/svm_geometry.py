@@ -16,7 +16,7 @@ ARROW, HEAD, TICK = 64, 11, 6
 LABEL_REACH = np.array([54, 18])
 # The places along the boundary that are tried for each mark, as shares of its length in view,
 # from its upper end.
-ARROW_PLACES, BRACKET_PLACES = np.linspace(0.55, 0.8, 7), np.linspace(0.18, 0.42, 7)
+ARROW_PLACES, BRACKET_PLACES = np.linspace(0.58, 0.8, 7), np.linspace(0.25, 0.45, 7)
 
 
 def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterator[Mark]:
@@ -45,13 +45,13 @@ def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterato
     strokes = [[middle - half, middle + half]]
     strokes += [[end - tick, end + tick] for end in strokes[0]]
     yield Segments(*np.transpose(strokes, (2, 0, 1)), width=1.5, layer=Layer.FRONT)
-    # The label is past whichever end leaves it further inside the view, or else in the middle.
+    # The label is past whichever end leaves it further inside the view.
     beyond = forward / np.abs(forward).max() * LABEL_REACH * unit
     corners = np.reshape(canvas.box, (2, 2)).T
     places = middle + np.outer([-1, 1], half + beyond)
     gaps = np.minimum(places - corners[0], corners[1] - places) / unit
     room = (gaps - LABEL_REACH).min(axis=1)
-    place = places[room.argmax()] if room.max() > -TICK else middle
+    place = places[room.argmax()].clip(*(corners + np.outer([1, -1], LABEL_REACH * unit)))
     yield Text(place[0], place[1], f"2/‖w‖ = {number(width, 3)}", backed=True)
 
 

@@ -137,8 +137,10 @@ class CandidateAxis:
         return np.argsort(np.argsort(self.values)).astype(float)
 
     def place(self, value: float) -> float:
-        """Where any value lies. Zero, which a log scale lacks, comes just before all the others."""
+        """Where any value lies. A log scale has 0 just before all the others, and inf just after."""
         rising = np.sort(self.values)
+        if value == np.inf:
+            return len(rising)
         if not self.log:
             return _interpolated(value, rising)
         first = 0 if rising[0] else 1

@@ -77,7 +77,8 @@ def test_the_tube_is_epsilon_wide_and_slack_ends_on_its_edge(kernel):
     frame = frame_of(load("curve"), "svr", kernel=kernel, epsilon=0.2, scaling="standard")
     figure, fit = canvas(frame), frame.fit
     tube = 0.2 * fit.data.y.std(ddof=1)
-    for places in labelled(figure, "ε-tube"), labelled(figure, "slack ξ")[1::2]:
+    (area,) = (mark for mark in figure.marks if mark.label == "ε-tube")
+    for places in np.c_[area.x, area.y], labelled(figure, "slack ξ")[1::2]:
         assert np.abs(places[:, 1] - fit.predict(places[:, :1])) == pytest.approx(tube)
 
 

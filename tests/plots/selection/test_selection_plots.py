@@ -117,7 +117,7 @@ def test_the_plot_says_what_settled_a_tie():
     assert "hinge loss settles the tie" in drawn("validation", frame_of("separable")).notes[0]
 
 
-@pytest.mark.parametrize("C", [1e-6, 2.0, 1e7])
+@pytest.mark.parametrize("C", [1e-6, 2.0, 1e7, np.inf])
 def test_the_present_value_is_in_view_wherever_it_is(C):
     figure = drawn("validation", frame_of("separable", validation_of="C", C=C))
     places = {label: place for place, label in figure.x.ticks}
