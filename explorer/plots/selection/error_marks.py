@@ -137,7 +137,7 @@ class CandidateAxis:
         return np.argsort(np.argsort(self.values)).astype(float)
 
     def place(self, value: float) -> float:
-        """Where any value lies. A log scale has 0 just before all the others, and inf just after."""
+        """Where any value lies. On a log scale 0 comes just before the others, and inf after."""
         rising = np.sort(self.values)
         if value == np.inf:
             return len(rising)

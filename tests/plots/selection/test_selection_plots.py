@@ -117,7 +117,7 @@ def test_the_plot_says_what_settled_a_tie():
     assert "hinge loss settles the tie" in drawn("validation", frame_of("separable")).notes[0]
 
 
-@pytest.mark.parametrize("C", [1e-6, 2.0, 1e7, np.inf])
+@pytest.mark.parametrize("C", [1e-6, 2.0, 1e7])
 def test_the_present_value_is_in_view_wherever_it_is(C):
     figure = drawn("validation", frame_of("separable", validation_of="C", C=C))
     places = {label: place for place, label in figure.x.ticks}
@@ -140,6 +140,13 @@ def test_the_grids_darkest_cell_sets_both(data, model, names):
     changes = click("grid", frame, x, y)
     assert changes == {name: chosen[name] for name in names}
     assert PLOTS["grid"].study.ask(changed(frame, **changes)) == PLOTS["grid"].study.ask(frame)
+
+
+def test_an_infinite_C_lies_one_place_past_the_candidates():
+    frame = frame_of("separable", validation_of="C", C="inf")
+    figure = drawn("validation", frame)
+    assert max(figure.x.ticks)[0] < present(figure) < figure.x.limits[1] < np.inf
+    assert np.isfinite(labelled(drawn("grid", frame), "now")).all()
 
 
 def test_the_grid_says_when_there_is_no_sigma():
