@@ -166,7 +166,7 @@ def notes_on(fit: Fit) -> tuple[str, ...]:
 
 def _summary(fit: Fit) -> dict[str, Any]:
     model, data, settings = MODELS[fit.settings[MODEL]], fit.data, fit.settings
-    in_force = {MODEL.name: model.name}
+    in_force: dict[str, object] = {MODEL.name: model.name}
     in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
     in_force |= {name: "inf" for name, value in in_force.items() if value == math.inf}
     if fit.classifies:
