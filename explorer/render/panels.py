@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtWidgets import QGraphicsScene
 
-from explorer.plots.figure import Axis, Figure, Ink, Panel
+from explorer.plots.figure import Figure, Ink, Panel
 from explorer.render import text
 from explorer.render.axes import TICK_ROW, Axes, y_ticks_width
 from explorer.render.axis_labels import label_margins
@@ -52,7 +52,7 @@ class Panels:
         if not (panels and figure.x and figure.y):
             return
         shared = all(_limits(each.figure) == _limits(panels[0].figure) for each in panels)
-        ticks_width = max(y_ticks_width(each.figure.y or Axis(), box) for each in panels)
+        ticks_width = max(y_ticks_width(each.figure.y or figure.y, box) for each in panels)
         labels = label_margins(figure, box)
         room = box.marginsRemoved(labels).adjusted(ticks_width, 0, 0, -TICK_ROW)
         gaps = QSizeF(GAP, GAP / 2) if shared else QSizeF(GAP + ticks_width, TICK_ROW)

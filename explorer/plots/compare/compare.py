@@ -86,7 +86,7 @@ def _panel(
         for name, value in variant.changes.items()
     }
     return Panel(
-        replace(figure, title=title, notice=_notice(result)),
+        replace(figure, title=title, notice=_notice(result) or figure.notice),
         score=PENDING if not (answer and fresh) else answer.score if fit else "",
         action=Remedy(f"use {title}", adopted) if adopted else None,
         current=bool(adopted) and _same_fit(frame.scene, frame.scene.with_settings(adopted)),
@@ -113,6 +113,8 @@ def _canvas(frame: Frame, result: Result) -> Figure:
         figure = canvas.draw(frame)
     except Blank:
         return Figure()
+    except ExplorerError as error:
+        return Figure(notice=Notice(str(error)))
     scale = float(np.clip((viewport.width * viewport.height) ** 0.5 / FULL_SIZE, SMALLEST, 1))
     return replace(figure, marks=[_for_panel(mark, scale) for mark in figure.marks])
 

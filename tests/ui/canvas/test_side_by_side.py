@@ -6,6 +6,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 
+from explorer.plots.compose import compose
+from explorer.plots.plot import Frame, NoResult
 from explorer.render.axes import TickedAxis
 from explorer.scene.comparison import COMPARE
 from tests.drawn import labelled
@@ -138,3 +140,11 @@ def test_only_the_axes_in_use_are_painted(drive):
     assert shown() == 4  # three below the row, and one at its left
     app.canvas.show_plot("canvas")
     assert shown() == 2
+
+
+def test_panels_with_nothing_to_draw_yet_are_laid_out(drive):
+    """Word counts have no canvas, and their projection cannot be drawn until there is a fit."""
+    app = drive("messages", compare=("C=1,10",))
+    assert titles(app) == ["C = 1", "C = 10"]
+    app.canvas.show_figure(compose(app.canvas.plot, Frame(app.scene, NoResult.PENDING)))
+    assert [placed.panel.score for placed in app.canvas.panels.placed] == ["fitting…"] * 2
