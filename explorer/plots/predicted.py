@@ -21,7 +21,8 @@ ON_TEST = Switch(
 def counted_rows(frame: Frame) -> tuple[Assessment, str]:
     """The assessment of the rows that the user has chosen to count, and a suffix for a title."""
     training, *test = frame.fit.assessments(frame.at)
-    return (test[0], " (test)") if test and frame.settings[ON_TEST] else (training, "")
+    wanted = frame.settings[ON_TEST]
+    return (test[0], " (test)") if wanted and test else (training, "")
 
 
 def draw(frame: Frame) -> Figure:

@@ -34,6 +34,27 @@ class Plan:
     optimiser: Traversable | None = None
 
 
+def decision_words(fit: Fit) -> dict[str, str]:
+    """`above` ends the test of a score for the second class, and `plus_cut` shifts a 0 to match."""
+    decision = fit.decision
+    cut = repr(decision.cut) if decision.moved else "0"
+    return {
+        "above": f"{'>' if decision.positive else '>='} {cut}",
+        "plus_cut": f" + {cut}" if decision.moved else "",
+    }
+
+
+def decision_remark(fit: Fit) -> str:
+    decision = fit.decision
+    if not decision.moved:
+        return ""
+    what = "probability" if decision.probabilistic else "score"
+    return (
+        f"Class {decision.positive} is predicted where its {what} is above {decision.threshold:g}, "
+        f"which puts the boundary at a score of {decision.cut:.4g}."
+    )
+
+
 def scoring_parts(fit: Fit) -> list[str]:
     measure = "accuracy" if fit.data.classes else "r2"
     deciding = "many classes" if len(fit.data.classes) > 2 else "two classes"

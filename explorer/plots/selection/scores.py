@@ -93,7 +93,8 @@ def draw(frame: Frame) -> Figure:
     notes = [f"Each is {', or '.join(meanings[kind] for kind in kinds)}.\nCV is cross-validated."]
     if any(weighted):
         notes.append("* Balanced: the mean of each class's own share.")
-    if data.classes and any(THRESHOLD in each.settings for each in (frame.fit, *pins)):
+    settings = frame.fit.settings, *(pin.settings for pin in pins)
+    if data.classes and any(THRESHOLD in each for each in settings):
         notes.append("All are at the default threshold.")
     if not pins:
         notes.append("Pin this fit, change the model or its settings, and compare them here.")

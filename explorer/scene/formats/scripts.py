@@ -20,7 +20,7 @@ from explorer.errors import SettingError
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.fit import Fit
 from explorer.models.model import Model
-from explorer.models.scripts.plan import Plan
+from explorer.models.scripts.plan import Plan, decision_remark, decision_words
 from explorer.numerics.expressions.language import Expression
 from explorer.numerics.expressions.text import source
 from explorer.numerics.run import Status
@@ -58,6 +58,7 @@ class Dialect:
         imports = [each for name in _imports(plan) if (each := f"import {name}") in parts]
         ending = "" if fit.outcome.status is Status.CONVERGED else fit.outcome.message
         remarks = self._commented(f"In the app: {ending}" if ending else "", plan.remark)
+        remarks += self._commented(decision_remark(fit))
         constants = [self.constant(*each) for each in plan.constants.items()]
         words = {
             "title": model.title,
@@ -66,6 +67,7 @@ class Dialect:
             "data": "" if plan.cost else ", X, y",
             "unscaled": _unscaled(fit),
             **self.words(plan),
+            **decision_words(fit),
             **plan.words,
         }
         chosen = ["head", *imports, "constants", *plan.parts, *_drawing(plan, fit, parts)]

@@ -36,6 +36,8 @@ LINE_SEARCHES = ("cg", "bfgs", "lbfgs")
 LOGISTIC = {"model": "logistic", "lambda": 1}
 
 REGRESSIONS = [
+    ("patients", {"model": "logistic", "threshold": 0.05, "holdout": 0.2}),
+    ("exam", {"model": "logistic", "threshold": 0.9, "positive": 0}),
     *(("curve", {"degree": 2, "lambda": 0.5, "optimizer": name}) for name in OPTIMISERS),
     *(("line", {"optimizer": "gd", "iterations": 4, "scaling": name}) for name in SCALINGS),
     ("line", {"optimizer": "momentum", "alpha": 0.1, "iterations": 7, "start": "3,-2"}),
@@ -79,6 +81,7 @@ REGRESSIONS = [
     (None, {"cost": "(t1-3)^2 + 1", "start": [8]}),
 ]
 ONLY_PYTHON = [
+    ("overlap", {"threshold": -0.8, "positive": "A"}),
     ("moons", {"kernel": "sigmoid", "beta0": 2, "beta1": -1}),
     ("moons", {"iterations": 5, "holdout": 0.2}),
     ("moons", {"iterations": 0}),
