@@ -59,7 +59,7 @@ class Dual:
         return DualStep(beta, sums, b, pair)
 
     def zero(self) -> DualStep:
-        return DualStep(np.zeros(len(self.y)), np.zeros(len(self.y)), 0.0)
+        return self.step(np.zeros(len(self.y)), np.zeros(len(self.y)))
 
     def free(self, beta: Vector) -> Mask:
         """Where 0 < α < C."""

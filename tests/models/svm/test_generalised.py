@@ -158,6 +158,13 @@ def test_svr_is_as_exact_whatever_the_units_of_y(size):
     assert fit.predict(X) / size - 1000 == pytest.approx(regressed(X, y).predict(X), abs=1e-6)
 
 
+@solvers
+def test_a_tube_that_holds_every_point_is_centred_between_the_extremes(solver):
+    X, y = np.arange(4.0)[:, None], np.array([0.5, 0.6, 0.7, 9.5])
+    fit = regressed(X, y, epsilon=4.6, solver=solver)
+    assert fit.predict(X) == pytest.approx(SVR(epsilon=4.6).fit(X, y).predict(X))
+
+
 def test_scaling_standardises_y_too():
     X, y = wave(80)
     fit = regressed(50 * X, 300 * y + 7, scaling="standard", kernel="linear")
