@@ -1,8 +1,10 @@
 """The Python API: `fit`, which returns a `Result`, and `show`, which opens the window."""
 
 import warnings
-from copy import deepcopy
-from typing import Any
+from collections.abc import Callable
+from copy import copy, deepcopy
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from explorer.data.array_likes import (
     table_of,
 )
 from explorer.data.dataset import NO_DATA, Task
+from explorer.data.table import Column, Table
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import (
     MODEL,
@@ -30,12 +33,25 @@ from explorer.models.fit import Fit
 from explorer.models.fitting import deferred_summary, finish, problem_from_data
 from explorer.models.settings import Settings, parse_settings
 
+if TYPE_CHECKING:
+    from explorer.render.export.notebook import Picture
+
+# A larger X is not copied for `Result.plot`, since that would slow down every fit.
+MOST_COPIED = 200_000  # values
+
 
 class Result:
     """A fitted model. Shapes follow scikit-learn's."""
 
-    def __init__(self, fitted: Fit, boolean: bool = False, given: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        fitted: Fit,
+        source: Callable[[], tuple[Table | None, Settings]],
+        boolean: bool = False,
+        given: tuple[str, ...] = (),
+    ) -> None:
         self._fit = fitted
+        self._source = source  # gives a table and settings that have this fit
         self._labels = np.array(fitted.data.classes, bool if boolean else None)
         self._given = given  # the column names of X, if it was a data frame
         self._summary = deferred_summary(fitted)  # now, before the caller can change its arrays
@@ -65,6 +81,24 @@ class Result:
         scores = self._fit.scores(self._matrix(X))
         return scores[:, 0] if self._fit.supervised and scores.shape[1] == 1 else scores
 
+    def plot(self, name: str | None = None, **settings: object) -> "Picture":
+        """A picture of any plot, by default the canvas. It needs no display.
+
+        The keywords are the settings and the other flags of `ml-explorer export`, such as `title`
+        and `size`.
+        """
+        from explorer.render.export.notebook import picture_of
+        from explorer.ui.system import check_drawing
+
+        check_drawing()
+        table, fitted_with = self._source()
+        return picture_of(table, self._fit, fitted_with, name, _renamed(settings))
+
+    def _repr_html_(self) -> str:
+        from explorer.scene.formats.result_table import result_table
+
+        return result_table(self._fit)
+
     def __repr__(self) -> str:
         return f"<Result: {self._fit.settings[MODEL]}, {self._fit.outcome.status.value}>"
 
@@ -82,7 +116,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
         if setting in given:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
     check_aligned(X, y)
-    target = as_column(y)
+    X, target = _snapshot(X), as_column(_snapshot(y))
     model = choose_model(models_of(Task.NO_DATA) if X is None else suited_to(target), given)
     in_force = given.updated({MODEL.name: model.name})
     _warn_of_idle(given, in_force)
@@ -96,7 +130,8 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
         choice = given[HOLDOUT], given[SEED], model.geometric, given[X_COLUMNS], given[SKIP]
         data = dataset_of(X, target, model.task, *choice)
     boolean = bool(data.classes) and np.asarray(y).dtype == bool
-    return Result(finish(problem_from_data(data, in_force)), boolean, column_names(X))
+    source = partial(_source, X, target, data.encoding.columns, in_force)
+    return Result(finish(problem_from_data(data, in_force)), source, boolean, column_names(X))
 
 
 def show(X: Any = None, y: Any = None, **settings: object) -> None:
@@ -110,6 +145,19 @@ def show(X: Any = None, y: Any = None, **settings: object) -> None:
     scene = open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given)
     _warn_of_idle(given, scene.settings)
     launch(scene)
+
+
+def _snapshot(values: Any) -> Any:
+    """A copy, so that a later change to the caller's array does not reach the plots."""
+    return copy(values) if getattr(values, "size", 0) <= MOST_COPIED else values
+
+
+def _source(
+    X: Any, target: Column | None, columns: tuple[str, ...], settings: Settings
+) -> tuple[Table | None, Settings]:
+    if X is None:
+        return None, settings
+    return table_of(X, target), settings.updated({X_COLUMNS.name: columns})
 
 
 def _warn_of_idle(given: Settings, settings: Settings) -> None:

@@ -17,12 +17,10 @@ from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS, idle_notes
 from explorer.models.fit import Fit
 from explorer.models.fitting import fit_table, summarise
-from explorer.models.settings import Hint, Settings, Switch, parse_settings
+from explorer.models.settings import Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
-from explorer.plots.compare.variants import variants
-from explorer.plots.plot import Frame, Plot
-from explorer.plots.switches import SWITCHES
+from explorer.plots.offered import check_offered
 from explorer.render.export.options import DPI, TEXT_POINTS, PictureOptions
 from explorer.render.export.sweep import SWEEP_HELP, SweepRequest
 from explorer.scene.annotations import LABELS, with_given
@@ -108,7 +106,7 @@ def _export(arguments: argparse.Namespace) -> int:
     check_not_data(output, _data_files(arguments.source, scene, output))
     if needs_qt(output):
         _note_idle(arguments, scene, [plot.name])
-        _check_offered(_given(arguments), scene, plot)
+        check_offered(_given(arguments), scene, plot, flag)
         check_drawing()
     elif arguments.plot:
         raise SettingError(f"A plot is for pictures, and {output.name} is not one. Leave it out.")
@@ -163,31 +161,6 @@ def _note_idle(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str]
 def _print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"ml-explorer: note: {note}", file=sys.stderr)
-
-
-def _check_offered(given: Settings, scene: Scene, plot: Plot) -> None:
-    """Refuse a plot setting that does not apply to this picture. The window just ignores one."""
-    chosen = [SETTINGS[name] for name in given.given if name not in MODEL_SETTINGS]
-    chosen = [each for each in chosen if each not in SWITCHES]  # these are for every plot
-    if COMPARE in plot.settings:
-        variants(scene, scene.table)  # refuses a comparison that has no panels
-        chosen = [each for each in chosen if each is not COMPARE]
-    if not chosen or not plot.suits(scene.model):
-        return
-    frame = Frame(scene, fit := fit_table(scene.table, scene.fit_settings))
-    canvas = PLOTS["canvas"]  # other plots follow its axes and its class
-    hints = {**canvas.hints(frame), **plot.hints(frame)}
-    for setting in chosen:
-        hint, value, name = hints.get(setting.name, Hint()), given[setting], flag(setting.name)
-        idle = hint.hidden and not hint.options
-        if idle or setting not in (*plot.settings, *canvas.settings):
-            raise SettingError(f"{name} has no effect on this {plot.name} plot. Leave it out.")
-        items = value if isinstance(value, tuple) else (value,)
-        if hint.options and (unknown := [item for item in items if item not in hint.options]):
-            offered = ", ".join(filter(None, hint.options))
-            raise SettingError(f"{name} takes {offered:.200}, not {unknown[0]!r:.60}.")
-        if hint.spans and len(items) != (n := len(fit.data.features)):
-            raise SettingError(f"{name} takes {n} numbers, one a feature, not {len(items)}.")
 
 
 def _check_unplotted(arguments: argparse.Namespace, scene: Scene) -> None:

@@ -61,14 +61,16 @@ def export_scene(
     options: PictureOptions | None = None,
     sweep: SweepRequest | None = None,
     report: Report = lambda _: None,
+    fit: Fit | None = None,
 ) -> Fit | None:
     """Fit the scene if the format needs that, write the file, and return the fit.
 
-    `report` is given a sentence on each thing that was left out of a picture.
+    `report` is given a sentence on each thing that was left out of a picture. A picture uses
+    `fit`, if that is given, in place of a new fit of the scene.
     """
     options = options or PictureOptions()
     if needs_qt(path):
-        return _export_picture(scene, path, plot, options, sweep, report)
+        return _export_picture(scene, path, plot, options, sweep, report, fit)
     if sweep:
         raise _unswept(path)
     if options != PictureOptions():
@@ -93,6 +95,7 @@ def _export_picture(
     options: PictureOptions,
     sweep: SweepRequest | None,
     report: Report,
+    fit: Fit | None,
 ) -> Fit:
     from PySide6.QtCore import QSizeF
 
@@ -104,16 +107,20 @@ def _export_picture(
         raise SettingError(f"The ending of {path.name} names no format. Use one of {endings}")
     if sweep and not kind.sweeps:
         raise _unswept(path)
-    if not plot.suits(scene.model):
-        raise _unsuited(f"{plot.name} plot", scene, plot.suits)
+    check_suits(plot, scene)
     snapshot, size = kind.sized(Snapshot(plot, Frame(scene, NoResult.PENDING), QSizeF()), options)
-    fit = fit_table(scene.table, scene.fit_settings, watched=True)
+    fit = fit or fit_table(scene.table, scene.fit_settings, watched=True)
     frame = Frame(scene, fit)
     snapshot = replace(snapshot, frame=frame, sweep=sweep.sweep(plot, frame) if sweep else None)
     with temporary_offscreen() as offscreen:
         run_job(saving(kind.encode(offscreen, snapshot, size), path))
         report(offscreen.unseen_notes(snapshot))
     return fit
+
+
+def check_suits(plot: Plot, scene: Scene) -> None:
+    if not plot.suits(scene.model):
+        raise _unsuited(f"{plot.name} plot", scene, plot.suits)
 
 
 def _unswept(path: Path) -> SettingError:

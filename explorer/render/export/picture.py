@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QSizeF
@@ -14,6 +14,9 @@ from explorer.render.export import gif, png, vector, web_page
 from explorer.render.export.job import Encoding
 from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.export.options import PAGE, SCREEN_DPI, PictureOptions, Size
+from explorer.render.math_text import lay_out
+from explorer.render.text import width_of, wrapped_size
+from explorer.render.theme import font
 
 
 @dataclass(frozen=True)
@@ -76,14 +79,26 @@ PICTURES = {
 def temporary_offscreen() -> Iterator[Offscreen]:
     """An `Offscreen` for the length of a `with` block, which must be on the GUI thread.
 
-    If there is no Qt application yet, this starts one that needs no display.
+    If there is no Qt application, one that needs no display runs for that long.
     """
-    if not QApplication.instance():
-        # A desktop's platform theme may fail to load without a display.
-        os.environ.pop("QT_QPA_PLATFORMTHEME", None)
-        QApplication(["ml-explorer", "-platform", "offscreen"])
-    offscreen = Offscreen()
+    with nullcontext() if QApplication.instance() else _application_without_display():
+        offscreen = Offscreen()
+        try:
+            yield offscreen
+        finally:
+            delete(offscreen.view)
+
+
+@contextmanager
+def _application_without_display() -> Iterator[None]:
+    """It is shut down afterwards, or a window opened later in this process would be invisible."""
+    desktop_theme = os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # it may need a display to load
+    application = QApplication(["ml-explorer", "-platform", "offscreen"])
+    if desktop_theme is not None:
+        os.environ["QT_QPA_PLATFORMTHEME"] = desktop_theme
     try:
-        yield offscreen
+        yield
     finally:
-        delete(offscreen.view)
+        application.shutdown()
+        for measured in font, width_of, wrapped_size, lay_out:  # another platform has other fonts
+            measured.cache_clear()
