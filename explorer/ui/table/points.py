@@ -88,7 +88,7 @@ class PointsTable(QWidget):
         header.resizeSection(width, metrics.horizontalAdvance(PREDICTED) + pad)
         header.resizeSection(width + 1, metrics.horizontalAdvance(TEST) + pad)
         for index in range(width + 2, self._model.columnCount()):
-            header.resizeSection(index, narrowest)
+            header.resizeSection(index, narrowest + pad)
         if width > COLUMNS_IN_VIEW:
             header.moveSection(width + 1, 0)
             header.moveSection(width + 1, 1)
