@@ -86,7 +86,8 @@ def _data_words(frame: Frame, fit: Fit, varied: Collection[str]) -> str:
     words = [] if POINTS.name in varied else [counted(len(data), "point")]
     if data.test and HOLDOUT.name not in varied:
         words.append(f"{len(data.test):,} more for testing")
-    for setting in NOISE, SEED:
+    generating: tuple[Setting[Any], ...] = NOISE, SEED
+    for setting in generating:
         if setting in frame.settings and setting.name not in varied:
             words.append(_unbroken(stated(setting, frame.settings[setting])))
     return f"{table.name}: {', '.join(words)}" if words else table.name

@@ -109,6 +109,7 @@ class Window(QMainWindow):
 
         exporter = Exporter(self, self.files.data_files)
         exporter.done.connect(self.toast.say)
+        exporter.settings_chosen.connect(self.document.set)
         self.quitting.watch(exporter)
         exporter.failed.connect(self.complain)
         self._parts.append(exporter)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -20,6 +21,7 @@ from explorer.errors import SettingError
 from explorer.models.fit import Fit, Progress
 from explorer.plots.figure import Ink
 from explorer.plots.plot import NoResult
+from explorer.plots.switches import CAPTION
 from explorer.render.export.film import at_stop
 from explorer.render.export.job import Job
 from explorer.render.export.offscreen import Snapshot, with_fit, with_study
@@ -93,6 +95,8 @@ class ExportDialog(QDialog):
         self.sizes, self.themes = SizeControls(), _combo_box([*THEMES])
         self.sweeps = SweepControls()
         self.themes.setCurrentText("Dark" if snapshots[0].theme is DARK else "Light")
+        self.caption = QCheckBox("Caption with the settings")
+        self.caption.setChecked(snapshots[0].frame.settings[CAPTION])
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.save.setDefault(True)
@@ -101,6 +105,7 @@ class ExportDialog(QDialog):
             box.currentIndexChanged.connect(self._refresh)
         self.sizes.changed.connect(self._refresh)
         self.sweeps.changed.connect(self._refresh)
+        self.caption.toggled.connect(self._refresh)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         runner.advanced.connect(self._advance)
@@ -122,9 +127,16 @@ class ExportDialog(QDialog):
     def suffix(self) -> str:
         return list(PICTURES)[self.formats.currentIndex()]
 
+    @property
+    def changes(self) -> dict[str, object]:
+        """The scene's settings that can be changed here."""
+        return {CAPTION.name: None if self.caption.isChecked() else False}
+
     def picture(self) -> tuple[Snapshot, Size]:
         """What to encode. Raises a `SettingError` if the size or the sweep is impossible."""
         snapshot = self._snapshots[self.plots.currentIndex()]
+        scene = snapshot.frame.scene.with_settings(self.changes)
+        snapshot = replace(snapshot, frame=replace(snapshot.frame, scene=scene))
         sweep = self.sweeps.sweep() if PICTURES[self.suffix].sweeps else None
         snapshot = replace(snapshot, theme=THEMES[self.themes.currentText()], sweep=sweep)
         return PICTURES[self.suffix].sized(snapshot, self.sizes.options(), _rounded(snapshot.page))
@@ -146,6 +158,8 @@ class ExportDialog(QDialog):
             box.setAccessibleName(title)
             column.addWidget(plain_label(title, "heading"))
             column.addWidget(box)
+            if box is self.plots:
+                column.addWidget(self.caption)
             if box is self.formats:
                 column.addWidget(self.note)
                 column.addWidget(self.sweeps)

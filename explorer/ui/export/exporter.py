@@ -36,6 +36,7 @@ class Exporter(QObject):
 
     done = Signal(str)
     failed = Signal(str)
+    settings_chosen = Signal(object)  # changes to the scene, made in the picture dialog
 
     def __init__(
         self, parent: QWidget | None = None, data_files: Callable[[], Iterable[Path]] = tuple
@@ -116,6 +117,7 @@ class Exporter(QObject):
         assert dialog
         (snapshot, size), suffix = dialog.picture(), dialog.suffix
         self._choices = dialog.choices
+        self.settings_chosen.emit(dialog.changes)
         kind, name = PICTURES[suffix], _file_name(snapshot.frame.scene, snapshot.plot.name)
         self._ask_where(kind.title, name, suffix, partial(_picture, kind, snapshot, size))
 

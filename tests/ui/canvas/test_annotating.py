@@ -103,3 +103,22 @@ def test_the_show_menu_offers_what_applies_and_hides_it(drive):
     assert app.scene.settings.given["shading"] is False and card.plot.name == "canvas"
     choose(app, card, "Show", "Shading")
     assert any(isinstance(mark, Image) for mark in card.figure.marks)
+
+
+def test_the_dialog_exports_a_journal_figure_and_keeps_the_caption_choice(drive, tmp_path):
+    app = drive("line")
+    enter(app.key(Qt.Key.Key_F2), app.canvas, "Rent")
+    app.window.export_picture()
+    dialog = app.window.exporter.dialog
+    QTest.keyClicks(dialog.formats, "S")
+    QTest.keyClicks(dialog.sizes.presets, "J")
+    QTest.keyClick(dialog.sizes.units, Qt.Key.Key_Down)
+    assert (dialog.sizes.width_box.value(), dialog.sizes.units.currentText()) == (8.5, "cm")
+    dialog.sizes.text_size.setValue(40)
+    assert not dialog.save.isEnabled() and "no room" in dialog.status.text()
+    dialog.sizes.text_size.setValue(8)
+    QTest.keyClick(dialog.caption, Qt.Key.Key_Space)
+    QTest.mouseClick(dialog.save, LEFT)
+    drawing = app.name_file(tmp_path / "a.svg").rest() and (tmp_path / "a.svg").read_text("utf-8")
+    assert 'width="85mm" height="70mm"' in drawing and ">Rent<" in drawing
+    assert "Linear regression" not in drawing and app.scene.settings.given["caption"] is False
