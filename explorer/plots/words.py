@@ -67,7 +67,7 @@ def _model_settings(frame: Frame, fit: Fit, varied: Collection[str]) -> Iterator
             value = hint.value
         if value in (None, "", ()) or (setting.more and given[setting] == setting.default):
             continue
-        yield _unbroken(_setting_words(setting, value))
+        yield _setting_words(setting, value)
 
 
 def _setting_words(setting: Setting[Any], value: Any) -> str:
@@ -89,10 +89,5 @@ def _data_words(frame: Frame, fit: Fit, varied: Collection[str]) -> str:
     generating: tuple[Setting[Any], ...] = NOISE, SEED
     for setting in generating:
         if setting in frame.settings and setting.name not in varied:
-            words.append(_unbroken(stated(setting, frame.settings[setting])))
+            words.append(stated(setting, frame.settings[setting]))
     return f"{table.name}: {', '.join(words)}" if words else table.name
-
-
-def _unbroken(words: str) -> str:
-    """Keep a symbol, its equals sign and its value on one line."""
-    return words.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")

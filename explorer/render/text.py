@@ -46,6 +46,18 @@ def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -
     return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
+def broken_at_phrases(text: str, width: float, size: int) -> str:
+    """The text with line breaks after commas and full stops, so that "σ = 1" stays together."""
+    lines = [""]
+    for phrase in re.split(r"(?<=[,.]) ", text):
+        longer = f"{lines[-1]} {phrase}".lstrip()
+        if lines[-1] and width_of(longer, size) >= width:
+            lines.append(phrase)
+        else:
+            lines[-1] = longer
+    return "\n".join(lines)
+
+
 def write(
     painter: Painter,
     box: QRectF,

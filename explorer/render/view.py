@@ -46,7 +46,7 @@ class FigureView(pg.GraphicsView):
         self.banner: text.Banner | None = None
         self.axes, self.beside_axes = Axes(self.scene()), Axes(self.scene())
         self.panels = Panels(self.scene())
-        self._notes_scale = 1.0
+        self._notes_scale, self._caption = 1.0, ""
         self._legend: list[tuple[Mark, QRectF]] = []
         # We request each repaint ourselves. Otherwise a change to the axes would cause a second.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
@@ -88,7 +88,8 @@ class FigureView(pg.GraphicsView):
         self.setTransform(self.transform().fromScale(self.magnification, self.magnification))
         inner.setTop(self._arrange_heading(inner))
         if figure.caption:
-            height = text.wrapped_size(figure.caption, inner.width(), text.NOTE_SIZE).height()
+            self._caption = text.broken_at_phrases(figure.caption, inner.width(), text.NOTE_SIZE)
+            height = text.wrapped_size(self._caption, inner.width(), text.NOTE_SIZE).height()
             self._caption_box = inner.adjusted(0, inner.height() - height, 0, 0)
             inner.setBottom(self._caption_box.top() - CAPTION_GAP)
         alone = figure.x is None
@@ -182,7 +183,7 @@ class FigureView(pg.GraphicsView):
         text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
         if figure.caption:
             box = self._caption_box
-            text.write(painter, box, figure.caption, text.WRAPPED, Ink.MUTED, text.NOTE_SIZE)
+            text.write(painter, box, self._caption, text.WRAPPED, Ink.MUTED, text.NOTE_SIZE)
 
     def paint_onto(self, qt: QPainter) -> None:
         """Paint the whole page with vector shapes, wherever the painter's transform puts it."""

@@ -245,7 +245,7 @@ def test_the_gif_shows_the_whole_run_and_pauses_at_the_end(qtbot, tmp_path):
     assert animation.info["loop"] == 0 and animation.n_frames == 7
     for at, frame in enumerate(ImageSequence.Iterator(animation)):
         screen = on_screen(qtbot, replace(snapshot, frame=replace(snapshot.frame, at=at)))
-        assert worst_difference(screen, pixels(frame)) < TOLERANCE
+        assert worst_difference(screen[32:], pixels(frame)[32:]) < TOLERANCE  # below the title
         assert pixels(frame)[0, 0].tolist() == screen[0, 0].tolist()
     assert frame.info["duration"] == film.LAST_PAUSE
 

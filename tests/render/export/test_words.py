@@ -20,7 +20,7 @@ def words(qapp, tmp_path):
     def export(*command):
         assert main(["export", *command, "-o", str(tmp_path / "a.svg")]) == 0
         texts = ElementTree.parse(tmp_path / "a.svg").iter(f"{SVG}text")
-        return [each.text.replace("\xa0", " ").strip() for each in texts if each.text]
+        return [each.text.strip() for each in texts if each.text]
 
     return export
 
