@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from copy import copy, deepcopy
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -137,14 +138,16 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
 def show(X: Any = None, y: Any = None, **settings: object) -> None:
     """Open the window on array-likes. It blocks, unless a Qt event loop is already running."""
     from explorer.plots.catalogue import SETTINGS
+    from explorer.scene.annotations import LABELS, with_given
     from explorer.scene.sources import open_source, scene_of
     from explorer.ui import launch
 
+    words: dict[str, Any] = {name: settings.pop(name, None) for name in (*LABELS, "notes")}
     given = parse_settings(_renamed(settings), SETTINGS)
     check_aligned(X, y)
     scene = open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given)
     _warn_of_idle(given, scene.settings)
-    launch(scene)
+    launch(replace(scene, annotations=with_given((), scene.plots[0], **words)))
 
 
 def _snapshot(values: Any) -> Any:

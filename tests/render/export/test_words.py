@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import explorer
 from explorer.cli import main
 from explorer.render import math_text
 from explorer.scene.formats import scene_file
@@ -117,3 +118,14 @@ PIECES = [*"$$${}_^\\ ab1=&<", r"\frac", r"\sqrt", r"\hat", r"\left(", r"\hspace
 @given(st.lists(st.sampled_from(PIECES)).map("".join))
 def test_any_text_can_be_laid_out(qapp, text):
     assert math_text.lay_out(text, 100, 13).size.width() >= 0
+
+
+def test_python_takes_the_words_as_keywords(qapp, monkeypatch):
+    X, y, shown = [[0.0], [1.0], [2.0], [3.0]], [0.1, 1.2, 1.9, 3.3], []
+    given = {"title": "Rent", "x_label": "area", "notes": [(1, 1.2, "this one")]}
+    drawing = explorer.fit(X, y).plot(**given)._repr_svg_()
+    assert all(f">{text}<" in drawing for text in ("Rent", "area", "this one"))
+    monkeypatch.setattr("explorer.ui.launch", shown.append)
+    explorer.show(X, y, **given)
+    [saved] = shown[0].annotations
+    assert (saved.plot, saved.title, saved.notes[0].tip) == ("canvas", "Rent", (1, 1.2))
