@@ -11,6 +11,7 @@ from importlib import import_module
 NAMES = (
     "svm",
     "regression",
+    "lasso",
     "unsupervised",
     "selection",
     "reading",

@@ -221,6 +221,11 @@ class LinearCost(RegressionCost):
     def hessian(self, theta: Vector) -> Matrix:
         return self._with_penalty(self.X.gram)
 
+    def hessian_of(self, kept: Indices, theta: Vector) -> Matrix:
+        H = self.X.gram.take(kept, axis=0).take(kept, axis=1)
+        H.flat[:: len(H) + 1] += self.penalty[kept]
+        return H / len(self.y)
+
     @cached_property
     def stacked(self) -> tuple[Matrix, Vector]:
         """A and b such that J = ½‖Aθ − b‖², with about as many rows as θ has components."""

@@ -83,12 +83,19 @@ def _convex_optimum(cost: RegressionCost, start: Vector) -> Generator[None, None
             H = cost.hessian_of(free, step.theta)
         check_range(H.trace() + step.value)
         error = _violation(step, free, H)
-        if error <= EXACT or ACCEPTED >= error > last_error / 2 or len(steps) > PROXIMAL_NEWTON.cap:
+        stalled = error > last_error / 2 and (linear or error <= ACCEPTED)
+        if error <= EXACT or stalled or len(steps) > PROXIMAL_NEWTON.cap:
             break
         for better in model_minima(cost, step.theta, slope, free, H):
             goal = better
             yield
-        if not (lower := backtrack(evaluate, step, step.theta - goal)):
+        # For least squares the model is J itself, so the step is right even where J is too flat.
+        lower = (
+            Step(goal, *evaluate(goal), 1)
+            if linear
+            else backtrack(evaluate, step, step.theta - goal)
+        )
+        if not lower:
             break
         steps.append(Step(*lower[:4], calls, perf_counter() - began, len(steps)))
         last_error = error

@@ -172,6 +172,14 @@ def test_nearly_parallel_powers_reach_the_minimum(strength, offset):
     assert_optimal(fit(x + offset, y, degree=12, penalty="l1", lambda_=strength), strength, 1, 1e-5)
 
 
+def test_a_huge_offset_in_y_changes_only_the_intercept():
+    X, y = noisy_line(3)
+    given = {"penalty": "l1", "lambda_": 1e-3}
+    near, far = fit(X, y, **given), fit(X, y + 1e9, **given)
+    assert far.outcome.status is Status.CONVERGED
+    assert far.theta()[0] - [1e9, 0] == pytest.approx(near.theta()[0], abs=1e-5)
+
+
 def test_separable_classes_have_a_minimum_under_l1():
     x = np.arange(10.0)
     assert_optimal(fit(x, x > 4, "logistic", penalty="l1", lambda_=1e-3), 1e-3)

@@ -141,18 +141,18 @@ GRADIENT_DESCENT = _with_proximal(
     descent.GRADIENT_DESCENT,
     proximal_descent,
     lambda sheet: _explain_descent(sheet, sheet.tuning.alpha),
-    r"\theta - \alpha\nabla L,\ \alpha\lambda/m",
+    r"\theta - \alpha\nabla \mathrm{loss},\ \alpha\lambda/m",
 )
 MOMENTUM_DESCENT = _with_proximal(
     descent.MOMENTUM_DESCENT,
     proximal_momentum,
     _explain_momentum,
-    r"\theta - \alpha\nabla L + \beta d,\ \alpha\lambda/m",
+    r"\theta - \alpha\nabla \mathrm{loss} + \beta d,\ \alpha\lambda/m",
 )
 STOCHASTIC_DESCENT = _with_proximal(
     stochastic.STOCHASTIC_DESCENT,
     proximal_stochastic,
     lambda sheet: _explain_descent(sheet, *stochastic.rate_and_batch(sheet)),
-    r"\theta - \alpha\nabla L_{\mathrm{batch}},\ \alpha\lambda/m",
+    r"\theta - \alpha\nabla \mathrm{loss}_{\mathrm{batch}},\ \alpha\lambda/m",
 )
 ADAM = _with_proximal(adam.ADAM, proximal_adam, _explain_adam, r"\theta - r\,\hat{m},\ r\lambda/m")

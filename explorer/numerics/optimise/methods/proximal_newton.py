@@ -56,7 +56,7 @@ def _explain(sheet: Worksheet) -> None:
     assert isinstance(cost, RegressionCost)
     columns = {"θ": theta, "∇L": cost.smooth(theta)[1], "λ/m": cost.l1_slopes}
     if (new := sheet.following) is None:
-        sheet.table("The slopes of the loss L, and of the penalty", columns, answer=False)
+        sheet.table("Slopes of the loss L and penalty", columns, answer=False)
     else:
         sheet.matrix("The Hessian H of the loss L", cost.hessian(theta))
         sheet.table("d minimises ∇Lᵀd + ½dᵀHd + (λ/m)Σ|θⱼ + dⱼ|", columns | {"θ + d": new})
@@ -66,7 +66,7 @@ def _explain(sheet: Worksheet) -> None:
 PROXIMAL_NEWTON = replace(
     newton.NEWTON,
     steps=proximal_newton,
-    formula=r"\theta \leftarrow \arg\min\, (L_{\mathrm{quadratic}} + \mathrm{penalty})",
+    formula=r"\theta \leftarrow \arg\min\, (\mathrm{quadratic} + \mathrm{penalty})",
     needs=RegressionCost,
     explain=_explain,
     recipe=lambda run: replace(newton.NEWTON.recipe(run), parts=["proximal"]),
