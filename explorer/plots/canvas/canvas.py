@@ -120,7 +120,7 @@ def stand_in(frame: Frame) -> Plot:
 
 
 def _prediction(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
-    """The prediction under the pointer, after any date there, and the line that it is for."""
+    """The prediction under the pointer, after any date there, and on the nearest of several lines."""
     point, dates = canvas.points(np.array([x]), np.array([y]))[0], canvas.data.encoding.dates
     said = []
     for index in canvas.across, canvas.up:
@@ -129,7 +129,12 @@ def _prediction(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
             said.append(dates[index].text(point[index]))
     if canvas.grouping:
         encoder, span = canvas.grouping
-        said.append(f"{encoder.column} = {encoder.value_at(point[span])}")
+        values, rows = zip(
+            *curve.each_value(canvas, point[[canvas.across]], encoder, span), strict=True
+        )
+        nearest = int(abs(frame.fit.predict(np.vstack(rows), frame.at) - y).argmin())
+        point = rows[nearest][0]
+        said.append(f"{encoder.column} = {values[nearest]}")
     return "   ".join([*said, frame.fit.describe(point, frame.at)])
 
 

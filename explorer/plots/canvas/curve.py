@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.arrays import Vector
+from explorer.arrays import Matrix, Vector
+from explorer.data.encoders import Categories
 from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.canvas.strokes import is_zero_or_one
 from explorer.plots.figure import Ink, Layer, Line, Mark, Rule, Segments
@@ -31,12 +32,21 @@ def lines(
     if not canvas.grouping:
         yield Line(x, h, colour=Ink.RUN, width=3, label=label)
         return
-    (encoder, span), X = canvas.grouping, canvas.points(x, x)
-    for code, value in enumerate(encoder.values):
-        X[:, span] = encoder.indicators(np.array([code]))
+    encoder, span = canvas.grouping
+    for code, (value, X) in enumerate(each_value(canvas, x, encoder, span)):
         own = value == encoder.value_at(canvas.origin[span])
         heights = h if own else frame.fit.predict(X, frame.at)
         yield Line(x, heights, colour=code, width=3.2 if own else 2, layer=canvas.line_layer)
+
+
+def each_value(
+    canvas: CanvasSlice, x: Vector, encoder: Categories, span: slice
+) -> Iterator[tuple[str, Matrix]]:
+    """Each value of a category, with these places along the graph as rows of X that have it."""
+    for code, value in enumerate(encoder.values):
+        X = canvas.points(x, x)
+        X[:, span] = encoder.indicators(np.array([code]))
+        yield value, X
 
 
 def annotations(frame: Frame, canvas: CanvasSlice, x: Vector, h: Vector) -> Iterator[Mark]:

@@ -18,7 +18,7 @@ from explorer.models.settings import Hint
 from explorer.notation import pretty
 from explorer.plots.canvas.fading import distance_levels, faded
 from explorer.plots.canvas.position import SLICE, origin_of, position_hint
-from explorer.plots.canvas.slice import ACROSS, MOST_COLOURS, UP, by_value
+from explorer.plots.canvas.slice import ACROSS, MOST_COLOURS, UP, by_value, shown_data
 from explorer.plots.figure import Axis, Figure, Image, Ink, Layer, Line, Mark, Rule
 from explorer.plots.kernels.projection import HasComponents
 from explorer.plots.marks import around, data_points, point_size
@@ -67,7 +67,7 @@ class Groups:
 
 
 def _offered(frame: Frame) -> tuple[Dataset, dict[str, Category]]:
-    data = make_problem(frame.scene.table, frame.settings).data
+    data = shown_data(frame, make_problem(frame.scene.table, frame.settings).data)
     few = (each for each in data.encoding.categories if len(each[0].values) <= MOST_VALUES)
     return data, {each[0].column: each for each in few}
 
@@ -168,8 +168,7 @@ def _readout(frame: Frame, groups: Groups, fit: Fit) -> str:
 def draw(frame: Frame) -> Figure:
     groups, fit = _lay_out(frame), frame.result
     data = groups.data
-    # A fit from before an edit may have other indicators.
-    shown = fit if isinstance(fit, Fit) and fit.data.features == data.features else None
+    shown = fit if isinstance(fit, Fit) else None
     points = list(_points(frame, groups, shown))
     if hidden := tuple(name for name in data.encoding.columns if name not in groups.on_axes):
         levels = distance_levels(data, hidden, tuple(groups.origin))

@@ -7,7 +7,7 @@ from explorer.models.regression.fit import RegressionFit
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.numerics.run import Status
 from explorer.plots.canvas import by_hand, curve
-from explorer.plots.canvas.slice import CanvasSlice, Overlay, machine
+from explorer.plots.canvas.slice import CanvasSlice, Overlay, few_valued, machine
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours
 from explorer.plots.plot import Frame
@@ -63,6 +63,12 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
         yield Line(x, goal, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
     if not fit.data.classes:
         yield from curve.annotations(frame, canvas, x, present)
+    elif category := few_valued(fit.data):
+        # The points have the classes' colours, so these curves take the colours after those.
+        first = max(fit.data.colours) + 1
+        for code, (value, rows) in enumerate(curve.each_value(canvas, x, *category)):
+            heights, name = h(fit.scores(rows, frame.at)[:, 0]), f"{category[0].column} = {value}"
+            yield Line(x, heights, colour=first + code, width=1.8, label=name)
 
 
 def _probabilities(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:

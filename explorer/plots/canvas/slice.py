@@ -165,8 +165,8 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
     """The slice that the canvas shows, or None if the data cannot be shown as one."""
     scene, settings = frame.scene, frame.settings
     problem = make_problem(scene.table, settings)
-    data, features = problem.data, problem.data.features
-    encoding = data.encoding
+    data = shown_data(frame, problem.data)
+    features, encoding = data.features, data.encoding
     few = len(encoding.columns) <= MOST_SLICED and len(features) <= MOST_FEATURES
     if not (few and encoding.drawable and (measured := measured_features(data))):
         return None
@@ -183,13 +183,22 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
         box = frame.viewport.squared(box)
     nodes = frame.result.finest_field() if isinstance(frame.result, Fit) else 1
     nodes = frame.time_budget * min(nodes, frame.viewport.pixels)
-    grouping = _grouping(data) if up is None and _is_regression(frame) else None
+    grouping = few_valued(data) if up is None and _is_regression(frame) else None
     if grouping and not grouping[0].value_at(origin[span := grouping[1]]):
         origin = np.r_[origin[: span.start], encoding.typical(origin)[span], origin[span.stop :]]
     return CanvasSlice(data, across, up, origin, box, frame.viewport, nodes, grouping)
 
 
-def _grouping(data: Dataset) -> tuple[Categories, slice] | None:
+def shown_data(frame: Frame, latest: Dataset) -> Dataset:
+    """The scene's data, or the fit's while an edit has changed which indicators there are."""
+    fit = frame.result
+    if isinstance(fit, Fit) and fit.data.encoding.columns == latest.encoding.columns:
+        return latest if fit.data.features == latest.features else fit.data
+    return latest
+
+
+def few_valued(data: Dataset) -> tuple[Categories, slice] | None:
+    """The first category that can have a colour for each value, and its indicators."""
     few = (each for each in data.encoding.categories if 1 < len(each[0].values) <= MOST_COLOURS)
     return next(few, None)
 

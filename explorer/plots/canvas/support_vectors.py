@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.models.svm.fit import DualFit
-from explorer.plots.canvas.slice import CROWD, CanvasSlice
+from explorer.plots.canvas.slice import CROWD, CanvasSlice, by_value
 from explorer.plots.figure import Ink, Layer, Line, Mark, Points
 from explorer.plots.marks import point_size
 from explorer.plots.plot import Frame
@@ -31,17 +31,18 @@ def support_vectors(
     bound = fit.at_bound(at)[:, machines].any(axis=1)
     free = (alpha > 0) & ~bound
     growth = np.interp(np.sqrt(alpha / (alpha.max() or 1)), (0, 1), HALO)
-    codes = fit.data.y if fit.data.classes else np.zeros(len(alpha))
+    data = by_value(fit.data, *canvas.grouping) if canvas.grouping else fit.data
+    codes = data.y if data.classes else np.zeros(len(alpha))
     kinds = [(free, "α > 0" if fit.setup.hard else "0 < α < C", 1.1)]
     if not fit.setup.hard and bound.sum() <= CROWD:  # more would be buried under their own points
         kinds.insert(0, (bound, "α = C", 0))
     # A regression's map is already shaded in the first colour, so its halos take the second.
-    colours = fit.data.colours or (int(canvas.up is not None),)
+    colours = data.colours or (int(canvas.up is not None),)
     for chosen, label, outline in kinds:
         strength = faintness(int(chosen.sum()))
         sizes = np.round(point_size(len(canvas.data)) + growth * strength)
         for code, colour in enumerate(colours):
-            rows, shape = chosen & (codes == code), colour if fit.data.classes else 0
+            rows, shape = chosen & (codes == code), colour if data.classes else 0
             marks = Points(x[rows], y[rows], size=sizes[rows], shape=shape, switch=RINGS)
             marks = replace(marks, rows=fit.data.rows[rows])  # so that it fades with its point
             # Opaque, so that overlapping halos are no darker than one, and behind the boundary.

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from explorer.arrays import Vector
 from explorer.models.svm.svr import SvrFit
 from explorer.plots.canvas import curve
 from explorer.plots.canvas.slice import CanvasSlice, Overlay
 from explorer.plots.canvas.support_vectors import moved_pairs, support_vectors
-from explorer.plots.figure import Area, Ink, Layer, Line, Mark, Segments
+from explorer.plots.figure import Area, Colour, Ink, Layer, Line, Mark, Segments
 from explorer.plots.plot import Frame
 
 
@@ -24,12 +25,11 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 def _tube(frame: Frame, canvas: CanvasSlice, fit: SvrFit) -> Iterator[Mark]:
     (x, X), at = canvas.line(), frame.at
     h = fit.predict(X, at)
-    # A polynomial may run far out of view, where a polygon is slow to fill.
-    bottom, top = canvas.box[2:]
-    outline = np.r_[h + fit.tube, (h - fit.tube)[::-1]].clip(2 * bottom - top, 2 * top - bottom)
-    yield Area(np.r_[x, x[::-1]], outline, colour=Ink.RUN, opacity=0.13, label="ε-tube")
-    for edge in h - fit.tube, h + fit.tube:
-        yield Line(x, edge, colour=Ink.RUN, width=1, dashed=True, layer=canvas.line_layer)
+    if canvas.grouping:
+        for code, (_, rows) in enumerate(curve.each_value(canvas, x, *canvas.grouping)):
+            yield from _band(canvas, x, fit.predict(rows, at), fit.tube, code, "")
+    else:
+        yield from _band(canvas, x, h, fit.tube, Ink.RUN, "ε-tube")
     yield from curve.lines(frame, canvas, x, h)
 
     xi = fit.slack(at)[:, 0] * fit.y_unit
@@ -40,6 +40,17 @@ def _tube(frame: Frame, canvas: CanvasSlice, fit: SvrFit) -> Iterator[Mark]:
         ends = np.c_[y, y - np.sign(fit.residuals(at)) * xi][outside]
         places = np.c_[across, across][outside]
         yield Segments(places, ends, colour=Ink.MUTED, label="slack ξ", layer=Layer.BACK)
+
+
+def _band(
+    canvas: CanvasSlice, x: Vector, h: Vector, tube: float, colour: Colour, label: str
+) -> Iterator[Mark]:
+    # A polynomial may run far out of view, where a polygon is slow to fill.
+    bottom, top = canvas.box[2:]
+    outline = np.r_[h + tube, (h - tube)[::-1]].clip(2 * bottom - top, 2 * top - bottom)
+    yield Area(np.r_[x, x[::-1]], outline, colour=colour, opacity=0.13, label=label)
+    for edge in h - tube, h + tube:
+        yield Line(x, edge, colour=colour, width=1, dashed=True, layer=canvas.line_layer)
 
 
 OVERLAY = Overlay(SvrFit, draw, replaces=lambda _, canvas: canvas.up is None)

@@ -15,6 +15,7 @@ from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import compose
 from explorer.plots.figure import Image, Line, Points
 from explorer.plots.frame import Focus
+from explorer.scene import edits
 from tests.drawn import frame_of, labelled, rows_shown
 from tests.mixed import insurance, table_from
 
@@ -47,7 +48,7 @@ def test_the_slice_and_the_readout_take_and_show_dates_and_categories():
     frame = frame_of(
         TABLE, "linear", x=EVERYTHING, across="day", up="charges", slice="30,yes,west,2020-01-01"
     )
-    figure = CANVAS.draw(replace(frame, focus=Focus(at=(19_733.2, 0))))
+    figure = CANVAS.draw(replace(frame, focus=Focus(at=(19_733.2, 600))))
     assert figure.x.dates and figure.readout == "2024-01-11   smoker = yes   h = 690"
     with pytest.raises(DataError, match="No training row has region = 'east'"):
         point_at(frame.fit.data, (30.0, "yes", "east", 0.0))
@@ -135,3 +136,17 @@ def test_every_plot_draws_mixed_columns_or_says_why_not(model, x):
             plot.hints(frame)
             figure = compose(plot, frame)
             assert figure.marks or figure.notes or figure.notice, plot.name
+
+
+def test_logistic_regression_has_a_curve_for_each_value():
+    frame = frame_of(TABLE, "logistic", x="age,region", y="smoker")
+    x, h = labelled(CANVAS.draw(frame), "region = west").T
+    np.testing.assert_allclose(h, frame.fit.probabilities(np.c_[x, 0 * x, 0 * x + 1])[:, 1])
+
+
+@pytest.mark.parametrize("x", ["region", "age,region", "age,day,region"])
+def test_a_fit_from_before_a_value_was_erased_is_still_drawn(x):
+    frame = frame_of(TABLE, "linear", x=x)
+    scene = edits.remove_rows(frame.scene, np.flatnonzero(FRAME.region == "south"))
+    before, after = (rows_shown(CANVAS.draw(each)) for each in (frame, replace(frame, scene=scene)))
+    np.testing.assert_array_equal(before, after)
