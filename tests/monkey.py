@@ -31,6 +31,7 @@ from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.sources import opening
 from explorer.ui.engine.playback import INSTANT
 from explorer.ui.panel import setting_controls
+from explorer.ui.widgets import Slider
 from tests.driver import LEFT, MIDDLE, RIGHT, Driver, wait_until
 
 TYPED = "0", "1", "3", "0.001", "1e6", "-2", "auto", "", "1, 2", "x1", "exp(-dist)", "t1^2+t2^4"
@@ -149,7 +150,10 @@ class Monkey:
         elif isinstance(editor, setting_controls.NamesControl):
             editor.list.setCurrentRow(self.random.randrange(editor.list.count()))
             QTest.keyClick(editor.list, Qt.Key.Key_Space)
-        elif sliders := editor.findChildren(setting_controls.Slider):
+        elif getattr(editor, "menus", None) and self.random.random() < 0.5:
+            menu = self.random.choice(list(editor.menus.values()))
+            QTest.keyClick(menu, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        elif sliders := editor.findChildren(Slider):
             slider = self.random.choice(sliders)
             self.app.drag(slider, [self.place(slider) for _ in range(4)])
 

@@ -7,6 +7,7 @@ from explorer.models.catalogue import MODEL_SETTINGS
 from explorer.models.fit import Fit
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Hint, Settings
+from explorer.plots.canvas.position import point_at
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.plots.compare.variants import variants
 from explorer.plots.plot import Frame, Plot
@@ -45,5 +46,5 @@ def check_offered(
         if hint.options and (unknown := [item for item in items if item not in hint.options]):
             offered = ", ".join(filter(None, hint.options))
             raise SettingError(f"{name} takes {offered:.200}, not {unknown[0]!r:.60}.")
-        if hint.spans and len(items) != (n := len(fit.data.features)):
-            raise SettingError(f"{name} takes {n} numbers, one a feature, not {len(items)}.")
+        if hint.spans or hint.menus:
+            point_at(fit.data, items)  # which refuses values that do not suit the columns

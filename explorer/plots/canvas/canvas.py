@@ -120,7 +120,7 @@ def stand_in(frame: Frame) -> Plot:
 
 
 def _prediction(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
-    """The prediction under the pointer, after any date there, and on the nearest of several lines."""
+    """Any date under the pointer, and the prediction there or on the nearest of several lines."""
     point, dates = canvas.points(np.array([x]), np.array([y]))[0], canvas.data.encoding.dates
     said = []
     for index in canvas.across, canvas.up:

@@ -39,7 +39,7 @@ def point_at(data: Dataset, position: Sequence[float | str]) -> Vector:
     """The row of X that has these values, one for each column."""
     if len(position) != (count := len(data.encoding.columns)):
         raise SettingError(
-            f"--slice takes {counted(count, 'value')}, one for each x, not {len(position)}."
+            f"The slice takes {counted(count, 'value')}, one for each x, not {len(position)}."
         )
     x = _means(data).copy()
     for value, (encoder, span) in zip(position, data.encoding.spans(), strict=True):
