@@ -4,7 +4,7 @@ import math
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Any, TypeVar
@@ -108,10 +108,14 @@ def finish(problem: Problem) -> Fit:
     to ten times, so they run on one thread.
     """
     small = MODELS[problem.settings[MODEL]].geometric or undecided(problem.settings)
-    with _blas("scipy.linalg" in sys.modules).limit(limits=1) if small else nullcontext():
+    with one_blas_thread() if small else nullcontext():
         fit = last(solve(problem))
     assert isinstance(fit, Fit)
     return fit
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    return _blas("scipy.linalg" in sys.modules).limit(limits=1)
 
 
 @cache

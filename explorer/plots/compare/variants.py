@@ -80,7 +80,7 @@ def variants(scene: Scene, basis: Table) -> list[Variant]:
 
 def compared(scene: Scene, basis: Table) -> list[Varied]:
     """The settings that are varied, each with its values."""
-    wanted = varied(scene.settings[COMPARE]) or (Varied(comparable(scene)[0], ()),)
+    wanted = _wanted(scene)
     found = list(wanted)
     for index, (setting, values) in enumerate(wanted):
         if not values:
@@ -88,6 +88,16 @@ def compared(scene: Scene, basis: Table) -> list[Varied]:
             offered = _offered(setting, basis, scene.fit_settings)
             found[index] = Varied(setting, offered[: MOST_PANELS // max(others, default=1)])
     return found
+
+
+def compared_settings(scene: Scene) -> tuple[Setting[Any], ...]:
+    """The settings whose own values the panels ignore."""
+    pins = scene.settings[COMPARE] == (PINS,)
+    return () if pins else tuple(each.setting for each in _wanted(scene))
+
+
+def _wanted(scene: Scene) -> tuple[Varied, ...]:
+    return varied(scene.settings[COMPARE]) or (Varied(comparable(scene)[0], ()),)
 
 
 def comparable(scene: Scene) -> list[Setting[Any]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from explorer.models.fit import Progress
+from explorer.models.fitting import one_blas_thread
 from explorer.scene.formats.atomic import replacing
 
 # A function that changes a widget. It must be called on the GUI thread before the job continues.
@@ -32,7 +33,11 @@ def saving(encoding: Encoding, path: Path) -> Job:
 
 
 def run_job(job: Job) -> None:
-    """Run a job to its end on this thread, which must be the GUI thread if the job draws."""
-    for each in job:
-        if not isinstance(each, Progress):
-            each()
+    """Run a job to its end on this thread, which must be the GUI thread if the job draws.
+
+    Fields and studies make many small matrix products, which BLAS's threads would slow down.
+    """
+    with one_blas_thread():
+        for each in job:
+            if not isinstance(each, Progress):
+                each()

@@ -15,7 +15,9 @@ from explorer.models.common import NOISE, POINTS
 from explorer.models.settings import Count, Hint, Number, Position, Setting, Settings
 from explorer.notation import number
 from explorer.plots.catalogue import PLOTS
+from explorer.plots.compare.variants import compared_settings
 from explorer.plots.plot import Blank, Frame, Plot
+from explorer.scene.comparison import COMPARE
 
 USUAL_FRAMES, MOST_FRAMES = 20, 200
 SWEEP_HELP = "A frame for each value of a slider, as in sigma=0.1:3:20. For gif, pdf and html."
@@ -71,11 +73,11 @@ def sliders(plot: Plot, frame: Frame) -> dict[str, Slider]:
         for each in (PLOTS["canvas"], plot) if plot.slice(frame) else (plot,):
             hints |= each.hints(frame)
             shown += each.settings
-    found = {}
+    found, compared = {}, compared_settings(scene) if COMPARE in plot.settings else ()
     for setting in (*scene.model.hyperparameters, *used_by(scene.model), *shown):
         hint = hints.get(setting.name, Hint())
         absent = setting in (POINTS, NOISE) and not scene.table.recipe
-        if absent or hint.hidden or not setting.when(scene.settings):
+        if absent or setting in compared or hint.hidden or not setting.when(scene.settings):
             continue
         if isinstance(setting, Number | Count):
             found[setting.name] = Slider(setting, partial(_assigned, setting.name))

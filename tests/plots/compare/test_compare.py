@@ -18,6 +18,7 @@ from explorer.plots.compare.compare import OTHER_AXES, PENDING, PLOT
 from explorer.plots.compose import compose
 from explorer.plots.plot import Frame, NoResult
 from explorer.render.export.offscreen import Snapshot, with_study
+from explorer.render.export.sweep import sliders
 from explorer.scene import edits
 from explorer.scene.comparison import COMPARE, varied
 from explorer.scene.formats import scene_file
@@ -156,6 +157,12 @@ def test_a_bad_comparison_is_refused_and_nothing_is_written(tmp_path, capsys, wo
     assert main(["export", "moons", *words, "-o", str(tmp_path / "a.svg")])
     assert message in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_compared_setting_cannot_also_be_swept():
+    scene = scene_from("moons", compare="C=1,2")
+    offered = sliders(PLOT, Frame(scene, NoResult.PENDING))
+    assert "sigma" in offered and "C" not in offered
 
 
 def test_a_comparison_must_be_text():
