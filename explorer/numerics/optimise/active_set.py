@@ -31,12 +31,12 @@ def active_set(H: Matrix, g: Vector, t: Vector, start: Vector, rank: int) -> Ite
     """Better and better θ, and the minimum last. `rank` is an upper bound on that of H."""
     theta, signs, always = start.copy(), np.sign(start), t == 0
     bar, slope = t * (1 + MARGIN), g
-    for round_ in range(ROUNDS_PER_TERM * len(t) + ENTRANTS):
+    for finished in range(ROUNDS_PER_TERM * len(t) + ENTRANTS):
         free = (theta != 0) | always
         entrants = ((abs(slope) > bar) & ~free).nonzero()[0]
-        if round_ and not len(entrants):
+        if finished and not len(entrants):
             return
-        count = np.count_nonzero(free)
+        count = int(np.count_nonzero(free))
         if len(entrants) > (room := max(min(max(ENTRANTS, count), (rank - count) // 2), 1)):
             excess = (abs(slope[entrants]) - t[entrants]) / np.sqrt(H[entrants, entrants])
             entrants = entrants[np.argpartition(-excess, room)[:room]]
@@ -49,12 +49,8 @@ def active_set(H: Matrix, g: Vector, t: Vector, start: Vector, rank: int) -> Ite
         theta = theta.copy()
         theta[kept], slope = new, slope + (new - old) @ rows
         yield theta
-        if round_ and not new[np.searchsorted(kept, entrants)].any() and _same(new, old):
-            return
-
-
-def _same(new: Vector, old: Vector) -> bool:
-    return bool((abs(new - old) <= MARGIN * abs(old)).all())
+        if finished and (abs(new - old) <= MARGIN * abs(old)).all():
+            return  # only rounding had set them free
 
 
 def _keeping_signs(H: Matrix, slope: Vector, theta: Vector, signs: Vector) -> Vector:

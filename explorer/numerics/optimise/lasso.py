@@ -109,7 +109,7 @@ def _working_set(cost: RegressionCost, step: Step) -> Indices:
     """The components that can move, without the weakest of the zeros if there are many."""
     free = cost.movable(step.theta, step.gradient)
     zero = (step.theta[free] == 0) & (cost.l1_slopes[free] > 0)
-    room = max(ENTRANTS, len(free) - np.count_nonzero(zero))
+    room = max(ENTRANTS, len(free) - int(np.count_nonzero(zero)))
     if np.count_nonzero(zero) <= room:
         return free
     weakest_first = np.argsort(abs(step.gradient[free[zero]]) / cost.l1_slopes[free[zero]])

@@ -61,7 +61,8 @@ def proximal_adam(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
     m, v = np.zeros_like(theta), np.zeros_like(theta)
     for t in count():
         smooth = Step(theta, *cost.smooth(theta), tuning.alpha, t + 1, number=t, state=(m, v))
-        yield Step(theta, *cost.with_l1(*smooth[:3]), *smooth[3:])
+        value, gradient = cost.with_l1(theta, smooth.value, smooth.gradient)
+        yield smooth._replace(value=value, gradient=gradient)
         m, v, _, v_hat, moved = adam.update(smooth, tuning)
         theta = shrink(moved, _adam_rates(v_hat, tuning) * cost.l1_slopes)
 
