@@ -9,7 +9,7 @@ from explorer.arrays import Mask
 from explorer.data.dataset import Task, choose_columns, select
 from explorer.data.readers.options import ReadResult, Undecided
 from explorer.data.readers.parsing.notes import listing
-from explorer.data.roles import left_out_notes, why_not_y
+from explorer.data.roles import why_not_y
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
 
@@ -53,7 +53,6 @@ class ColumnChoice:
         columns = (self.table.columns[index] for index in self._chosen)
         return [
             *self.table.notes,
-            *left_out_notes(self.table, self._chosen),
             *(note for column in columns for note in column.notes),
         ]
 

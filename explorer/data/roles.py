@@ -30,14 +30,15 @@ SMALLEST_IDENTIFIER = 100_000
 FEW_CODES = 10
 
 # These headings name an identifier, even one that repeats: id, patient_id, PassengerId.
-IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?(id|uuid)|id[ _.-].*)|.*[a-z]I[dD]")
+IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?(id|uuid|identifier)|id[ _.-].*)|.*[a-z]I[dD]")
 # These do so only above numbers that never repeat, since `number` may also be a count.
 SERIAL = re.compile(
     r"(?i)(idx|index|rows?|row.?names|obs|case|record|serial|#|№|unnamed: 0|\.\.\.1|s/n"
-    r"|(s|sl|sr|row|roll|serial)\W*(no|num|number)|(.*[ _.-])?(no|nr)|num|number"
+    r"|(s|sl|sr|row|roll|serial)\W*(no|num|number)|([a-z]+[ _.-])?(no|nr)|num|number"
     r"|(case|record|order|account|customer|student|sample|invoice|ticket).?(num|number))\.?"
 )
 CODE = re.compile(r"(?i)(.*[ _.-])?(code|zip|zip.?code|post.?code|fips|isbn|phone)")
+REMARKS = re.compile(r"(?i)(remark|comment|note)s?")
 # The names that this program, R and Weka give to a column that has none.
 UNNAMED = re.compile(r"x1|X|V1|column 1")
 
@@ -183,6 +184,8 @@ def why_not_y(column: Column) -> str:
     if column.left_out and column.left_out in NOTES:
         awaited = column.left_out is LeftOut.EMPTY and _could_be_predicted(column)
         return "" if awaited else NOTES[column.left_out][0]
+    if column.labels and REMARKS.fullmatch(column.name) and np.isnan(column.values).any():
+        return "holds remarks"
     if len(column.labels) > MOST_CLASSES:
         return NOTES[LeftOut.MANY_VALUES][0]
     constant = not column.error and (column.values == column.values[0]).all()
@@ -193,7 +196,8 @@ def _could_be_predicted(column: Column) -> bool:
     """Whether a mostly empty column is like a y for which most rows await a prediction."""
     if column.labels:
         filled = np.count_nonzero(~np.isnan(column.values))
-        return 2 <= len(column.labels) <= min(MOST_CLASSES, filled / 2)
+        repeats = 2 <= len(column.labels) <= min(MOST_CLASSES, filled / 2)
+        return repeats and not (WordCounts.suits(column) or REMARKS.fullmatch(column.name))
     return not _is_empty(column)
 
 

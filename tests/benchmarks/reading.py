@@ -1,13 +1,18 @@
-"""Times reading a million rows of three columns, against plain numpy.loadtxt."""
+"""Times reading a million rows of three columns, against numpy.loadtxt, and a mixed table."""
 
 import tempfile
 import threading
+import tracemalloc
 from pathlib import Path
 from time import perf_counter, sleep
 
 import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression
 
 from explorer.data.readers.formats import read_table
+from explorer.models.fitting import fit_table
+from explorer.scene.sources import open_source
 from tests.benchmarks.measure import Row, seconds
 
 THREE_FRAMES = 0.05
@@ -39,6 +44,37 @@ def run(quick):
             yield Row(f"read {m:,} rows {name}, against 8 × loadtxt", ours, 8 * rival, 1)
         stall = _longest_stall(lambda: read_table(plain))
         yield Row("longest wait of another thread while reading", stall, THREE_FRAMES, 1)
+        yield from _mixed(other, m)
+
+
+def _mixed(path, m):
+    rng = np.random.default_rng(0)
+    columns = {
+        "day": np.datetime64("2015-01-01") + rng.integers(0, 3000, m),
+        "shop": rng.choice(["north", "south", "east", "west", "centre"], m),
+        "member": rng.choice(["yes", "no"], m),
+        "price": rng.normal(50, 10, m).round(2),
+        "sales": rng.normal(500, 100, m).round(3),
+    }
+    pd.DataFrame(columns).to_csv(path, index=False)
+
+    def ours():
+        scene = open_source(str(path))
+        fit_table(scene.table, scene.fit_settings)
+
+    def rival():
+        frame = pd.read_csv(path, parse_dates=["day"])
+        frame["day"] = (frame["day"] - pd.Timestamp(0)).dt.days
+        y = frame.pop("sales")
+        LinearRegression().fit(pd.get_dummies(frame, drop_first=True), y)
+
+    what = f"read and fit {m:,} mixed rows"
+    yield Row(f"{what}, against 3 × pandas", seconds(ours, 3), 3 * seconds(rival, 3), 1)
+    tracemalloc.start()
+    ours()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    yield Row(f"{what}: memory allocated", peak / 1e6, 1000, 1, "MB")
 
 
 def _longest_stall(job):

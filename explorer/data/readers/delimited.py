@@ -3,11 +3,14 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice, pairwise
+
+import numpy as np
 
 from explorer.data.readers.options import OnProgress, ReadOptions, ReadResult
+from explorer.data.readers.parsing.batches import Batch, batch_size
 from explorer.data.readers.parsing.layout import RowFormat
-from explorer.data.readers.parsing.rows import RawRow, read_rows
+from explorer.data.readers.parsing.rows import read_rows
 from explorer.data.readers.text import EncodedText
 from explorer.errors import DataError
 
@@ -26,8 +29,8 @@ def read_delimited(
     lines = [line for line in lines if not line.lstrip().startswith(("#", "sep="))] or lines
     separator, quote = _dialect(lines)
     row_format = RowFormat("line", separator, quoted=all(line.startswith('"') for line in lines))
-    rows = _rows(text, separator, quote)
-    return read_rows(name, rows, text.count_lines(report), row_format, options, report)
+    batches = _batches(text, separator, quote)
+    return read_rows(name, batches, text.count_lines(report), row_format, options, report)
 
 
 def _dialect(lines: list[str]) -> tuple[str, str | None]:
@@ -74,7 +77,7 @@ def _spaced_numbers(line: str) -> bool:
     return len(words) - len(others) > 1 and "," not in "".join(others)
 
 
-def _rows(text: EncodedText, separator: str, quote: str | None) -> Iterator[RawRow]:
+def _batches(text: EncodedText, separator: str, quote: str | None) -> Iterator[Batch]:
     lines: Iterator[str] = chain.from_iterable(text.batches())
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -86,14 +89,28 @@ def _rows(text: EncodedText, separator: str, quote: str | None) -> Iterator[RawR
         skipinitialspace=True,
         strict=True,  # otherwise an unclosed quotation mark would swallow the rows after it
     )
-    line = 1
-    try:
-        for cells in reader:
-            if line > 1 or not (cells and cells[0].startswith("sep=")):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise DataError(
-            f"On line {line} a quotation mark is out of place, or a cell is far too long. "
-            "Correct or remove that row."
-        ) from None
+    line, size = 1, 1
+    while True:
+        cells: list[str] = []
+        bounds, broken = [0], False
+        try:
+            # Each row is added to `cells`, whose length is then where the next row starts.
+            bounds.extend(map(len, map(cells.__iadd__, islice(reader, size))))
+        except csv.Error:
+            broken = True
+        starts = line + np.arange(len(bounds))
+        if starts[-1] != reader.line_num + 1:  # some quoted cell has several lines
+            breaks = ("".join(cells[start:end]).count("\n") for start, end in pairwise(bounds))
+            starts += np.cumsum([0, *breaks])
+        if not (line == 1 and cells and cells[0].startswith("sep=")):
+            yield Batch(starts[:-1], cells, np.array(bounds))
+        line = starts[-1]
+        if broken:
+            raise DataError(
+                f"On line {line} a quotation mark is out of place, or a cell is far too long. "
+                "Correct or remove that row."
+            )
+        if len(bounds) <= size:
+            return
+        # It grows gradually, since a short title says nothing of the width of the rows below it.
+        size = min(2 * size, batch_size(len(cells) // size))

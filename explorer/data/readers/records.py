@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from explorer.data.readers.options import OnProgress, ReadOptions, ReadResult, check_shape
+from explorer.data.readers.parsing.batches import in_batches
 from explorer.data.readers.parsing.layout import RowFormat
 from explorer.data.readers.parsing.rows import read_rows
 from explorer.data.readers.text import EncodedText
@@ -25,9 +26,9 @@ def read_records(name: str, data: bytes, options: ReadOptions, report: OnProgres
     keys = list(dict.fromkeys(chain.from_iterable(records)))
     check_shape(len(records), len(keys))
     cells = ([_text(record.get(key)) for key in keys] for record in records)
-    rows = enumerate(chain([list(map(_text, keys))], cells))
+    batches = in_batches(enumerate(chain([list(map(_text, keys))], cells)), len(keys))
     options = replace(options, header=True)
-    read = read_rows(name, rows, len(records), RowFormat("record"), options, report)
+    read = read_rows(name, batches, len(records), RowFormat("record"), options, report)
     return replace(read, options=replace(read.options, header=None))
 
 

@@ -17,10 +17,11 @@ from explorer.data.readers.options import (
     check_shape,
     choose_sheet,
 )
+from explorer.data.readers.parsing.batches import RawRow, in_batches
 from explorer.data.readers.parsing.cells import EXACT, spelling
 from explorer.data.readers.parsing.layout import HEAD_ROWS, RowFormat
 from explorer.data.readers.parsing.notes import listing
-from explorer.data.readers.parsing.rows import RawRow, read_rows
+from explorer.data.readers.parsing.rows import read_rows
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -52,7 +53,8 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, report: OnProgre
     sheet = tables[0] if tables else max(sheets, key=lambda each: (_points_in(each), each.height))
     merged = _merged_down(sheet)
     rows = _filled_down(_rows(sheet), merged, sheet.start[1] if sheet.start else 0)
-    read = read_rows(name, rows, sheet.height, RowFormat("row"), options, report)
+    batches = in_batches(rows, sheet.width)
+    read = read_rows(name, batches, sheet.height, RowFormat("row"), options, report)
     if merged:
         spans = listing([f"{top + 1}–{end + 1}" for (top, _), (end, _) in merged], quote=False)
         read = read.with_notes(f"A cell that is merged down is read in each of its rows: {spans}.")

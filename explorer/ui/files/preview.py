@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QFormLayout,
     QHBoxLayout,
     QLineEdit,
     QListWidgetItem,
@@ -66,7 +66,8 @@ class Preview(QDialog):
         kinds = QDialogButtonBox.StandardButton
         self._buttons = QDialogButtonBox(kinds.Open | kinds.Cancel)
         self.open_button = self._buttons.button(kinds.Open)
-        self._form = QFormLayout()
+        for button in self._buttons.buttons():
+            button.setIcon(QIcon())
         self._arrange()
         self.y_box.setPlaceholderText("Choose…")
         for box in self.options.values():
@@ -82,16 +83,13 @@ class Preview(QDialog):
         self.show_result(result)
 
     def _arrange(self) -> None:
-        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        titles = "Predict (y)", "From (x)", "Read the selected column as"
-        fields = self.y_box, self.x_list, self.role_box
-        for title, field in zip(titles, fields, strict=True):
-            field.setAccessibleName(title)
-            self._form.addRow(title, field)
         side = QWidget()
-        side.setLayout(self._form)
-        side.setFixedWidth(self.fontMetrics().averageCharWidth() * 42)
+        column = QVBoxLayout(side)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(_titled("Predict (y)", self.y_box))
+        column.addWidget(_titled("From (x)", self.x_list), 1)
+        column.addWidget(_titled("Read the selected column as", self.role_box))
+        side.setFixedWidth(self.fontMetrics().averageCharWidth() * 48)
         top = QHBoxLayout()
         top.setSpacing(16)
         top.addWidget(side)
@@ -108,16 +106,10 @@ class Preview(QDialog):
         self.resize(1000, 600)
 
     def _option_row(self) -> QHBoxLayout:
-        """Each option is a field below its title, in a widget that is hidden where it is idle."""
         row = QHBoxLayout()
-        fields: dict[str, QWidget] = {OPTION_TITLES[key]: box for key, box in self.options.items()}
-        for title, field in (fields | {"Also a gap": self.missing}).items():
-            field.setAccessibleName(title)
-            form = QFormLayout(titled := QWidget())
-            form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
-            form.setContentsMargins(0, 0, 0, 0)
-            form.addRow(title, field)
-            row.addWidget(titled)
+        for option, box in self.options.items():
+            row.addWidget(_titled(OPTION_TITLES[option], box))
+        row.addWidget(_titled("Also a gap", self.missing))
         self.missing.setMaximumWidth(self.fontMetrics().averageCharWidth() * 18)
         row.addStretch()
         return row
@@ -235,7 +227,7 @@ class Preview(QDialog):
     def _check(self) -> None:
         choice, result = self._choice, self._result
         table, gaps = choice.table, int(np.count_nonzero(choice.gaps()))
-        lines = [f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'feature')}."]
+        lines = [f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'column')} in x."]
         if gaps:
             lines.append(f"{counted(gaps, 'row')} left out: a chosen column has no value there.")
         notes = choice.notes()
@@ -252,3 +244,13 @@ class Preview(QDialog):
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.open_button.setEnabled(not problem)
+
+
+def _titled(title: str, field: QWidget) -> QWidget:
+    field.setAccessibleName(title)
+    both = QWidget()
+    layout = QVBoxLayout(both)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.addWidget(plain_label(title, wrap=False))
+    layout.addWidget(field, 1)
+    return both

@@ -18,6 +18,7 @@ from explorer.data.readers.formats import (
 )
 from explorer.data.readers.options import MOST_BYTES, MOST_COLUMNS
 from explorer.data.readers.parsing import layout
+from explorer.data.readers.parsing.batches import Batch
 from explorer.data.readers.parsing.rows import read_rows
 from explorer.errors import DataError
 
@@ -256,10 +257,10 @@ def test_limits_are_refused_before_the_rows_are_read(tmp_path):
 
 
 def test_too_many_columns_are_refused_at_the_first_row():
-    rows = ((line, ["1"] * (MOST_COLUMNS + 1)) for line in range(1, 500))
+    rows = (Batch.of([(line, ["1"] * (MOST_COLUMNS + 1))]) for line in range(1, 500))
     with pytest.raises(DataError, match="50,001 columns"):
         read_rows("wide", rows, 499, layout.RowFormat(), ReadOptions(), lambda share: None)
-    assert next(rows)[0] == 2
+    assert next(rows).lines[0] == 2
 
 
 def test_the_cells_examined_before_a_refusal_do_not_grow_with_the_width(monkeypatch):
@@ -268,7 +269,7 @@ def test_the_cells_examined_before_a_refusal_do_not_grow_with_the_width(monkeypa
 
     def cells_examined(width):
         examined.clear()
-        rows = ((line, ["1"] * width) for line in range(1, 6))
+        rows = (Batch.of([(line, ["1"] * width)]) for line in range(1, 6))
         with pytest.raises(DataError, match="50,000,000 values"):
             read_rows("wide", rows, 10**6, layout.RowFormat(), ReadOptions(), lambda share: None)
         return len(examined)

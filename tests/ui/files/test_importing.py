@@ -50,12 +50,12 @@ def test_the_preview_says_what_was_left_out_and_takes_other_columns(qtbot, impor
     importer.open_text(WIDE)
     preview = settle(qtbot, importer)
     assert preview.isVisible() and not importer.seen
-    for words in "3 points, 3 features", "1 row left out: a chosen", "left out as the total":
+    for words in "3 points, 3 columns in x", "1 row left out: a chosen", "left out as the total":
         assert words in preview.summary.text()
     qtbot.keyClick(preview.y_box, Qt.Key.Key_Up)
     preview.x_list.setCurrentRow(2)
     qtbot.keyClick(preview.x_list, Qt.Key.Key_Space)
-    assert "4 points, 2 features." in preview.summary.text()
+    assert "4 points, 2 columns in x." in preview.summary.text()
     click(qtbot, preview.open_button)
     assert importer.seen[0][1] == {"x": ("<b>a</b>", "kind"), "y": "c"}
     assert importer.preview is None
@@ -126,3 +126,32 @@ def test_the_newest_file_wins(qtbot, importer):
     importer.open_text("1,2\n3,4")
     settle(qtbot, importer)
     assert [len(table) for table, _ in importer.seen] == [2]
+
+
+def test_the_preview_asks_for_y_and_for_the_order_of_dates(qtbot, importer):
+    importer.open_text(
+        "day,level,name\n" + "".join(f"0{n}/01/2024,{n},n{n}\n" for n in range(2, 8))
+    )
+    preview = settle(qtbot, importer)
+    assert "could be 'level'" in preview.problem.text() and not preview.open_button.isEnabled()
+    qtbot.keyClicks(preview.y_box, "level")
+    assert preview.problem.text().endswith("2024-01-02 or 2024-02-01?")
+    qtbot.keyClick(preview.options["day_first"], Qt.Key.Key_Down)
+    click(qtbot, settle(qtbot, importer).open_button)
+    [(table, settings)] = importer.seen
+    assert (table.columns[0].values[:2].tolist(), settings) == ([19724, 19725], {"y": "level"})
+
+
+def test_the_preview_takes_a_gap_mark_and_makes_a_number_a_category(qtbot, importer):
+    importer.open_text("id,class,x,y\n1,1,2,3\n2,2,4,6\n3,3,8,9\n4,-9,1,1\n")
+    preview = settle(qtbot, importer)
+    role = Qt.ItemDataRole.AccessibleDescriptionRole
+    assert preview.x_list.item(0).data(role) == "left out: row numbers"
+    qtbot.keyClicks(preview.missing, "-9")
+    qtbot.keyClick(preview.missing, Qt.Key.Key_Return)
+    assert settle(qtbot, importer) is preview and not importer.seen
+    qtbot.keyClick(preview.x_list, Qt.Key.Key_Down)
+    qtbot.keyClick(preview.role_box, Qt.Key.Key_Down)
+    assert preview.x_list.item(1).data(role) == "category"
+    click(qtbot, preview.open_button)
+    assert importer.seen[0][0].columns[1].labels == ("1", "2", "3")

@@ -1,11 +1,12 @@
 """Converts the cells of a column to numbers or labels, deciding from the whole column."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, filterfalse, islice
+from itertools import chain, count, filterfalse, islice
 from operator import indexOf
 
 import numpy as np
@@ -26,7 +27,7 @@ from explorer.data.readers.parsing.labels import labelled, tidy
 from explorer.data.readers.parsing.layout import MISTYPED_NUMBER
 from explorer.data.readers.parsing.units import is_unit
 from explorer.data.table import Column
-from explorer.data.written import CELL_SEPARATOR, Written
+from explorer.data.written import BLOCK, CELL_SEPARATOR, Written
 
 # About this many cells, spread over the column, decide whether it holds numbers or text.
 SAMPLE_SIZE = 100
@@ -133,9 +134,9 @@ class Cells:
         if repeats and len(units) > 1 and all(map(str.isalpha, units)):
             return False  # classes, such as 6 months and 1 year
         numbers = sum(
-            count
-            for unit, count in units.items()
-            if not unit.isalpha() or unit in MULTIPLES or 2 * count > size
+            times
+            for unit, times in units.items()
+            if not unit.isalpha() or unit in MULTIPLES or 2 * times > size
         )
         if units[""]:
             numbers += sum(bool(BOUND.fullmatch(cell)) for cell, _ in self.sample)
@@ -239,13 +240,18 @@ class Cells:
         return np.inf if value is None else value
 
     def labels(self) -> Column:
-        codes: dict[str, int] = {}
+        spellings: dict[str, int] = defaultdict(count().__next__)  # numbered as they are met
         parts = []
         for block in self.each_block():
             cells = block.replace(EXACT, "").split(CELL_SEPARATOR)
-            code = {cell: codes.setdefault(tidy(cell), len(codes)) for cell in dict.fromkeys(cells)}
-            parts.append(np.fromiter(map(code.__getitem__, cells), int, len(cells)))
-        column = labelled(self.name, list(codes), np.concatenate(parts))
+            parts.append(np.fromiter(map(spellings.__getitem__, cells), int, len(cells)))
+        codes: dict[str, int] = {}
+        tidied = np.empty(len(spellings), int)
+        for code, text in enumerate(spellings):
+            if not code % BLOCK:
+                self.checkpoint()
+            tidied[code] = codes.setdefault(tidy(text), len(codes))
+        column = labelled(self.name, list(codes), tidied[np.concatenate(parts)])
         if len(column.labels) == len(codes.keys() - {""}):  # no spelling was merged or dropped
             return column
         return replace(column, written=_written(column.values, self.blocks))
@@ -264,10 +270,10 @@ def _floats(block: str) -> Vector | None:
     if "_" in block:  # `float` would take 1_000
         return None
     cells = block.split(CELL_SEPARATOR)
-    try:
-        return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float, len(cells))
-    except ValueError:
-        return None
+    for texts in cells, map(_AS_NAN.get, cells, cells):  # looking for gaps takes a third longer
+        with suppress(ValueError):
+            return np.fromiter(map(float, texts), float, len(cells))
+    return None
 
 
 def _written(values: Vector, blocks: Iterable[str]) -> Written:

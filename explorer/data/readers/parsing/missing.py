@@ -11,8 +11,8 @@ from explorer.data.table import Table
 
 
 def gap_pattern(marks: Sequence[str]) -> re.Pattern[str]:
-    """Matches each whole cell that holds a mark, alone or in a block of joined cells."""
-    return re.compile(rf"(?<![^\0]) *(?:{'|'.join(map(_forms, marks))}) *(?![^\0])")
+    """Matches a cell that holds one of the marks."""
+    return re.compile(rf"\s*(?:{'|'.join(map(_forms, marks))})\s*")
 
 
 def _forms(mark: str) -> str:

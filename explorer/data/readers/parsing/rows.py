@@ -1,8 +1,9 @@
 """Builds a table from rows of text cells, for both delimited text and workbooks."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from explorer.data.readers.options import (
     ReadResult,
     check_shape,
 )
+from explorer.data.readers.parsing.batches import Batch
 from explorer.data.readers.parsing.cells import EXACT, spelling
 from explorer.data.readers.parsing.columns import Cells
 from explorer.data.readers.parsing.date_columns import date_columns, time_column
@@ -36,20 +38,17 @@ from explorer.data.table import Column, LeftOut, Table
 from explorer.data.written import BLOCK, CELL_SEPARATOR
 from explorer.errors import DataError
 
-# The fewest rows in a batch. Without it, a wide table's columns would be made of tiny pieces.
-FEWEST_ROWS = 50
 # How many of the last rows may be totals and remarks.
 FOOTER_ROWS = 12
 # Splitting the rows is about this share of the work, and converting the cells is the rest.
 SPLITTING_SHARE = 0.6
-
-# A `Row` as a plain tuple, since making a named tuple for every row is too slow.
-RawRow = tuple[int, Sequence[str]]
+# In a block of first cells, the start of one that is blank or begins with a hash mark.
+BLANK_OR_COMMENT = re.compile(r"\0\s*[#\0]")
 
 
 def read_rows(
     name: str,
-    rows: Iterator[RawRow],
+    batches: Iterator[Batch],
     expected: int,
     row_format: RowFormat,
     options: ReadOptions,
@@ -57,15 +56,15 @@ def read_rows(
 ) -> ReadResult:
     """Reads the table. `expected` is the rough number of rows, for the limits and the progress."""
     if options.missing:
-        rows = _without_marks(rows, options.missing)
-    head = _first_rows(rows)
+        batches = _without_marks(batches, options.missing)
+    head, batches = _first_rows(batches)
     if not head:
         raise DataError(f"{name} is empty.")
     layout = find_layout(head, row_format, options.header)
     check_shape(expected - layout.start, layout.width)
     body = _Body(layout)
     footer = body.gather(
-        chain(head[layout.start :], rows),
+        chain([Batch.of(head[layout.start :])], batches),
         lambda line: report(SPLITTING_SHARE * min(1, line / max(expected, 1))),
     )
     if not body.lines:  # with nothing above them, none of them is a total
@@ -87,19 +86,24 @@ def read_rows(
     return result.with_notes(*layout.notes, *comments, *footer_notes)
 
 
-def _without_marks(rows: Iterator[RawRow], marks: Sequence[str]) -> Iterator[RawRow]:
+def _without_marks(batches: Iterator[Batch], marks: Sequence[str]) -> Iterator[Batch]:
     pattern = gap_pattern(marks)
-    for line, cells in rows:
-        yield line, pattern.sub("", CELL_SEPARATOR.join(cells)).split(CELL_SEPARATOR)
+    for batch in batches:
+        marked = dict.fromkeys(filter(pattern.fullmatch, set(batch.cells)), "")
+        yield replace(batch, cells=list(map(marked.get, batch.cells, batch.cells)))
 
 
-def _first_rows(rows: Iterator[RawRow]) -> list[Row]:
-    """The rows that the layout is inferred from. One that is too wide is refused at once."""
+def _first_rows(batches: Iterator[Batch]) -> tuple[list[Row], Iterator[Batch]]:
+    """The rows that the layout is inferred from, and the rest. One too wide is refused."""
     head = []
-    for row in islice((row for row in map(Row._make, rows) if row.first), HEAD_ROWS):
-        check_shape(1, len(row.cells))
-        head.append(row)
-    return head
+    for batch in batches:
+        for taken, row in enumerate(batch, 1):
+            if row.first:
+                check_shape(1, len(row.cells))
+                head.append(row)
+            if len(head) == HEAD_ROWS:
+                return head, chain([batch.part(taken, len(batch))], batches)
+    return head, batches
 
 
 @dataclass
@@ -111,31 +115,34 @@ class _Body:
     # Cells are first joined into a piece for each batch of rows and each column. `blocks` then
     # joins the pieces into larger blocks, which it lists by column.
     pieces: list[list[str]] = field(default_factory=list)
+    pending: int = 0  # the rows in `pieces`
     joined: list[list[str]] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
 
-    def gather(self, rows: Iterator[RawRow], reached: Callable[[int], object]) -> list[Row]:
+    def gather(self, batches: Iterator[Batch], reached: Callable[[int], object]) -> list[Row]:
         """Adds the rows, except for the last ones that may be totals or remarks. Returns those."""
-        size = max(FEWEST_ROWS, BLOCK // self.layout.width)
-        waiting: list[RawRow] = []  # held back until they are known not to be the footer
-        while batch := list(islice(rows, size)):
-            reached(batch[-1][0])
-            waiting += self._without_blanks(batch)
-            self.add(waiting[:-FOOTER_ROWS])
-            del waiting[:-FOOTER_ROWS]
+        waiting: list[Row] = []  # held back until they are known not to be the footer
+        for batch in filter(None, batches):
+            reached(int(batch.lines[-1]))
+            if len(batch) > FOOTER_ROWS and self._is_all_data(batch):
+                self.add(waiting)
+                self._add_whole(batch, len(batch) - FOOTER_ROWS)
+                waiting = list(batch.part(len(batch) - FOOTER_ROWS, len(batch)))
+            else:
+                waiting += filter(self._has_data, batch)
+                self.add(waiting[:-FOOTER_ROWS])
+                del waiting[:-FOOTER_ROWS]
         footer: list[Row] = []
-        while waiting and may_be_footer(Row(*waiting[-1]), self.layout):
-            footer.insert(0, Row(*waiting.pop()))
+        while waiting and may_be_footer(waiting[-1], self.layout):
+            footer.insert(0, waiting.pop())
         self.add(waiting)
         return footer
 
-    def _without_blanks(self, batch: list[RawRow]) -> list[RawRow]:
-        """Drops blank rows and comments. Only a row that starts blank or with # can be one."""
-        return [
-            row
-            for row in batch
-            if (row[1] and row[1][0].lstrip()[:1] not in "#") or self._has_data(Row(*row))
-        ]
+    def _is_all_data(self, batch: Batch) -> bool:
+        """A quick test that is enough: every row is whole, and none starts blank or with #."""
+        width = self.layout.width
+        firsts = CELL_SEPARATOR.join(["", *batch.cells[::width], ""])
+        return batch.has_width(width) and not BLANK_OR_COMMENT.search(firsts)
 
     def _has_data(self, row: Row) -> bool:
         if not row.first:
@@ -145,28 +152,32 @@ class _Body:
             return False
         return True
 
-    def add(self, batch: Sequence[RawRow]) -> None:
-        if not batch:
-            return
+    def add(self, rows: Sequence[Row]) -> None:
         width = self.layout.width
-        rows = [cells for _, cells in batch]
-        if set(map(len, rows)) != {width}:
-            for line, cells in batch:
-                if len(cells) < width or "".join(cells[width:]).strip():
-                    raise self.layout.malformed(Row(line, cells), width)
-        self.lines.append(np.array([line for line, _ in batch]))
+        for row in rows:
+            if len(row.cells) < width or "".join(row.cells[width:]).strip():
+                raise self.layout.malformed(row, width)
+        if rows:
+            self._add_whole(Batch.of([(line, cells[:width]) for line, cells in rows]), len(rows))
+
+    def _add_whole(self, batch: Batch, count: int) -> None:
+        """Adds the first `count` rows of a batch in which each has a cell for every column."""
+        width, cells = self.layout.width, batch.cells
+        self.lines.append(batch.lines[:count])
         self.pieces.append(
-            [CELL_SEPARATOR.join(c) for c in islice(zip(*rows, strict=False), width)]
+            [CELL_SEPARATOR.join(cells[j : count * width : width]) for j in range(width)]
         )
+        self.pending += count
+        if self.pending >= BLOCK:
+            self.blocks()
 
     def blocks(self) -> list[list[str]]:
         """For each column, the cells of all the rows added so far."""
-        step = max(1, BLOCK // len(self.lines[0]))
         self.joined = self.joined or [[] for _ in range(self.layout.width)]
-        while batches := self.pieces[:step]:
-            del self.pieces[:step]
-            for blocks, pieces in zip(self.joined, zip(*batches, strict=True), strict=True):
+        if self.pieces:
+            for blocks, pieces in zip(self.joined, zip(*self.pieces, strict=True), strict=True):
                 blocks.append(CELL_SEPARATOR.join(pieces))
+        self.pieces, self.pending = [], 0
         return self.joined
 
 
