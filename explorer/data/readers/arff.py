@@ -15,6 +15,7 @@ from explorer.data.table import Column, Table
 from explorer.errors import DataError
 
 OPENING = re.compile(r"(?i)(?:\s*+%.*+)*+\s*@relation\b")
+SINGLE_QUOTED = re.compile(r"((?:^|,)\s*)'([^'\"]*)'")
 
 
 def is_arff(text: EncodedText) -> bool:
@@ -31,6 +32,8 @@ def read_arff(name: str, data: bytes, options: ReadOptions, report: OnProgress) 
     check_shape(len(lines) - declared, declared - 2)
     if lines[-1].startswith("{"):
         raise DataError(f"{name} is sparse ARFF, which ML Explorer does not read. Save it as CSV.")
+    # scipy takes the kind of quotation mark from the first row, and " if that row has none.
+    lines = [line if line.startswith("@") else SINGLE_QUOTED.sub(r'\1"\2"', line) for line in lines]
     # scipy stores labels as ASCII, so other characters pass through it as escapes.
     text = "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode()
     try:

@@ -116,7 +116,7 @@ def test_the_gap_marks_of_other_programs_are_gaps(mark):
 
 
 def test_missing_matches_whole_cells_in_any_notation():
-    text = "x;kind\n-999;a\n-999,00;refused\n-9990;a\n1,5;b\n"
+    text = "x;kind\n-999;a\n-999,00;b\n-9990;refused\n1,5;b\n"
     x, kind = read_text(text, ReadOptions(missing=("-999", "refused"))).columns
     np.testing.assert_array_equal(x.values, [np.nan, np.nan, -9990, 1.5])
     assert kind.labels == ("a", "b")

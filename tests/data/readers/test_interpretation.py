@@ -168,3 +168,9 @@ def test_the_systems_own_code_page_is_recognised(tmp_path, monkeypatch, system, 
     rows = "".join(f"{x},5;{2 * x}\r\n" for x in range(40))
     (path := tmp_path / "excel.csv").write_bytes(f"{';'.join(names)}\r\n{rows}".encode(encoding))
     assert read_table(path).names == names
+
+
+def test_a_final_point_or_wide_letters_do_not_make_another_label():
+    cells = ["north", "north", "north.", "\uff4eorth", "south"]
+    table = read_text("shop,y\n" + "".join(f"{cell},1\n" for cell in cells))
+    assert table.columns[0].labels == ("north", "south")

@@ -201,6 +201,10 @@ class Cells:
             elif np.isnan(values).all():
                 error = f"The column {self.name!r:.60} is empty. Use other columns."
         notes = (self._unit_note(),) if self.unit and not error else ()
+        if DATE_HEADING.fullmatch(self.name) and _are_serial_days(values):
+            notes = (
+                f"{self.name!r:.60} is read as numbers, though they may be a spreadsheet's dates.",
+            )
         blocks = self.blocks if mark == "point" else map(_with_points, self.each_block())
         return Column(self.name, values, error=error, notes=notes, written=_written(values, blocks))
 
@@ -255,6 +259,12 @@ class Cells:
         if len(column.labels) == len(codes.keys() - {""}):  # no spelling was merged or dropped
             return column
         return replace(column, written=_written(column.values, self.blocks))
+
+
+def _are_serial_days(values: Vector) -> bool:
+    """Whether they are all in the range that a spreadsheet gives to the years 1970 to 2070."""
+    filled = values[~np.isnan(values)]
+    return bool(len(filled)) and filled.min() >= 25_569 and filled.max() < 62_459
 
 
 def _is_mistyped(cell: str) -> bool:

@@ -40,7 +40,7 @@ def date_columns(
     columns, ambiguities = {}, []
     for cells in dated:
         order = usual if own.get(cells.name) is None else own[cells.name]
-        values = read_dates(cells.each_block(), bool(order))
+        values = read_dates(cells.each_block(), bool(order) if cells.name in own else given)
         column = _column(cells, values, "a date", lines, row_word)
         if cells.name in own and (example := _example(cells)):
             text, day_first, month_first = example
@@ -77,9 +77,9 @@ def _column(cells: Cells, values: Vector, kind: str, lines: Indices, row_word: s
 
 
 def _year_is_last(cells: Cells) -> bool:
-    return any(YEAR_LAST.fullmatch(parts(cell)[0]) for cell, _ in cells.sample) or any(
-        "/" in block and next(swappable_days([block]), None) for block in cells.blocks[:1]
-    )
+    """Whether it has dates such as 02/01/2024. A stray 24-01-05 among other forms is a typo."""
+    days = [day for cell, _ in cells.sample if YEAR_LAST.fullmatch(day := parts(cell)[0])]
+    return 2 * len(days) > len(cells.sample) or any(day[-4:].isdecimal() for day in days)
 
 
 def _shown_order(cells: Cells) -> bool | None:

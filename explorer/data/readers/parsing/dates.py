@@ -73,8 +73,11 @@ def holds_times(sample: Sequence[str]) -> bool:
     return bool(sample) and all(_clock(cell) != WRONG for cell in sample)
 
 
-def read_dates(blocks: Iterable[str], day_first: bool) -> Vector:
-    """Days since 1970-01-01, with NaN for a gap and `WRONG` for any other cell."""
+def read_dates(blocks: Iterable[str], day_first: bool | None) -> Vector:
+    """Days since 1970-01-01, with NaN for a gap and `WRONG` for any other cell.
+
+    If `day_first` is None, a date such as 02/01/2024 is wrong too.
+    """
     day, clock = cache(partial(_day, day_first=day_first)), cache(_clock)
 
     def parse(cell: str) -> float:
@@ -131,11 +134,13 @@ def _iso(block: str) -> Vector | None:
     return None if (values < YEAR_1000).any() else values
 
 
-def _day(text: str, day_first: bool) -> float:
+def _day(text: str, day_first: bool | None) -> float:
     if is_gap(text):
         return np.nan
+    if day_first is None and YEAR_LAST.fullmatch(text):
+        return WRONG
     try:
-        return float((_midnight(text, day_first) - EPOCH).days)
+        return float((_midnight(text, bool(day_first)) - EPOCH).days)
     except (ValueError, OverflowError):
         return WRONG
 

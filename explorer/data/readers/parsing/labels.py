@@ -41,7 +41,8 @@ def labelled(name: str, spellings: Sequence[str], codes: Indices) -> Column:
     if usual:
         changes = [f"{text!r:.40} as {to!r:.40}" for text, to in usual.items()]
         notes.append(
-            f"In {name!r:.60}, labels that differ only in case are read as one: "
+            f"In {name!r:.60}, labels that differ only in case, width or a final point are read "
+            "as one: "
             f"{listing(changes, quote=False)}."
         )
     place = {label: float(at) for at, label in enumerate(labels)}
@@ -50,10 +51,11 @@ def labelled(name: str, spellings: Sequence[str], codes: Indices) -> Column:
 
 
 def _usual_spellings(counts: dict[str, int], labels: Sequence[str]) -> dict[str, str]:
-    """Maps each label that differs only in case from a more frequent one to that one."""
+    """Maps each label that is another spelling of a more frequent one to that one."""
     groups: dict[str, list[str]] = {}
     for label in labels:
-        groups.setdefault(label.casefold(), []).append(label)
+        key = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+        groups.setdefault(key, []).append(label)
     usual: dict[str, str] = {}
     for group in groups.values():
         if len(group) > 1 and not _case_matters(group):
