@@ -16,7 +16,7 @@ from explorer.data.readers.options import ReadOptions, Undecided, gap_marks
 from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS, idle_notes
 from explorer.models.fit import Fit
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table, notes_on, summarise
 from explorer.models.settings import Settings, Switch, parse_settings
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
@@ -86,7 +86,7 @@ def _fit(arguments: argparse.Namespace) -> int:
     scene = _scene(arguments)
     _check_unplotted(arguments, scene)
     fit = fit_table(scene.table, scene.fit_settings)
-    _print_notes(fit.data.notes)
+    _print_notes(notes_on(fit))
     _print(summarise(fit))
     return _status(fit)
 
@@ -115,7 +115,7 @@ def _export(arguments: argparse.Namespace) -> int:
             raise SettingError(f"{flags[0]} is for pictures and scenes. Leave it out.")
         _check_unplotted(arguments, scene)
     fit = export_scene(scene, output, plot, options, sweep, _print_notes)
-    _print_notes(fit.data.notes if fit else scene.table.notes)
+    _print_notes(notes_on(fit) if fit else scene.table.notes)
     return _status(fit) if fit and not sweep else 0
 
 

@@ -21,6 +21,7 @@ from explorer.models.evaluation.decision import (
     DECISION_SETTINGS,
     POSITIVE,
     THRESHOLD,
+    positive_class,
     unused_decision_notes,
 )
 from explorer.models.evaluation.metrics import Assessment
@@ -74,6 +75,7 @@ def problem_from_data(data: Dataset, settings: Settings, drawn: bool = False) ->
 
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
     """Yields progress reports and partial fits while it works, and the finished fit last."""
+    positive_class(problem.data, problem.settings)  # so that a misspelt class is refused at once
     blind = problem.settings.updated({each.name: None for each in DECISION_SETTINGS})
     for update in _solve(replace(problem, settings=blind)):
         yield update.with_decision(problem.settings) if isinstance(update, Fit) else update

@@ -66,7 +66,7 @@ class Decision:
                 f"{threshold:g}.",
                 Remedy("Use 0.5", {THRESHOLD.name: None}),
             )
-        return cls(_positive_class(data, settings[POSITIVE]), threshold, probabilistic)
+        return cls(positive_class(data, settings), threshold, probabilistic)
 
     @property
     def sign(self) -> int:
@@ -97,15 +97,18 @@ class Decision:
         return sigmoid(own_scores) if self.probabilistic else own_scores
 
 
-def _positive_class(data: Dataset, name: str) -> int:
+def positive_class(data: Dataset, settings: Settings) -> int:
+    """The index of the class that `positive` names, where there are two. Otherwise 1."""
+    if len(data.classes) != 2 or not (name := settings[POSITIVE]):
+        return 1
     names = [str(label) for label in data.classes]
-    if name and name not in names:
+    if name not in names:
         raise SettingError(
             f"There is no class called {name!r:.60}. Set positive to {names[0]:.60} or "
             f"{names[1]:.60}.",
             Remedy("Use the second class", {POSITIVE.name: None}),
         )
-    return names.index(name) if name else 1
+    return names.index(name)
 
 
 def unused_decision_notes(data: Dataset, settings: Settings) -> list[str]:

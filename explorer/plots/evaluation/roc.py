@@ -26,6 +26,7 @@ CURVE = Choice(
     help="Recall against the false positive rate, or precision against recall.",
 )
 BINS, FEW_BINS = 30, 16  # in a large plot and in a small one
+REACH = 1.1  # of the threshold's line, which ends between the tallest bars and the labels
 UNIT = -0.03, 1.03  # the limits of an axis of shares
 
 
@@ -41,7 +42,7 @@ def draw(frame: Frame) -> Figure:
         title=title,
         beside=_curve_with_threshold(frame, part, ranking),
         beside_share=0.56,
-        notes=[f"{note}. Drag in either panel to move the threshold." if roomy else note],
+        notes=[note],
     )
 
 
@@ -71,7 +72,9 @@ def _histograms(fit: Fit, part: Assessment, ranking: Ranking, roomy: bool) -> Fi
     top = 1.35 if roomy else 1.7
     marks += [
         Rule(y=0, colour=Ink.FAINT, dashed=False),
-        Rule(x=float(np.clip(decision.threshold, left, right)), width=2.2, dashed=False),
+        Line(
+            np.full(2, decision.threshold).clip(left, right), np.array([-REACH, REACH]), width=2.2
+        ),
         *_quadrant_labels(part, left, right, top, roomy),
     ]
     label = f"{score_name(fit)}{', threshold' if roomy else ' >'} {number(decision.threshold, 3)}"
@@ -192,7 +195,7 @@ def hints(frame: Frame) -> dict[str, Hint]:
 PLOT = Plot(
     "roc",
     "ROC curve",
-    "Each class's scores around the threshold, and the ROC or the precision–recall curve.",
+    "Each class's scores, and the ROC or precision–recall curve. Drag to move the threshold.",
     draw,
     suits=lambda model: model.task is Task.CLASSES,
     settings=(CURVE, ON_TEST),
