@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QSizeF
 from sklearn.svm import SVC
 
+import explorer
 from explorer.cli import main
 from explorer.errors import SettingError
 from explorer.models.catalogue import MODELS
@@ -198,3 +199,9 @@ def test_titles_and_labels_state_only_what_holds_for_their_panels():
     assert titles(scene) == ["degree 2, Linear", "SVR"]
     projections = compose(PLOT, studied(scene_from("messages", compare="sigma=0.1,5")))
     assert projections.x.label == "PC₁"
+
+
+def test_a_result_plots_a_comparison(qapp):
+    x, y, _ = columns(scene_from("curve"))
+    text = explorer.fit(x, y).plot(compare={"degree": [1, 3]})._repr_svg_()
+    assert "degree 1" in text and "degree 3" in text and PENDING not in text
