@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
     QGridLayout,
     QLineEdit,
@@ -79,8 +79,10 @@ class Window(QMainWindow):
             self, self, self.document, self.files, self.appearance, self.tool_state
         )
         self.toast = Toast(self._area.centre)
-        for card in self.cards:
-            Annotating(card, self.document).said.connect(self.toast.say)
+        self._annotating = [Annotating(card, self.document) for card in self.cards]
+        for each in self._annotating:
+            each.said.connect(self.toast.say)
+        QShortcut("A", self).activated.connect(lambda: self._annotated().add_note())
         self._parts: list[Background] = [
             self.files,
             self.solver,
@@ -237,6 +239,8 @@ class Window(QMainWindow):
         # Not a shortcut, which would take the key from a button that has the focus.
         if event.key() == Qt.Key.Key_Space:
             self.timeline.toggle()
+        elif event.key() == Qt.Key.Key_F2:  # nor this, which edits a cell in the table
+            self._annotated().edit_title()
         else:
             super().keyPressEvent(event)
 
@@ -256,6 +260,9 @@ class Window(QMainWindow):
             part.stop()
         event.accept()
         self.closed.emit()
+
+    def _annotated(self) -> Annotating:
+        return max(self._annotating, key=lambda each: each.attention)
 
     def _lay_out(self) -> None:
         self.setCentralWidget(centre := QWidget())

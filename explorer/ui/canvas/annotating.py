@@ -54,8 +54,9 @@ class Annotating(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if self._placing and takes_escape(event):
             return True
-        if isinstance(event, QKeyEvent):
-            return event.type() == QEvent.Type.KeyPress and self._key(event)
+        if self._placing and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self._stop_placing()
+            return True
         if not isinstance(event, QMouseEvent) or watched is self._card:
             return False
         place = event.position() / self._card.magnification
@@ -128,20 +129,24 @@ class Annotating(QObject):
             action.setCheckable(True)
             action.setChecked(settings[switch])
 
-    def _key(self, event: QKeyEvent) -> bool:
-        key, pointer = event.key(), self._card.pointer
-        if key == Qt.Key.Key_Escape and self._placing:
-            self._stop_placing()
-        elif key == Qt.Key.Key_F2:
-            self._edit_label(TITLE)
-        elif key == Qt.Key.Key_A and not event.modifiers() and self._takes_notes:
-            if pointer is not None and self._axes.area.contains(pointer):
-                self._write_note(pointer)
-            else:
-                self._start_placing()
+    def edit_title(self) -> None:
+        self._edit_label(TITLE)
+
+    def add_note(self) -> None:
+        """Write a note at the pointer or, if that is off the axes, wherever the next click is."""
+        pointer = self._card.pointer
+        if not self._takes_notes:
+            self.said.emit(f"Notes go on plots with 2-D axes, up to {MOST_NOTES} on each.")
+        elif pointer is not None and self._axes.area.contains(pointer):
+            self._write_note(pointer)
         else:
-            return False
-        return True
+            self._start_placing()
+
+    @property
+    def attention(self) -> tuple[bool, ...]:
+        """The keys go to the card for which this is greatest: the one pointed at, or in focus."""
+        card = self._card
+        return card.on_show, card.has_pointer or card.underMouse(), card.hasFocus()
 
     # The mouse
 

@@ -43,7 +43,7 @@ def test_the_title_and_a_label_are_edited_in_place_and_undone(drive):
     app = drive("line")
     card, fit = app.canvas, app.window.solver.fit
     usual = card.figure.title, card.figure.y.label
-    enter(app.key(Qt.Key.Key_F2), card, "Rent, 1 $x^2$")
+    enter(app.hover(1, 1).key(Qt.Key.Key_F2), card, "Rent, 1 $x^2$")
     QTest.mouseClick(card.viewport(), LEFT, pos=card.axes.label_boxes[1].center().toPoint())
     enter(app, card, "rent")
     assert (card.figure.title, card.figure.y.label) == ("Rent, 1 $x^2$", "rent")
@@ -53,9 +53,17 @@ def test_the_title_and_a_label_are_edited_in_place_and_undone(drive):
     assert (card.figure.title, card.figure.y.label) == usual
 
 
+def test_a_adds_a_note_to_the_plot_under_the_pointer_wherever_the_focus_is(drive):
+    app = drive()
+    card = app.window.cards[1]
+    QTest.mouseMove(card.viewport(), card.axes.area.center().toPoint())
+    enter(app.key(Qt.Key.Key_A), card, "a pale sample")  # every letter here is also a shortcut
+    assert [each.text for each in arrows(card)] == ["a pale sample"]
+
+
 def test_escape_abandons_an_edit(drive):
     app = drive("line")
-    enter(app.key(Qt.Key.Key_F2), app.canvas, "no", Qt.Key.Key_Escape)
+    enter(app.hover(1, 1).key(Qt.Key.Key_F2), app.canvas, "no", Qt.Key.Key_Escape)
     assert not app.scene.annotations
 
 
@@ -107,7 +115,7 @@ def test_the_show_menu_offers_what_applies_and_hides_it(drive):
 
 def test_the_dialog_exports_a_journal_figure_and_keeps_the_caption_choice(drive, tmp_path):
     app = drive("line")
-    enter(app.key(Qt.Key.Key_F2), app.canvas, "Rent")
+    enter(app.hover(1, 1).key(Qt.Key.Key_F2), app.canvas, "Rent")
     app.window.export_picture()
     dialog = app.window.exporter.dialog
     QTest.keyClicks(dialog.formats, "S")
