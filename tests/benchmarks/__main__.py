@@ -16,6 +16,7 @@ NAMES = (
     "selection",
     "reading",
     "window",
+    "sweep",
     "compare",
     "evaluation",
 )

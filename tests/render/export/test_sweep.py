@@ -141,7 +141,7 @@ def test_a_frame_is_the_picture_of_its_value(qapp, tmp_path, suffix):
 def test_a_pdf_has_a_page_for_each_value_and_the_model_follows_the_slider(qapp, tmp_path):
     path = str(tmp_path / "a.pdf")
     assert main(["export", "moons", "--sweep", "degree=1:3", "-o", path]) == 0
-    pages = subprocess.check_output(["pdftotext", path, "-"], text=True).split("\f")[:-1]
+    pages = subprocess.check_output(["pdftotext", "-raw", path, "-"], text=True).split("\f")[:-1]
     assert [re.search(r"· degree\W+(\d)", page)[1] for page in pages] == ["1", "2", "3"]
     assert "Logistic" in pages[0]
 
