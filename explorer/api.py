@@ -110,9 +110,9 @@ class Result:
 def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     """Fit a model to array-likes. The keywords are the settings, with `lambda_` for λ."""
     given = parse_settings(_renamed(settings), MODEL_SETTINGS)
-    for setting in X_COLUMNS, SKIP:
-        if setting in given and not column_names(X):
-            raise SettingError(f"{setting.name} is for files and data frames, not for arrays.")
+    for columns in X_COLUMNS, SKIP:
+        if columns in given and not column_names(X):
+            raise SettingError(f"{columns.name} is for files and data frames, not for arrays.")
     for setting in Y_COLUMN, POINTS, NOISE:
         if setting in given:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")

@@ -187,6 +187,16 @@ def test_a_scene_can_be_saved_over_itself(run, tmp_path):
     assert run("fit", scene)[1]["settings"]["degree"] == 2
 
 
+def test_the_window_asks_about_a_file_that_needs_a_decision(run, tmp_path, monkeypatch):
+    told, path = {}, tmp_path / "dates.csv"
+    path.write_text("day,y\n02/01/2024,1\n03/01/2024,2\n")
+    monkeypatch.setattr("explorer.cli.launch", lambda scene, **keywords: told.update(keywords))
+    run(path, "--degree", 2, "--missing", "-9,-99")
+    pending = told["pending"]
+    assert (pending.path, pending.reading.missing) == (path, ("-9", "-99"))
+    assert pending.settings.given == {"degree": 2}
+
+
 def test_the_window_is_told_the_data_files_path(run, line, monkeypatch):
     told = {}
     monkeypatch.setattr("explorer.cli.launch", lambda scene, **keywords: told.update(keywords))

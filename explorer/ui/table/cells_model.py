@@ -57,9 +57,10 @@ class CellsModel(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         column = self.columns[index.column()]
         if role == Role.DisplayRole:
-            if column.error and math.isnan(column.values[index.row()]):  # perhaps a typo
-                return column.written_texts(np.array([index.row()]))[0]
-            return cell_text(column, index.row(), self.digits)
+            # The file's own text shows a typo, or a date that could be read in two ways.
+            doubtful = column.error and (column.dates or math.isnan(column.values[index.row()]))
+            written = column.written_texts(np.array([index.row()]))[0] if doubtful else ""
+            return written or cell_text(column, index.row(), self.digits)
         if role == Role.TextAlignmentRole:
             return LEFT if column.labels else RIGHT
         return None

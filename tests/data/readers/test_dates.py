@@ -67,7 +67,7 @@ def test_a_cell_that_is_no_date_is_refused_by_line(wrong):
 
 
 def test_a_swappable_date_far_down_among_iso_dates_is_not_guessed():
-    assert "line 1003" in column([*["2024-01-01"] * 1001, "02/01/2024", "2024-01-01"]).error
+    assert "line 1002" in column([*["2024-01-01"] * 1000, "02/01/2024", "2024-01-01"]).error
 
 
 def test_both_orders_in_one_column_are_refused():

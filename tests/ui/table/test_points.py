@@ -108,6 +108,12 @@ def test_a_typed_class_may_be_new(qtbot, opened):
     assert shown(points, 2)[:3] == ["odd", "B", "A"]
 
 
+def test_dates_are_shown_and_typed(qtbot, opened):
+    points = opened(read_text("day,y\n2024-01-01,1\n2024-01-02 06:30,2"), model="linear")
+    type_in(qtbot, points, 0, 0, "31 Dec 2023")
+    assert shown(points, 0) == ["2023-12-31", "2024-01-02 06:30"]
+
+
 def test_a_tick_makes_a_test_point(qtbot, opened):
     points = opened(read_text(LINE), model="linear")
     click(qtbot, points, 1, 3)

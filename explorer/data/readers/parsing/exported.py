@@ -41,13 +41,23 @@ def as_fitted(table: Table) -> Table:
         rest = (
             replace(each, left_out=LeftOut.UNUSED, words=False) for each in table.columns[place:]
         )
-        fitted = tuple(
-            each if each.left_out is LeftOut.ROW_NUMBERS else replace(each, left_out=None)
-            for each in fitted
-        )
+        features = [each for each in fitted if each.name != y and not _numbers_rows(each)]
+        fitted = tuple(_as_used(each, alone=features == [each]) for each in fitted)
         target = names.index(y) if y in names else None
         return replace(table, columns=(*fitted, *rest), test=test, target=target)
     return table
+
+
+def _numbers_rows(column: Column) -> bool:
+    return column.left_out is LeftOut.ROW_NUMBERS
+
+
+def _as_used(column: Column, alone: bool) -> Column:
+    """A fitted column is not left out. Varied phrases were word counts if they were all of x."""
+    if _numbers_rows(column):
+        return column
+    phrases = bool(column.left_out) and any(" " in label for label in column.labels)
+    return replace(column, left_out=None, words=alone and phrases)
 
 
 def _marks_tests(column: Column) -> bool:
