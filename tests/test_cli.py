@@ -80,7 +80,7 @@ def test_a_diverged_run_prints_its_result_and_fails(run, line):
         (["export", "line", "-o", "a.csv", "--plot", "cost"], 2, "for pictures"),
         (["export", "line", "-o", "a.png", "--log-cost", "on"], 2, "no effect on this canvas"),
         (["export", "irises", "-o", "a.png", "--machine", "rose"], 2, "setosa"),
-        (["export", "irises", "-o", "a.png", "--slice", "1,2"], 2, "takes 4 numbers"),
+        (["export", "irises", "-o", "a.png", "--slice", "1,2"], 2, "takes 4 values"),
         (["fit", "--colour", "red"], 2, "--colour"),
         (["export", "moons"], 2, "--output"),
         (["export", "moons", "-o", "a.png", "--size", "big"], 2, "1600x1200"),
