@@ -67,6 +67,7 @@ class Style(QObject):
             (QPalette.ColorRole.Link, Ink.ACCENT),
         ):
             palette.setColor(role, theme.colour(ink))
+        self._window.setStyleSheet("")  # replacing a style sheet brings back the palette before it
         self._window.setPalette(palette)
         families = ", ".join(f'"{family}"' for family in font().families())
         style_sheet = Template((RESOURCES / "templates" / "style.qss").read_text("utf-8"))

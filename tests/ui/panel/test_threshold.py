@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from explorer.data.builtin import load
 from explorer.models.fitting import fit_table, summarise
 from explorer.models.settings import Settings
+from explorer.plots.figure import Ink
+from explorer.render.theme import DARK, LIGHT
 from explorer.scene.scene import Scene, View
 from explorer.ui.engine import solver
 from explorer.ui.engine.studies import Studies
@@ -67,3 +70,13 @@ def test_the_panel_offers_weights_where_guessing_does_as_well(drive):
     assert caution.isVisible() and app.result["recall"] == 0
     assert app.press(caution.button).result["recall"] > 0.7
     assert not caution.isVisible()
+
+
+def test_the_tables_mark_on_a_wrong_prediction_follows_the_theme(drive):
+    app = drive(scene_of("overlap", "svm"))
+    model = app.press(app.window.toolbar.table).window.table.view.model()
+    cells = (model.index(row, 3) for row in range(model.rowCount()))
+    wrong = next(cell for cell in cells if cell.data().startswith("✗"))
+    for theme in DARK, LIGHT:
+        app.window.appearance.force(theme)
+        assert wrong.data(Qt.ItemDataRole.ForegroundRole).color() == theme.colour(Ink.BAD)
