@@ -10,7 +10,7 @@ from importlib.resources import files
 from string import Template
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from explorer.plots.figure import Ink
 from explorer.render.export.film import TIME_BUDGET, Shot, film, painting, title_of
@@ -19,32 +19,35 @@ from explorer.render.export.offscreen import Offscreen, Snapshot, channels
 from explorer.render.export.options import SCREEN_DPI, Size
 from explorer.render.theme import DARK
 
-# A frame is stored at the first quality that fits this budget, which keeps 30 frames of the usual
-# size under 3 MB once they are written in base 64.
-QUALITIES = 88, 75, 55, 35, 15
+# A frame is stored at the first of these grades that fits the budget, which keeps 30 frames of the
+# usual size under 3 MB in base 64. A grade is a share of the picture's width, and a WebP quality.
+GRADES = (1, 88), (1, 75), (1, 55), (1, 35), (0.75, 45), (0.62, 40), (0.5, 35), (0.5, 15)
 BYTES_PER_PIXEL = 0.038
-EFFORT = 2  # of 6. More takes twice as long and saves a few per cent.
+LEAST_BUDGET = 70_000  # bytes, so that a small picture stays sharp
+EFFORT = 2  # of 6, where more is slower
 
 
 def encode(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
     shots = yield from film(offscreen, snapshot)
-    images, qualities = [], list(QUALITIES)
+    images, grade = [], 0
     for index, shot in enumerate(shots):
         yield painting(index, shots)
         yield from offscreen.set_up(shot.snapshot, size[0] / snapshot.page.width(), TIME_BUDGET)
         picture = Image.fromarray(channels(np.concatenate(list(offscreen.bands(size)))))
-        content, quality = _compressed(picture, qualities)
-        qualities = [each for each in qualities if each <= quality]  # the next frame is much alike
+        content, grade = _compressed(picture, grade)  # the frame before was much alike
         images.append(_image(content, shot, offscreen.view.figure.title, size, index == 0))
     yield _page(snapshot, shots, title_of(offscreen, shots[-1]), images).encode(errors="replace")
 
 
-def _compressed(picture: Image.Image, qualities: list[int]) -> tuple[bytes, int]:
-    for quality in qualities:
-        picture.save(buffer := io.BytesIO(), "WEBP", quality=quality, method=EFFORT)
-        if buffer.tell() <= BYTES_PER_PIXEL * picture.width * picture.height:
+def _compressed(picture: Image.Image, first: int) -> tuple[bytes, int]:
+    """The picture as WebP, and the index of its grade, which is not below `first`."""
+    for index in range(first, len(GRADES)):
+        share, quality = GRADES[index]
+        scaled = ImageOps.scale(picture, share, Image.Resampling.LANCZOS)
+        scaled.save(buffer := io.BytesIO(), "WEBP", quality=quality, method=EFFORT)
+        if buffer.tell() <= max(BYTES_PER_PIXEL * picture.width * picture.height, LEAST_BUDGET):
             break
-    return buffer.getvalue(), quality
+    return buffer.getvalue(), index
 
 
 def _image(content: bytes, shot: Shot, title: str, size: Size, shown: bool) -> str:
