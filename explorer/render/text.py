@@ -47,9 +47,9 @@ def elided(text: str, width: float, size: int = TEXT_SIZE, bold: bool = False) -
 
 
 def broken_at_phrases(text: str, width: float, size: int) -> str:
-    """The text with line breaks only after punctuation, so that "σ = 1" stays together."""
+    """The text with line breaks after commas and full stops, so that "σ = 1" stays together."""
     lines = [""]
-    for phrase in re.split(r"(?<=[,.:]) ", text):
+    for phrase in re.split(r"(?<=[,.]) ", text):
         longer = f"{lines[-1]} {phrase}".lstrip()
         if lines[-1] and width_of(longer, size) >= width:
             lines.append(phrase)

@@ -146,7 +146,7 @@ class Annotating(QObject):
     def attention(self) -> tuple[bool, ...]:
         """The keys go to the card for which this is greatest: the one pointed at, or in focus."""
         card = self._card
-        return card.on_show, card.has_pointer or card.underMouse(), card.hasFocus()
+        return card.on_show, card.has_pointer, card.underMouse(), card.hasFocus()
 
     # The mouse
 

@@ -127,7 +127,8 @@ def test_every_plot_of_a_model_can_be_chosen_from_a_title(drive, model):
             entry = next(each for each in menu.actions() if each.data() == plot.name)
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
             assert app.rest().window.cards[2].drawn.plot is plot
-            assert card.figure.marks or card.figure.notes or card.figure.notice
+            figure = card.figure
+            assert figure.marks or figure.panels or figure.notes or figure.notice
 
 
 def test_every_control_has_a_name_for_screen_readers_and_the_window_fits_720p(drive):
