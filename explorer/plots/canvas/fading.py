@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,8 @@ def _split(mark: Mark, levels: Array) -> Iterator[Mark]:
         yield mark
         return
     own = levels.take(mark.rows, mode="clip")  # a fit may be an edit behind the table
-    arrays = {name: value for name, value in vars(mark).items() if isinstance(value, np.ndarray)}
+    fields = vars(mark).items()
+    arrays: dict[str, Any] = {name: each for name, each in fields if isinstance(each, np.ndarray)}
     for level, opacity in enumerate(OPACITIES):
         chosen = np.flatnonzero(own == level)
         part = replace(mark, **{name: value[chosen] for name, value in arrays.items()})

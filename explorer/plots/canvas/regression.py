@@ -68,7 +68,7 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
         first = max(fit.data.colours) + 1
         for code, (value, rows) in enumerate(curve.each_value(canvas, x, *category)):
             heights, name = h(fit.scores(rows, frame.at)[:, 0]), f"{category[0].column} = {value}"
-            yield Line(x, heights, colour=first + code, width=1.8, label=name)
+            yield Line(x, heights, colour=first + code, width=1.8, dashed=True, label=name)
 
 
 def _probabilities(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[Mark]:

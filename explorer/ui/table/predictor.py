@@ -72,7 +72,7 @@ class Predictor(QWidget):
         values = {
             at: each.values for at, (each, _) in enumerate(spans) if isinstance(each, Categories)
         }
-        if (names, values.keys()) != (self._names, self.menus.keys()):
+        if names != self._names or list(values) != list(self.menus):
             self._make_fields(names, values)
         for index, menu in self.menus.items():
             with QSignalBlocker(self.fields[index]):
