@@ -117,8 +117,8 @@ def draw(frame: Frame) -> Figure:
 
 def _summary(fit: RegressionFit, theta: Vector) -> str:
     if fit.settings[PENALTY] != "l1":
-        return "L2 shrinks θ towards zero, and never quite reaches it."
-    return f"L1 makes θ exactly zero, one term after another. Now {_in_use(theta)}."
+        return "L2 shrinks θ, but never to zero."
+    return f"L1 zeroes one term after another: {_in_use(theta)}."
 
 
 def _in_use(theta: Vector) -> str:

@@ -55,7 +55,7 @@ class LossSlice(CostSlice):
         return l1, penalised.tolist(), float(radius)
 
     def notes(self) -> list[str]:
-        words = "The contours are of the loss alone. The minimum is its lowest point in the shape."
+        words = "Contours of the loss alone."
         return [" ".join([words, *super().notes()])]
 
 
