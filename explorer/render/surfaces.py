@@ -35,7 +35,7 @@ def faces_of(mesh: Mesh, theme: Theme, in_view: Array, pixels: Array, blended: b
     as `Faces.corners` does. If `blended`, colours vary within a face, which suits pixels only.
     """
     solid, corners = _corners(in_view), _corners(pixels)
-    drawn = (np.abs(solid) < FARTHEST).all(axis=(2, 3))
+    drawn = np.asarray((np.abs(solid) < FARTHEST).all(axis=(2, 3)))
     colours = _colours(mesh, theme, solid, drawn)
     sides = np.roll(corners[..., :2], -1, axis=2) - corners[..., :2]
     following = np.roll(sides, -1, axis=2)
