@@ -1,6 +1,7 @@
 """Reads text with a row on each line, split by commas, semicolons, tabs, bars or spaces."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
@@ -8,7 +9,7 @@ from itertools import chain, islice, pairwise
 import numpy as np
 
 from explorer.data.readers.options import OnProgress, ReadOptions, ReadResult
-from explorer.data.readers.parsing.batches import Batch, batch_size
+from explorer.data.readers.parsing.batches import FEWEST_ROWS, Batch, batch_size
 from explorer.data.readers.parsing.layout import RowFormat
 from explorer.data.readers.parsing.rows import read_rows
 from explorer.data.readers.text import EncodedText
@@ -17,6 +18,8 @@ from explorer.errors import DataError
 QUOTED = re.compile(r'"[^"]*"')
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 NUMBER = re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?")
+# Characters split in one call. It is below the longest cell that `csv` allows.
+CHUNK_SIZE = 100_000
 
 
 def read_delimited(
@@ -35,10 +38,12 @@ def read_delimited(
 
 def _dialect(lines: list[str]) -> tuple[str, str | None]:
     """Detects the separator, and the quotation mark if there is one."""
-    from clevercsv import Detector
-
     sample = "\n".join(lines)
     candidates = _candidates(QUOTED.sub('""', sample).split("\n"))
+    if len(candidates) == 1 and "'" not in sample and '"' not in sample:
+        return candidates[0], '"'
+    from clevercsv import Detector
+
     found = Detector().detect(sample, delimiters=candidates)
     separator = found.delimiter if found and found.delimiter in candidates else candidates[0]
     if found and found.quotechar == "'" and '"' not in sample:
@@ -78,7 +83,36 @@ def _spaced_numbers(line: str) -> bool:
 
 
 def _batches(text: EncodedText, separator: str, quote: str | None) -> Iterator[Batch]:
-    lines: Iterator[str] = chain.from_iterable(text.batches())
+    quoted = quote and quote.encode() in text.data
+    if quoted or separator == " " or text.opening().count("\n") < FEWEST_ROWS:
+        yield from _parsed(chain.from_iterable(text.batches()), 1, separator, quote)
+        return
+    line = 1
+    for chunk in text.chunks(CHUNK_SIZE):  # with no quotes, a row never spans two of them
+        if line > 1 and (batch := _split(chunk, line, separator)):
+            yield batch
+            line += len(batch)
+        else:
+            yield from _parsed(io.StringIO(chunk), line, separator, None)
+            line += chunk.count("\n")
+
+
+def _split(chunk: str, line: int, separator: str) -> Batch | None:
+    """The fast path: what `_parsed` gives, if all rows have one width and no cell is padded."""
+    padded = " " in chunk and any(f"{mark} " in f"\n{chunk}" for mark in (separator, "\n"))
+    if padded or not chunk.endswith("\n") or len(chunk) > csv.field_size_limit():
+        return None
+    marked = chunk.replace("\n", f"{separator}\n{separator}")
+    rows, cells = (len(marked) - len(chunk)) // 2, marked.split(separator)
+    width = cells.index("\n")
+    if len(cells) != rows * (width + 1) + 1 or cells[width :: width + 1].count("\n") != rows:
+        return None
+    del cells[-1], cells[width :: width + 1]
+    return Batch(line + np.arange(rows), cells, width * np.arange(rows + 1))
+
+
+def _parsed(lines: Iterator[str], first: int, separator: str, quote: str | None) -> Iterator[Batch]:
+    """The rows in these lines, of which the first has the number `first`."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     reader = csv.reader(
@@ -89,7 +123,7 @@ def _batches(text: EncodedText, separator: str, quote: str | None) -> Iterator[B
         skipinitialspace=True,
         strict=True,  # otherwise an unclosed quotation mark would swallow the rows after it
     )
-    line, size = 1, 1
+    line, size = first, 1
     while True:
         cells: list[str] = []
         bounds, broken = [0], False
@@ -99,7 +133,7 @@ def _batches(text: EncodedText, separator: str, quote: str | None) -> Iterator[B
         except csv.Error:
             broken = True
         starts = line + np.arange(len(bounds))
-        if starts[-1] != reader.line_num + 1:  # some quoted cell has several lines
+        if starts[-1] != first + reader.line_num:  # some quoted cell has several lines
             breaks = ("".join(cells[start:end]).count("\n") for start, end in pairwise(bounds))
             starts += np.cumsum([0, *breaks])
         if not (line == 1 and cells and cells[0].startswith("sep=")):

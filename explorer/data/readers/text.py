@@ -39,14 +39,18 @@ class EncodedText:
         return cls(data, found["encoding"])
 
     def batches(self) -> Iterator[list[str]]:
-        """The lines, a few hundred at a time, without the NULs that pad some exports."""
+        """The lines, a few hundred at a time."""
+        return (io.StringIO(chunk).readlines() for chunk in self.chunks(BATCH_SIZE))
+
+    def chunks(self, size: int) -> Iterator[str]:
+        """Whole lines, about `size` characters at a time, without the NULs that pad some files."""
         stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
         try:
-            while batch := stream.read(BATCH_SIZE):
+            while batch := stream.read(size):
                 rest = stream.readline(LONGEST_LINE)
                 if len(rest) == LONGEST_LINE:
                     raise DataError(f"A line is past the limit of {LONGEST_LINE:,} characters.")
-                yield io.StringIO((batch + rest).replace("\0", "")).readlines()
+                yield (batch + rest).replace("\0", "")
         except UnicodeError:
             raise DataError("The file's text is damaged. Save it again as UTF-8.") from None
 

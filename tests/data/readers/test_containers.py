@@ -133,3 +133,16 @@ def test_lines_are_counted_past_cells_of_several_lines_in_a_long_file():
     text = "kind,y\n" + "".join(rows) + "one,oops\n" + "one,1\n" * 50
     line = text[: text.index("oops")].count("\n") + 1
     assert read_text(text).columns[1].error.startswith(f"On line {line},")
+
+
+@pytest.mark.parametrize("odd", ["", "# note", " 7, 8", "7,", ",8", "7,8,", "7", "7,8,9\n7", "7,x"])
+def test_an_odd_row_far_down_is_read_the_same_with_and_without_quotes(odd):
+    def outcome(header):
+        rows = "1.25,22.5\n" * 15_000
+        try:
+            table = read_text(f"{header}\n{rows}{odd}\n{rows}")
+        except DataError as error:
+            return str(error)
+        return table.notes, [(each.error, each.values.tobytes()) for each in table.columns]
+
+    assert outcome("x,y") == outcome('"x","y"')

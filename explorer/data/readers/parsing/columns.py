@@ -279,11 +279,14 @@ def _floats(block: str) -> Vector | None:
     """The fast path: a block's values, or None unless `float` reads every cell but the gaps."""
     if "_" in block:  # `float` would take 1_000
         return None
+    if len(block) > BLOCK:
+        with suppress(ValueError):  # it is twice as fast on a long block, but knows no gaps
+            return np.loadtxt([block], delimiter=CELL_SEPARATOR, comments=None, ndmin=1)
     cells = block.split(CELL_SEPARATOR)
-    for texts in cells, map(_AS_NAN.get, cells, cells):  # looking for gaps takes a third longer
-        with suppress(ValueError):
-            return np.fromiter(map(float, texts), float, len(cells))
-    return None
+    try:
+        return np.fromiter(map(float, map(_AS_NAN.get, cells, cells)), float, len(cells))
+    except ValueError:
+        return None
 
 
 def _written(values: Vector, blocks: Iterable[str]) -> Written:
