@@ -248,6 +248,7 @@ class Hint:
     menus: Mapping[int, tuple[str, tuple[str, ...]]] = field(default_factory=dict)
     dates: Mapping[int, Dates] = field(default_factory=dict)
     hidden: bool = False
+    first: bool = False  # with this data it matters most, so it comes before the other settings
 
 
 @dataclass(frozen=True)

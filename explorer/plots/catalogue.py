@@ -15,33 +15,24 @@ from explorer.plots.selection import grid, learning, scores, validation
 from explorer.plots.switches import SWITCHES
 from explorer.scene.scene import Scene
 
-PLOTS = {
-    module.PLOT.name: module.PLOT
-    for module in (
-        *(
-            canvas,
-            compare,
-            cost,
-            surface,
-            surface3d,
-            plane,
-            theta,
-            path,
-            step,
-            race,
-            predicted,
-            residuals,
-        ),
-        *(roc, loss),
-        *(margins, lift, trick, gram, projection),
-        *(validation, learning, grid, scores, timing),
-    )
+# By the submenu that lists them in a plot's title. The first group has no submenu.
+GROUPS = {
+    title: [module.PLOT for module in modules]
+    for title, modules in {
+        "": (canvas, compare),
+        "Cost and descent": (cost, surface, surface3d, plane, step, race),
+        "Parameters": (theta, path),
+        "Predictions": (predicted, residuals, roc, loss),
+        "Kernels and margins": (margins, lift, trick, gram, projection),
+        "Choosing a model": (validation, learning, grid, scores, timing),
+    }.items()
 }
+PLOTS = {plot.name: plot for plots in GROUPS.values() for plot in plots}
 
 declare(setting for plot in PLOTS.values() for setting in plot.settings)
 declare(SWITCHES)
 
-__all__ = ["PLOTS", "SETTINGS", "checked"]
+__all__ = ["GROUPS", "PLOTS", "SETTINGS", "checked"]
 
 
 def checked(scene: Scene) -> Scene:

@@ -28,7 +28,8 @@ def compose(plot: Plot, frame: Frame) -> Figure:
         with np.errstate(all="ignore"):  # what is not finite is left out when it is painted
             figure = _settled(plot.draw(frame), frame.viewport)
     except Blank:
-        figure = Figure()
+        refused = isinstance(frame.result, ExplorerError) and not (plot.explains or frame.explains)
+        figure = Figure(notes=["This plot appears once there is a fit."] if refused else [])
     except ExplorerError as error:
         figure = Figure(notice=Notice(str(error), error.remedy))
     explains = plot.explains or (frame.explains and not figure.panels)  # each has its own fit

@@ -228,9 +228,9 @@ def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Ba
         text = re.split(r"(?<=[.:;]) ", text)[0].rstrip(":;")
     beside = 0 if narrow or button.isEmpty() else button.width() + 12
     below = button.height() + 6 if narrow and not button.isEmpty() else 0
-    words = wrapped_size(text, max(min(area.width() - 40, 620) - beside, 90))
+    words = wrapped_size(text, max(min(area.width() - 30, 620) - beside, 90))
     width = max(words.width() + 1 + beside, button.width())
-    box = QRectF(0, area.top() + 9, width + 24, max(words.height() + below, button.height()) + 16)
+    box = QRectF(0, area.top() + 6, width + 24, max(words.height() + below, button.height()) + 16)
     box.moveCenter(QPointF(area.center().x(), (area if centred else box).center().y()))
     button_box = QRectF(QPointF(), button)
     button_box.moveCenter(box.center())

@@ -44,6 +44,7 @@ class FigureView(pg.GraphicsView):
         self.room = QRectF()  # what the title, the legend and the notes leave for the axes
         self.most_room: QRectF | None = None  # keeps the axes in one place through many frames
         self.banner: text.Banner | None = None
+        self._notice_height = 0.0  # of the strip above the axes that is kept for a notice
         self.axes, self.beside_axes = Axes(self.scene()), Axes(self.scene())
         self.panels = Panels(self.scene())
         self._notes_scale, self._caption = 1.0, ""
@@ -62,6 +63,11 @@ class FigureView(pg.GraphicsView):
     def main_axes(self) -> list[Axes]:
         """The figure's axes or, if it has panels, those of each panel. All are of one size."""
         return self.panels.axes or [self.axes]
+
+    @property
+    def holds_still(self) -> bool:
+        """Whether the user is working in the axes, which must then not move to fit a notice."""
+        return False
 
     def plot_viewport(self, ratio: float | None = None) -> Viewport:
         area, page = self.main_axes[0].area, (self.page.width(), self.page.height())
@@ -98,19 +104,24 @@ class FigureView(pg.GraphicsView):
         top = inner.top() if alone else inner.bottom() - height
         self._notes_box = QRectF(inner.left(), top, inner.width(), height)
         inner.setBottom(inner.bottom() if alone else top)
+        self._arrange_notice(inner, alone)
+        inner.setTop(inner.top() + self._notice_height)
         self.room = inner = inner.intersected(self.most_room or inner)
         first, second = _halves(inner, figure.beside_share) if figure.beside else (inner, inner)
         self.axes.arrange(Figure() if figure.panels else figure, first, theme, self.turn)
         self.panels.arrange(figure, inner, theme)
         self.beside_axes.arrange(figure.beside or Figure(), second, theme, self.turn)
-        self.banner = None
-        if figure.notice:
-            centred = alone and not figure.notes
-            self.banner = text.lay_out_notice(
-                figure.notice.text, self.axes.area, centred, self.button
-            )
         self.viewport().update()
         self.arranged.emit()
+
+    def _arrange_notice(self, inner: QRectF, alone: bool) -> None:
+        """A notice has a strip of its own above the axes, so that it covers no points."""
+        figure, self.banner = self.figure, None
+        if figure.notice:
+            centred = alone and not (figure.notes or figure.panels)
+            self.banner = text.lay_out_notice(figure.notice.text, inner, centred, self.button)
+        if not self.holds_still:
+            self._notice_height = self.banner.box.bottom() - inner.top() + 4 if self.banner else 0.0
 
     def _arrange_heading(self, inner: QRectF) -> float:
         """Place the title and the legend at the top of `inner`, and return where they end."""

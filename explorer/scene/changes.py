@@ -11,10 +11,10 @@ from explorer.data import builtin
 from explorer.data.dataset import Task
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODEL, MODELS, models_for
+from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, SETTINGS, models_for
 from explorer.models.common import NOISE, POINTS, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import make_problem
-from explorer.models.settings import Setting, Settings
+from explorer.models.settings import Setting, Settings, Switch
 from explorer.scene.comparison import is_side_by_side, without_stale_comparison
 from explorer.scene.scene import Scene, View
 
@@ -63,6 +63,9 @@ def change_table(scene: Scene, table: Table, columns: Mapping[str, object]) -> S
     blank = table.drawn and not len(table) and model.task is not Task.NO_DATA
     stays = blank or model.task in (suited.task, Task.UNLABELLED)
     kept = [each for each in model.settings if stays and not (each.more or scene.lesson)]
+    if not scene.lesson:  # what the user has chosen to see on the plots stays too
+        of_plots = (each for each in SETTINGS.values() if each.name not in MODEL_SETTINGS)
+        kept += [each for each in of_plots if isinstance(each, Switch) and not each.more]
     settings = scene.settings.only(kept).updated(
         {MODEL.name: (model if stays else suited).name, **columns}
     )

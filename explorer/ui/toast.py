@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from explorer.ui.widgets import plain_label, styled
 
 SHOWN_MS, OFFERED_MS = 3500, 20_000
+MARGIN = 14  # pixels to the edge of the window
 
 
 class Toast(QFrame):
-    """The message floats over the bottom of its parent widget."""
+    """The message lies over the widget that it is given, so that it hides no part of a plot."""
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QWidget, over: QWidget) -> None:
+        super().__init__(window)
+        self._over = over
         self.setObjectName("toast")
         self.hide()
         self.label = plain_label()
@@ -23,13 +25,14 @@ class Toast(QFrame):
         self._then: Callable[[], object] | None = None
         self._timer = QTimer(self, singleShot=True)
         row = QHBoxLayout(self)
-        row.setContentsMargins(14, 8, 8, 8)
+        row.setContentsMargins(14, 4, 5, 4)
         for widget in self.label, self.button, self.dismiss:
             row.addWidget(widget, stretch=1 if widget is self.label else 0)
         self._timer.timeout.connect(self.hide)
         self.dismiss.clicked.connect(self.hide)
         self.button.clicked.connect(self._act)
-        parent.installEventFilter(self)
+        for each in window, over:
+            each.installEventFilter(self)
 
     def say(self, text: str, offer: str = "", then: Callable[[], object] | None = None) -> None:
         """`offer` labels a button that calls `then`. A message with a button stays longer."""
@@ -43,7 +46,7 @@ class Toast(QFrame):
         self._place()
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and not self.isHidden():
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move) and not self.isHidden():
             self._place()
         return False
 
@@ -53,11 +56,11 @@ class Toast(QFrame):
         buttons = [each for each in (self.button, self.dismiss) if not each.isHidden()]
         text_width = self.label.fontMetrics().horizontalAdvance(self.label.text())
         width = text_width + sum(each.sizeHint().width() + 6 for each in buttons) + 30
-        width = min(width, parent.width() - 90)
+        left = self._over.mapTo(parent, QPoint()).x()
+        width = min(width, parent.width() - left - MARGIN)
         height = layout.totalHeightForWidth(width)
-        self.setGeometry(
-            (parent.width() - width) // 2 + 20, parent.height() - height - 62, width, height
-        )
+        left += max((self._over.width() - width) // 2, 0)
+        self.setGeometry(left, parent.height() - height - MARGIN, width, height)
 
     def _act(self) -> None:
         self.hide()

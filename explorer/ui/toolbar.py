@@ -4,7 +4,7 @@ from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.data.builtin import DATASETS
@@ -102,6 +102,11 @@ class Toolbar(QToolBar):
         self.clear_points.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
         self.pins.menuAction().setVisible(bool(scene.pins))
+        self.classes.fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.classes.fit()
+        super().resizeEvent(event)
 
     def _choose_tool(self, tool: Tool) -> None:
         self._tool_state.tool = tool

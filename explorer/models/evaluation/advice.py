@@ -22,6 +22,8 @@ from explorer.numerics.run import Status
 CLEAR_GAIN, CLEAR_SHARE = 0.05, 0.3
 # Classes are imbalanced where the largest has at least this many times the rows of the smallest.
 IMBALANCE = 2
+# A class is rare at this ratio, but not beside so few rows that the user may still be drawing.
+RARITY, FEWEST_COMMON = 4, 50
 BALANCE = Remedy("Balance the classes", {CLASS_WEIGHT.name: "balanced"})
 
 
@@ -68,6 +70,11 @@ def _imbalanced(sizes: Array) -> bool:
     return bool(sizes.max() >= IMBALANCE * sizes.min())
 
 
+def _has_rare_class(fit: Fit) -> bool:
+    sizes = fit.assessments()[0].confusion.sum(axis=1)
+    return bool(sizes.max() >= max(RARITY * sizes.min(), FEWEST_COMMON))
+
+
 def decision_hints(data: Dataset, fit: Fit | None, at: int = -1) -> dict[str, Hint]:
     """The threshold and the positive class are offered only where there are two classes."""
     if len(data.classes) != 2:
@@ -77,7 +84,12 @@ def decision_hints(data: Dataset, fit: Fit | None, at: int = -1) -> dict[str, Hi
     if fit and fit.classifies:
         asked = THRESHOLD in fit.settings or POSITIVE in fit.settings
         note = rates_text(fit.assessments(at)[0]) if asked else ""
-        hints[THRESHOLD.name] = Hint(note, value=fit.decision.threshold, span=threshold_span(fit))
+        hints[THRESHOLD.name] = Hint(
+            note,
+            value=fit.decision.threshold,
+            span=threshold_span(fit),
+            first=_has_rare_class(fit),
+        )
     return hints
 
 

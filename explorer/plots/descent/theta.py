@@ -14,7 +14,7 @@ from explorer.models.model import Problem
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.setup import DEGREE, DROP, INTERCEPT, LAMBDA, LOSS
 from explorer.models.settings import Settings
-from explorer.notation import number
+from explorer.notation import number, subscript
 from explorer.plots.descent.cost_slice import machine_of, machine_words
 from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Rule, Text
 from explorer.plots.marks import around
@@ -26,6 +26,9 @@ REFERENCE_LAMBDAS = (0.0, 0.01)
 UNEVEN = 40
 # Pixels that a bar needs to have its value written on it.
 LABEL_WIDTH = 48
+# Names that are too long for the axis go in a key below it, if there are no more bars than this.
+MOST_KEYED = 12
+CHARACTER_WIDTH = 6.5  # pixels, on average
 
 
 class Reference(NamedTuple):
@@ -87,6 +90,11 @@ def draw(frame: Frame) -> Figure:
         for place, top, value in zip(x, height(theta), theta, strict=True):
             marks.append(Text(place, top, number(value, 3), anchor=(0.5, float(value < 0))))
     names = ["θ₀", *map(fit.title, fit.terms.names)]
+    notes = [words] if (words := machine_words(fit, index)) else []
+    if len(theta) <= MOST_KEYED and _crowded(names, frame.viewport.width):
+        symbols = [f"θ{subscript(j)}" for j in range(len(theta))]
+        key = [f"{symbol}\u00a0{name}" for symbol, name in zip(symbols, names, strict=True)]
+        names, notes = symbols, [",  ".join(key[1:]), *notes]
     limits = around(height(seen), 0.12)
     return Figure(
         marks,
@@ -94,8 +102,22 @@ def draw(frame: Frame) -> Figure:
         Axis(
             "θ (scaled)" if landscape.scaled else "θ", limits, ticks=unit and _decades(unit, limits)
         ),
-        notes=[words] if (words := machine_words(fit, index)) else [],
+        notes=notes,
+        readout=_readout(frame, fit, x, theta),
     )
+
+
+def _crowded(names: list[str], width: float) -> bool:
+    """Whether the longest name would be cut short under its bar."""
+    return CHARACTER_WIDTH * max(map(len, names)) > width / len(names) - 4
+
+
+def _readout(frame: Frame, fit: RegressionFit, x: Array, theta: Array) -> str:
+    if not frame.focus.at:
+        return ""
+    j = int(abs(x - frame.focus.at[0]).argmin())
+    term = f", for {fit.title(fit.terms.names[j - 1])}" if j else ""
+    return f"θ{subscript(j)} = {number(theta[j], 4)}{term}"
 
 
 def _decades(unit: float, limits: tuple[float, float]) -> list[tuple[float, str]]:
@@ -114,4 +136,5 @@ PLOT = Plot(
     draw,
     suits=needs(RegressionFit),
     study=Study(ask, answer),
+    follows_focus=True,
 )

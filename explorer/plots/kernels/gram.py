@@ -14,6 +14,7 @@ from explorer.plots.figure import Area, Axis, Figure, Image, Ink, Mark, Points, 
 from explorer.plots.kernels.kernel_view import (
     KernelView,
     has_kernel,
+    row_name,
     sample,
     sample_note,
     view_of,
@@ -27,6 +28,7 @@ MOST_POINTS = 250
 ROUNDING = 1e-10
 # The palette's violet. A negative K(x, z) is allowed, so it must not have a negative λ's red.
 NEGATIVE = 6
+TEXT_LENGTH = 32  # characters of each text in the read-out
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,8 @@ def draw(frame: Frame) -> Figure:
         marks.append(Segments(x, y, colour=Ink.RUN, width=1.5))
     if frame.focus.at and all(0 < each < m for each in frame.focus.at):
         i, j = int(m - frame.focus.at[1]), int(frame.focus.at[0])
-        readout = f"K(row {data.rows[i] + 1}, row {data.rows[j] + 1}) = {number(gram.K[i, j], 3)}"
+        first, second = (row_name(frame.scene.table, row, TEXT_LENGTH) for row in data.rows[[i, j]])
+        readout = f"{number(gram.K[i, j], 3)} = K({first}, {second})"
     ticks = [(place, name) for place, name, _, _ in _blocks(data)]
     return Figure(
         marks,
@@ -131,8 +134,8 @@ def _spectrum(values: Vector) -> Figure:
     shown = min(len(values), int(np.flatnonzero(values).max(initial=0)) + 8)
     zeros = places[:shown][values[:shown] == 0]
     marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=4, fill=0.99))
-    across = Axis("eigenvalues", around(np.array([0.5, shown + 0.5])), whole=True)
-    return Figure(marks, across, Axis("log scale", ticks=ticks))
+    across = Axis("largest first", around(np.array([0.5, shown + 0.5])), whole=True)
+    return Figure(marks, across, Axis("eigenvalue", ticks=ticks))
 
 
 PLOT = Plot(

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from textwrap import shorten
 
 import numpy as np
 
 from explorer.arrays import Indices, Matrix
 from explorer.data.dataset import Dataset
 from explorer.data.holdout import hold_out
+from explorer.data.table import Table
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit
@@ -54,3 +56,11 @@ def sample(data: Dataset, most: int) -> Indices:
 
 def sample_note(shown: int, data: Dataset) -> list[str]:
     return [f"On a sample of {shown:,} of the {len(data):,} points."] if shown < len(data) else []
+
+
+def row_name(table: Table, row: int, length: int = 90) -> str:
+    """A row's own text, cut to this length, if the table is of texts. Otherwise its number."""
+    for column in table.columns:
+        if column.words and row < len(table) and not np.isnan(column.values[row]):
+            return f"“{shorten(str(column.label(column.values[row])), length, placeholder='…')}”"
+    return f"row {row + 1}"

@@ -17,7 +17,7 @@ from explorer.models.kernel_sum import KernelSum
 from explorer.notation import subscript
 from explorer.numerics.kernels.kernel_pca import Components
 from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Points
-from explorer.plots.kernels.kernel_view import KernelView, sample, sample_note, view_of
+from explorer.plots.kernels.kernel_view import KernelView, row_name, sample, sample_note, view_of
 from explorer.plots.marks import data_points, point_size
 from explorer.plots.plot import Frame, Plot
 
@@ -86,15 +86,15 @@ def draw(frame: Frame) -> Figure:
         marks += data_points(seen.test, *seen.test_places.T[:2], test=True)
     kept = len(fit.z.b) if isinstance(fit, HasComponents) else 2
     kernel = view_of(fit).kernel
+    row = frame.focus.row if fit.data.encoding.sparse else None
     return Figure(
         marks,
         *(Axis(_name(seen.found, j, kernel.mercer)) for j in (0, 1)),
         grid=True,
-        beside=_eigenvalues(
-            seen.found.eigenvalues, kept, "eigenvalues" if frame.viewport.roomy else "λ"
-        ),
+        beside=_eigenvalues(seen.found.eigenvalues, kept, frame.viewport.roomy),
         beside_share=0.3,
         notes=sample_note(len(seen.found.weights), fit.data),
+        readout="" if row is None else row_name(frame.scene.table, row),
     )
 
 
@@ -123,13 +123,13 @@ def _training_points(frame: Frame, seen: Projection) -> Iterator[Mark]:
             yield replace(rings, label="misclassified")
 
 
-def _eigenvalues(values: Vector, kept: int, label: str) -> Figure:
+def _eigenvalues(values: Vector, kept: int, roomy: bool) -> Figure:
     places = np.arange(1, len(values) + 1)
     bars = [
         Bars(places[:kept], values[:kept], colour=Ink.ACCENT),
         Bars(places[kept:], values[kept:], colour=Ink.FAINT),
     ]
-    return Figure(bars, Axis(label, whole=True), Axis())
+    return Figure(bars, Axis("component" if roomy else "PC", whole=True), Axis("eigenvalue"))
 
 
 PLOT = Plot(
@@ -138,4 +138,5 @@ PLOT = Plot(
     "The points on the two directions of feature space along which they vary most: kernel PCA.",
     draw,
     suits=lambda model: model.has_data,
+    follows_focus=True,
 )

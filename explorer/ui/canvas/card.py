@@ -1,13 +1,13 @@
 """One plot in the window: its figure, the menu in its title, and its notice's button."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
 
 from explorer.errors import Remedy
-from explorer.plots.catalogue import PLOTS
+from explorer.plots.catalogue import GROUPS, PLOTS
 from explorer.plots.compose import box_of
 from explorer.plots.figure import Notice
 from explorer.plots.plot import Plot
@@ -17,6 +17,7 @@ from explorer.scene.scene import Box
 from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 from explorer.ui.engine.figure_jobs import Drawn
+from explorer.ui.engine.fit_schedule import Change
 from explorer.ui.widgets import menu_text, styled, tooltip
 
 CHEVRON = 22.0  # pixels after the title, for the menu's arrow
@@ -29,11 +30,12 @@ class Card(FigureView):
     menu_opening = Signal(QMenu)  # for adding entries above the list of plots
 
     def __init__(self, place: int, document: Document) -> None:
+        self._document = document
         super().__init__()
         self.drawn: Drawn | None = None
         self.zoom: Box | None = None
         self.title_gap = CHEVRON
-        self._place, self._document = place, document
+        self._place = place
         self._retried = False
         self._dismissed: Notice | None = None
         self.setAccessibleName(PLACES[place])
@@ -44,13 +46,13 @@ class Card(FigureView):
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._menu = QMenu(self, toolTipsVisible=True)
         self._menu.aboutToShow.connect(self._fill_menu)
-        self._menu.triggered.connect(self._choose)
         self.chooser.setMenu(self._menu)
         self.remedy = styled(QPushButton(self), "primary")
         self.remedy.hide()
         self.remedy.setCursor(Qt.CursorShape.PointingHandCursor)
         self.remedy.clicked.connect(self._apply_remedy)
         self.arranged.connect(self._place_widgets)
+        document.changed.connect(self._settle)
 
     @property
     def plot(self) -> Plot:
@@ -71,6 +73,10 @@ class Card(FigureView):
     @property
     def has_pointer(self) -> bool:
         return self.pointer is not None
+
+    @property
+    def holds_still(self) -> bool:
+        return self.has_pointer or self._document.in_gesture
 
     @property
     def canvases(self) -> list[LiveCanvas]:
@@ -139,7 +145,7 @@ class Card(FigureView):
         if self.pointer is not None:
             self.pointer, self.pointer_radius = None, 0.0
             self.pointed.emit(self, None)
-            self.viewport().update()
+            self.arrange()
 
     def highlight(self, row: int | None) -> None:
         if row != self.lit_row:
@@ -155,22 +161,32 @@ class Card(FigureView):
         self._document.look(plots=tuple(plots))
 
     def _fill_menu(self) -> None:
+        for submenu in self._menu.findChildren(QMenu):
+            submenu.deleteLater()
         self._menu.clear()
         if self._place:
-            self._menu.addAction("Enlarge").setToolTip("Swap this plot with the one in the centre.")
+            swap = partial(self.show_plot, self._document.scene.plots[0])
+            enlarge = self._menu.addAction("Enlarge", swap)
+            enlarge.setToolTip("Swap this plot with the one in the centre.")
         self.menu_opening.emit(self._menu)
         self._menu.addSeparator()
-        for plot in PLOTS.values():
-            if plot.suits(self._document.scene.model):
-                action = self._menu.addAction(plot.title)
+        for title, plots in GROUPS.items():
+            suited = [plot for plot in plots if plot.suits(self._document.scene.model)]
+            menu = self._menu
+            if title and len(suited) > 1:
+                menu = self._menu.addMenu(title)
+                menu.setToolTipsVisible(True)
+            for plot in suited:
+                action = menu.addAction(plot.title, partial(self.show_plot, plot.name))
                 action.setCheckable(True)
                 action.setChecked(plot is self.plot)
                 action.setToolTip(plot.help)
                 action.setData(plot.name)
 
-    def _choose(self, action: QAction) -> None:
-        if action in self._menu.actions():  # and not in a submenu
-            self.show_plot(action.data() or self._document.scene.plots[0])
+    def _settle(self, change: Change) -> None:
+        """Make room for a notice that came during a drag, or take the room back."""
+        if change.released:
+            self.arrange()
 
     def _apply_remedy(self) -> None:
         if self.figure.notice and (remedy := self.figure.notice.remedy):

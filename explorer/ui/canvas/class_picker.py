@@ -21,7 +21,9 @@ from explorer.ui.document import Document
 from explorer.ui.style import Style
 from explorer.ui.widgets import action, menu_text, tooltip
 
-ROOM_FOR_NAMES = 195  # pixels, shared among the classes
+# The pixels that a class's name may take. The first at which the toolbar fits is used.
+NAME_WIDTHS = (110, 80, 60, 44, 0)
+NARROW_BUTTON, WIDEST_BUTTON = 20, 200
 
 
 class ClassPicker(QObject):
@@ -30,7 +32,10 @@ class ClassPicker(QObject):
     ) -> None:
         super().__init__(bar)
         self._bar, self._document, self._tool_state, self._style = bar, document, tool_state, style
-        self._shown: object = None
+        self._names: list[str] = []
+        self._theme: Theme | None = None
+        self._fitted: object = None
+        self._narrow = False
         group = QActionGroup(self)
         self.choices = [
             group.addAction(action(bar, "", partial(self._choose, place), str((place + 1) % 10)))
@@ -56,26 +61,48 @@ class ClassPicker(QObject):
         if not self.test.isVisible() and self.test.isChecked():
             self.test.setChecked(False)
             self._toggle_test()
-        if self._shown == (names, theme):
+        if self._names != names or self._theme is not theme:
+            self._names, self._theme = names, theme
+            self._show_classes()
+        self.fit()
+
+    def fit(self) -> None:
+        """Shorten the names until the toolbar fits. At the last, narrow the buttons too."""
+        bar, layout = self._bar, self._bar.layout()
+        assert layout
+        others = [each.isVisible() for each in bar.actions() if each not in self.choices]
+        state = self._names, bar.width(), others, self._style.magnification
+        if state == self._fitted:
             return
-        self._shown = names, theme
-        self.add.setVisible(0 < len(names) < len(self.choices))
+        self._fitted, self._narrow = state, False
+        for width in NAME_WIDTHS:
+            self._show_names(width)
+            layout.invalidate()
+            if bar.sizeHint().width() <= bar.width():
+                return
+        self._narrow = True
+        self._show_names(0)
+
+    def _show_names(self, width: int) -> None:
         for place, choice in enumerate(self.choices):
-            choice.setVisible(place < len(names))
-            if place < len(names):
-                short = elided(names[place], ROOM_FOR_NAMES / len(names)) if len(names) <= 5 else ""
-                choice.setIconText(f" {menu_text(short)}")
-                choice.setIcon(_icon(place, theme))
-                choice.setToolTip(
-                    tooltip(f"Draw points of class {names[place]}  ({(place + 1) % 10})")
-                )
-                button = self._bar.widgetForAction(choice)
-                assert isinstance(button, QToolButton)
-                button.setAccessibleName(f"Class {names[place]}")
-                styles = Qt.ToolButtonStyle
-                button.setToolButtonStyle(
-                    styles.ToolButtonTextBesideIcon if short else styles.ToolButtonIconOnly
-                )
+            choice.setVisible(place < len(self._names))
+        for name, choice in zip(self._names, self.choices, strict=False):
+            choice.setIconText(f" {menu_text(elided(name, width))}")
+            button = self._bar.widgetForAction(choice)
+            assert isinstance(button, QToolButton)
+            styles = Qt.ToolButtonStyle
+            button.setToolButtonStyle(
+                styles.ToolButtonTextBesideIcon if width else styles.ToolButtonIconOnly
+            )
+            button.setMaximumWidth(NARROW_BUTTON if self._narrow else WIDEST_BUTTON)
+
+    def _show_classes(self) -> None:
+        names = self._names
+        self.add.setVisible(0 < len(names) < len(self.choices))
+        for place, (name, choice) in enumerate(zip(names, self.choices, strict=False)):
+            choice.setIcon(_icon(place, self._style.theme))
+            choice.setToolTip(tooltip(f"Draw points of class {name}  ({(place + 1) % 10})"))
+            self._bar.widgetForAction(choice).setAccessibleName(f"Class {name}")
         chosen = self._tool_state.point_kind.colour
         self._choose(chosen if chosen < len(names) else 0)
 

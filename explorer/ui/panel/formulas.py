@@ -22,6 +22,7 @@ class Formulas(QFrame):
         self.setAccessibleName("The model's formulas")
         self._style = style
         self._asked: object = None
+        self._held: int | None = None
         self._svgs: Sequence[str] = ()
         self._lines: list[QSvgRenderer] = []
         self._worker = Worker(self)
@@ -42,18 +43,29 @@ class Formulas(QFrame):
     def stop(self) -> None:
         self._worker.stop()
 
+    def hold_height(self, held: bool) -> None:
+        """While held, a new line shrinks the formulas, so that the sliders below do not move."""
+        self._held = (self._held or self.height()) if held else None
+        self.updateGeometry()
+
     def sizeHint(self) -> QSize:
-        heights = [self._size(line)[1] + GAP for line in self._lines]
-        return QSize(100, round(sum(heights) - GAP + 2 * PADDING) if heights else 104)
+        natural = round(self._text_height() + 2 * PADDING) if self._lines else 104
+        return QSize(100, self._held or natural)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        top = float(PADDING)
+        if not self._lines:
+            return
+        shrink = min(1.0, (self.height() - PADDING) / self._text_height())
+        top = (self.height() - shrink * self._text_height()) / 2
         with QPainter(self) as painter:
             for line in self._lines:
                 width, height = self._size(line)
-                line.render(painter, QRectF(PADDING, top, width, height))
-                top += height + GAP
+                line.render(painter, QRectF(PADDING, top, shrink * width, shrink * height))
+                top += shrink * (height + GAP)
+
+    def _text_height(self) -> float:
+        return sum(self._size(line)[1] + GAP for line in self._lines) - GAP
 
     def _size(self, line: QSvgRenderer) -> tuple[float, float]:
         size = line.viewBoxF().size()

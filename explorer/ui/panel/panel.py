@@ -5,7 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QFrame,
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from explorer.errors import Remedy
 from explorer.models.catalogue import MODEL, used_by
-from explorer.models.common import DATA_SETTINGS
+from explorer.models.common import DATA_SETTINGS, SCALING
 from explorer.models.fit import Reading
 from explorer.models.model import no_formulas
 from explorer.models.settings import Hint, Name, Names, Setting
@@ -29,6 +29,7 @@ from explorer.plots.plot import Plot
 from explorer.scene.comparison import COMPARE
 from explorer.scene.lessons import goals
 from explorer.ui.document import Document
+from explorer.ui.engine.fit_schedule import Change
 from explorer.ui.panel.caution import CautionBox
 from explorer.ui.panel.formulas import Formulas
 from explorer.ui.panel.setting_control import SettingControl
@@ -107,7 +108,14 @@ class Panel(QFrame):
             self.notes.setText(text)
             self.refresh()
 
-    def _follow(self) -> None:
+    def leaveEvent(self, _: QEvent) -> None:
+        self.formulas.hold_height(False)
+
+    def _follow(self, change: Change) -> None:
+        if change.dragging or change.released:
+            self.formulas.hold_height(self.underMouse())
+        elif self._followed != (self._document.scene.settings, self._document.scene.lesson):
+            self.formulas.hold_height(False)
         scene = self._document.scene
         if self._followed != (scene.settings, scene.lesson):
             self._followed = scene.settings, scene.lesson
@@ -134,7 +142,10 @@ class Panel(QFrame):
         order = [self._heading("Model"), *self._controls([MODEL])]
         order += [] if model.formulas is no_formulas else [self.formulas]
         top = len(order)
-        order += self._section("Settings", model.settings, more=False)
+        ranked = sorted(model.settings, key=lambda each: not self._hint(each).first)
+        order += self._section("Settings", ranked, more=False)
+        # Scaling is reset with new data, as the settings under More are, but is too vital to fold.
+        order += self._controls([SCALING] if SCALING in model.settings else [])
         in_use = [*used_by(model), *(each for plot in self._plots for each in plot.settings)]
         wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
         if controls := [each for each in self._controls(wanted) if each not in order]:
@@ -166,11 +177,14 @@ class Panel(QFrame):
         controls = self._controls(each for each in settings if each.more == more)
         return [self._heading(title, more), *controls] if controls else []
 
+    def _hint(self, setting: Setting[Any]) -> Hint:
+        return self._hints.get(setting.name, Hint())
+
     def _controls(self, settings: Iterable[Setting[Any]]) -> list[QWidget]:
         """The controls of those settings that apply at present, updated to their current values."""
         values, found = self._document.scene.settings, []
         for setting in settings:
-            hint = self._hints.get(setting.name, Hint())
+            hint = self._hint(setting)
             nothing_offered = isinstance(setting, Name | Names) and not hint.options
             if setting.when(values) and not (hint.hidden or nothing_offered):
                 if setting.name not in self.controls:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
+    QToolButton,
 )
 
 from explorer.errors import DataError
@@ -21,10 +22,10 @@ from explorer.ui.panel.comparison_control import ComparisonControl
 from explorer.ui.panel.position_control import PositionControl
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
-from explorer.ui.widgets import Combo, plain_label
+from explorer.ui.widgets import Combo, plain_label, styled
 
 TYPED = "\0"  # the key of the option for typing an expression of one's own
-MOST_CHECKBOXES = 500
+FIRST_CHECKBOXES, MOST_CHECKBOXES = 10, 500
 
 
 class NumberControl(SettingControl):
@@ -139,9 +140,14 @@ class NamesControl(SettingControl):
         self.list = QListWidget()
         self.list.setAccessibleName(self.title)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.show_all = styled(QToolButton(), "fold")
+        self.show_all.setCheckable(True)
+        self.show_all.toggled.connect(self._resize)
         self.list.itemChanged.connect(self._toggle)
         self.heading(*self.auto_button())
         self.rows.addWidget(self.list)
+        self.rows.addWidget(self.show_all)
         self._options: Mapping[str, str] = {}
         self._names: tuple[str, ...] = ()
 
@@ -158,8 +164,17 @@ class NamesControl(SettingControl):
                 ticked = (name in named) != self._inverted
                 state = Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
                 self.list.item(row).setCheckState(state)
-        rows = min(self.list.count(), 6.5)
-        self.list.setFixedHeight(round(rows * self.list.sizeHintForRow(0)) + 8)
+        self._resize()
+
+    def _resize(self) -> None:
+        """The list is as tall as its rows, so that only the panel scrolls."""
+        count, whole = self.list.count(), self.show_all.isChecked()
+        rows = count if whole else min(count, FIRST_CHECKBOXES)
+        for row in range(count):
+            self.list.setRowHidden(row, row >= rows)
+        self.list.setFixedHeight(rows * self.list.sizeHintForRow(0) + 8)
+        self.show_all.setText("Show fewer" if whole else f"Show all {count}")
+        self.show_all.setVisible(count > FIRST_CHECKBOXES)
 
     def _toggle(self, item: QListWidgetItem) -> None:
         names = set(self._names) ^ {list(self._options)[self.list.row(item)]}

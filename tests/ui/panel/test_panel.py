@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table, summarise
@@ -124,8 +124,16 @@ def test_every_plot_of_a_model_can_be_chosen_from_a_title(drive, model):
         if plot.suits(MODELS[model]) and plot.name != "timing":
             menu = card.chooser.menu()
             menu.popup(card.pos())
-            entry = next(each for each in menu.actions() if each.data() == plot.name)
+            menu, entry = next(
+                (part, each)
+                for part in (menu, *reversed(menu.findChildren(QMenu)))
+                for each in part.actions()
+                if each.data() == plot.name
+            )
+            if not menu.isVisible():
+                menu.popup(card.pos())
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+            card.chooser.menu().close()
             assert app.rest().window.cards[2].drawn.plot is plot
             figure = card.figure
             assert figure.marks or figure.panels or figure.notes or figure.notice
