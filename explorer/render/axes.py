@@ -96,7 +96,8 @@ class Axes:
         ticks_width = round(area.left() - box.left() - label_margins(figure, box).left())
         x_ticks = ticks(figure.x, area.width())
         if figure.x.ticks:
-            x_ticks = _legible(x_ticks, 0, area.width() / 38, figure.x)
+            widest = max((width_of(label, TICK_SIZE) for _, label in x_ticks), default=0)
+            x_ticks = _legible(x_ticks, 0, area.width() / min(widest + 6, 38), figure.x)
             x_ticks = _legible(x_ticks, area.width() / max(len(x_ticks), 1) - 4, np.inf, figure.x)
         xs = shares(figure.x, np.array([value for value, _ in x_ticks])).tolist()
         ys = shares(figure.y, np.array([value for value, _ in y_ticks])).tolist()

@@ -107,7 +107,7 @@ def test_long_names_of_terms_are_written_out_in_a_side_plot(drive):
     card = app.window.cards[1]
     card.show_plot("theta")
     key = app.rest().window.cards[1].figure.notes[0]
-    assert "bill_length_mm" in key and "Torgersen" in key
+    assert "bill_length_mm" in key and "species = Gentoo" in key
 
 
 def test_the_gram_matrix_of_texts_reads_out_the_texts(drive):
