@@ -13,6 +13,7 @@ from explorer.plots.evaluation import loss, roc
 from explorer.plots.kernels import gram, lift, margins, projection, trick
 from explorer.plots.selection import grid, learning, scores, validation
 from explorer.plots.switches import SWITCHES
+from explorer.scene.lessons.steps import checked_step
 from explorer.scene.scene import Scene
 
 # By the submenu that lists them in a plot's title. The first group has no submenu.
@@ -43,6 +44,9 @@ def checked(scene: Scene) -> Scene:
     if unknown := [each.plot for each in scene.annotations if each.plot not in PLOTS]:
         raise DataError(f"The scene has annotations for {unknown[0]!r:.60}, which is not a plot.")
     try:
+        if lesson := scene.lesson:
+            steps = tuple(checked_step(step, SETTINGS, PLOTS) for step in lesson.steps)
+            scene = replace(scene, lesson=replace(lesson, steps=steps, start=checked(lesson.start)))
         return replace(scene, settings=parse_settings(scene.settings.given, SETTINGS))
     except SettingError as error:
         raise DataError(f"The scene cannot be used. {error}") from None

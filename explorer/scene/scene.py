@@ -11,6 +11,7 @@ from explorer.models.evaluation.decision import DECISION_SETTINGS
 from explorer.models.model import Model
 from explorer.models.settings import Settings
 from explorer.scene.annotations import Annotated
+from explorer.scene.lessons.lesson import Lesson, Step, Work
 
 
 class Box(NamedTuple):
@@ -38,19 +39,6 @@ class Pin:
 
 
 @dataclass(frozen=True)
-class Goal:
-    text: str  # "Make descent diverge."
-    condition: str  # comparisons on the keys of the result: "status == diverged"
-
-
-@dataclass(frozen=True)
-class Lesson:
-    title: str
-    text: str  # paragraphs, with LaTeX between dollar signs
-    goals: tuple[Goal, ...] = ()
-
-
-@dataclass(frozen=True)
 class Scene:
     table: Table
     settings: Settings  # always names the model; keeps other models' settings for a switch back
@@ -58,6 +46,12 @@ class Scene:
     pins: tuple[Pin, ...] = ()
     lesson: Lesson | None = None
     annotations: Annotated = ()
+    work: Work = field(default_factory=Work)  # the student's, on the lesson
+
+    @property
+    def step(self) -> Step | None:
+        """The step of the lesson that is on show."""
+        return self.lesson.steps[self.work.at] if self.lesson else None
 
     @property
     def model(self) -> Model:

@@ -15,7 +15,8 @@ from explorer.models.catalogue import MODEL_SETTINGS, used_by
 from explorer.models.fit import Fit
 from explorer.models.fitting import summarise
 from explorer.models.settings import Setting
-from explorer.scene.scene import Lesson, Scene
+from explorer.scene.lessons.lesson import Lesson
+from explorer.scene.scene import Scene
 
 LONGEST = 500
 # Two numbers this close, relatively, are equal: no solver lands on 5 exactly.
@@ -123,7 +124,7 @@ def gather(scene: Scene, fit: Fit, declared: Mapping[str, Setting[Any]]) -> Fact
         **result,
         "pins": len(scene.pins),
         "picked": len(scene.view.picked),
-        "plots": scene.plots[:2],  # a lesson's page takes the third one's place
+        "plots": scene.plots[:2],
         "auto": [each.name for each in used if settings.is_auto(each)],
         **{_setting_key(name): _plain(value) for name, value in values.items()},
     }
@@ -196,7 +197,7 @@ def settings_named(
     lesson: Lesson | None, declared: Mapping[str, Setting[Any]]
 ) -> list[Setting[Any]]:
     """The settings that a lesson's goals mention, which a student will therefore look for."""
-    conditions = [goal.condition[:LONGEST] for goal in lesson.goals] if lesson else []
+    conditions = [step.goal[:LONGEST] for step in lesson.steps] if lesson else []
     keys = [match["key"] for each in conditions for match in COMPARISON.finditer(each)]
     names = [key.removeprefix("settings.") for key in keys if key not in RESULT_KEYS]
     return [declared[name] for name in dict.fromkeys(names) if name in declared]

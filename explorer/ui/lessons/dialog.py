@@ -22,7 +22,9 @@ from explorer.models.fit import Fit
 from explorer.notation import number
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene.lessons import goals
-from explorer.scene.scene import Goal, Lesson, Scene
+from explorer.scene.lessons.lesson import Lesson, Step
+from explorer.scene.lessons.steps import without_lesson
+from explorer.scene.scene import Scene
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.lessons.math_text import MathText, typeset_all
 from explorer.ui.lessons.page import MOST_GOALS, set_contents
@@ -43,11 +45,11 @@ class GoalRow(QWidget):
 
     edited = Signal()
 
-    def __init__(self, goal: Goal, place: int) -> None:
+    def __init__(self, goal: Step, place: int) -> None:
         super().__init__()
         self.text = _line_edit(goal.text, f"Goal {place}: what to try")
         self.text.setPlaceholderText("What to try: Make descent diverge.")
-        self.condition = _line_edit(goal.condition, f"Goal {place}: its condition")
+        self.condition = _line_edit(goal.goal, f"Goal {place}: its condition")
         self.condition.setPlaceholderText("When it is met: status == diverged")
         self.note, self.problem = plain_label(name="note"), plain_label(name="problem")
         column = QVBoxLayout(self)
@@ -59,15 +61,15 @@ class GoalRow(QWidget):
             box.textChanged.connect(self.edited)
 
     @property
-    def goal(self) -> Goal | None:
+    def goal(self) -> Step | None:
         text, condition = self.text.text().strip(), self.condition.text().strip()
-        return Goal(text, condition) if text or condition else None
+        return Step(text, controls=None, goal=condition) if text or condition else None
 
     def check(self, facts: goals.Facts) -> bool:
         """Show the goal's error, or whether it is met now. Returns whether it is valid."""
         goal, note, problem = self.goal, "", ""
-        if goal and not (problem := condition_error(goal.condition)):
-            note = _describe_status(goal.condition, facts) if facts else ""
+        if goal and not (problem := condition_error(goal.goal)):
+            note = _describe_status(goal.goal, facts) if facts else ""
             problem = "" if goal.text else "Say in words what to try."
         for label, text in (self.note, note), (self.problem, problem):
             label.setText(text)
@@ -79,7 +81,8 @@ class GoalRow(QWidget):
 class LessonDialog(QDialog):
     def __init__(self, parent: QWidget, scene: Scene, fit: Fit | None, style: Style) -> None:
         super().__init__(parent)
-        lesson = scene.lesson or Lesson("", "")
+        lesson = scene.lesson or Lesson("", (), scene)
+        self._start = without_lesson(scene)
         self._facts: goals.Facts = {}
         self.rows: list[GoalRow] = []
         self.workers = self._fact_gatherer, self._typesetter = Worker(self), Worker(self)
@@ -103,20 +106,21 @@ class LessonDialog(QDialog):
         self._lay_out()
         self.setWindowTitle("Make this a lesson")
         self.resize(*SIZE)
-        for goal in lesson.goals[:MOST_GOALS] or [Goal("", "")]:
+        for goal in lesson.steps[:MOST_GOALS] or [Step()]:
             self._add_row(goal)
         self.title.textChanged.connect(self._check)
         self.text.textChanged.connect(self._typeset)
         self.add.clicked.connect(self._add_goal)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        self.text.setPlainText(lesson.text)
         self._fact_gatherer.call(lambda: goals.gather(scene, fit, SETTINGS) if fit else {})
 
     @property
     def lesson(self) -> Lesson:
         found = tuple(row.goal for row in self.rows if row.goal)
-        return Lesson(self.title.text().strip(), self.text.toPlainText().strip(), found)
+        text = self.text.toPlainText().strip()
+        steps = (Step(text, controls=None), *found) if text or not found else found
+        return Lesson(self.title.text().strip(), steps, self._start)
 
     def done(self, result: int) -> None:
         for worker in self.workers:
@@ -156,10 +160,10 @@ class LessonDialog(QDialog):
         grid.addWidget(self.buttons, 4, 0, 1, 2)
 
     def _add_goal(self) -> None:
-        self._add_row(Goal("", ""))
+        self._add_row(Step())
         self.rows[-1].text.setFocus()
 
-    def _add_row(self, goal: Goal) -> None:
+    def _add_row(self, goal: Step) -> None:
         before = self.rows[-1].condition if self.rows else self.text
         row = GoalRow(goal, len(self.rows) + 1)
         row.edited.connect(self._check)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QShowEvent
@@ -10,7 +9,9 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from explorer.plots.catalogue import checked
 from explorer.scene.lessons.course import lesson_names, load_lesson
-from explorer.scene.scene import Lesson, Scene
+from explorer.scene.lessons.lesson import Lesson, Work
+from explorer.scene.lessons.steps import begun, without_lesson
+from explorer.scene.scene import Scene
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
@@ -32,8 +33,6 @@ class Lessons(QWidget):
         self.course: Sequence[Scene] = ()  # read when the panel is first shown
         self.dialog: LessonDialog | None = None
         self._followed: tuple[Origin, Lesson | None] | None = None
-        # The scene as each lesson set it up, which Start again goes back to.
-        self._starts: WeakKeyDictionary[Origin, dict[Lesson, Scene]] = WeakKeyDictionary()
         self._written: Lesson | None = None  # the last lesson that the dialog made
         self._lesson_being_edited: Lesson | None = None  # as it was when the dialog opened
         self._reader = Worker(self)
@@ -97,8 +96,9 @@ class Lessons(QWidget):
 
     def _course_index(self) -> int | None:
         """The position of the scene's lesson in the course, or None if it is not part of it."""
-        lessons, lesson = [scene.lesson for scene in self.course], self._document.scene.lesson
-        return lessons.index(lesson) if lesson in lessons else None
+        titles = [scene.lesson.title for scene in self.course if scene.lesson]
+        lesson = self._document.scene.lesson
+        return titles.index(lesson.title) if lesson and lesson.title in titles else None
 
     def _follow(self) -> None:
         scene, origin = self._document.scene, self._document.origin
@@ -107,8 +107,6 @@ class Lessons(QWidget):
         )
         if self._followed != (origin, scene.lesson):
             self._followed = origin, scene.lesson
-            if scene.lesson:
-                self._starts.setdefault(origin, {}).setdefault(scene.lesson, scene)
             self._show_page()
             self._switch_to(self.page if scene.lesson else self.gallery)
 
@@ -142,26 +140,16 @@ class Lessons(QWidget):
             self._choose(index + 1)
 
     def _start_again(self) -> None:
-        origin, lesson, index = (
-            self._document.origin,
-            self._document.scene.lesson,
-            self._course_index(),
-        )
-        assert lesson
-        start = self._starts[origin][lesson]
-        # a recovered draft is not the lesson's start
-        if origin.saved is None and index is not None:
-            start = self.course[index]
-        self.opening.emit(start, "start the lesson again")
+        assert self._document.scene.lesson
+        self.opening.emit(begun(self._document.scene.lesson), "start the lesson again")
 
     def _leave(self) -> None:
         self.left.emit()
-        self._document.edit(replace(self._document.scene, lesson=None), "leave the lesson")
+        self._document.edit(without_lesson(self._document.scene), "leave the lesson")
 
     def _apply_dialog(self) -> None:
         assert self.dialog
         document, self._written = self._document, self.dialog.lesson
-        scene = replace(document.scene, lesson=self._written)
-        self._starts.setdefault(document.origin, {})[self._written] = scene
+        scene = replace(document.scene, lesson=self._written, work=Work())
         document.edit(scene, "write a lesson")
         self._switch_to(self.page)

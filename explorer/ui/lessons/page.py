@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.scene.scene import Goal, Lesson
+from explorer.scene.lessons.lesson import Lesson
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.lessons.math_text import Drawings, MathText, typeset_all
 from explorer.ui.lessons.progress import LessonProgress, condition_error
@@ -49,7 +49,7 @@ class LessonPage(QWidget):
         super().__init__()
         self._progress, self._style = progress, style
         self.lesson: Lesson | None = None
-        self.rings: dict[Goal, ProgressRing] = {}
+        self.rings: dict[int, ProgressRing] = {}
         self.worker = Worker(self)
         self.worker.reported.connect(self._receive)
         self.title = plain_label(name="reading")
@@ -91,7 +91,7 @@ class LessonPage(QWidget):
         if lesson != self.lesson:
             self.lesson, self.rings = lesson, {}
             set_contents(self.scroller, QVBoxLayout())
-            texts = [lesson.text, *(goal.text for goal in lesson.goals[:MOST_GOALS])]
+            texts = [goal.text for goal in lesson.steps[:MOST_GOALS]]
             self.worker.submit(partial(typeset_all, texts), lesson)
 
     def _receive(self, report: Report) -> None:
@@ -102,25 +102,24 @@ class LessonPage(QWidget):
         column = QVBoxLayout()
         column.setSpacing(6)
         column.setContentsMargins(0, 0, MARGIN - 4, 0)
-        column.addWidget(MathText(self._style, lesson.text, drawings))
-        column.addSpacing(2)
-        for goal in dict.fromkeys(lesson.goals[:MOST_GOALS]):
-            ring = self.rings[goal] = ProgressRing(self._style)
+        for index, goal in enumerate(lesson.steps[:MOST_GOALS]):
+            ring = self.rings[index] = ProgressRing(self._style)
             ring.set_met(self._progress.is_met(lesson, goal))
             row = QHBoxLayout()
             row.addWidget(ring, alignment=Qt.AlignmentFlag.AlignTop)
             row.addWidget(MathText(self._style, goal.text, drawings), 1)
             column.addLayout(row)
-            if error := condition_error(goal.condition):
+            if error := goal.goal and condition_error(goal.goal):
                 column.addWidget(plain_label(f"This goal cannot be judged. {error}", "problem"))
         set_contents(self.scroller, column)
-        self.scroller.setAccessibleDescription(lesson.text)
+        self.scroller.setAccessibleDescription(lesson.steps[0].text)
         self._show_progress()
 
     def _show_progress(self) -> None:
         if not self.lesson:
             return
-        for goal, ring in self.rings.items():
+        for index, ring in self.rings.items():
+            goal = self.lesson.steps[index]
             met = self._progress.is_met(self.lesson, goal)
             if met and not ring.met:
                 self.scroller.ensureWidgetVisible(ring)

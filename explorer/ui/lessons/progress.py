@@ -9,7 +9,8 @@ from explorer.errors import SettingError
 from explorer.models.fit import Fit
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.lessons import goals
-from explorer.scene.scene import Goal, Lesson, Scene
+from explorer.scene.lessons.lesson import Lesson, Step
+from explorer.scene.scene import Scene
 from explorer.ui.document import Document
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
@@ -38,11 +39,11 @@ class LessonProgress(QObject):
         document.changed.connect(self._check_goals)
         solver.changed.connect(self._check_goals)
 
-    def is_met(self, lesson: Lesson, goal: Goal) -> bool:
+    def is_met(self, lesson: Lesson, goal: Step) -> bool:
         return self._memory.contains(_entry(lesson, goal))
 
     def share_done(self, lesson: Lesson) -> float:
-        return sum(self.is_met(lesson, goal) for goal in lesson.goals) / max(len(lesson.goals), 1)
+        return sum(self.is_met(lesson, goal) for goal in lesson.steps) / max(len(lesson.steps), 1)
 
     def forget(self) -> None:
         self.worker.cancel()
@@ -53,7 +54,7 @@ class LessonProgress(QObject):
         scene, fit = self._document.scene, self._solver.fit
         lesson = scene.lesson
         if lesson and fit and not self._solver.busy:
-            remaining = [goal for goal in lesson.goals if not self.is_met(lesson, goal)]
+            remaining = [goal for goal in lesson.steps if not self.is_met(lesson, goal)]
             if remaining:
                 self.worker.call(partial(_met, remaining, scene, fit), lesson)
 
@@ -66,17 +67,17 @@ class LessonProgress(QObject):
             self.changed.emit()
 
 
-def _met(remaining: list[Goal], scene: Scene, fit: Fit) -> list[Goal]:
+def _met(remaining: list[Step], scene: Scene, fit: Fit) -> list[Step]:
     facts = goals.gather(scene, fit, SETTINGS)
-    valid = [goal for goal in remaining if not condition_error(goal.condition)]
-    return [goal for goal in valid if goals.is_met(goal.condition, KEYS, facts)]
+    valid = [goal for goal in remaining if not condition_error(goal.goal)]
+    return [goal for goal in valid if goals.is_met(goal.goal, KEYS, facts)]
 
 
-def _entry(lesson: Lesson, goal: Goal) -> str:
+def _entry(lesson: Lesson, goal: Step) -> str:
     """The key under which a met goal is stored.
 
     It depends only on the lesson's title and the goal's condition, so the goal stays met if its
     wording changes or the lesson's file is moved.
     """
-    name = ascii((lesson.title, goal.condition)).encode()
+    name = ascii((lesson.title, goal.goal)).encode()
     return f"{GROUP}/{hashlib.sha256(name).hexdigest()[:16]}"

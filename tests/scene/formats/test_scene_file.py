@@ -12,7 +12,8 @@ from explorer.data.table import Column, LeftOut, Table
 from explorer.errors import DataError
 from explorer.models.settings import Settings
 from explorer.scene.formats.scene_file import dumps, load, loads, save
-from explorer.scene.scene import Box, Goal, Lesson, Pin, Scene, View
+from explorer.scene.lessons.lesson import Lesson
+from explorer.scene.scene import Box, Pin, Scene, View
 
 FIXTURE = Path(__file__).parent / "version-1/every-key.mlscene"
 
@@ -57,16 +58,14 @@ def scenes(draw):
         tuple(draw(st.lists(texts, max_size=3))), box, draw(st.tuples(finite, finite)), picked
     )
     pins = st.lists(st.builds(Pin, texts, st.just(table) | tables(), some_settings), max_size=2)
-    goals = st.lists(st.builds(Goal, texts, texts), max_size=2).map(tuple)
-    lesson = st.none() | st.builds(Lesson, texts, st.text(), goals)
-    return Scene(table, draw(some_settings), view, tuple(draw(pins)), draw(lesson))
+    return Scene(table, draw(some_settings), view, tuple(draw(pins)))
 
 
 def content(value):
     """Every field of a scene, in a form that compares bit for bit."""
     if isinstance(value, np.ndarray):
         return repr(value.tolist())
-    if isinstance(value, Scene | Pin | Table | Column):
+    if isinstance(value, Scene | Pin | Table | Column | Lesson):
         return [content(getattr(value, field.name)) for field in fields(value)]
     return [*map(content, value)] if type(value) is tuple else value
 
@@ -102,7 +101,9 @@ def test_version_1_still_opens():
         (1,),
     )
     assert scene.pins[0].table is scene.table and scene.pins[1].table.drawn
-    assert scene.lesson.goals == (Goal("Get every point right.", "accuracy == 1"),)
+    assert [(step.text, step.goal) for step in scene.lesson.steps] == [
+        ("Raise $\\lambda$.\n\nGet every point right.", "accuracy == 1")
+    ]
 
 
 def test_a_handwritten_scene_may_leave_most_out():
@@ -111,7 +112,7 @@ def test_a_handwritten_scene_may_leave_most_out():
         ' "lesson": {"title": "Moons", "text": ["One.", "Two."]}}'
     )
     assert content(scene.table) == content(builtin.load("moons", 10, seed=3))
-    assert (scene.model.name, scene.lesson.text) == ("svm", "One.\n\nTwo.")
+    assert (scene.model.name, scene.step.text) == ("svm", "One.\n\nTwo.")
     assert "builtin" not in dumps(scene)
     assert loads('{"version": 1, "data": {"builtin": "line"}}').model.name == "linear"
     assert len(loads('{"version": 1, "settings": {"model": "function"}}').table) == 0

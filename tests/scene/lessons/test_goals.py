@@ -9,7 +9,7 @@ from explorer.models.fitting import fit_table, summarise
 from explorer.models.settings import parse_settings
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.lessons import goals
-from explorer.scene.scene import Goal, Lesson
+from explorer.scene.lessons.lesson import Lesson, Step
 from explorer.scene.sources import open_source
 
 KEYS = goals.keys_for(SETTINGS, PLOTS)
@@ -139,7 +139,7 @@ def test_settings_are_those_in_force():
 
 def test_the_settings_that_a_lesson_turns_on():
     conditions = "cost < 1 and scaling == mean", "drop.count > 0 and settings.C > 1", "nonsense"
-    lesson = Lesson("", "", tuple(Goal("", each) for each in conditions))
+    lesson = Lesson("", tuple(Step(goal=each) for each in conditions), None)
     assert [each.name for each in goals.settings_named(lesson, SETTINGS)] == [
         "scaling",
         "drop",
