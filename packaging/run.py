@@ -24,7 +24,6 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Records what is installed: the fingerprint on the first line, then one part (app, test, …) a line.
 STAMP = VENV / "installed.txt"
-FONT = "fonts-inter"
 # For each flag, the optional dependencies that it needs and the arguments that Python is run with.
 TASKS = {
     "--test": ("test", ["-m", "pytest", "-n", "2", "--dist", "loadfile"]),
@@ -41,7 +40,7 @@ def main(arguments):
         part, command = TASKS[arguments.pop(0)]
         os.chdir(ROOT)
     done = installed_parts()
-    set_up_system(first_time=not done)
+    set_up_system()
     if part not in done:
         install(done | {"app", part})
     command = [str(PYTHON), *command, *arguments]
@@ -60,20 +59,13 @@ def installed_parts():
     return set(lines[1:]) if lines[:1] == [fingerprint()] else set()
 
 
-def set_up_system(first_time):
+def set_up_system():
     """Install missing system packages. If that fails, name them and go on: `fit` needs none."""
     system = runpy.run_path(str(ROOT / "explorer" / "ui" / "system.py"))
     libraries = {**system["FOR_DRAWING"], **system["FOR_X11"]}
     absent = system["missing"](libraries)
     if absent and not apt_install(list(absent.values()), "Qt's system libraries"):
         say(system["advice"](absent))
-    if first_time and shutil.which("apt-get") and not has_package(FONT):
-        apt_install([FONT], "the typeface, which ML Explorer can do without")
-
-
-def has_package(name):
-    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}", name]
-    return subprocess.run(query, capture_output=True, text=True).stdout == "installed"
 
 
 def apt_install(packages, what):
@@ -98,6 +90,7 @@ def install(parts):
     extras = ",".join(sorted(parts - {"app"}))
     say("Installing ML Explorer and its libraries. That takes a minute or two, once.")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip.append("--prefer-binary")  # an older wheel is better than a build that needs a compiler
     if not succeeds([*pip, "--editable", f".[{extras}]" if extras else "."]):
         sys.exit("pip failed, for the reason above. Run this again once that is put right.")
     succeeds([PYTHON, "-m", "compileall", "-q", "explorer"])  # as pip does for the libraries

@@ -27,7 +27,7 @@ def run(tmp_path, monkeypatch):
         module.commands.append(" ".join(map(str, command)))
         return module.failing not in module.commands[-1]
 
-    module.succeeds, module.has_pip, module.has_package = record, lambda: True, lambda _: True
+    module.succeeds, module.has_pip = record, lambda: True
     monkeypatch.setattr(os, "execv", lambda _, command: record(command))
     monkeypatch.chdir(tmp_path)
     return module
@@ -66,14 +66,21 @@ def test_missing_libraries_are_installed_or_named(run, monkeypatch, capsys, allo
         system.write("FOR_X11['libabsent.so.0'] = 'libabsent0'\n")
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
     monkeypatch.setattr(shutil, "which", lambda name: name)
-    run.has_package, run.failing = lambda _: False, "nothing" if allowed else "sudo"
+    run.failing = "nothing" if allowed else "sudo"
     done = commands(run)
-    for package in "libabsent0", "fonts-inter":
-        install = f"sudo apt-get -qq install --yes --no-install-recommends {package}\n"
-        assert (install in done) == allowed
+    install = "sudo apt-get -qq install --yes --no-install-recommends libabsent0\n"
+    assert (install in done) == allowed
     assert ("sudo apt-get install libabsent0" in capsys.readouterr().err) != allowed
     assert done.endswith("-m explorer")
-    assert "fonts-inter" not in commands(run)
+
+
+@on_linux
+def test_with_qts_libraries_present_nothing_asks_for_a_password(run, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(shutil, "which", lambda name: name)
+    with (run.ROOT / "explorer/ui/system.py").open("a") as system:
+        system.write("FOR_X11.clear()\n")
+    assert "sudo" not in commands(run)
 
 
 def test_the_wheel_names_every_package_and_resource():

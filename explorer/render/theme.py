@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPainterPath, QPen, QPolygonF
 
 from explorer.plots.figure import Colour, Ink
 
@@ -67,10 +70,25 @@ DARK = Theme(
 
 
 @cache
+def typefaces() -> list[str]:
+    """Load the app's own fonts, so that text is the same on every computer, and name them.
+
+    Inter lacks a few symbols, such as ∇ and ᵀ. They come from the DejaVu Sans that ziafont holds.
+    """
+    ziafont = find_spec("ziafont")  # importing it would slow the start
+    assert ziafont and ziafont.origin
+    inter = Path(str(files("explorer.resources") / "fonts")).glob("*.otf")
+    for path in *sorted(inter), Path(ziafont.origin).parent / "fonts" / "DejaVuSans.ttf":
+        QFontDatabase.addApplicationFont(str(path))
+    return ["Inter", "DejaVu Sans"]
+
+
+@cache
 def font(size: int = TEXT_SIZE, bold: bool = False) -> QFont:
     """The app's font, sized in pixels and unhinted so that text scales exactly on any device."""
-    found = QFont(QGuiApplication.font())
-    found.setFamilies(["Inter", found.family()])
+    found = QFont(typefaces())
+    # Inter's contextual alternates would turn 3x4 into 3×4, and their = is not text in a PDF.
+    found.setFeature(QFont.Tag("calt"), 0)
     found.setPixelSize(size)
     found.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     found.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -1,6 +1,7 @@
 """The picture formats, and a way to draw them when there is no window."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -16,7 +17,11 @@ from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.export.options import PAGE, SCREEN_DPI, PictureOptions, Size
 from explorer.render.math_text import lay_out
 from explorer.render.text import width_of, wrapped_size
-from explorer.render.theme import font
+from explorer.render.theme import font, typefaces
+
+# On Windows, the offscreen platform sees none of the system's fonts, which text such as Chinese
+# needs. The usual platform there needs no display.
+PLATFORM = "windows" if sys.platform == "win32" else "offscreen"
 
 
 @dataclass(frozen=True)
@@ -93,12 +98,12 @@ def temporary_offscreen() -> Iterator[Offscreen]:
 def _application_without_display() -> Iterator[None]:
     """It is shut down afterwards, or a window opened later in this process would be invisible."""
     desktop_theme = os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # it may need a display to load
-    application = QApplication(["ml-explorer", "-platform", "offscreen"])
+    application = QApplication(["ml-explorer", "-platform", PLATFORM])
     if desktop_theme is not None:
         os.environ["QT_QPA_PLATFORMTHEME"] = desktop_theme
     try:
         yield
     finally:
         application.shutdown()
-        for measured in font, width_of, wrapped_size, lay_out:  # another platform has other fonts
+        for measured in typefaces, font, width_of, wrapped_size, lay_out:  # fonts end with it
             measured.cache_clear()

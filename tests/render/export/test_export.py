@@ -1,6 +1,5 @@
 import csv
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -34,6 +33,7 @@ from explorer.scene.formats import scene_file
 from explorer.scene.pins import pinned
 from explorer.scene.scene import Box
 from explorer.scene.sources import open_source
+from tests.pdf import pages_of, texts_of
 from tests.pictures import on_screen, pixels, scene_from, worst_difference
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -77,10 +77,7 @@ def write(snapshot, path, size=SIZE):
 def rasterise(path, size=SIZE):
     """The file's pixels, as a reader that is independent of our writer sees them."""
     if path.suffix == ".pdf":
-        if not shutil.which("pdftoppm"):
-            pytest.skip("pdftoppm is not installed")
-        subprocess.run(["pdftoppm", "-r", "192", "-singlefile", path, path], check=True)
-        return pixels(f"{path}.ppm", size)
+        return pixels(pages_of(path)[0].render(scale=192 / 72).to_pil(), size)
     if path.suffix == ".svg":
         # QtSvg ignores clips, but it does honour masks.
         text = (
@@ -205,8 +202,7 @@ def test_names_stay_text(qapp, tmp_path):
     assert {*NAMES, 'font-family="x'} <= set(words(tmp_path / "out.svg"))
     with (tmp_path / "out.csv").open() as table:
         assert not any(cell.startswith("=") for row in csv.reader(table) for cell in row)
-    if shutil.which("pdftotext"):
-        assert b"<b>a</b>" in subprocess.check_output(["pdftotext", tmp_path / "out.pdf", "-"])
+    assert "<b>a</b>" in texts_of(tmp_path / "out.pdf")[0]
 
 
 @pytest.mark.parametrize(("first", "step"), [(0, 10_000), (10**9, 1)])

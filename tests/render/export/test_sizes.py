@@ -1,6 +1,3 @@
-import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -12,6 +9,7 @@ from PIL import Image
 from explorer.cli import main
 from explorer.errors import SettingError
 from explorer.render.export.options import PictureOptions, PictureSize
+from tests.pdf import pages_of, text_sizes
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -21,19 +19,12 @@ def export(path, *flags):
     return path
 
 
-@pytest.mark.skipif(not shutil.which("pdfinfo"), reason="poppler is not installed")
 @pytest.mark.parametrize(("size", "mm"), [("85x60mm", (85, 60)), ("6.5x2in", (165.1, 50.8))])
 def test_a_pdf_has_exactly_its_size_and_its_text_size(qapp, tmp_path, size, mm):
     path = export(tmp_path / "a.pdf", "--size", size, "--text-size", "7")
-    info = subprocess.run(["pdfinfo", path], capture_output=True, text=True, check=True)
-    points = re.search(r"size: +([\d.]+) x ([\d.]+) pts", info.stdout).groups()
-    assert np.array(points, float) * 25.4 / 72 == pytest.approx(mm, abs=0.001)
-    assert not info.stderr
-    command = ["pdftohtml", "-xml", "-i", "-stdout", "-zoom", "3", path]
-    sizes = re.findall(
-        r'<fontspec id="\d+" size="(\d+)"', subprocess.check_output(command).decode()
-    )
-    assert min(map(int, sizes)) == 3 * 7
+    [page] = pages_of(path)
+    assert np.array(page.get_size()) * 25.4 / 72 == pytest.approx(mm, abs=0.001)
+    assert min(text_sizes(page)) == pytest.approx(7, abs=0.01)
 
 
 def test_an_svg_has_exactly_its_size_and_its_text_size(qapp, tmp_path):

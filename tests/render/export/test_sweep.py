@@ -3,8 +3,6 @@
 import base64
 import io
 import re
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import numpy as np
@@ -24,6 +22,7 @@ from explorer.render.export.job import run_job, saving
 from explorer.render.export.offscreen import Snapshot
 from explorer.render.export.picture import PICTURES, temporary_offscreen
 from explorer.render.export.sweep import Slider, SweepRequest
+from tests.pdf import texts_of
 from tests.pictures import pixels, scene_from, worst_difference
 
 
@@ -137,12 +136,11 @@ def test_a_frame_is_the_picture_of_its_value(qapp, tmp_path, suffix):
     assert differences[0] < 30 < differences[1]
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
 def test_a_pdf_has_a_page_for_each_value_and_the_model_follows_the_slider(qapp, tmp_path):
     path = str(tmp_path / "a.pdf")
     assert main(["export", "moons", "--sweep", "degree=1:3", "-o", path]) == 0
-    pages = subprocess.check_output(["pdftotext", "-raw", path, "-"], text=True).split("\f")[:-1]
-    assert [re.search(r"· degree\W+(\d)", page)[1] for page in pages] == ["1", "2", "3"]
+    pages = texts_of(tmp_path / "a.pdf")
+    assert [re.search(r"· degree = (\d)", page)[1] for page in pages] == ["1", "2", "3"]
     assert "Logistic" in pages[0]
 
 

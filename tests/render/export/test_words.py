@@ -1,5 +1,3 @@
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +8,7 @@ import explorer
 from explorer.cli import main
 from explorer.render import math_text
 from explorer.scene.formats import scene_file
+from tests.pdf import texts_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -40,10 +39,9 @@ def test_the_title_and_labels_stay_text(words, source):
 def test_latex_becomes_characters(words, tmp_path):
     flags = "--title", r"$\theta_{17}$ and $\oops{$", "--note", r"1,2:$\lambda$ here"
     assert {"θ", "17", "λ", "here"} <= set(words("line", *flags))
-    if shutil.which("pdftotext"):
-        assert main(["export", "line", *flags, "-o", str(tmp_path / "a.pdf")]) == 0
-        text = subprocess.check_output(["pdftotext", tmp_path / "a.pdf", "-"], encoding="utf-8")
-        assert "θ" in text and "λ" in text and "oops" in text
+    assert main(["export", "line", *flags, "-o", str(tmp_path / "a.pdf")]) == 0
+    [text] = texts_of(tmp_path / "a.pdf")
+    assert "θ" in text and "λ" in text and "oops" in text
 
 
 def test_a_columns_name_is_never_typeset(words, tmp_path):
