@@ -12,6 +12,8 @@ from explorer.scene.scene import Box
 
 # Contours are traced on about this many cells a side, which is smooth on any screen.
 CONTOUR_CELLS = 150
+# Linear interpolation errs by an eighth of the second difference, so by half a shade at this one.
+GRADUAL = 4
 
 
 def point_size(count: int, largest: float = 12.0) -> float:
@@ -78,6 +80,15 @@ def two_ramps(low: Colour, high: Colour, strength: float) -> tuple[Shade, ...]:
 def two_sided(values: Matrix, box: Box, low: Colour, high: Colour, strength: float = 0.32) -> Image:
     """An image of values from −1 through 0 (clear) to 1."""
     return Image(quantised((values + 1) / 2), two_ramps(low, high, strength), box)
+
+
+def is_gradual(image: Image) -> bool:
+    """Whether an image has no edges or sharp bends, so that enlarging it loses nothing."""
+    if len(image.shades) < 128:  # with few shades, each is a region and any change is an edge
+        return False
+    pixels = image.pixels.astype(np.int16)
+    bends = (np.diff(pixels, 2, axis=axis) for axis in (0, 1))
+    return all(np.abs(each).max(initial=0) <= GRADUAL for each in bends)
 
 
 @cache

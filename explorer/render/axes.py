@@ -162,8 +162,8 @@ class Axes:
         qt.setClipRect(area, Qt.ClipOperation.IntersectClip)
         if figure.grid:
             self._paint_grid(painter)
-        for mark in sorted(figure.marks, key=lambda mark: mark.layer):
-            paint_mark(painter, mark, self.project)
+        for place, mark in enumerate(sorted(figure.marks, key=lambda mark: mark.layer)):
+            paint_mark(painter, mark, self.project, on_paper=not (place or figure.grid))
         for arrow in filter(None, self.arrows):
             paint_arrow(painter, arrow)
         qt.restore()

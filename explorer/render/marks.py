@@ -29,7 +29,8 @@ ToPixels: TypeAlias = Callable[[Array, Array, Array | None], tuple[Array, Array]
 FAR = 1e5  # a pixel coordinate that is far off the page, yet small enough for every paint device
 
 
-def paint_mark(painter: Painter, mark: Mark, project: ToPixels) -> None:
+def paint_mark(painter: Painter, mark: Mark, project: ToPixels, on_paper: bool = False) -> None:
+    """`on_paper` says that nothing has been painted under the mark but the background."""
     qt, theme = painter.qt, painter.theme
 
     def place(x: object, y: object, z: object = None) -> tuple[Array, Array]:
@@ -70,7 +71,7 @@ def paint_mark(painter: Painter, mark: Mark, project: ToPixels) -> None:
             qt.drawPolygon(polygon(across[finite], down[finite]))
         case Image():
             (left, right), (bottom, top) = place(mark.box[:2], mark.box[2:])
-            painter.image(mark, QRectF(left, top, right - left, bottom - top))
+            painter.image(mark, QRectF(left, top, right - left, bottom - top), on_paper)
         case Text():
             across, down = place(mark.x, mark.y, mark.z)
             if np.isfinite(across + down):

@@ -76,17 +76,18 @@ class Painter:
             else:
                 style.paint(self.qt, x[chosen], y[chosen])
 
-    def image(self, mark: Image, target: QRectF) -> None:
+    def image(self, mark: Image, target: QRectF, on_paper: bool = False) -> None:
+        """With nothing but the background under it, an image can be opaque, which is faster."""
+        opaque, Format = on_paper and self.live, QImage.Format
         pixels = np.ascontiguousarray(mark.pixels[::-1], np.uint8)
-        image = ndarray_to_qimage(pixels, QImage.Format.Format_Indexed8)
-        image.setColorTable(_colour_table(self.theme, mark.shades, mark.opacity))
-        image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        image = ndarray_to_qimage(pixels, Format.Format_Indexed8)
+        image.setColorTable(_colour_table(self.theme, mark.shades, mark.opacity, opaque))
+        image = image.convertToFormat(
+            Format.Format_RGB32 if opaque else Format.Format_ARGB32_Premultiplied
+        )
         if not (mark.smooth or self.live):  # SVG and PDF viewers would blur small cells
             image = image.scaled(image.size() * max(1, 600 // max(pixels.shape)))
-        # Interpolation is slow, and on the screen a smooth field needs none up to twice its size.
-        enlarged = (
-            target.width() * self._pixel_ratio() > (2.1 if self.live else 1.01) * image.width()
-        )
+        enlarged = target.width() * self._pixel_ratio() > 1.01 * image.width()
         self.qt.save()
         self.qt.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.qt.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth and enlarged)
@@ -210,5 +211,8 @@ def _sprite(style: _MarkerStyle, ratio: float) -> QPixmap:
 
 
 @lru_cache(maxsize=64)
-def _colour_table(theme: Theme, shades: tuple[Shade, ...], opacity: float) -> list[int]:
-    return [theme.colour(colour, share * opacity).rgba() for colour, share in shades]
+def _colour_table(
+    theme: Theme, shades: tuple[Shade, ...], opacity: float, opaque: bool
+) -> list[int]:
+    mix = theme.tint if opaque else theme.colour
+    return [mix(colour, share * opacity).rgba() for colour, share in shades]

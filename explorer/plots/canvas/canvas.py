@@ -167,7 +167,7 @@ def draw(frame: Frame) -> Figure:
         title=title(frame, canvas),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
-        rough=bool(marks) and canvas.up is not None and canvas.nodes < frame.viewport.pixels,
+        rough=canvas.is_rough(marks),
     )
 
 

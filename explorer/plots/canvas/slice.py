@@ -1,6 +1,6 @@
 """How the data maps to the canvas: which columns are its axes, and where the slice is."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -17,9 +17,9 @@ from explorer.models.settings import Hint, Name, Setting, Settings
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.plots.canvas.position import SLICE, origin_of, position_hint
-from explorer.plots.figure import Axis, Layer, Mark
+from explorer.plots.figure import Axis, Image, Layer, Mark
 from explorer.plots.frame import Drag, Frame, Viewport
-from explorer.plots.marks import around
+from explorer.plots.marks import around, is_gradual
 from explorer.scene.scene import Box
 
 # With more columns than this, a slice says too little, and the canvas shows a projection.
@@ -33,6 +33,9 @@ MOST_COLOURS = 10
 LIKE_UNITS = 2.5
 # Pixels between the nodes of a curve.
 CURVE_STEP = 2
+# Pixels between the nodes of a field that must be ready within a frame, whatever the screen's
+# density. That is all a smooth field needs. A sharp one is drawn again, with a node for each pixel.
+FIELD_STEP = 2
 # With more points than this, lines are drawn in front of them.
 CROWD = 1000
 
@@ -124,6 +127,14 @@ class CanvasSlice:
         key = self.across, self.up, tuple(self.origin), self.box, self.viewport, self.nodes
         return _field(fit.as_solved, at % len(fit.steps), *key)
 
+    def is_rough(self, marks: Sequence[Mark]) -> bool:
+        """Whether a field with more nodes would visibly improve on these marks."""
+        if not marks or self.up is None or self.nodes >= self.viewport.pixels:
+            return False
+        images = [mark for mark in marks if isinstance(mark, Image)]
+        dense = self.nodes >= usual_nodes(self.viewport)
+        return not (dense and images and all(map(is_gradual, images)))
+
     @property
     def unit(self) -> tuple[float, float]:
         """The size of a pixel, across and up."""
@@ -182,11 +193,17 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
     if up is not None and one_scale:
         box = frame.viewport.squared(box)
     nodes = frame.result.finest_field() if isinstance(frame.result, Fit) else 1
-    nodes = frame.time_budget * min(nodes, frame.viewport.pixels)
+    most = frame.viewport.pixels if frame.time_budget > 1 else usual_nodes(frame.viewport)
+    nodes = frame.time_budget * min(nodes, most)
     grouping = few_valued(data) if up is None and _is_regression(frame) else None
     if grouping and not grouping[0].value_at(origin[span := grouping[1]]):
         origin = np.r_[origin[: span.start], encoding.typical(origin)[span], origin[span.stop :]]
     return CanvasSlice(data, across, up, origin, box, frame.viewport, nodes, grouping)
+
+
+def usual_nodes(viewport: Viewport) -> float:
+    """How many nodes a field has when it is drawn within one frame, if the fit is quick enough."""
+    return min(viewport.width * viewport.height / FIELD_STEP**2, viewport.pixels)
 
 
 def shown_data(frame: Frame, latest: Dataset) -> Dataset:
@@ -276,8 +293,11 @@ def _box(data: Dataset, across: int, up: int | None) -> Box:
 
 
 def _centres(low: float, high: float, count: float) -> Vector:
+    """The middles of equal cells, but with the outer two at the ends, so that lines reach those."""
     cells = max(round(count), 2)
-    return low + (np.arange(cells) + 0.5) * (high - low) / cells
+    nodes = low + (np.arange(cells) + 0.5) * (high - low) / cells
+    nodes[0], nodes[-1] = low, high
+    return nodes
 
 
 @lru_cache(maxsize=2)

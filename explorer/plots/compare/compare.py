@@ -10,7 +10,7 @@ from explorer.models.settings import AUTO, Hint
 from explorer.plots.canvas import canvas
 from explorer.plots.canvas.position import SLICE
 from explorer.plots.canvas.reference_curves import TRUE_CURVE
-from explorer.plots.canvas.slice import ACROSS, MACHINE, UP, CanvasSlice, axes, lay_out
+from explorer.plots.canvas.slice import ACROSS, MACHINE, UP, CanvasSlice, axes, lay_out, usual_nodes
 from explorer.plots.compare import fits
 from explorer.plots.compare.fits import Answer, Request
 from explorer.plots.compare.variants import Variant, comparable, compared, variants
@@ -76,8 +76,8 @@ def _panel(
     if fit and shared and not _has_axes(own, axes(frame, shared)):
         fit, result = None, ExplorerError(OTHER_AXES)
     if fit:  # the panels share the time that the fields may take
-        finest, pixels = fit.finest_field(), frame.viewport.pixels
-        share = min(finest / count, pixels) / min(finest, pixels)
+        finest, usual = fit.finest_field(), usual_nodes(frame.viewport)
+        share = min(finest / count, usual) / min(finest, usual)
         own = replace(own, time_budget=frame.time_budget * share)
     figure = _canvas(own if fit else frame, result)
     title, fresh = variant.title(fit), answer and answer.request == Request.of(variant)

@@ -109,7 +109,8 @@ class Autosave(QObject):
             title = scene.lesson.title if scene.lesson else scene.table.name
             stem = self._folder / "-".join([uuid.uuid4().hex, *re.findall(r"\w+", title[:40])])
             self._drafts[origin] = Draft(stem, _locked(stem), scene)
-        if self._drafts and not self._timer.isActive():
+        # Writing would delay a drag's frames, so it waits for the change that ends the gesture.
+        if self._drafts and not (self._timer.isActive() or self._document.in_gesture):
             values = len(scene.table) * len(scene.table.columns)
             self._timer.start(DELAY_MS + values // VALUES_PER_MS)
 
