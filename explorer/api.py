@@ -1,10 +1,11 @@
 """The Python API: `fit`, which returns a `Result`, and `show`, which opens the window."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy, deepcopy
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -148,6 +149,22 @@ def show(X: Any = None, y: Any = None, **settings: object) -> None:
     scene = open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given)
     _warn_of_idle(given, scene.settings)
     launch(replace(scene, annotations=with_given((), scene.plots[0], **words)))
+
+
+def grade(
+    master: str | Path, files: Iterable[str | Path], time_limit: float | None = None
+) -> list[dict[str, str | int]]:
+    """Mark students' files against a teacher's lesson. Returns the rows of `ml-explorer grade`."""
+    from explorer.grading import marks, pile
+    from explorer.plots.catalogue import checked
+    from explorer.scene.sources import open_source
+
+    if isinstance(files, str | Path):
+        files = [files]
+    seconds = pile.TIME_LIMIT.parse(pile.TIME_LIMIT.default if time_limit is None else time_limit)
+    lesson = pile.master_lesson(checked(open_source(str(master))))
+    found = filter(None, pile.mark_pile(lesson, map(Path, files), seconds))
+    return [marks.row_of(each, lesson) for each in found]
 
 
 def _snapshot(values: Any) -> Any:

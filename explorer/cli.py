@@ -36,6 +36,7 @@ USAGE = """
   ml-explorer [SOURCE] [settings] [--speed instant]    open the window
   ml-explorer fit [SOURCE] [settings]                  print the result as JSON
   ml-explorer export [SOURCE] [settings] -o OUT        write a picture, table, script or scene
+  ml-explorer grade MASTER FILE... -o marks.csv        mark students' files against a lesson
   ml-explorer list                                     name the data sets, lessons and plots"""
 WORDS = *LABELS, "note"
 
@@ -128,12 +129,24 @@ def _data_files(source: str | None, scene: Scene, output: Path) -> list[Path]:
     return data_beside(path, scene) + ([] if is_scene_file(output) else [path])
 
 
+def _grade(arguments: argparse.Namespace) -> int:
+    from explorer.grading import marks, pile
+
+    seconds = pile.TIME_LIMIT.parse(arguments.time_limit or pile.TIME_LIMIT.default)
+    pile.check_not_input(arguments.output, [Path(arguments.master), *arguments.files])
+    lesson = pile.master_lesson(checked(open_source(arguments.master)))
+    found = list(filter(None, pile.mark_pile(lesson, arguments.files, seconds)))
+    marks.save_marks(found, lesson, arguments.output)
+    _print_notes([marks.summary(found)])
+    return 0
+
+
 def _list(_: argparse.Namespace) -> int:
     _print({"datasets": list(DATASETS), "lessons": lesson_names(), "plots": list(PLOTS)})
     return 0
 
 
-COMMANDS = {"": _window, "fit": _fit, "export": _export, "list": _list}
+COMMANDS = {"": _window, "fit": _fit, "export": _export, "grade": _grade, "list": _list}
 
 
 def _print(result: object) -> None:
@@ -221,6 +234,12 @@ def _parser(command: str) -> Parser:
     if command == "list":
         return parser
     add = parser.add_argument
+    if command == "grade":
+        add("master", metavar="MASTER", help="The teacher's lesson, with its answers.")
+        add("files", metavar="FILE", type=Path, nargs="+", help="The students' scene files.")
+        add("-o", "--output", metavar="OUT", type=Path, required=True, help="The CSV to write.")
+        add("--time-limit", metavar="SECONDS", help="The most time to spend on one file.")
+        return parser
     add("source", nargs="?", metavar="SOURCE", help="A file, a built-in data set or a lesson.")
     if command == "export":
         formats = "Its ending picks the format: png svg pdf gif html csv py m mlscene."

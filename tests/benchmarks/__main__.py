@@ -19,6 +19,7 @@ NAMES = (
     "sweep",
     "compare",
     "evaluation",
+    "grading",
 )
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")

@@ -41,7 +41,7 @@ def data_beside(path: Path, scene: Scene) -> list[Path]:
 def check_not_data(path: Path, data_files: Iterable[Path]) -> None:
     """Refuse a path that leads to one of the data files, by any spelling or link."""
     for data_file in data_files:
-        if _same_file(path, data_file):
+        if is_same_file(path, data_file):
             raise DataError(
                 f"{path.name} was not saved: it would replace {data_file}, which your data was "
                 "read from. Choose another name."
@@ -53,7 +53,7 @@ def needs_consent(path: Path, agreed: Stamp | None) -> bool:
     return stamp_of(path) not in (None, agreed)
 
 
-def _same_file(one: Path, other: Path) -> bool:
+def is_same_file(one: Path, other: Path) -> bool:
     with suppress(OSError, ValueError):  # one is missing, or has a name that no file can have
         # Resolved as `replacing` does, for which gone/../a.csv is a.csv.
         return Path(os.path.realpath(one)).samefile(other)

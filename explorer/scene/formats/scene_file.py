@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from explorer.data.readers.options import MOST_BYTES, read_bytes
-from explorer.data.table import blank
+from explorer.data.table import Table, blank
 from explorer.errors import DataError, ExplorerError
 from explorer.scene.formats.annotations_json import annotations_from_json, annotations_to_json
 from explorer.scene.formats.atomic import replacing
@@ -26,7 +27,7 @@ from explorer.scene.formats.parts_json import (
     table_and_settings,
     view_from_json,
 )
-from explorer.scene.lessons.steps import begun
+from explorer.scene.lessons.steps import begun, set_up
 from explorer.scene.scene import Scene
 
 SUFFIX = ".mlscene"
@@ -70,6 +71,16 @@ def load(path: str | Path) -> Scene:
 
 
 def loads(text: str | bytes, name: str = "The scene") -> Scene:
+    root = parsed(text, name)
+    try:
+        scene = _scene(root)
+        return _with_lesson(root, from_version_1(scene) if root["version"].value == 1 else scene)
+    except ExplorerError as error:
+        raise DataError(f"{name} cannot be opened: {error}") from None
+
+
+def parsed(text: str | bytes, name: str) -> Node:
+    """The JSON of a scene file, of which only the format and the version have been checked."""
     try:
         # Going through Python for each number lets other threads run while a large scene loads.
         root = Node(json.loads(text, parse_float=lambda number: float(number)))
@@ -89,11 +100,7 @@ def loads(text: str | bytes, name: str = "The scene") -> Scene:
             f"{name} is from a newer ML Explorer (format {version}, where this one reads "
             f"{VERSION}). Update ML Explorer to open it."
         )
-    try:
-        scene = _scene(root)
-        return _with_lesson(root, from_version_1(scene) if version == 1 else scene)
-    except ExplorerError as error:
-        raise DataError(f"{name} cannot be opened: {error}") from None
+    return root
 
 
 def _scene(root: Node) -> Scene:
@@ -111,5 +118,13 @@ def _with_lesson(root: Node, scene: Scene) -> Scene:
     lesson = lesson_from_json(root["lesson"], scene)
     work = work_from_json(root["work"], lesson)
     if root["lesson"]["start"]:
-        return replace(scene, lesson=lesson, work=work)
+        # Tables are equal only if they are one object, so a copy would count as edited points.
+        given = set_up(lesson, work.at).table
+        unedited = given is scene.table or _is_copy(scene.table, given)
+        return replace(scene, table=given if unedited else scene.table, lesson=lesson, work=work)
     return begun(lesson, work)
+
+
+def _is_copy(table: Table, original: Table) -> bool:
+    pieces = zip_longest(laid_out(data_to_json(table)), laid_out(data_to_json(original)))
+    return all(ours == theirs for ours, theirs in pieces)

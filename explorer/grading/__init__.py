@@ -1,0 +1,1 @@
+"""Marks students' files against a teacher's lesson."""
