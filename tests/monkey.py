@@ -231,7 +231,7 @@ def resident_megabytes():
 
 
 if __name__ == "__main__":
-    from explorer.ui.application import ProcessSetup, free_memory
+    from explorer.ui.process import ProcessSetup, free_memory
 
     actions, seed = (int(word) for word in [*sys.argv[1:], *["20000", "0"][len(sys.argv) - 1 :]])
     application, errors = QApplication([]), []

@@ -1,11 +1,10 @@
 """The desktop window. Qt is imported only when `launch` is called."""
 
-import gc
 from pathlib import Path
 
 from explorer.scene.scene import Scene
 from explorer.scene.sources import UndecidedFile
-from explorer.ui.system import check_desktop
+from explorer.ui.system import check_desktop, collection_paused
 
 
 def launch(
@@ -20,10 +19,6 @@ def launch(
     With `resume`, unsaved work from before takes its place. A `pending` file is previewed.
     """
     check_desktop()  # before Qt is imported, which would abort with no useful message
-    collecting = gc.isenabled()
-    gc.disable()  # garbage collection would take a tenth of the import's time
-    from explorer.ui.application import run
-
-    if collecting:
-        gc.enable()
+    with collection_paused():  # garbage collection would take a tenth of the import's time
+        from explorer.ui.application import run
     run(scene, path, instant, resume, pending)

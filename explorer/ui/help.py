@@ -1,5 +1,7 @@
 """The dialog that lists the mouse gestures and the keys."""
 
+import sys
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
@@ -9,9 +11,9 @@ GESTURES = (
     ("Click", "Add a point. On a side plot, set what it shows: θ, C, σ"),
     ("Right-click", "Add a point of the next class, or change a point's class"),
     ("Drag", "Move a point or a centroid; turn a 3-D plot"),
-    ("Wheel, + and −", "Zoom"),
-    ("Middle drag, Alt+arrows", "Pan"),
-    ("Home", "Show all the points"),
+    ("Wheel, pinch, + and −", "Zoom"),
+    ("Middle drag, Alt+drag, Alt+arrows", "Pan"),
+    ("Home, Ctrl+0", "Show all the points"),
     ("Arrows, Enter", "On a plot: steer a pointer, and click. Shift+Enter right-clicks"),
     ("P, S, M, E", "Point, Spray, Move, Erase"),
     ("1 to 0, N, T", "Choose a class, add a class, draw test points"),
@@ -20,7 +22,7 @@ GESTURES = (
     (", and .", "Step back and on"),
     ("K, L", "Pin the fit, open the lessons"),
     ("Alt+F, D, V, E", "The File, Data, View and Export menus"),
-    ("F9", "Large type and thick lines, for a projector"),
+    ("F9, Ctrl+Shift+P", "Large type and thick lines, for a projector"),
 )
 
 
@@ -31,5 +33,7 @@ def help_dialog(parent: QWidget) -> QDialog:
     form = QFormLayout(dialog, horizontalSpacing=24, verticalSpacing=9)
     form.setContentsMargins(22, 20, 22, 20)
     for keys, effect in GESTURES:
+        if sys.platform == "darwin":
+            keys = keys.replace("Ctrl", "Cmd").replace("Alt", "Option")
         form.addRow(plain_label(keys, "reading", wrap=False), plain_label(effect, wrap=False))
     return dialog

@@ -1,12 +1,14 @@
-"""Checks for the Linux libraries that Qt needs, since Qt aborts without saying what to install.
+"""Checks that Qt can be loaded, since it aborts without saying what is wrong or what to install.
 
 packaging/run.py loads this file before anything is installed, so it has only standard imports.
 """
 
 import ctypes
+import gc
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 # Each library, and the Debian package that holds it. These are needed even with no display.
 FOR_DRAWING = {
@@ -35,6 +37,11 @@ FOR_X11 = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
 }
 WITHOUT_A_WINDOW = "`ml-explorer fit` and `ml-explorer export` need none."
+OTHER_QT = (
+    "This Python has already loaded PyQt6, which cannot share a process with the PySide6 that ML "
+    'Explorer draws with. Restart Python, and run os.environ["QT_API"] = "pyside6" before '
+    "matplotlib or %gui qt chooses a Qt library."
+)
 
 
 def missing(libraries: Mapping[str, str]) -> dict[str, str]:
@@ -52,6 +59,8 @@ def advice(absent: Mapping[str, str]) -> str:
 
 def check_drawing() -> None:
     """Call it before importing Qt to export a picture."""
+    if "PyQt6" in sys.modules:
+        raise _refusal(OTHER_QT)
     if absent := missing(FOR_DRAWING):
         raise _refusal(advice(absent))
 
@@ -68,7 +77,19 @@ def check_desktop() -> None:
         raise _refusal(advice(absent))
     if not _display_answers():
         raise _refusal(f"The display {display} cannot be opened. {WITHOUT_A_WINDOW}")
-    return None
+    return check_drawing()
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Turn automatic garbage collection off within the block."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _loads(library: str) -> bool:

@@ -161,17 +161,19 @@ class Toolbar(QToolBar):
             choice = themes.addAction(action(window, title, partial(looks.force, theme)))
             choice.setCheckable(True)
             choice.setChecked(theme is looks.forced)
-        projector = action(window, "Large, for a projector", looks.toggle_projector, "F9")
+        projector = action(
+            window, "Large, for a projector", looks.toggle_projector, "F9; Ctrl+Shift+P"
+        )
         projector.setCheckable(True)
         self._fill(
             menu,
-            action(window, "Show all the points", commands.reset_views, "Home"),
+            action(window, "Show all the points", commands.reset_views, "Home; Ctrl+0"),
             projector,
-            action(window, "Full screen", commands.toggle_full_screen, "F11"),
+            action(window, "Full screen", commands.toggle_full_screen, "F11; Ctrl+Shift+F"),
             None,
             *themes.actions(),
             None,
-            action(window, "Mouse and keys", commands.show_help, "F1"),
+            action(window, "Mouse and keys", commands.show_help, "F1; Ctrl+/"),
         )
 
     def _add_export_menu(self) -> None:

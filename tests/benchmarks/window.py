@@ -19,7 +19,8 @@ from sklearn.svm import SVC
 
 from explorer.models.settings import Settings
 from explorer.scene.sources import open_source
-from explorer.ui.application import SIZE, ProcessSetup
+from explorer.ui.application import SIZE
+from explorer.ui.process import ProcessSetup
 from tests.benchmarks.measure import Row, seconds
 from tests.driver import LEFT, RIGHT, Driver, wait_until
 

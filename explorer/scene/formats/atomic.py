@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -45,7 +46,16 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(target)
+            try:
+                temporary.replace(target)
+            except PermissionError:
+                if sys.platform != "win32":
+                    raise
+                # The file and its folder are writable, so Windows is refusing because it is open.
+                raise DataError(
+                    f"{path} was not saved: another program has it open. Nothing was "
+                    "overwritten. Close it in the other program, or choose another name."
+                ) from None
         finally:
             with suppress(OSError):
                 temporary.unlink()

@@ -1,10 +1,11 @@
 """Handles the mouse and keys on a card: drawing, picking, panning, zooming and turning."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from explorer.render.axes import Axes
 from explorer.scene.scene import Box
@@ -55,12 +56,17 @@ class Pointer(QObject):
         elif isinstance(event, QWheelEvent):
             notches = event.angleDelta().y() / 120
             self._zoom(event.position() / card.magnification, ZOOM_PER_NOTCH**-notches)
+        elif isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:  # a pinch
+                self._zoom(event.position() / card.magnification, math.exp(-event.value()))
         elif isinstance(event, QMouseEvent):
             place = event.position() / card.magnification
             if kind == QEvent.Type.MouseMove:
                 self._move(place)
             elif kind == QEvent.Type.MouseButtonRelease:
                 self._release()
+            elif event.modifiers() & Qt.KeyboardModifier.AltModifier:
+                self._press(place, Qt.MouseButton.MiddleButton)  # which a trackpad lacks
             else:
                 self._press(place, event.button())
         else:

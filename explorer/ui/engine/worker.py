@@ -7,6 +7,9 @@ from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QThread, Signal
 
+# A thread gets only 512 KB on macOS, and compiling with numba recurses deeply.
+STACK_BYTES = 16 * 2**20
+
 
 class Background(Protocol):
     """A part of the window that has a worker."""
@@ -38,6 +41,7 @@ class Worker(QThread):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self.setStackSize(STACK_BYTES)
         self._changed = threading.Condition()
         self._waiting: tuple[Callable[[], Iterator[Any]], Any] | None = None
         self._reports: list[Report] = []

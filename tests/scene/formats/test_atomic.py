@@ -55,6 +55,17 @@ def test_a_read_only_file_is_respected(old, monkeypatch):
     assert untouched(old)
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows locks a file that is open")
+def test_a_file_that_another_program_has_open_is_named_as_such(old):
+    with (
+        old.open(),
+        pytest.raises(DataError, match="Close it in the other program"),
+        replacing(old) as file,
+    ):
+        file.write(b"new")
+    assert untouched(old)
+
+
 @posix
 def test_a_wrong_place_is_named(tmp_path):
     for path, words in (tmp_path / "no" / "file", "does not exist"), (tmp_path, "is a folder"):

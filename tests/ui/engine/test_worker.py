@@ -1,5 +1,9 @@
+import subprocess
+import sys
 import threading
 from itertools import count
+
+import pytest
 
 from explorer.ui.engine.worker import Worker
 from tests.driver import wait_until
@@ -25,3 +29,18 @@ def test_an_exception_is_reported_and_the_thread_goes_on(qtbot):
         worker.finish()
     worker.stop()
     assert isinstance(reports[0].error, ZeroDivisionError) and reports[-1].value == 42
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the threads' usual stack by ulimit")
+def test_a_job_can_recurse_deeply_where_threads_have_small_stacks():
+    program = """if True:
+        import json, sys
+        from explorer.ui.engine.worker import Worker
+        sys.setrecursionlimit(10_000)
+        worker = Worker()
+        worker.call(lambda: print(len(json.loads("[" * 9000 + "]" * 9000))))
+        worker.finish()
+        worker.stop()
+    """
+    command = ["sh", "-c", 'ulimit -s 512 && exec "$0" -c "$1"', sys.executable, program]
+    subprocess.run(command, check=True, capture_output=True)

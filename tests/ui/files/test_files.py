@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from explorer.render.theme import DARK
 from explorer.scene.formats import scene_file
-from explorer.ui.application import UNEXPECTED, ProcessSetup
+from explorer.ui.process import UNEXPECTED, ProcessSetup
 from tests.driver import LEFT, wait_until
 
 CONTROL = Qt.KeyboardModifier.ControlModifier

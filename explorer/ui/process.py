@@ -1,0 +1,162 @@
+"""Sets the process up for responsive windows, and leaves it as it was when the last one closes.
+
+The process may be someone else's, such as a notebook's kernel.
+"""
+
+import ctypes
+import gc
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from types import TracebackType
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer
+from threadpoolctl import threadpool_limits
+
+from explorer.data import builtin
+from explorer.errors import ExplorerError
+from explorer.models.catalogue import MODEL, models_where
+from explorer.models.fit import Fit, Progress
+from explorer.models.fitting import make_problem, solve
+from explorer.models.settings import Settings
+from explorer.ui.engine.worker import Report, Worker
+from explorer.ui.system import collection_paused
+from explorer.ui.window import Window
+
+# Seconds for which a busy worker holds the GIL while the GUI waits. The default is 0.005.
+SWITCH_INTERVAL = 0.0005
+COLLECT_MS, FULL_COLLECTION_EVERY = 1000, 20
+WARM_UP_MS = 1500
+WARM_UP_SIZES = 200, 1200  # points: a large problem uses loops that a small one does not
+SIGNAL_CHECK_MS = 200
+UNEXPECTED = "Something went wrong inside ML Explorer. Your work is intact, and you can go on."
+
+_windows: list[Window] = []  # those that are open. It also keeps them alive
+_changes = ExitStack()  # undoes all that has been changed in the process
+
+
+class ProcessSetup(QObject):
+    """Keeps the process set up for as long as this window, or any other, is open."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        if not _windows:
+            _change_process()
+        _windows.append(window)
+        self._window = window
+        self._collections = 0
+        self._collector = QTimer(self, singleShot=True, interval=COLLECT_MS)
+        self._collector.timeout.connect(self._collect)
+        self._warmer = Worker(self)
+        self._warmer.reported.connect(self._warmed)
+        QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
+        window.scheduler.shown.connect(self._collect_soon)
+        window.closed.connect(self._release)
+
+    def _warm_up(self) -> None:
+        """Load the compiled solvers before anyone waits for them."""
+        self._warmer.submit(_warm_up_fits)
+
+    def _warmed(self, report: Report) -> None:
+        if report.finished:
+            _changes.enter_context(threadpool_limits(1))  # scipy has now loaded its own BLAS
+            gc.freeze()  # scanning the libraries' many objects would take several frames
+            _changes.callback(gc.unfreeze)
+
+    def _collect_soon(self) -> None:
+        if not self._collector.isActive():
+            self._collector.start()
+
+    def _collect(self) -> None:
+        self._collections += 1
+        if self._collections % FULL_COLLECTION_EVERY:
+            gc.collect(1)
+        else:
+            free_memory()
+
+    def _release(self) -> None:
+        self._warmer.stop()
+        if self._window in _windows:  # a window can be closed twice
+            _windows.remove(self._window)
+        if not _windows:
+            _changes.close()
+
+
+def _change_process() -> None:
+    _changes.callback(setattr, sys, "excepthook", sys.excepthook)
+    sys.excepthook = partial(_report, sys.excepthook)
+    _changes.callback(sys.setswitchinterval, sys.getswitchinterval())
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    _changes.enter_context(collection_paused())  # on a worker, freeing Qt objects would crash
+    _changes.enter_context(threadpool_limits(1))  # BLAS's idle threads spin, and starve painting
+
+
+def _report(
+    usual_hook: Any, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    usual_hook(kind, error, trace)
+    if _windows and threading.current_thread() is threading.main_thread():
+        window = max(reversed(_windows), key=Window.isActiveWindow)
+        if isinstance(error, KeyboardInterrupt):
+            window.close()
+        else:
+            window.complain(UNEXPECTED, "".join(traceback.format_exception(error)))
+
+
+@contextmanager
+def closing_on_interrupt(window: Window) -> Iterator[None]:
+    """Within the block, Ctrl+C closes the window, and KeyboardInterrupt is raised at the end.
+
+    Raising it at once could stop an edit half way, and Qt would swallow it.
+    """
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+    ):
+        yield  # the host ignores Ctrl+C, or has a use of its own for it
+        return
+    pressed = handled = 0
+
+    def note(*_: object) -> None:
+        nonlocal pressed
+        pressed += 1
+
+    def check() -> None:
+        nonlocal handled
+        if handled < pressed:
+            handled = pressed
+            window.close()
+
+    # Python handles a signal only while it runs Python code, which an idle window never does.
+    timer = QTimer(interval=SIGNAL_CHECK_MS)
+    timer.timeout.connect(check)
+    timer.start()
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        timer.stop()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if pressed:
+        raise KeyboardInterrupt
+
+
+def _warm_up_fits() -> Iterator[Fit | Progress]:
+    """Fit each model that works on distances, since those are the ones with compiled loops."""
+    for name in models_where(lambda model: model.geometric):
+        for points in WARM_UP_SIZES:
+            with suppress(ExplorerError):
+                problem = make_problem(builtin.load("moons", points), Settings({MODEL.name: name}))
+                yield from solve(problem)
+
+
+def free_memory() -> None:
+    gc.collect()
+    # Otherwise glibc keeps each thread's heap at the largest size that it has ever had.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
