@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import errno
 import io
 import json
 import os
@@ -37,8 +38,13 @@ USAGE = """
   ml-explorer fit [SOURCE] [settings]                  print the result as JSON
   ml-explorer export [SOURCE] [settings] -o OUT        write a picture, table, script or scene
   ml-explorer grade MASTER FILE... -o marks.csv        mark students' files against a lesson
-  ml-explorer list                                     name the data sets, lessons and plots"""
+  ml-explorer list                                     name the data sets, lessons and plots
+  ml-explorer --version                                print the version"""
 WORDS = *LABELS, "note"
+# Windows would write to a file or a pipe in a code page that has no Greek.
+ENCODING = "utf-8" if sys.platform == "win32" else None
+# What writing fails with once a reader such as `head` has closed the pipe.
+CLOSED_PIPE = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errno.EPIPE}
 
 
 class Parser(argparse.ArgumentParser):
@@ -49,8 +55,9 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in COMMANDS else ""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has θ
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=ENCODING, errors="backslashreplace")  # not all have θ
     try:
         return COMMANDS[command](_parser(command).parse_args(_joined(words)))
     except ExplorerError as error:
@@ -146,7 +153,21 @@ def _list(_: argparse.Namespace) -> int:
     return 0
 
 
-COMMANDS = {"": _window, "fit": _fit, "export": _export, "grade": _grade, "list": _list}
+def _version(_: argparse.Namespace) -> int:
+    from importlib.metadata import version
+
+    print(f"ml-explorer {version('ml-explorer')}")
+    return 0
+
+
+COMMANDS = {
+    "": _window,
+    "fit": _fit,
+    "export": _export,
+    "grade": _grade,
+    "list": _list,
+    "--version": _version,
+}
 
 
 def _print(result: object) -> None:
@@ -155,7 +176,7 @@ def _print(result: object) -> None:
     except OSError as error:
         # Python would otherwise try the same text again at exit, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has closed the pipe
+        if error.errno not in CLOSED_PIPE:
             raise DataError(f"The result cannot be written: {error.strerror}.") from None
 
 
@@ -231,7 +252,7 @@ def _joined(words: list[str]) -> list[str]:
 
 def _parser(command: str) -> Parser:
     parser = Parser(f"ml-explorer {command}".strip(), usage=USAGE, allow_abbrev=False)
-    if command == "list":
+    if command in ("list", "--version"):
         return parser
     add = parser.add_argument
     if command == "grade":

@@ -1,3 +1,4 @@
+import importlib.metadata
 import io
 import json
 import os
@@ -145,6 +146,16 @@ def test_a_closed_pipe_is_no_error():
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_the_version_is_the_installed_one(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"ml-explorer {importlib.metadata.version('ml-explorer')}\n"
+
+
+def test_redirected_errors_keep_their_greek():
+    command = [sys.executable, "-m", "explorer", "fit", "line", "--optimizer", "gd", "--alpha", "9"]
+    assert "α".encode() in subprocess.run(command, capture_output=True, check=False).stderr
 
 
 def test_help_is_shown_on_a_terminal_with_no_greek(monkeypatch):
