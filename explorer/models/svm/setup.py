@@ -13,7 +13,7 @@ from explorer.models.common import SCALING
 from explorer.models.kernel_settings import check_kernel, check_rows, kernel_of, trial_gram
 from explorer.models.selection.sweep import log_range
 from explorer.models.settings import AUTO, Number, Settings
-from explorer.numerics.kernels.gram import Computed, Doubled, Factored, Gram, factored
+from explorer.numerics.kernels.gram import Doubled, Factored, Gram, computed, factored
 from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.scaling import Scaling, fit_scaling
 from explorer.numerics.svm.dual import Dual
@@ -115,7 +115,7 @@ class Setup:
 
     def duals(self, gram: Gram | None = None) -> list[Dual]:
         """Each machine's dual. By default its cache is new, as a used one could alter rounding."""
-        gram = gram or self.factored or Computed(self.kernel, self.X)
+        gram = gram or self.factored or computed(self.kernel, self.X)
         gram = Doubled(gram) if self.copies == 2 else gram
         pairs = zip(self.Y, self.targets, strict=True)
         return [Dual(gram, y, self.bounds, target) for y, target in pairs]

@@ -15,6 +15,7 @@ from explorer.models.svm.setup import PRICE, SMO_IS_QUICKER, Setup, set_up
 from explorer.models.svm.solve import run_dual
 from explorer.numerics.kernels.gram import Factored, Gram, Stored, gram_of
 from explorer.numerics.svm.dual import Dual, DualStep
+from explorer.numerics.svm.smo_loops import move_pairs
 
 # The whole Gram matrix of this many rows takes 32 MB, and a few hundredths of a second.
 MOST_STORED = 2000
@@ -80,8 +81,6 @@ def _raised(step: DualStep, before: Setup, dual: Dual) -> DualStep:
 
 def _run(setup: Setup, gram: Gram, dual: Dual, start: DualStep, gap: float) -> Iterator[DualStep]:
     """Solve until the KKT conditions are violated by at most `gap`, or else to the optimum."""
-    from explorer.numerics.svm.smo_loops import move_pairs
-
     m = len(setup.X)
     if gap and isinstance(gram, Stored):
         beta, r, most = start.beta.copy(), dual.target - start.sums, PAIRS_A_ROW * m

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Array, Matrix, Vector
+from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.base import Blocks, Kernel, distances
 from explorer.numerics.kernels.parameter import Parameter
@@ -41,20 +41,29 @@ class Gaussian(Kernel):
         return self.blocks(X, Z)(slice(None), slice(None))
 
     def blocks(self, X: Matrix, Z: Matrix) -> Blocks:
-        """The exponent u·v − ‖u‖²/2 − ‖v‖²/2 is one matrix product of the extended points."""
-        centre = X[:1].sum(axis=0)  # the first point, if there is one
-        U, V = self._extended(X, centre), self._extended(Z, centre)
-        reach = -2 * U[-1].min(initial=0)
-        if reach > MOST_SQUARED_NORM:
-            return lambda i, j: _gaussian(distances(U[:-2, i].T, V[:-2, j].T, "sqeuclidean"))
-        may_underflow = -reach + 2 * V[-1].min(initial=0) < LEAST_EXPONENT
-        U[-2], U[-1] = U[-1], 1
-        return lambda i, j: self._exp(U[:, i].T @ V[:, j], may_underflow)
+        exponents, may_underflow = self.exponents(X, Z)
 
-    def _exp(self, exponent: Matrix, may_underflow: bool) -> Matrix:
-        if may_underflow:
-            exponent.clip(LEAST_EXPONENT, 0, out=exponent)
-        return np.exp(exponent, out=exponent)
+        def block(rows: slice | Indices, columns: slice | Indices) -> Matrix:
+            values = exponents(rows, columns)
+            if may_underflow:
+                values.clip(LEAST_EXPONENT, 0, out=values)
+            return np.exp(values, out=values)
+
+        return block
+
+    def exponents(self, X: Matrix, Z: Matrix) -> tuple[Blocks, bool]:
+        """The blocks of log K, and whether any value may be below LEAST_EXPONENT.
+
+        The exponent u·v − ‖u‖²/2 − ‖v‖²/2 is one matrix product of the extended points.
+        """
+        centre = X[:1].sum(axis=0)  # the first point, if there is one
+        V = self._extended(Z, centre)
+        U = (V if X is Z else self._extended(X, centre)).T.copy()
+        reach = -2 * U[:, -1].min(initial=0)
+        if reach > MOST_SQUARED_NORM:
+            return lambda i, j: distances(U[i, :-2], V[:-2, j].T, "sqeuclidean") / -2, True
+        U[:, -2], U[:, -1] = U[:, -1], 1
+        return lambda i, j: U[i] @ V[:, j], -reach + 2 * V[-1].min(initial=0) < LEAST_EXPONENT
 
     def _extended(self, X: Matrix, centre: Vector) -> Matrix:
         """A column (u, 1, −‖u‖²/2) for each point, where u = (x − centre)/σ."""
@@ -70,15 +79,20 @@ class Gaussian(Kernel):
         return np.ones(len(X))
 
     def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
-        """With two features and many centres, sum on a coarse grid and interpolate."""
+        sums = self.interpolated_sums(centres, weights, X)
+        return super().sums(centres, weights, X) if sums is None else sums
+
+    def interpolated_sums(self, centres: Matrix, weights: Array, X: Matrix) -> Vector | None:
+        """With two features and many centres, sum on a coarse grid and interpolate. Else None."""
         fewer = min(len(centres), len(X))
-        if X.shape[1] == 2 and weights.ndim == 1 and fewer > MANY_CENTRES:
-            most, from_first = min(fewer // CENTRES_PER_SAMPLE, MOST_SAMPLES), (centres - X[0]).T
-            (xs, to_x), (ys, to_y) = (self._samples(axis, most) for axis in (X - X[0]).T)
-            if to_x is not None and to_y is not None:
-                across, up = self._factors(from_first[0], xs), self._factors(from_first[1], ys)
-                return np.einsum("ij,ij->i", to_y @ ((up.T * weights) @ across), to_x)
-        return super().sums(centres, weights, X)
+        if X.shape[1] != 2 or weights.ndim != 1 or fewer <= MANY_CENTRES:
+            return None
+        most, from_first = min(fewer // CENTRES_PER_SAMPLE, MOST_SAMPLES), (centres - X[0]).T
+        (xs, to_x), (ys, to_y) = (self._samples(axis, most) for axis in (X - X[0]).T)
+        if to_x is None or to_y is None:
+            return None
+        across, up = self._factors(from_first[0], xs), self._factors(from_first[1], ys)
+        return np.einsum("ij,ij->i", to_y @ ((up.T * weights) @ across), to_x)
 
     def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
         """The kernel has one factor for each feature, so a field is upᵀ · diag(w) · across."""

@@ -5,12 +5,15 @@ whole matrix, through the `product` of `Factored` or `Tiled`.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
-from explorer.numerics.kernels.base import tiles
+from explorer.numerics.compiling import MOST_INTERPRETED
+from explorer.numerics.kernels import gram_loops
+from explorer.numerics.kernels.base import Blocks, tiles
 from explorer.numerics.kernels.kernel import Gaussian, Kernel
 from explorer.numerics.run import Work
 
@@ -20,7 +23,9 @@ MOST_FACTOR_VALUES = 25_000_000
 # The most kernel values that `Computed` caches: 320 MB.
 MOST_REMEMBERED = 40_000_000
 # With this many features or fewer, a Gaussian is quicker to recompute than to cache.
-FEW_FEATURES = 3
+FEW_FEATURES = 24
+# A sum over more rows than this may be quicker to interpolate than to compute in a compiled loop.
+MANY_ROWS = 1000
 TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
 KEPT_TILES = 1000  # 525 MB; the rest are computed again for each product
 
@@ -37,7 +42,14 @@ class Gram(Protocol):
 
 
 def gram_of(kernel: Kernel, X: Matrix) -> Gram:
-    return factored(kernel, X) or Computed(kernel, X)
+    return factored(kernel, X) or computed(kernel, X)
+
+
+def computed(kernel: Kernel, X: Matrix) -> "Computed":
+    """A small problem is left to numpy, which is quick even before the loops are compiled."""
+    if not isinstance(kernel, Gaussian) or len(X) <= MOST_INTERPRETED:
+        return Computed(kernel, X)
+    return _PlaneGaussian(kernel, X) if X.shape[1] <= 2 else _Gaussian(kernel, X)
 
 
 def factored(kernel: Kernel, X: Matrix) -> "Factored | None":
@@ -57,15 +69,15 @@ class Stored:
 
     K: Matrix
 
-    @property
+    @cached_property
     def diagonal(self) -> Vector:
-        return self.K.diagonal()
+        return self.K.diagonal().copy()
 
     def block(self, rows: Indices) -> Matrix:
-        return self.K.take(rows, axis=0).take(rows, axis=1)
+        return gram_loops.submatrix(self.K, rows)
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
-        return weights @ self.K[rows]
+        return gram_loops.weighted_rows(self.K, rows, weights)
 
 
 class Factored:
@@ -94,7 +106,9 @@ class Doubled:
         self._gram, self.diagonal = gram, gram.diagonal.repeat(2)
 
     def block(self, rows: Indices) -> Matrix:
-        return self._gram.block(rows // 2)
+        if len(rows) < len(self.diagonal):
+            return self._gram.block(rows // 2)
+        return gram_loops.submatrix(self._gram.block(rows[::2] // 2), rows // 2)
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         return self._gram.times(rows // 2, weights, again).repeat(2)
@@ -137,9 +151,7 @@ class Computed:
 
     def __init__(self, kernel: Kernel, X: Matrix) -> None:
         m = len(X)
-        kernel = _CompiledGaussian(kernel.sigma) if isinstance(kernel, Gaussian) else kernel
-        self._kernel, self._X = kernel, X
-        self.diagonal, self._values = kernel.diagonal(X), kernel.blocks(X, X)
+        self._kernel, self._X, self.diagonal = kernel, X, kernel.diagonal(X)
         cheap = isinstance(kernel, Gaussian) and X.shape[1] <= FEW_FEATURES
         self._cache = np.empty((0 if cheap else min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
@@ -147,25 +159,21 @@ class Computed:
 
     def block(self, rows: Indices) -> Matrix:
         """If the whole matrix is asked for, it replaces the cache and serves every later call."""
-        if len(rows) != len(self._slot) or not np.diff(rows).all():
-            return self._values(rows, rows)
-        if not np.array_equal(self._slot, rows):
-            self._cache = self._values(rows, rows)
+        if len(rows) != len(self._slot) or (rows[1:] == rows[:-1]).any():
+            return self._block(rows)
+        if (self._slot != rows).any():
+            self._cache = self._block(rows)
             self._slot, self._filled = rows.copy(), len(rows)
         return self._cache
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
-        from explorer.numerics.svm.smo_loops import weighted_rows
-
-        if again is None:
-            return self._kernel.sums(self._X[rows], weights, self._X)
-        self._add_to_cache(rows[again & (self._slot[rows] < 0)])
+        if not len(self._cache):
+            return self._sums(rows, weights)
+        if again is not None:
+            self._add_to_cache(rows[again & (self._slot[rows] < 0)])
         known = self._slot[rows] >= 0
-        total = weighted_rows(self._cache, self._slot[rows[known]], weights[known])
-        rows, weights = rows[~known], weights[~known]
-        for some, columns in tiles(len(rows), len(total)):
-            total[columns] += weights[some] @ self._values(rows[some], columns)
-        return total
+        total = gram_loops.weighted_rows(self._cache, self._slot[rows[known]], weights[known])
+        return total if known.all() else total + self._sums(rows[~known], weights[~known])
 
     def _add_to_cache(self, rows: Indices) -> None:
         free = self._cache[self._filled :]
@@ -175,11 +183,56 @@ class Computed:
         self._slot[rows] = self._filled + np.arange(len(rows))
         self._filled += len(rows)
 
+    @cached_property
+    def _values(self) -> Blocks:
+        return self._kernel.blocks(self._X, self._X)
 
-class _CompiledGaussian(Gaussian):
-    """A Gaussian with a faster, compiled exp, for solvers that import numba anyway."""
+    def _block(self, rows: Indices) -> Matrix:
+        return self._values(rows, rows)
 
-    def _exp(self, exponent: Matrix, may_underflow: bool) -> Matrix:
-        from explorer.numerics.svm.smo_loops import exponentiate
+    def _sums(self, rows: Indices, weights: Vector) -> Vector:
+        total = np.zeros(len(self._X))
+        for some, columns in tiles(len(rows), len(total)):
+            total[columns] += weights[some] @ self._values(rows[some], columns)
+        return total
 
-        return exponentiate(exponent.ravel()).reshape(exponent.shape)
+
+class _Gaussian(Computed):
+    """BLAS gives the exponents, and one compiled loop exponentiates and sums them."""
+
+    def __init__(self, kernel: Gaussian, X: Matrix) -> None:
+        super().__init__(kernel, X)
+        self._exponents, _ = kernel.exponents(X, X)
+        self._values = self._exponentials
+
+    def _exponentials(self, rows: slice | Indices, columns: slice | Indices) -> Matrix:
+        exponents = self._exponents(rows, columns)
+        return gram_loops.exponentiate(exponents.ravel()).reshape(exponents.shape)
+
+    def _sums(self, rows: Indices, weights: Vector) -> Vector:
+        total = np.zeros(len(self._X))
+        for some, columns in tiles(len(rows), len(total)):
+            exponents = self._exponents(rows[some], columns)
+            gram_loops.add_exponentials(total[columns], weights[some], exponents)
+        return total
+
+
+class _PlaneGaussian(Computed):
+    """With one or two features, the distances too are computed inside the compiled loop."""
+
+    _kernel: Gaussian
+
+    def __init__(self, kernel: Gaussian, X: Matrix) -> None:
+        super().__init__(kernel, X)
+        plane = np.zeros((2, len(X)))
+        plane[: X.shape[1]] = X.T
+        self._x, self._y = (plane - plane[:, :1]) / (kernel.sigma * 2**0.5)
+
+    def _block(self, rows: Indices) -> Matrix:
+        return gram_loops.plane_block(self._x[rows], self._y[rows])
+
+    def _sums(self, rows: Indices, weights: Vector) -> Vector:
+        sums = None
+        if len(rows) > MANY_ROWS:
+            sums = self._kernel.interpolated_sums(self._X[rows], weights, self._X)
+        return gram_loops.plane_sums(self._x, self._y, rows, weights) if sums is None else sums

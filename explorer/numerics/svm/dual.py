@@ -16,6 +16,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Mask, Vector
+from explorer.numerics.compiling import compiler
 from explorer.numerics.kernels.gram import Gram
 
 # How far the KKT conditions may be missed, in units of the margin.
@@ -27,12 +28,18 @@ NEAR_BOUND = 1e-9
 # Rounding errors in g, as a multiple of the size of its terms.
 ROUNDING = 8 * np.finfo(float).eps
 
+# These loops must see values that are not finite, so they do without fastmath.
+compiled = compiler(error_model="numpy")
+
 
 @dataclass(frozen=True, eq=False)
 class DualStep:
     beta: Vector
     sums: Vector  # Kβ
     b: float
+    gap: float  # by how much the KKT conditions are missed; 0 or less at the optimum
+    noise: float  # about how much rounding there is in Kβ; NaN if some value is not finite
+    free: int  # how many points have 0 < α < C
     pair: tuple[int, int] | None = None  # the two points that this step moved, if only two
 
 
@@ -53,10 +60,8 @@ class Dual:
 
     def step(self, beta: Vector, sums: Vector, pair: tuple[int, int] | None = None) -> DualStep:
         """A step with b from the free points. If none is free, b is the middle of its range."""
-        r, free = self.target - sums, self.free(beta)
-        count = np.count_nonzero(free)
-        b = float(r @ free) / count if count else sum(self._extremes(beta, r)) / 2
-        return DualStep(beta, sums, b, pair)
+        measures = _measure(beta, sums, self.target, self.low, self.high, self.gram.diagonal)
+        return DualStep(beta, sums, *measures, pair)
 
     def zero(self) -> DualStep:
         return self.step(np.zeros(len(self.y)), np.zeros(len(self.y)))
@@ -65,40 +70,15 @@ class Dual:
         """Where 0 < α < C."""
         return (self.low < beta) & (beta < self.high)
 
-    def gap(self, step: DualStep) -> float:
-        """By how much the KKT conditions are missed. It is 0 or less at the optimum."""
-        most, least = self._extremes(step.beta, self.target - step.sums)
-        return most - least
-
-    def _extremes(self, beta: Vector, r: Vector) -> tuple[float, float]:
-        """The greatest r where β can rise, and the least where it can fall."""
-        rising, falling = (
-            np.where(beta < self.high, r, -np.inf),
-            np.where(beta > self.low, r, np.inf),
-        )
-        return float(rising.max()), float(falling.min())
-
     def violators(self, step: DualStep) -> int:
         """How many points miss the KKT conditions."""
         excess = self.target - step.sums - step.b
         rise = (excess > TOLERANCE) & (step.beta < self.high)
         return int((rise | ((excess < -TOLERANCE) & (step.beta > self.low))).sum())
 
-    def noise(self, beta: Vector) -> float:
-        """About how much rounding there is in Kβ, from |Kᵢⱼ|² ≤ Kᵢᵢ Kⱼⱼ."""
-        sizes = np.where(beta != 0, np.abs(self.gram.diagonal), 0)
-        return ROUNDING * float(np.sqrt(sizes @ beta**2) * np.sqrt(sizes.max()))
-
     def snapped(self, beta: Vector, tolerance: float = TOLERANCE) -> Vector:
         """Move weights onto bounds that they miss only by rounding, so that they do not fix b."""
-        beta, free = beta.copy(), np.flatnonzero(self.free(beta))
-        weights, C = beta[free], self.C[free]
-        bounds = np.where(np.abs(weights) < C / 2, 0, C * self.y[free])
-        distance = np.abs(weights - bounds)
-        harmless = distance * np.abs(self.gram.diagonal[free]) < tolerance / 4
-        near = harmless & (distance < NEAR_BOUND * np.abs(beta).max())
-        beta[free[near]] = bounds[near]
-        return beta
+        return _snapped(beta, self.low, self.high, self.gram.diagonal, tolerance)
 
     def balanced(self, beta: Vector, r: Vector) -> Vector:
         """Make β feasible: clip it, then restore Σβ = 0 with the cheapest weights to move."""
@@ -113,6 +93,40 @@ class Dual:
             beta[order[:last]] = bound[order[:last]]
             beta[order[last]] -= beta.sum()
         return self.snapped(beta.clip(self.low, self.high))
+
+
+@compiled
+def _measure(
+    beta: Vector, sums: Vector, target: Vector, low: Vector, high: Vector, diagonal: Vector
+) -> tuple[float, float, float, int]:
+    """b, the KKT gap, the rounding error in Kβ, and the number of free points."""
+    top, bottom = (
+        -np.inf,
+        np.inf,
+    )  # the greatest r where β can rise, and the least where it can fall
+    free, total, squares, largest = 0, 0.0, 0.0, 0.0
+    for t in range(len(beta)):
+        r, rises, falls = target[t] - sums[t], beta[t] < high[t], beta[t] > low[t]
+        top, bottom = max(top, r if rises else -np.inf), min(bottom, r if falls else np.inf)
+        free, total = free + int(rises & falls), total + r * (rises & falls)
+        size = abs(diagonal[t]) * (beta[t] != 0)
+        squares, largest = squares + size * beta[t] ** 2, max(largest, size)
+    noise = ROUNDING * np.sqrt(squares) * np.sqrt(largest)  # from |Kᵢⱼ|² ≤ Kᵢᵢ Kⱼⱼ
+    b = total / free if free else (top + bottom) / 2
+    return b, top - bottom, noise if np.isfinite(total) else np.nan, free
+
+
+@compiled
+def _snapped(beta: Vector, low: Vector, high: Vector, diagonal: Vector, tolerance: float) -> Vector:
+    snapped, largest = np.empty(len(beta)), 0.0
+    for t in range(len(beta)):
+        largest = max(largest, abs(beta[t]))
+    for t in range(len(beta)):
+        bound = low[t] if beta[t] - low[t] < high[t] - beta[t] else high[t]
+        distance = abs(beta[t] - bound)
+        harmless = distance * abs(diagonal[t]) < tolerance / 4
+        snapped[t] = bound if harmless & (distance < NEAR_BOUND * largest) else beta[t]
+    return snapped
 
 
 def dual_objective(step: DualStep, target: Vector) -> float:

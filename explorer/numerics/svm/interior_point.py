@@ -8,6 +8,7 @@ Newton's method follows αs = (C − α)ξ = μ down to μ = 0. By the Woodbury 
 the change in (w, b) alone, so it costs m·r² for r columns, however large C is.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ def interior_point(dual: Dual, G: Matrix) -> Run[DualStep]:
         except (np.linalg.LinAlgError, FloatingPointError):
             break  # rounding prevents any further progress
         beta = y * point.weights[0]
-        yield DualStep(beta, G @ (beta @ G), point.b)
+        yield replace(dual.step(beta, G @ (beta @ G)), b=point.b)
 
     alpha = point.weights[0].clip(0, C)
     at_zero, at_C = point.weights < alpha.max() * point.slacks

@@ -4,15 +4,23 @@ A round chooses a block of points, solves for their weights with the others held
 to date from the rows that changed. So a large problem's m×m matrix never exists.
 """
 
+import math
 from collections.abc import Generator
 
 import numpy as np
 
 from explorer.arrays import Indices
+from explorer.numerics.kernels.gram_loops import weighted_rows
 from explorer.numerics.run import Outcome, Run, Status
 from explorer.numerics.svm.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, DualStep
 from explorer.numerics.svm.smo_block import MOST_WORK, Block
-from explorer.numerics.svm.working_set import MOST_FREE, WORKING, neighbourhood, working_set
+from explorer.numerics.svm.working_set import (
+    MOST_FREE,
+    WORKING,
+    is_one_block,
+    neighbourhood,
+    working_set,
+)
 
 # With more free points than this, only the loose tolerance is sought: the tight one costs too much.
 MOST_EXACT = 900
@@ -44,18 +52,17 @@ def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Ru
     rounds, spare_rounds = _Rounds(dual, pairwise), SPARE_ROUNDS
     yield step
     for _ in range(MOST_ROUNDS + m // 10):
-        if not np.isfinite(step.sums + dual.gram.diagonal).all():
+        gap, noise = step.gap, step.noise
+        if math.isnan(noise):
             raise FloatingPointError
-        gap, noise = dual.gap(step), dual.noise(step.beta)
         if noise > MOST_NOISE:
             why = "The kernel's values times C are so large that rounding swamps the margin."
             return Outcome(Status.STOPPED, why)
-        free = int(np.count_nonzero(dual.free(step.beta)))
-        tolerance = max(noise, _tolerance_for(free))
+        tolerance = max(noise, _tolerance_for(step.free))
         spare_rounds -= gap <= LOOSE_TOLERANCE
         if gap <= tolerance or (gap <= LOOSE_TOLERANCE and spare_rounds < 0):
             return Outcome(Status.CONVERGED)
-        step = yield from rounds.take(step, gap, tolerance)
+        step = yield from rounds.take(step, tolerance)
         yield step
     why = f"SMO reached its cap with margins still wrong by up to {gap:.2g}."
     return Outcome(Status.STOPPED, why)
@@ -71,31 +78,29 @@ class _Rounds:
     def __init__(self, dual: Dual, pairwise: bool) -> None:
         self.dual, self.taken = dual, 0
         self.to_show = MOST_PAIRS_SHOWN if pairwise and len(dual.y) <= MOST_WATCHED else 0
-        self.since_free = np.full(len(dual.y), ROUNDS_KEPT)
+        self.last_free = np.full(len(dual.y), -ROUNDS_KEPT)  # the round in which each point was
         self.whole = False  # once a block has taken every point, so do all the rest
 
-    def choose(self, step: DualStep, gap: float) -> tuple[Indices, float]:
+    def choose(self, step: DualStep) -> tuple[Indices, float]:
         """The next block's points, and the KKT gap that is enough for them."""
-        dual, free = self.dual, self.dual.free(step.beta)
-        m, count = len(free), np.count_nonzero(free)
-        self.since_free = np.where(free, 0, self.since_free + 1)
+        dual, m, gap, count = self.dual, len(step.beta), step.gap, step.free
+        self.whole = self.whole or is_one_block(dual)
         if self.whole:
             return np.arange(m), 0
+        self.last_free[dual.free(step.beta)] = self.taken
         crowded = count > MANY_FREE and gap > LOOSE_TOLERANCE
         if crowded and (rows := neighbourhood(dual, step)) is not None:
             return rows, gap / 100
-        rows = working_set(dual, step, self.since_free < ROUNDS_KEPT)
+        rows = working_set(dual, step, self.last_free > self.taken - ROUNDS_KEPT)
         self.whole = len(rows) == m
         # Solving a block exactly is wasted while the points outside it are far from right.
         far = not self.whole and gap * (1 + count) > 1 and dual.violators(step) > count + 16
         return rows, gap / 10 if far else 0
 
-    def take(
-        self, step: DualStep, gap: float, tolerance: float
-    ) -> Generator[DualStep, None, DualStep]:
+    def take(self, step: DualStep, tolerance: float) -> Generator[DualStep, None, DualStep]:
         dual, m = self.dual, len(step.beta)
         self.taken += 1
-        rows, enough = self.choose(step, gap)
+        rows, enough = self.choose(step)
         K, target = dual.gram.block(rows), max(tolerance / 2, enough)
         # The work allowed is a few times the cost of the kernel values, and grows each round.
         allowance = (4 + self.taken) * len(rows) * (len(rows) + m)
@@ -115,7 +120,8 @@ class _Rounds:
         beta[rows] = block.beta
         beta = dual.snapped(beta, tolerance)
         if self.whole:
-            return dual.step(beta, beta @ K)
+            support = beta.nonzero()[0]
+            return dual.step(beta, weighted_rows(K, support, beta[support]))
         changed = np.flatnonzero(beta != step.beta)
         change, again = (beta - step.beta)[changed], dual.free(beta)[changed]
         return dual.step(beta, step.sums + dual.gram.times(changed, change, again))
@@ -141,11 +147,10 @@ def is_only_optimum(dual: Dual, step: DualStep) -> bool:
     """
     from explorer.numerics.svm.smo_newton import curves_more_than
 
-    free = int(np.count_nonzero(dual.free(step.beta)))
-    tolerance = max(dual.gap(step), dual.noise(step.beta), _tolerance_for(free))
+    tolerance = max(step.gap, step.noise, _tolerance_for(step.free))
     rows = np.flatnonzero(np.abs(dual.target - step.sums - step.b) <= 2 * tolerance + ON_MARGIN)
     if len(rows) > MOST_FREE or not step.beta[rows].all():
         return False
     if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are at their bounds
-        return not free
+        return not step.free
     return curves_more_than(dual.gram.block(rows), 2 * tolerance / np.abs(step.beta[rows]))

@@ -13,6 +13,7 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.numerics.svm.dual import LOOSE_TOLERANCE
+from explorer.numerics.svm.smo_loops import move_pairs
 
 # The most work between two chances to cancel the run.
 MOST_WORK = 80_000_000
@@ -46,7 +47,6 @@ class Block(NamedTuple):
         It begins with `first_pairs` pairs. It yields the last pair moved after each batch of pairs
         (after every pair, if `singly`), and None after each run of Newton's method.
         """
-        from explorer.numerics.svm.smo_loops import move_pairs
         from explorer.numerics.svm.smo_newton import newton
 
         q = len(self.beta)

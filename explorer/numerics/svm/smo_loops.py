@@ -1,15 +1,12 @@
-"""The SVM's inner loops, compiled. Importing numba takes a second: import this module late.
+"""The SVM's inner loops, compiled.
 
 Each works in place on a block of the dual: K, the weights β, their bounds and the gradient r.
 """
 
-import math
-
 import numpy as np
 
-from explorer.arrays import Indices, Matrix, Vector
+from explorer.arrays import Matrix, Vector
 from explorer.numerics.compiling import compiler
-from explorer.numerics.kernels.gaussian import LEAST_EXPONENT
 
 # Used in place of infinity, which fastmath does not allow.
 HUGE = 1e300
@@ -17,8 +14,6 @@ HUGE = 1e300
 FLAT = 1e-100
 # The least 64-bit integer, and the bits that hold an index into a block.
 LOWEST, INDEX = -(2**63), 2**13 - 1
-# The Taylor series of 2ˣ, highest power first. It is exact to rounding for |x| ≤ ½.
-SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
 
 compiled = compiler(fastmath=True, error_model="numpy")
 
@@ -74,29 +69,3 @@ def _ranked(value: float, index: int) -> int:
     """
     bits = int(np.float64(value).view(np.int64))
     return (bits ^ ((bits >> 63) & ~LOWEST)) & ~INDEX | index
-
-
-@compiled
-def weighted_rows(K: Matrix, rows: Indices, weights: Vector) -> Vector:
-    """weights @ K[rows], without copying the rows."""
-    total = np.zeros(K.shape[1])
-    for k in range(len(rows)):
-        row, weight = K[rows[k]], weights[k]
-        for t in range(len(total)):
-            total[t] += weight * row[t]
-    return total
-
-
-@compiled
-def exponentiate(x: Vector) -> Vector:
-    """x := eˣ, for x ≤ 0, as 2 to a whole power times 2 to a fraction.
-
-    Unlike calls to exp, this arithmetic can be vectorised.
-    """
-    for t in range(len(x)):
-        power = max(x[t], LEAST_EXPONENT) / math.log(2)
-        whole, value = np.rint(power), 0.0
-        for coefficient in SERIES:
-            value = value * (power - whole) + coefficient
-        x[t] = value * np.int64((1023 + np.int32(whole)) << 52).view(np.float64)
-    return x

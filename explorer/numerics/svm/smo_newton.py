@@ -1,4 +1,4 @@
-"""Newton's method on a block of the SVM's dual, compiled: import this module late.
+"""Newton's method on a block of the SVM's dual. It loads scipy, so import this module late.
 
 The members are the weights that may move. With UᵀU their part of K, p = U⁻ᵀr and w = U⁻ᵀ1, Newton's
 step with Σβ held is d = U⁻¹(p − bw), for the b that makes Σd = 0. A member leaves when it meets a
@@ -13,8 +13,9 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf
 
 from explorer.arrays import Indices, Matrix, Vector
+from explorer.numerics.kernels.gram_loops import weighted_rows
 from explorer.numerics.svm.dual import LOOSE_TOLERANCE
-from explorer.numerics.svm.smo_loops import HUGE, compiled, weighted_rows
+from explorer.numerics.svm.smo_loops import HUGE, compiled
 
 # The ridges to try, relative to the diagonal. The first is enough for a singular block, and the
 # second for one whose values are accurate to only eleven digits.

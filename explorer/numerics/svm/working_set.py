@@ -6,8 +6,10 @@ from explorer.arrays import Indices, Mask, Vector
 from explorer.numerics.kernels.gram import Doubled
 from explorer.numerics.svm.dual import Dual, DualStep
 
-# About how many violators a round takes. A problem of no more points than this is one block.
+# About how many violators a round takes.
 WORKING = 256
+# A problem of no more points than this is one block.
+WHOLE = 500
 # So is a regression with no more constraints than this. Most of its points are support vectors,
 # and they would join a few at a time.
 WHOLE_REGRESSION = 1100
@@ -23,12 +25,14 @@ NEIGHBOURS, NEIGHBOURHOOD = 450, 530
 NEGLIGIBLE, UNRELATED = 1e-3, 1e-30
 
 
+def is_one_block(dual: Dual) -> bool:
+    return len(dual.y) <= (WHOLE_REGRESSION if isinstance(dual.gram, Doubled) else WHOLE)
+
+
 def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
     """The free points, some violators of the KKT conditions, and those nearest the margin."""
     m, chosen = len(dual.y), dual.free(step.beta)
-    if m <= (WHOLE_REGRESSION if isinstance(dual.gram, Doubled) else WORKING):
-        return np.arange(m)
-    count = int(chosen.sum())
+    count = step.free
     size = max(WORKING, count // 2)
     if count > min(MOST_FREE, MOST_VALUES // m):
         chosen[:], size = False, min(4 * WORKING, MOST_VALUES // m)

@@ -23,7 +23,7 @@ from explorer.numerics.kernels import gram
 from explorer.numerics.kernels.kernel import Gaussian
 from explorer.numerics.svm import smo, smo_block
 from explorer.numerics.svm.dual import dual_objective
-from explorer.numerics.svm.smo_loops import exponentiate
+from explorer.numerics.kernels.gram_loops import exponentiate
 from explorer.numerics.svm.smo_newton import newton
 
 MERCER = [

@@ -1,0 +1,92 @@
+"""The compiled loops that compute and read parts of a Gram matrix."""
+
+import math
+
+import numpy as np
+
+from explorer.arrays import Indices, Matrix, Vector
+from explorer.numerics.compiling import compiler
+from explorer.numerics.kernels.gaussian import LEAST_EXPONENT
+
+# The Taylor series of 2ˣ, highest power first. It is exact to rounding for |x| ≤ ½.
+SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
+# This many points and their sums fit the processor's L1 cache.
+STRIP = 1024
+
+compiled = compiler(fastmath=True, error_model="numpy")
+
+
+@compiled
+def _exp(x: float) -> float:
+    """eˣ, for x ≤ 0, as 2 to a whole power times 2 to a fraction.
+
+    Unlike a call to exp, this arithmetic can be vectorised.
+    """
+    power = max(x, LEAST_EXPONENT) / math.log(2)
+    whole, value = np.rint(power), 0.0
+    for coefficient in SERIES:
+        value = value * (power - whole) + coefficient
+    return value * np.int64(np.int64(1023 + np.int32(whole)) << 52).view(np.float64)
+
+
+@compiled
+def exponentiate(x: Vector) -> Vector:
+    """x := eˣ, for x ≤ 0."""
+    for t in range(len(x)):
+        x[t] = _exp(x[t])
+    return x
+
+
+@compiled
+def add_exponentials(total: Vector, weights: Vector, exponents: Matrix) -> None:
+    """total += weights @ exp(exponents)"""
+    for k in range(len(weights)):
+        row, weight = exponents[k], weights[k]
+        for t in range(len(total)):
+            total[t] += weight * _exp(row[t])
+
+
+@compiled
+def plane_block(x: Vector, y: Vector) -> Matrix:
+    """exp(−d²) for every pair of the points (x, y), where d is their distance."""
+    K = np.empty((len(x), len(x)))
+    for k in range(len(x)):
+        row, a, b = K[k], x[k], y[k]
+        for t in range(len(x)):
+            row[t] = _exp(-((x[t] - a) ** 2) - (y[t] - b) ** 2)
+    return K
+
+
+@compiled
+def plane_sums(x: Vector, y: Vector, rows: Indices, weights: Vector) -> Vector:
+    """weights @ plane_block(x, y)[rows], without storing any of the block."""
+    total = np.zeros(len(x))
+    for left in range(0, len(x), STRIP):
+        xs, ys, sums = x[left : left + STRIP], y[left : left + STRIP], total[left : left + STRIP]
+        for k in range(len(rows)):
+            a, b, weight = x[rows[k]], y[rows[k]], weights[k]
+            for t in range(len(sums)):
+                sums[t] += weight * _exp(-((xs[t] - a) ** 2) - (ys[t] - b) ** 2)
+    return total
+
+
+@compiled
+def weighted_rows(K: Matrix, rows: Indices, weights: Vector) -> Vector:
+    """weights @ K[rows], without copying the rows."""
+    total = np.zeros(K.shape[1])
+    for k in range(len(rows)):
+        row, weight = K[rows[k]], weights[k]
+        for t in range(len(total)):
+            total[t] += weight * row[t]
+    return total
+
+
+@compiled
+def submatrix(K: Matrix, rows: Indices) -> Matrix:
+    """K[rows][:, rows], without copying the rest of the rows."""
+    part = np.empty((len(rows), len(rows)))
+    for k in range(len(rows)):
+        row, source = part[k], K[rows[k]]
+        for t in range(len(rows)):
+            row[t] = source[np.uintp(rows[t])]
+    return part
