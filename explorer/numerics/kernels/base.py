@@ -16,7 +16,7 @@ from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.parameter import Parameter
 
 # How many kernel values are computed at once, and in how many rows. They fit the processor's cache.
-BLOCK, TILE_HEIGHT = 2**16, 64
+BLOCK, TILE_HEIGHT = 2**16, 128
 # Computing one kernel value takes about as long as this many multiplications inside BLAS.
 VALUE_COST = 200
 # The variables that describe a pair of points: x·z, ‖x − z‖ and the coordinates of x and z.

@@ -22,10 +22,12 @@ MOST_COMPONENTS = 500
 MOST_FACTOR_VALUES = 25_000_000
 # The most kernel values that `Computed` caches: 320 MB.
 MOST_REMEMBERED = 40_000_000
-# With this many features or fewer, a Gaussian is quicker to recompute than to cache.
-FEW_FEATURES = 24
+# With this many features or fewer, a Gaussian is quicker to recompute than to cache: the first
+# write to new memory alone takes longer than computing a value.
+FEW_FEATURES = 64
 # A sum over more rows than this may be quicker to interpolate than to compute in a compiled loop.
 MANY_ROWS = 1000
+BAND = 64  # a block is computed this many rows at a time, from the diagonal on
 TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
 KEPT_TILES = 1000  # 525 MB; the rest are computed again for each product
 
@@ -200,14 +202,18 @@ class Computed:
 class _Gaussian(Computed):
     """BLAS gives the exponents, and one compiled loop exponentiates and sums them."""
 
+    _kernel: Gaussian
+
     def __init__(self, kernel: Gaussian, X: Matrix) -> None:
         super().__init__(kernel, X)
         self._exponents, _ = kernel.exponents(X, X)
-        self._values = self._exponentials
 
-    def _exponentials(self, rows: slice | Indices, columns: slice | Indices) -> Matrix:
-        exponents = self._exponents(rows, columns)
-        return gram_loops.exponentiate(exponents.ravel()).reshape(exponents.shape)
+    def _block(self, rows: Indices) -> Matrix:
+        X, K = self._X[rows], np.empty((len(rows), len(rows)))
+        exponents, _ = self._kernel.exponents(X, X)
+        for top in range(0, len(rows), BAND):
+            gram_loops.fill_band(K, top, exponents(slice(top, top + BAND), slice(top, None)))
+        return K
 
     def _sums(self, rows: Indices, weights: Vector) -> Vector:
         total = np.zeros(len(self._X))

@@ -30,11 +30,17 @@ def _exp(x: float) -> float:
 
 
 @compiled
-def exponentiate(x: Vector) -> Vector:
-    """x := eˣ, for x ≤ 0."""
-    for t in range(len(x)):
-        x[t] = _exp(x[t])
-    return x
+def fill_band(K: Matrix, top: int, exponents: Matrix) -> None:
+    """Write exp(exponents) into K from (top, top), and mirror it below the diagonal."""
+    height = len(exponents)
+    for k in range(height):
+        row, values = K[top + k, top:], exponents[k]
+        for t in range(len(row)):
+            row[t] = values[t] = _exp(values[t])
+    for t in range(height, len(K) - top):
+        row = K[top + t, top : top + height]
+        for k in range(height):
+            row[k] = exponents[k, t]
 
 
 @compiled

@@ -90,12 +90,12 @@ class _Rounds:
         self.last_free[dual.free(step.beta)] = self.taken
         crowded = count > MANY_FREE and gap > LOOSE_TOLERANCE
         if crowded and (rows := neighbourhood(dual, step)) is not None:
-            return rows, gap / 100
+            return rows, gap / 50
         rows = working_set(dual, step, self.last_free > self.taken - ROUNDS_KEPT)
         self.whole = len(rows) == m
         # Solving a block exactly is wasted while the points outside it are far from right.
         far = not self.whole and gap * (1 + count) > 1 and dual.violators(step) > count + 16
-        return rows, gap / 10 if far else 0
+        return rows, gap / 5 if far else 0
 
     def take(self, step: DualStep, tolerance: float) -> Generator[DualStep, None, DualStep]:
         dual, m = self.dual, len(step.beta)

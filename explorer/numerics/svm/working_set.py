@@ -20,6 +20,9 @@ MOST_FREE, MOST_VALUES = 2500, 40_000_000
 FEW_SHARE, FEW = 0.3, 320
 # The most neighbours in a neighbourhood, and its greatest size with the other violators.
 NEIGHBOURS, NEIGHBOURHOOD = 450, 530
+# It takes at most this many neighbours for each that is not negligible. With many features there
+# are hardly any, and the room is better spent on violators.
+NEIGHBOURS_EACH = 15
 # Relative to K(x, x): the value to which a narrow kernel falls within a neighbourhood, and the
 # value below which two points count as unrelated.
 NEGLIGIBLE, UNRELATED = 1e-3, 1e-30
@@ -67,20 +70,20 @@ def neighbourhood(dual: Dual, step: DualStep) -> Indices | None:
     miss = np.maximum(rise, fall)
     worst = np.array([miss.argmax()])
     similarity = np.abs(dual.gram.times(worst, np.ones(1)))
-    if (
-        np.count_nonzero(similarity[dual.free(step.beta)] > NEGLIGIBLE * similarity[worst])
-        > NEIGHBOURS
-    ):
+    close = similarity > NEGLIGIBLE * similarity[worst]
+    if np.count_nonzero(close & dual.free(step.beta)) > NEIGHBOURS:
         return None
     may_move = (miss > 0) | (np.abs(excess) < miss[worst])
     alike = np.flatnonzero(may_move & (similarity > UNRELATED * similarity[worst]))
-    near = _largest(similarity, alike, NEIGHBOURS)
-    others = (NEIGHBOURHOOD - len(near)) // 2
-    violators = [_largest(side, np.flatnonzero(side > 0), others) for side in (rise, fall)]
-    return np.unique(np.concatenate([near, *violators]))
+    near = _largest(similarity, alike, min(NEIGHBOURS, NEIGHBOURS_EACH * int(close.sum())))
+    chosen, others = np.zeros(len(miss), bool), (NEIGHBOURHOOD - len(near)) // 2
+    chosen[near] = True
+    for side in rise, fall:
+        chosen[_largest(side, np.flatnonzero(side > 0), others)] = True
+    return np.flatnonzero(chosen)
 
 
 def _largest(values: Vector, among: Indices, count: int) -> Indices:
     if len(among) <= count:
         return among
-    return among[np.argpartition(values[among], -count)[-count:]]
+    return among[(-values[among]).argpartition(count)[:count]]

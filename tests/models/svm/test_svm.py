@@ -20,10 +20,10 @@ from explorer.models.fitting import finish, fit_table, make_problem, solve, summ
 from explorer.models.settings import Settings
 from explorer.models.svm.warm_start import matching_rows
 from explorer.numerics.kernels import gram
+from explorer.numerics.kernels.gram_loops import add_exponentials
 from explorer.numerics.kernels.kernel import Gaussian
 from explorer.numerics.svm import smo, smo_block
 from explorer.numerics.svm.dual import dual_objective
-from explorer.numerics.kernels.gram_loops import exponentiate
 from explorer.numerics.svm.smo_newton import newton
 
 MERCER = [
@@ -138,8 +138,12 @@ def test_newtons_method_factors_a_gaussian_that_has_lost_digits():
 
 
 def test_the_solvers_own_exponential_has_every_digit_that_its_argument_has():
+    def exponentiate(x):
+        add_exponentials(total := np.zeros(len(x)), np.ones(1), x[None])
+        return total
+
     x = -np.geomspace(1e-9, 300, 5000)
-    assert (np.abs(exponentiate(x.copy()) / np.exp(x) - 1) < 1e-15 * (1 - x)).all()
+    assert (np.abs(exponentiate(x) / np.exp(x) - 1) < 1e-15 * (1 - x)).all()
     assert 0 < exponentiate(np.array([-1e200]))[0] < 1e-100
 
 
@@ -152,6 +156,7 @@ def test_the_margins_width_keeps_its_digits_under_a_huge_price():
 def test_more_free_points_than_a_block_or_the_memory_holds(monkeypatch):
     monkeypatch.setattr("explorer.numerics.svm.working_set.MOST_FREE", 100)
     monkeypatch.setattr(gram, "MOST_REMEMBERED", 50 * 2000)
+    monkeypatch.setattr(gram, "FEW_FEATURES", 3)
     assert_kkt(fitted(*sample(2000, n=12), sigma=1.5, C=10.0), tolerance=1e-4)
 
 
