@@ -1,0 +1,1 @@
+"""Models that scikit-learn fits. It is imported only when one of them is first fitted."""
