@@ -29,11 +29,13 @@ from explorer.models.catalogue import (
     idle_notes,
     models_of,
     suited_to,
+    task_of,
 )
-from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, SKIP, X_COLUMNS, Y_COLUMN
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, SKIP, TASK, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 from explorer.models.fitting import deferred_summary, finish, problem_from_data
 from explorer.models.settings import Settings, parse_settings
+from explorer.models.unlisted import owner, readable
 
 if TYPE_CHECKING:
     from explorer.render.export.notebook import Picture
@@ -73,7 +75,7 @@ class Result:
         """Each class's probability: shape (m, classes), in the order of the result's `classes`."""
         if not self._fit.probabilistic:
             raise SettingError(
-                f"The {self._fit.settings[MODEL]} model gives no probabilities. Use "
+                f"The {readable(self._fit.settings[MODEL])} model gives no probabilities. Use "
                 'decision_function, or for classes fit with model="logistic".'
             )
         return self._fit.probabilities(self._matrix(X))
@@ -102,15 +104,19 @@ class Result:
         return result_table(self._fit)
 
     def __repr__(self) -> str:
-        return f"<Result: {self._fit.settings[MODEL]}, {self._fit.outcome.status.value}>"
+        return f"<Result: {readable(self._fit.settings[MODEL])}, {self._fit.outcome.status.value}>"
 
     def _matrix(self, X: Any) -> Matrix:
         return features_of(X, self._fit.data.encoding, self._given)
 
 
 def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
-    """Fit a model to array-likes. The keywords are the settings, with `lambda_` for λ."""
-    given = parse_settings(_renamed(settings), MODEL_SETTINGS)
+    """Fit a model to array-likes. The keywords are the settings, with `lambda_` for λ.
+
+    `model` is a model's name, or a scikit-learn estimator. `sliders` then gives the ends of those
+    of its parameters that may be varied, as in `{"max_depth": (1, 12)}`.
+    """
+    given = parse_settings(_with_estimator(_renamed(settings), X), MODEL_SETTINGS)
     for columns in X_COLUMNS, SKIP:
         if columns in given and not column_names(X):
             raise SettingError(f"{columns.name} is for files and data frames, not for arrays.")
@@ -120,6 +126,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     check_aligned(X, y)
     X, target = _snapshot(X), as_column(_snapshot(y))
     model = choose_model(models_of(Task.NO_DATA) if X is None else suited_to(target), given)
+    model = model.for_task(Task(given[TASK]) if TASK in given else task_of(target))
     in_force = given.updated({MODEL.name: model.name})
     _warn_of_idle(given, in_force)
     if model.task is Task.NO_DATA:
@@ -133,7 +140,10 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
         data = dataset_of(X, target, model.task, *choice)
     boolean = bool(data.classes) and np.asarray(y).dtype == bool
     source = partial(_source, X, target, data.encoding.columns, in_force)
-    return Result(finish(problem_from_data(data, in_force)), source, boolean, column_names(X))
+    fitted = finish(problem_from_data(data, in_force))
+    if owner(model.name) and fitted.outcome.notable:  # the estimator's own warnings
+        warnings.warn(fitted.outcome.message, stacklevel=2)
+    return Result(fitted, source, boolean, column_names(X))
 
 
 def show(X: Any = None, y: Any = None, **settings: object) -> None:
@@ -144,7 +154,7 @@ def show(X: Any = None, y: Any = None, **settings: object) -> None:
     from explorer.ui import launch
 
     words: dict[str, Any] = {name: settings.pop(name, None) for name in (*LABELS, "notes")}
-    given = parse_settings(_renamed(settings), SETTINGS)
+    given = parse_settings(_with_estimator(_renamed(settings), X), SETTINGS)
     check_aligned(X, y)
     scene = open_source(None, given) if X is None else scene_of(table_of(X, as_column(y)), given)
     _warn_of_idle(given, scene.settings)
@@ -165,6 +175,19 @@ def grade(
     lesson = pile.master_lesson(checked(open_source(str(master))))
     found = filter(None, pile.mark_pile(lesson, map(Path, files), seconds))
     return [marks.row_of(each, lesson) for each in found]
+
+
+def _with_estimator(keywords: dict[str, object], X: Any) -> dict[str, object]:
+    """The keywords, with an estimator and its sliders replaced by the name of a model."""
+    model, sliders = keywords.get(MODEL.name), keywords.pop("sliders", None)
+    if model is None or isinstance(model, str):
+        if sliders is not None:
+            raise SettingError("sliders is for a scikit-learn estimator. Pass one as model.")
+        return keywords
+    from explorer.models.estimators.supplied import supplied_model
+
+    supplied = supplied_model(model, sliders, type(X) if column_names(X) else None)
+    return keywords | {MODEL.name: supplied.name}
 
 
 def _snapshot(values: Any) -> Any:

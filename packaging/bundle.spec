@@ -12,7 +12,7 @@ HERE = Path(SPECPATH)
 ROOT = HERE.parent
 ICON = ROOT / "resources" / "icons" / "ml-explorer.svg"
 # Libraries import these if they happen to be installed, as they are for the tests.
-UNUSED = ["matplotlib", "sklearn", "pandas", "openpyxl", "pytest", "hypothesis", "mypy", "tkinter"]
+UNUSED = ["matplotlib", "pandas", "openpyxl", "pytest", "hypothesis", "mypy", "tkinter"]
 UNUSED += ["IPython", "rich", "pygments", "setuptools", "fontTools", "readline"]
 # Qt's GTK theme would load the desktop's own modules into the bundle's copy of GTK.
 GTK = re.compile(r"lib(qgtk3|gtk-|gdk|atk|atspi|cairo|pango|epoxy|pixman|thai|datrie)")

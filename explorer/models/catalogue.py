@@ -1,13 +1,17 @@
 """Registers models, kernels and optimisers, and chooses the model for some data."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from explorer.data.dataset import Task
 from explorer.data.table import Column, Table
-from explorer.errors import SettingError
+from explorer.errors import ExplorerError, SettingError
 from explorer.models import function, kernel_pca, kmeans
-from explorer.models.common import DATA_SETTINGS, SEED, Y_COLUMN
+from explorer.models.common import DATA_SETTINGS, SEED, TASK, Y_COLUMN
+from explorer.models.estimators import builtin as estimators
+from explorer.models.fit import Fit
 from explorer.models.kernel_settings import add_kernel
 from explorer.models.model import Model
 from explorer.models.optimising import add_optimiser
@@ -15,12 +19,26 @@ from explorer.models.regression import linear, logistic
 from explorer.models.settings import Choice, Effect, Setting, Settings
 from explorer.models.svm import classifier as svm
 from explorer.models.svm import svr
+from explorer.models.unlisted import Catalogue
 from explorer.numerics.kernels.kernel import Kernel
 from explorer.numerics.optimise.optimisers import Optimiser
 
-MODELS: dict[str, Model] = {}
-_titles: dict[str, str] = {}
-MODEL = Choice(
+MODELS = Catalogue(lambda model: {model.name: model})
+_titles = Catalogue(lambda model: {model.name: model.title})
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ModelChoice(Choice):
+    def _parse(self, value: Any) -> str:
+        """The model's own name is returned, since that keeps an unlisted model alive."""
+        return MODELS[super()._parse(value)].name
+
+
+def _own_settings(model: Model) -> dict[str, Setting[Any]]:
+    return {each.name: each for each in model.settings}
+
+
+MODEL = ModelChoice(
     "model",
     label="model",
     default=None,
@@ -30,9 +48,12 @@ MODEL = Choice(
     help="What to fit. By default the first model that suits y and uses every setting given.",
 )
 # By name. MODEL_SETTINGS are those that affect a fit, and SETTINGS adds those of the plots.
-MODEL_SETTINGS: dict[str, Setting[Any]] = {}
-SETTINGS: dict[str, Setting[Any]] = {}
-HYPERPARAMETER_TITLES: dict[str, str] = {}  # of every model, by name
+MODEL_SETTINGS = Catalogue(_own_settings)
+SETTINGS = Catalogue(_own_settings)
+# Of every model, by name.
+HYPERPARAMETER_TITLES = Catalogue(
+    lambda model: {each.name: each.title for each in model.hyperparameters}
+)
 
 
 def declare(settings: Iterable[Setting[Any]]) -> None:
@@ -75,27 +96,56 @@ def used_by(model: Model) -> tuple[Setting[Any], ...]:
 
 def models_where(test: Callable[[Model], bool]) -> tuple[str, ...]:
     """The names of the models that pass a test, in order of preference."""
-    found = sorted(filter(test, MODELS.values()), key=lambda model: -model.priority)
-    return tuple(model.name for model in found)
+    found = (model for model in MODELS.values() if any(map(test, model.forms)))
+    return tuple(model.name for model in sorted(found, key=lambda model: -model.priority))
 
 
 def models_of(task: Task) -> tuple[str, ...]:
     return models_where(lambda model: model.task is task)
 
 
+def task_of(target: Column | None) -> Task:
+    if target is None:
+        return Task.UNLABELLED
+    return Task.CLASSES if target.holds_classes() else Task.NUMBERS
+
+
 def suited_to(target: Column | None) -> tuple[str, ...]:
     """The models for this y, in order of preference."""
-    if target is None:
-        return models_of(Task.UNLABELLED)
-    return models_of(Task.CLASSES if target.holds_classes() else Task.NUMBERS)
+    return models_of(task_of(target))
+
+
+@lru_cache(maxsize=4)  # every part of the window asks, and a long y takes time to read
+def _usual_task(table: Table, y: str) -> Task:
+    if y:
+        return task_of(table.columns[table.find(y)])
+    if table.drawn and not table.columns[-1].values.any():
+        return Task.NUMBERS  # all points are of one class, so they read as (x, y)
+    return task_of(None if table.target is None else table.columns[table.target])
 
 
 def models_for(table: Table, settings: Settings) -> tuple[str, ...]:
-    if settings[Y_COLUMN]:
-        return suited_to(table.columns[table.find(settings[Y_COLUMN])])
-    if table.drawn and not table.columns[-1].values.any():
-        return models_of(Task.NUMBERS)  # all points are of one class, so they read as (x, y)
-    return suited_to(None if table.target is None else table.columns[table.target])
+    return models_of(_usual_task(table, settings[Y_COLUMN]))
+
+
+def model_for(table: Table, settings: Settings) -> Model:
+    """The model named, in its form for the `task` that is set or that the table's y suggests."""
+    model = MODELS[settings[MODEL]]
+    if model.regressor is None:
+        return model
+    if TASK in settings:
+        return model.for_task(Task(settings[TASK]))
+    if table.drawn and not settings[Y_COLUMN]:
+        classes = table.columns[-1].values
+        return model if (classes != classes[:1]).any() else model.regressor
+    try:
+        return model.for_task(_usual_task(table, settings[Y_COLUMN]))
+    except ExplorerError:  # there is no such y, which the fit will report
+        return model
+
+
+def model_of(fit: Fit) -> Model:
+    return MODELS[fit.settings[MODEL]].for_data(fit.data)
 
 
 def choose_model(candidates: tuple[str, ...], settings: Settings) -> Model:
@@ -128,3 +178,5 @@ def idle_notes(given: Settings, settings: Settings) -> Iterator[str]:
 
 for _module in linear, logistic, svm, svr, kmeans, kernel_pca, function:
     register_model(_module.MODEL)
+for _model in estimators.MODELS:
+    register_model(_model)

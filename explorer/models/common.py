@@ -64,6 +64,16 @@ NOISE = Number(
 )
 DATA_SETTINGS = (X_COLUMNS, SKIP, Y_COLUMN, HOLDOUT, POINTS, NOISE, SEED)
 
+TASK = Choice(
+    "task",
+    label="predict",
+    default=None,
+    options={"classes": "A class", "numbers": "A number"},
+    by_data=lambda data, settings: "classes" if data.classes else "numbers",
+    more=True,
+    outdated_by=("y",),
+    help="Whether a model that can do both classifies or fits a regression. By default y decides.",
+)
 SCALING = Choice(
     "scaling",
     label="scaling",

@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 from explorer.data.dataset import Dataset, Task, select
 from explorer.data.table import Table
 from explorer.errors import DataError
-from explorer.models.catalogue import MODEL, MODELS
+from explorer.models.catalogue import MODEL, MODELS, model_for, model_of
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.evaluation.decision import (
     DECISION_SETTINGS,
@@ -29,6 +29,7 @@ from explorer.models.fit import Fit, Progress
 from explorer.models.model import Problem
 from explorer.models.selection.search import choose, undecided
 from explorer.models.settings import Settings
+from explorer.models.unlisted import readable
 
 T = TypeVar("T")
 
@@ -42,7 +43,7 @@ def make_problem(table: Table, settings: Settings, aside: bool = False) -> Probl
     Pass `aside` for a secondary fit, such as a pin's. It bypasses the cache of datasets, so that
     the scene's own dataset stays there.
     """
-    model = MODELS[settings[MODEL]]
+    model = model_for(table, settings)
     x, y = columns_named(table, settings)
     chooser = select if aside else _select
     data = chooser(
@@ -82,7 +83,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
 
 
 def _solve(problem: Problem) -> Iterator[Fit | Progress]:
-    model = MODELS[problem.settings[MODEL]]
+    model = MODELS[problem.settings[MODEL]].for_data(problem.data)
     _check_enough(problem.data, model.task)
     settings = problem.settings
     by_data = {
@@ -171,9 +172,11 @@ def notes_on(fit: Fit) -> tuple[str, ...]:
 
 
 def _summary(fit: Fit) -> dict[str, Any]:
-    model, data, settings = MODELS[fit.settings[MODEL]], fit.data, fit.settings
-    in_force: dict[str, object] = {MODEL.name: model.name}
-    in_force |= {each.name: settings[each] for each in model.settings if each.when(settings)}
+    model, data, settings = model_of(fit), fit.data, fit.settings
+    in_force: dict[str, object] = {MODEL.name: readable(model.name)}
+    in_force |= {
+        readable(each.name): settings[each] for each in model.settings if each.when(settings)
+    }
     in_force |= {name: "inf" for name, value in in_force.items() if value == math.inf}
     if fit.classifies:
         in_force |= _decision_in_force(fit)

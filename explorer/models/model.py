@@ -62,6 +62,21 @@ class Model:
     priority: int = 0  # of the models for one task, the highest is used where none is named
     keeps_classes: bool = False  # it needs no y, but drawn points keep their class colours
     geometric: bool = False  # it works on distances, so drawings and word counts are left unscaled
+    group: str = ""  # the heading that it has in the menu of models
+    late_imports: bool = False  # its first fit imports a large library, so it is never warmed up
+    # A classifier that also fits a numeric y has its regression here, under the same name.
+    regressor: "Model | None" = None
+
+    @property
+    def forms(self) -> tuple["Model", ...]:
+        """The model for each task that it can do."""
+        return (self, self.regressor) if self.regressor else (self,)
+
+    def for_task(self, task: Task) -> "Model":
+        return self.regressor if self.regressor and task is Task.NUMBERS else self
+
+    def for_data(self, data: Dataset) -> "Model":
+        return self.for_task(Task.CLASSES if data.classes else Task.NUMBERS)
 
     @property
     def settings(self) -> tuple[Setting[Any], ...]:

@@ -1,10 +1,14 @@
 """A rectangular slice through feature space, on which a model's field is computed."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.arrays import Matrix, Vector
+from explorer.arrays import Array, Matrix, Vector
+
+# `stepped_field` starts from at least this many nodes along the longer side.
+COARSEST = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,3 +31,29 @@ class Grid:
         X[:, :, self.across] = self.xs
         X[:, :, self.up] = self.ys[:, None]
         return X.reshape(-1, len(self.origin))
+
+
+def stepped_field(scores: Callable[[Matrix], Matrix], grid: Grid) -> Array:
+    """Scores that are constant between steps, at every node, with shape (k, rows, columns).
+
+    They are computed on a coarse grid, whose cells are then halved until they are the given one's.
+    A cell whose four corners agree is taken to be constant.
+    """
+    stride = 2 ** max((max(grid.shape) // COARSEST).bit_length() - 1, 0)
+    # Repeating the last node makes each side a whole number of the coarsest cells.
+    xs, ys = (np.pad(each, (0, (1 - len(each)) % stride), "edge") for each in (grid.xs, grid.ys))
+    coarse = replace(grid, xs=xs[::stride], ys=ys[::stride])
+    values = scores(coarse.points()).T.reshape(-1, *coarse.shape)
+    while stride := stride // 2:
+        corner = values[:, :-1, :-1]
+        others = values[:, 1:, :-1], values[:, :-1, 1:], values[:, 1:, 1:]
+        rows, columns = np.any([(each != corner).any(axis=0) for each in others], axis=0).nonzero()
+        values = values.repeat(2, axis=1).repeat(2, axis=2)[:, :-1, :-1]
+        wanted = np.zeros(values.shape[1:], bool)
+        for up, across in (0, 1), (1, 0), (1, 1), (1, 2), (2, 1):
+            wanted[2 * rows + up, 2 * columns + across] = True
+        rows, columns = wanted.nonzero()
+        X = np.tile(grid.origin, (len(rows), 1))
+        X[:, grid.across], X[:, grid.up] = xs[columns * stride], ys[rows * stride]
+        values[:, rows, columns] = scores(X).T
+    return values[:, : len(grid.ys), : len(grid.xs)]

@@ -12,7 +12,7 @@ from explorer.data.dataset import Task
 from explorer.data.table import Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, SETTINGS, models_for
-from explorer.models.common import NOISE, POINTS, SEED, SKIP, X_COLUMNS, Y_COLUMN
+from explorer.models.common import NOISE, POINTS, SEED, SKIP, TASK, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import make_problem
 from explorer.models.settings import Setting, Settings, Switch
 from explorer.scene.comparison import is_side_by_side, without_stale_comparison
@@ -20,7 +20,7 @@ from explorer.scene.scene import Scene, View
 
 Declared = Iterable[Setting[Any]]
 # After a change to one of these, the canvas has other columns on its axes.
-AXIS_SETTINGS = {X_COLUMNS.name, SKIP.name, Y_COLUMN.name, "across", "up"}
+AXIS_SETTINGS = {X_COLUMNS.name, SKIP.name, Y_COLUMN.name, TASK.name, "across", "up"}
 SAMPLE = 2000  # features are ranked on at most this many rows
 
 
@@ -59,9 +59,11 @@ def change_table(scene: Scene, table: Table, columns: Mapping[str, object]) -> S
     change the new fit without being seen.
     """
     named = Settings().updated(columns)
-    model, suited = scene.model, MODELS[models_for(table, named)[0]]
+    candidates = models_for(table, named)
+    model, suited = scene.model, MODELS[candidates[0]]
     blank = table.drawn and not len(table) and model.task is not Task.NO_DATA
-    stays = blank or model.task in (suited.task, Task.UNLABELLED)
+    suits = model.name in candidates or model.task in (suited.task, Task.UNLABELLED)
+    stays = blank or suits
     kept = [each for each in model.settings if stays and not (each.more or scene.lesson)]
     if not scene.lesson:  # what the user has chosen to see on the plots stays too
         of_plots = (each for each in SETTINGS.values() if each.name not in MODEL_SETTINGS)

@@ -12,6 +12,7 @@ from explorer.models.fit import Fit
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Setting, Settings
+from explorer.models.unlisted import readable
 from explorer.notation import number, pretty
 from explorer.scene.changes import change
 from explorer.scene.scene import Pin, Scene
@@ -111,4 +112,4 @@ def stated(setting: Setting[Any], value: object) -> str:
     if setting is KERNEL:
         return str(value)
     text = number(value, 3) if isinstance(value, int | float) else value
-    return f"{setting.symbol} = {text}" if setting.symbol else f"{setting.name} {text}"
+    return f"{setting.symbol} = {text}" if setting.symbol else f"{readable(setting.name)} {text}"

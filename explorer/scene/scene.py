@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from explorer.data.table import Table
-from explorer.models.catalogue import MODEL, MODELS, used_by
+from explorer.models.catalogue import MODEL, model_for, used_by
 from explorer.models.common import SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.evaluation.decision import DECISION_SETTINGS
 from explorer.models.model import Model
@@ -55,7 +55,7 @@ class Scene:
 
     @property
     def model(self) -> Model:
-        return MODELS[self.settings[MODEL]]
+        return model_for(self.table, self.settings)
 
     @property
     def fit_settings(self) -> Settings:
@@ -72,7 +72,7 @@ class Scene:
         """The model and its columns. While they are unchanged, an older fit can be shown."""
         table, chosen = self.table, self.settings.only((MODEL, SKIP, X_COLUMNS, Y_COLUMN))
         columns = tuple((column.name, bool(column.labels)) for column in table.columns)
-        return table.name, table.drawn, table.target, columns, chosen
+        return table.name, table.drawn, table.target, columns, chosen, self.model.task
 
     @property
     def plots(self) -> tuple[str, ...]:

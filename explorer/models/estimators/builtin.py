@@ -158,10 +158,14 @@ MODELS = (
         TreeFit,
         _tree,
         (DEPTH, LEAF, CLASS_WEIGHT),
-        (r"\text{split at } x_j \leq t \text{ to lower } 1 - \sum_c p_c^2",
-         r"P(c \mid x) = p_c \text{ in the leaf of } x"),
-        (r"\text{split at } x_j \leq t \text{ to lower } \sum (y - \bar{y})^2",
-         r"h(x) = \bar{y} \text{ in the leaf of } x"),
+        (
+            r"\text{split at } x_j \leq t \text{ to lower } 1 - \sum_c p_c^2",
+            r"P(c \mid x) = p_c \text{ in the leaf of } x",
+        ),
+        (
+            r"\text{split at } x_j \leq t \text{ to lower } \sum (y - \bar{y})^2",
+            r"h(x) = \bar{y} \text{ in the leaf of } x",
+        ),
     ),
     _model(
         ("forest", "Random forest", "Forest"),
@@ -177,8 +181,10 @@ MODELS = (
         BayesFit,
         _bayes,
         (SMOOTHING, CLASS_WEIGHT),
-        (r"P(c \mid x) \propto P(c) \prod_j p(x_j \mid c)",
-         r"p(x_j \mid c) = N(x_j;\ \mu_{cj}, \sigma_{cj}^2)"),
+        (
+            r"P(c \mid x) \propto P(c) \prod_j p(x_j \mid c)",
+            r"p(x_j \mid c) = N(x_j;\ \mu_{cj}, \sigma_{cj}^2)",
+        ),
     ),
     _model(
         ("network", "Neural network", "Network"),

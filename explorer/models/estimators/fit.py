@@ -1,6 +1,6 @@
 """The adapter: a scikit-learn estimator's fit, in the form that every model's fit has."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -21,7 +21,7 @@ from explorer.models.estimators.running import (
 from explorer.models.evaluation.decision import log_odds
 from explorer.models.fit import Fit, Progress
 from explorer.models.model import Problem
-from explorer.models.settings import Hint, Settings
+from explorer.models.settings import Settings
 from explorer.numerics.grid import Grid, stepped_field
 from explorer.numerics.run import Outcome, Status
 from explorer.numerics.scaling import Scaling, fit_scaling
@@ -94,15 +94,14 @@ class EstimatorFit(Fit):
             return stepped_field(lambda X: self.scores(X, at), grid)
         return super().field(grid, at)
 
-    def hints(self) -> Mapping[str, Hint]:
-        return {name: Hint(value=value) for name, value in self.settings.given.items()}
-
 
 def outputs_of(estimator: Estimator, Z: Matrix, classifies: bool) -> Matrix:
     return estimator.predict_proba(Z) if classifies else estimator.predict(Z).reshape(len(Z), 1)
 
 
-def solve(kind: type[EstimatorFit], make: Maker, problem: Problem) -> Iterator[Fit | Progress]:
+def solve(
+    kind: type[EstimatorFit], make: Maker, problem: Problem, **fields: Any
+) -> Iterator[Fit | Progress]:
     """In the window, the import and the fit run on a thread that a newer request can leave."""
 
     def work(checkpoint: Checkpoint) -> EstimatorFit:
@@ -110,7 +109,7 @@ def solve(kind: type[EstimatorFit], make: Maker, problem: Problem) -> Iterator[F
         estimator = make(data, settings)
         scaled_by = settings[SCALING] if kind.scaled else "none"
         scaling = fit_scaling(data.X, scaled_by, data.encoding.indicators)
-        fit = kind(data, settings, Outcome(Status.CONVERGED), (0,), estimator, scaling)
+        fit = kind(data, settings, Outcome(Status.CONVERGED), (0,), estimator, scaling, **fields)
         with collected_warnings() as warned, reporting_errors(estimator):
             checkpoint()
             fit = fit.trained(checkpoint, problem.watched)

@@ -25,7 +25,6 @@ class NeighboursFit(EstimatorFit):
         message = f"k = {wanted} is more than the {counted(m, 'point')}, so every point votes."
         return replace(self, outcome=Outcome(Status.CONVERGED, message, notable=True))
 
-
     def finest_field(self) -> float:
         """The time for a node grows with k, and more slowly with the size of the data."""
         nodes = 4e5 / (self.estimator.n_neighbors + 15) / max(self.data.X.size / 2000, 1) ** 0.5

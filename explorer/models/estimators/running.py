@@ -1,4 +1,4 @@
-"""Runs an estimator's code so that its errors and warnings reach the user, and it can be dropped."""
+"""Runs an estimator so that its errors and warnings reach the user, and it can be dropped."""
 
 import threading
 import warnings

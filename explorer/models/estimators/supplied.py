@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -30,26 +30,29 @@ PROBES, NUDGE = 32, 1e-6
 class SuppliedFit(EstimatorFit):
     """The estimator sees the caller's own units and class labels."""
 
-    scaled = False
     # Makes a data frame, for a pipeline that may select the caller's columns by name.
-    frame_type: ClassVar[Callable[[dict[str, Array]], Any] | None] = None
+    frame_type: Callable[[dict[str, Array]], Any] | None = None
+
+    scaled = False
 
     def trained(self, checkpoint: Checkpoint, watched: bool) -> Self:
         y = np.array(self.data.classes)[self.data.y] if self.classifies else self.data.y
         assert y is not None
-        self.estimator.fit(self._given(self.data.X.copy()), y.copy())  # it may write to them
+        self.estimator.fit(self._given(self.data.X), y.copy())  # it may write to them
         return self
 
     def _given(self, X: Matrix) -> Any:
-        if (frame_type := type(self).frame_type) is None:
+        if self.frame_type is None:
             return X.copy()
         columns: dict[str, Array] = {}
         for encoder, span in self.data.encoding.spans():
             if isinstance(encoder, Categories):  # the last value stands for any unseen one
-                columns[encoder.column] = np.array([*encoder.values, ""])[encoder.decode(X[:, span])]
+                columns[encoder.column] = np.array([*encoder.values, ""])[
+                    encoder.decode(X[:, span])
+                ]
             else:
                 columns |= zip(self.data.features[span], X[:, span].T.copy(), strict=True)
-        return frame_type(columns)
+        return self.frame_type(columns)
 
     @cached_property
     def probabilistic(self) -> bool:
@@ -96,7 +99,9 @@ def _agreeing(scores: Matrix, predicted: Matrix) -> Matrix:
     return np.where(predicted & overruled[:, None], scores.max(axis=1)[:, None] + SLIGHT, scores)
 
 
-def model_of(estimator: Estimator, sliders: object = None, frame_type: type | None = None) -> Model:
+def supplied_model(
+    estimator: Estimator, sliders: object = None, frame_type: type | None = None
+) -> Model:
     """An unlisted model that fits clones of the estimator, as it is now.
 
     `sliders` maps parameters to the ends of their sliders. `frame_type` is the class of X, if X is
@@ -122,12 +127,16 @@ def model_of(estimator: Estimator, sliders: object = None, frame_type: type | No
     def make(data: Dataset, values: Settings) -> Estimator:
         return clone(original).set_params(**{key: values[each] for key, each in settings.items()})
 
-    kind = SuppliedFit
-    if frame_type and "__" in "".join(parameters):  # it has parts, as a pipeline does
-        kind = type("FrameFit", (SuppliedFit,), {"frame_type": frame_type})
-    task = Task.CLASSES if is_classifier(original) else Task.NUMBERS
-    own = tuple(settings.values())
-    model = Model(name, title, task, partial(solve, kind, make), fit=kind, own_settings=own)
+    has_parts = any("__" in key for key in parameters)  # as a pipeline does
+    model = Model(
+        name,
+        title,
+        Task.CLASSES if is_classifier(original) else Task.NUMBERS,
+        partial(solve, SuppliedFit, make, frame_type=frame_type if has_parts else None),
+        fit=SuppliedFit,
+        own_settings=tuple(settings.values()),
+        group="Your estimator",
+    )
     unlisted.make_known(model)
     return model
 
@@ -139,7 +148,9 @@ def _slider(model: str, key: str, ends: Any, parameters: Mapping[str, Any]) -> N
         raise SettingError(f"The estimator has no parameter {key!r:.60}. It has: {known}")
     pair = isinstance(ends, tuple | list) and len(ends) == 2
     if not (pair and all(map(_is_number, ends)) and ends[0] < ends[1]):
-        raise SettingError(f"The slider for {key} needs two ends, the lower first, such as (1, 12).")
+        raise SettingError(
+            f"The slider for {key} needs two ends, the lower first, such as (1, 12)."
+        )
     value = parameters[key] if _is_number(parameters[key]) else ends[1]
     whole = all(isinstance(each, Integral) for each in (*ends, value))
     kind, cast = (Count, int) if whole else (Number, float)

@@ -46,7 +46,7 @@ class Trial:
 
     @property
     def model(self) -> Model:
-        return MODELS[self.settings[MODEL]]
+        return MODELS[self.settings[MODEL]].for_data(self.data)
 
     @property
     def hyperparameters(self) -> tuple[Setting[Any], ...]:
@@ -116,7 +116,7 @@ class Trial:
             # A tiny class may have no row here. It then gets no score, and is never predicted.
             present, y = np.unique(data.y, return_inverse=True)
             codes = np.where(np.isin(unseen.y, present), np.searchsorted(present, unseen.y), -1)
-            data = replace(data, y=y, classes=tuple(present.tolist()))
+            data = replace(data, y=y, classes=tuple(data.classes[code] for code in present))
             unseen = replace(data, X=unseen.X, y=codes)
             if len(present) == 1:
                 yield

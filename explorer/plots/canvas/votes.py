@@ -11,7 +11,6 @@ from explorer.plots.marks import point_size
 from explorer.plots.plot import Frame
 
 
-
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """A line to each voter and a ring around it, in its class's colour, and the count of votes."""
     fit, data = frame.fit, frame.fit.data

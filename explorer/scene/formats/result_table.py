@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterator
 
-from explorer.models.catalogue import MODEL, MODELS
+from explorer.models.catalogue import model_of
 from explorer.models.evaluation.advice import class_readings
 from explorer.models.fit import Fit, Reading
 from explorer.notation import counted
@@ -15,7 +15,7 @@ CELL = 'style="text-align: left; vertical-align: top"'
 
 
 def result_table(fit: Fit) -> str:
-    model = MODELS[fit.settings[MODEL]]
+    model = model_of(fit)
     rows = "".join(
         f"<tr><th {CELL}>{_text(label)}</th><td {CELL}>{_text(value)}</td></tr>"
         for label, value in _rows(fit)
@@ -26,7 +26,7 @@ def result_table(fit: Fit) -> str:
 
 
 def _rows(fit: Fit) -> Iterator[Reading]:
-    model, data, settings = MODELS[fit.settings[MODEL]], fit.data, fit.settings
+    model, data, settings = model_of(fit), fit.data, fit.settings
     main = dict.fromkeys([*model.headlines, *model.hyperparameters])
     if shown := [stated(each, settings[each]) for each in main if each.when(settings)]:
         yield "Settings", ", ".join(shown)

@@ -15,10 +15,12 @@ from PySide6.QtWidgets import (
 
 from explorer.errors import DataError
 from explorer.models import settings as kinds
+from explorer.models.catalogue import ModelChoice
 from explorer.models.settings import AUTO, Hint, Setting
 from explorer.scene.comparison import Comparison
 from explorer.ui.document import Document
 from explorer.ui.panel.comparison_control import ComparisonControl
+from explorer.ui.panel.model_control import ModelControl
 from explorer.ui.panel.position_control import PositionControl
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
@@ -192,8 +194,10 @@ CONTROLS: dict[type, type[SettingControl]] = {
     kinds.Names: NamesControl,
     kinds.Position: PositionControl,
     Comparison: ComparisonControl,
+    ModelChoice: ModelControl,
 }
 
 
 def control_for(setting: Setting[Any], document: Document) -> SettingControl:
-    return CONTROLS[type(setting)](setting, document)
+    kind = next(each for each in type(setting).__mro__ if each in CONTROLS)
+    return CONTROLS[kind](setting, document)
