@@ -5,6 +5,8 @@ import re
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+# Names that keep their capital, other than those that end in 's.
+PROPER_NAMES = "Adam", "Gaussian", "Bayes"
 
 
 def subscript(index: int | str) -> str:
@@ -46,3 +48,10 @@ def pretty(term: str) -> str:
 def counted(count: int, noun: str) -> str:
     """The count with its noun, in the plural where needed: 1 row, 2,000 rows."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_sentence(title: str) -> str:
+    """A title as it reads mid-sentence: "no scaling", but "Gaussian kernel" and "L-BFGS"."""
+    first = title.partition(" ")[0]
+    is_name = first in PROPER_NAMES or first.endswith("'s") or not first[1:].islower()
+    return title if is_name else title[0].lower() + title[1:]

@@ -28,6 +28,7 @@ MANY_COLUMNS, MANY_ROWS = 5, 8
 SMALLEST_IDENTIFIER = 100_000
 # A numeric code with this many values or fewer is more likely a scale or a group than a name.
 FEW_CODES = 10
+EARLIEST_YEAR = 1000
 
 # These headings name an identifier, even one that repeats: id, patient_id, PassengerId.
 IDENTIFIER = re.compile(r"(?i:(.*[ _.-])?(id|uuid|identifier)|id[ _.-].*)|.*[a-z]I[dD]")
@@ -38,6 +39,7 @@ SERIAL = re.compile(
     r"|(case|record|order|account|customer|student|sample|invoice|ticket).?(num|number))\.?"
 )
 CODE = re.compile(r"(?i)(.*[ _.-])?(code|zip|zip.?code|post.?code|fips|isbn|phone)")
+YEAR = re.compile(r"(?i)year|yr")
 REMARKS = re.compile(r"(?i)(remark|comment|note)s?")
 # The names that this program, R and Weka give to a column that has none.
 UNNAMED = re.compile(r"x1|X|V1|column 1")
@@ -186,10 +188,18 @@ def why_not_y(column: Column) -> str:
         return "" if awaited else NOTES[column.left_out][0]
     if column.labels and REMARKS.fullmatch(column.name) and np.isnan(column.values).any():
         return "holds remarks"
+    if YEAR.fullmatch(column.name) and _holds_years(column):
+        return "holds years"
     if len(column.labels) > MOST_CLASSES:
         return NOTES[LeftOut.MANY_VALUES][0]
     constant = not column.error and (column.values == column.values[0]).all()
     return NOTES[LeftOut.ONE_VALUE][0] if constant else ""
+
+
+def _holds_years(column: Column) -> bool:
+    """Whether its numbers are calendar years, and not a count of years."""
+    filled = column.values[~np.isnan(column.values)]
+    return not column.labels and bool(((filled % 1 == 0) & (filled >= EARLIEST_YEAR)).all())
 
 
 def _could_be_predicted(column: Column) -> bool:

@@ -35,6 +35,10 @@ class MathText(str):
     """
 
 
+class Prompt(str):
+    """A note that says what to do in the window. An exported picture leaves it out."""
+
+
 class Layer(IntEnum):
     """Marks are drawn layer by layer, and in their order within one.
 
@@ -52,6 +56,7 @@ class Mark:
     colour: Colour = Ink.TEXT
     opacity: float = 1.0
     label: str = ""  # its entry in the legend
+    unused: bool = False  # its entry stands for nothing just now, but keeps the legend still
     layer: Layer = Layer.MIDDLE
     switch: Switch | None = None  # the setting that hides it
 
@@ -66,6 +71,7 @@ class Points(Mark):
     shape: int | Literal["plus"] | None = None  # a class's marker; by default that of the colour
     fill: float | None = 1.0  # below 1: outlined, with this strength of colour inside. None: a ring
     width: float = 1.2  # of the outline
+    halo: bool = False  # it surrounds other points, so its entry in the legend has one inside
     rows: Indices | None = None  # each point's row in the table, which links the plots
 
 
@@ -163,8 +169,7 @@ class Mesh(Mark):
     z: Matrix
     _: KW_ONLY
     # A byte for each face, which indexes `shades`, in place of the one colour. Here a shade is a
-    # tint of
-    # the background, and `opacity` says how much shows through.
+    # tint of the background, and `opacity` says how much shows through.
     faces: Array | None = None
     shades: tuple[Shade, ...] = ()
 

@@ -1,10 +1,10 @@
 """The settings that hide one part of every figure, such as its legend or its shading."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from explorer.models.settings import Settings, Switch
-from explorer.plots.figure import Figure, Image, Mark
+from explorer.plots.figure import Figure, Image, Mark, Prompt
 
 
 def _switch(name: str, help: str) -> Switch:
@@ -26,6 +26,24 @@ def switched(figure: Figure, settings: Settings) -> Figure:
     off = {switch for switch in apply if not settings[switch]}
     figure = _without(figure, off) if off else figure
     return replace(figure, switches=[switch for switch in SWITCHES if switch in apply])
+
+
+def unused_labels(figures: Iterable[Figure]) -> frozenset[str]:
+    """The legend's entries that stand for nothing in any of the figures."""
+    marks = [mark for figure in figures for part in figure.parts for mark in part.marks]
+    used = {mark.label for mark in marks if not mark.unused}
+    return frozenset(mark.label for mark in marks) - used
+
+
+def for_export(figure: Figure, unused: Collection[str]) -> Figure:
+    """The figure without the window's prompts, and without these entries in its legend."""
+    return replace(
+        figure,
+        marks=[replace(mark, label="") if mark.label in unused else mark for mark in figure.marks],
+        notes=[note for note in figure.notes if not isinstance(note, Prompt)],
+        beside=figure.beside and for_export(figure.beside, unused),
+        panels=[replace(each, figure=for_export(each.figure, unused)) for each in figure.panels],
+    )
 
 
 def _switch_of(mark: Mark) -> Switch | None:

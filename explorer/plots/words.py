@@ -8,7 +8,7 @@ from explorer.models.catalogue import MODEL
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED
 from explorer.models.fit import Fit
 from explorer.models.settings import AUTO, Choice, Hint, Numbers, Setting
-from explorer.notation import counted, number
+from explorer.notation import counted, in_sentence, number
 from explorer.plots.figure import Arrow, Axis, Figure, MathText
 from explorer.plots.plot import Frame, Plot
 from explorer.plots.switches import CAPTION
@@ -72,9 +72,9 @@ def _model_settings(frame: Frame, fit: Fit, varied: Collection[str]) -> Iterator
 
 def _setting_words(setting: Setting[Any], value: Any) -> str:
     if isinstance(setting, Choice) and value in setting.options:
-        title = setting.options[value]
+        title = in_sentence(setting.options[value])
         speaks_for_itself = setting.label in title or not setting.more
-        return title if speaks_for_itself else f"{setting.label} {title.lower()}"
+        return title if speaks_for_itself else f"{setting.label} {title}"
     if isinstance(setting, Numbers):
         listed = [number(each, 3) for each in value[:MOST_LISTED]]
         return f"{setting.label} ({', '.join([*listed, '…'][: len(value)])})"

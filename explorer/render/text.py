@@ -14,11 +14,10 @@ from explorer.plots.figure import Colour, Ink, Line, Mark, Points, Rule, Segment
 from explorer.render.painter import Painter
 from explorer.render.theme import TEXT_SIZE, font
 
-LINE_HEIGHT = 20.0  # the height of a row of the legend or of a table
+LINE_HEIGHT = 20.0  # the height of a row of the legend
 SWATCH_WIDTH = 20.0  # the width of the sample marker or line in a legend's entry
 LONGEST_LABEL = 240.0  # the widest legend label; enough for a pin that is named by three settings
 CELL_GAP = 14.0
-NOTE_GAP = 7.0
 NOTE_SIZE = 12
 NARROW = 400  # in a plot narrower than this, a notice is shortened and its button goes below it
 
@@ -112,8 +111,10 @@ def paint_legend(painter: Painter, placed: Sequence[tuple[Mark, QRectF]]) -> Non
         across, level = np.array([x - 7, x + 7]), np.array([y, y])
         match mark:
             case Points():
-                size = 13 if mark.fill is None else 10
-                painter.markers(replace(mark, opacity=opacity), np.array([x]), level[:1], size)
+                size, place = 13 if mark.fill is None or mark.halo else 10, np.array([[x], [y]])
+                painter.markers(replace(mark, opacity=opacity), place[0], place[1], size)
+                if mark.halo:
+                    painter.markers(Points(*place, colour=Ink.MUTED), place[0], place[1], 7)
             case Line() | Rule():
                 pen = painter.theme.pen(mark.colour, min(max(mark.width, 1.2), 2.5), opacity)
                 painter.line(across, level, pen, mark.dashed)
@@ -127,38 +128,56 @@ def paint_legend(painter: Painter, placed: Sequence[tuple[Mark, QRectF]]) -> Non
         write(painter, box.adjusted(SWATCH_WIDTH, 0, 0, 0), text, LEFT, Ink.MUTED, NOTE_SIZE)
 
 
-def fit_notes(notes: Sequence[str | Tabulation], room: QSizeF, most: float) -> tuple[float, float]:
-    """The largest scale, up to `most`, at which the notes fit, and their height at that scale."""
+class Spacing(NamedTuple):
+    row: float  # the height of a table's row
+    gap: float  # above each note
+
+
+# From the usual to the tightest. Notes close up before their text is made smaller than usual.
+SPACINGS = Spacing(19, 7), Spacing(17, 5), Spacing(15, 4), Spacing(14, 3)
+
+
+class NotesLayout(NamedTuple):
+    scale: float = 1.0
+    height: float = 0.0
+    spacing: Spacing = SPACINGS[0]
+
+
+def fit_notes(notes: Sequence[str | Tabulation], room: QSizeF, most: float) -> NotesLayout:
+    """The layout with the largest scale, up to `most`, at which the notes fit."""
     widest = max((sum(_columns(each)) for each in notes if not isinstance(each, str)), default=1)
     scale = min(most, room.width() / widest)
     while True:
-        height = scale * sum(_height(note, room.width() / scale) + NOTE_GAP for note in notes)
-        if height <= room.height() or scale < 0.3:
-            return scale, height
-        scale *= 0.95
+        for spacing in SPACINGS[:1] if scale > 1 else SPACINGS:
+            heights = (_height(note, room.width() / scale, spacing) for note in notes)
+            height = scale * (sum(heights) + spacing.gap * len(notes))
+            if height <= room.height() or scale < 0.3:
+                return NotesLayout(scale, height, spacing)
+        scale = max(0.95 * scale, 1) if scale > 1 else 0.95 * scale
 
 
 def paint_notes(
-    painter: Painter, notes: Sequence[str | Tabulation], box: QRectF, scale: float
+    painter: Painter, notes: Sequence[str | Tabulation], box: QRectF, layout: NotesLayout
 ) -> None:
+    scale, _, spacing = layout
     painter.qt.save()
     painter.qt.translate(box.topLeft())
     painter.qt.scale(scale, scale)
-    width, top = box.width() / scale, NOTE_GAP
+    width, top = box.width() / scale, spacing.gap
     for note in notes:
-        height = _height(note, width)
+        height = _height(note, width, spacing)
         if isinstance(note, str):
             write(painter, QRectF(0, top, width, height), note, WRAPPED, Ink.MUTED, NOTE_SIZE)
         else:
-            _paint_table(painter, note, QRectF(0, top, width, height))
-        top += height + NOTE_GAP
+            _paint_table(painter, note, QRectF(0, top, width, spacing.row))
+        top += height + spacing.gap
     painter.qt.restore()
 
 
-def _height(note: str | Tabulation, width: float) -> float:
+def _height(note: str | Tabulation, width: float, spacing: Spacing) -> float:
     if isinstance(note, str):
         return wrapped_size(note, width, NOTE_SIZE).height()
-    return (LINE_HEIGHT - 1) * (len(note.rows) + bool(note.header) + bool(note.title))
+    return spacing.row * (len(note.rows) + bool(note.header) + bool(note.title))
 
 
 def _columns(table: Tabulation) -> list[float]:
@@ -172,16 +191,16 @@ def _columns(table: Tabulation) -> list[float]:
     return [min(width, 420) + (CELL_GAP if index else 1) for index, width in enumerate(widths)]
 
 
-def _paint_table(painter: Painter, table: Tabulation, box: QRectF) -> None:
+def _paint_table(painter: Painter, table: Tabulation, line: QRectF) -> None:
+    """Paint the table downwards from `line`, which is the rectangle of its first row."""
     natural = np.array(_columns(table))
-    spare = (box.width() - natural.sum()) / max(len(natural), 1)
+    spare = (line.width() - natural.sum()) / max(len(natural), 1)
     edges = np.r_[0, np.cumsum(natural + spare)].tolist()
-    line = QRectF(0, box.top(), box.width(), LINE_HEIGHT - 1)
     if table.title:
         write(
             painter,
             line,
-            elided(table.title, box.width(), NOTE_SIZE, True),
+            elided(table.title, line.width(), NOTE_SIZE, True),
             size=NOTE_SIZE,
             bold=True,
         )
@@ -194,7 +213,7 @@ def _paint_table(painter: Painter, table: Tabulation, box: QRectF) -> None:
             if own is not None:
                 colour, strong = own, True
             cell = QRectF(
-                edges[column], line.top(), edges[column + 1] - edges[column], LINE_HEIGHT - 1
+                edges[column], line.top(), edges[column + 1] - edges[column], line.height()
             )
             text = elided(text, cell.width(), NOTE_SIZE, strong)
             write(painter, cell, text, RIGHT if column else LEFT, colour, NOTE_SIZE, strong)

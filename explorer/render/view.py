@@ -47,7 +47,7 @@ class FigureView(pg.GraphicsView):
         self._notice_height = 0.0  # of the strip above the axes that is kept for a notice
         self.axes, self.beside_axes = Axes(self.scene()), Axes(self.scene())
         self.panels = Panels(self.scene())
-        self._notes_scale, self._caption = 1.0, ""
+        self.notes_layout, self._caption = text.NotesLayout(), ""
         self._legend: list[tuple[Mark, QRectF]] = []
         # We request each repaint ourselves. Otherwise a change to the axes would cause a second.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
@@ -100,7 +100,8 @@ class FigureView(pg.GraphicsView):
             inner.setBottom(self._caption_box.top() - CAPTION_GAP)
         alone = figure.x is None
         room = QSizeF(inner.width(), inner.height() * (1 if alone else 0.45))
-        self._notes_scale, height = text.fit_notes(figure.notes, room, 1.35 if alone else 1)
+        self.notes_layout = text.fit_notes(figure.notes, room, 1.35 if alone else 1)
+        height = self.notes_layout.height
         top = inner.top() if alone else inner.bottom() - height
         self._notes_box = QRectF(inner.left(), top, inner.width(), height)
         inner.setBottom(inner.bottom() if alone else top)
@@ -191,7 +192,7 @@ class FigureView(pg.GraphicsView):
             title = text.elided(figure.title, self.title_box.width(), bold=True)
             text.write(painter, self.title_box, title, bold=True)
         text.paint_legend(painter, self._legend)
-        text.paint_notes(painter, figure.notes, self._notes_box, self._notes_scale)
+        text.paint_notes(painter, figure.notes, self._notes_box, self.notes_layout)
         if figure.caption:
             box = self._caption_box
             text.write(painter, box, self._caption, text.WRAPPED, Ink.MUTED, text.NOTE_SIZE)

@@ -30,4 +30,5 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
         width=1.4,
         opacity=float(np.clip(0.8 * (FEW / max(count, 1)) ** 0.4, 0.3, 0.8)),
         label="wrong",
+        unused=not count,
     )

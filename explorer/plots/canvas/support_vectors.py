@@ -50,7 +50,8 @@ def support_vectors(
             if outline:
                 ring = replace(marks, fill=None, width=outline, opacity=strength)
                 yield replace(ring, layer=canvas.line_layer)
-        yield Points(x[:0], y[:0], fill=TINT / 2, width=outline, label=label, switch=RINGS)
+        entry = Points(x[:0], y[:0], fill=TINT / 2, width=outline, halo=True, switch=RINGS)
+        yield replace(entry, label=label, unused=not chosen.any())
 
 
 def moved_pairs(

@@ -15,6 +15,7 @@ from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem
 from explorer.models.selection.sweep import candidates_of
 from explorer.models.settings import AUTO, Choice, Count, Number, Setting, Settings, Switch
+from explorer.notation import in_sentence
 from explorer.scene.comparison import COMPARE, MOST_PANELS, PINS, Varied, varied
 from explorer.scene.pins import pin_changes, stated
 from explorer.scene.scene import Scene
@@ -48,7 +49,7 @@ class Variant:
             model = self.scene.model
             short = model.short_title if setting is MODEL and len(self.named) > 1 else ""
             option = short or setting.options[str(value)]
-            return option if setting.bare else f"{setting.label}: {option}"
+            return option if setting.bare else f"{setting.label}: {in_sentence(option)}"
         if value == AUTO and fit and fit.settings[setting] not in (AUTO, None):
             return f"{stated(setting, fit.settings[setting])} (auto)"
         return stated(setting, value)

@@ -12,7 +12,7 @@ from explorer.notation import number, subscript
 from explorer.numerics.optimise.costs import Cost, LinearCost, RegressionCost, sigmoid
 from explorer.numerics.optimise.least_squares import least_squares
 from explorer.plots.descent.cost_slice import machine_of, machine_words
-from explorer.plots.figure import Figure, Tabulation
+from explorer.plots.figure import Figure, Prompt, Tabulation
 from explorer.plots.plot import Frame, Plot, needs
 
 # A number below this share of its column's largest is rounding, and is written as 0.
@@ -93,11 +93,11 @@ def draw(frame: Frame) -> Figure:
     page.fit.optimiser.explain(page)
     if isinstance(page.fit, RegressionFit) and not page.fit.data.encoding.numeric:
         page.say(_legend(page.fit, 5 if page.roomy else 2))
-    scaled = (
-        "X and θ are scaled. Textbook gives the plain numbers." if page.landscape.scaled else ""
-    )
+    scaled = "X and θ are scaled." if page.landscape.scaled else ""
     if remarks := f"{machine_words(page.fit, page.machine)} {scaled}".strip():
         page.say(remarks)
+    if scaled and page.roomy:
+        page.say(Prompt("Textbook gives the plain numbers."))
     return Figure(title=page.title, notes=page.notes)
 
 

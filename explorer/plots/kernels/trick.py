@@ -11,7 +11,7 @@ from explorer.data.dataset import Dataset
 from explorer.notation import number, pretty, superscript
 from explorer.numerics.kernels.kernel import Kernel, Polynomial
 from explorer.numerics.optimise.terms import Term, name_term, polynomial_terms
-from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Tabulation, Text
+from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Prompt, Tabulation, Text
 from explorer.plots.kernels.kernel_view import (
     KernelView,
     has_kernel,
@@ -60,7 +60,9 @@ def draw(frame: Frame) -> Figure:
         long_way,
         Tabulation([short_way], strong=[(0, 0), (0, 1)]),
     ]
-    said = [] if len(frame.scene.view.picked) > 1 else ["Click two points to choose x and z."]
+    if len(frame.scene.view.picked) < 2:
+        notes.append(Prompt("Click two points to choose x and z."))
+    said = []
     if view.scaled:
         said.append(f"The {'numbers' if data.encoding.categories else 'features'} are scaled.")
     if kernel is not view.kernel:

@@ -14,6 +14,7 @@ from explorer.plots.catalogue import SETTINGS
 from explorer.plots.frame import Frame
 from explorer.plots.pace import duration, step_at
 from explorer.plots.shared_axes import on_shared_axes
+from explorer.plots.switches import unused_labels
 from explorer.render.export.job import GuiCall
 from explorer.render.export.offscreen import Offscreen, Snapshot, with_fit, with_study
 from explorer.render.export.sweep import Stop
@@ -107,6 +108,7 @@ def _aligned(
     offscreen: Offscreen, snapshots: list[Snapshot]
 ) -> Generator[Steps, None, list[Snapshot]]:
     """The snapshots, with axes that have the same limits and the same place on the page."""
+    snapshots = [replace(each, unused=frozenset()) for each in snapshots]  # until all are seen
     yield from offscreen.set_up(snapshots[-1], 1, SURVEY_BUDGET)
     plot, viewport = snapshots[0].plot, offscreen.view.plot_viewport(1)
     figures, room = [], offscreen.view.room
@@ -120,8 +122,9 @@ def _aligned(
     # A run that diverged would stretch the axes until nothing could be seen of the others.
     sound = [figure for figure, frame in zip(figures, frames, strict=True) if _is_sound(frame)]
     plot, frames = on_shared_axes(plot, frames, sound or figures)
+    unused = unused_labels(figures)
     return [
-        replace(snapshot, plot=plot, frame=frame, room=room)
+        replace(snapshot, plot=plot, frame=frame, room=room, unused=unused)
         for snapshot, frame in zip(snapshots, frames, strict=True)
     ]
 

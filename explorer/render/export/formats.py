@@ -115,6 +115,7 @@ def _export_picture(
     with temporary_offscreen() as offscreen:
         run_job(saving(kind.encode(offscreen, snapshot, size), path))
         report(offscreen.unseen_notes(snapshot))
+        report(offscreen.shrunken_text(snapshot))
     return fit
 
 

@@ -22,6 +22,7 @@ from explorer.models.fitting import make_problem, solve
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure
 from explorer.plots.plot import Blank, Frame, NoResult, Plot
+from explorer.plots.switches import for_export, unused_labels
 from explorer.plots.words import captioned
 from explorer.render.export.job import GuiCall, Job
 from explorer.render.export.options import Lengths
@@ -57,6 +58,7 @@ class Snapshot:
     sweep: Sweep | None = None
     stamp: str = ""  # for one frame of many: its step or value, which follows the title
     room: QRectF | None = None  # for one frame of many: the part of the page that the axes may use
+    unused: frozenset[str] | None = None  # for one frame of many: legend entries that none uses
 
     def unfitted(self) -> "Snapshot":
         """The snapshot without its fit, so that `with_fit` makes a new one."""
@@ -168,6 +170,15 @@ class Offscreen:
             if arrow is None:
                 yield f"The note {note.text!r:.60} is not in the picture, as {reason}."
 
+    def shrunken_text(self, snapshot: Snapshot) -> Iterator[str]:
+        """A sentence if the last figure's tables or remarks are smaller than its other text."""
+        scale = self.view.notes_layout.scale
+        if snapshot.inches and scale < 0.97:
+            yield (
+                f"The plot's tables and remarks fit only at {scale:.0%} of the text size. "
+                "A larger picture, or --caption off, gives them more room."
+            )
+
     def _blank(self, width: int, height: int) -> QImage:
         if not self.view.transparent:
             return QImage(QSize(width, height), QImage.Format.Format_RGB32)
@@ -190,6 +201,8 @@ class Offscreen:
     def figure(self, snapshot: Snapshot, frame: Frame) -> Figure:
         with_step = snapshot.plot.follows_step and not snapshot.stamp
         figure = captioned(compose(snapshot.plot, frame), frame, with_step)
+        unused = unused_labels([figure]) if snapshot.unused is None else snapshot.unused
+        figure = for_export(figure, unused)
         if snapshot.stamp:
             title = f"{figure.title} · {snapshot.stamp}" if figure.title else snapshot.stamp
             figure = replace(figure, title=type(figure.title)(title))

@@ -176,6 +176,7 @@ class ExportDialog(QDialog):
     def _refresh(self) -> None:
         index, kind = self.plots.currentIndex(), PICTURES[self.suffix]
         self.sizes.transparent.setEnabled(not kind.opaque)
+        self.sizes.transparent.setVisible(not kind.opaque)
         self.sweeps.setVisible(kind.sweeps)
         self.sweeps.name_no_sweep("Play the run" if kind.moves else "One page")
         try:

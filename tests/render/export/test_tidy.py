@@ -1,0 +1,64 @@
+"""What an exported picture leaves out, and how its words read and fit."""
+
+import re
+
+import pytest
+
+from explorer.cli import main
+from explorer.notation import in_sentence
+
+SEPARATED = "moons --model svm --C 1000 --sigma 0.3"
+
+
+@pytest.fixture
+def words(qapp, tmp_path, capsys):
+    """Export an SVG, and return its texts with what the command printed."""
+
+    def export(command):
+        path = tmp_path / "figure.svg"
+        assert main(["export", *command.split(), "-o", str(path)]) == 0
+        return re.findall(r">([^<>]+)</text>", path.read_text("utf-8")), capsys.readouterr().err
+
+    return export
+
+
+def test_the_legend_lists_only_what_is_in_the_picture(words):
+    assert {"wrong", "α = C"} <= set(words("moons --model svm")[0])
+    texts, _ = words(SEPARATED)
+    assert "boundary" in texts and not {"wrong", "α = C"} & set(texts)
+
+
+def test_an_entry_stays_if_any_panel_uses_it(words):
+    assert "wrong" in words("moons --C 1000 --compare sigma=0.3,20")[0]
+
+
+def test_a_picture_does_not_ask_for_a_click(words):
+    texts, _ = words("moons --kernel polynomial --plot trick")
+    assert "φ(x)·φ(z)" in texts and not any("Click" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "line --optimizer gd --plot race",
+        "line --optimizer gd --plot step",
+        "moons --kernel polynomial --plot trick",
+    ],
+)
+def test_tables_keep_the_text_size_in_a_journal_column(words, command):
+    assert "text size" not in words(f"{command} --size 85x70mm --text-size 8")[1]
+
+
+def test_a_table_that_must_shrink_is_reported(words):
+    _, printed = words("line --optimizer gd --plot step --size 60x45mm --text-size 8")
+    assert "% of the text size" in printed
+
+
+def test_a_caption_capitalises_only_names(words):
+    caption = " ".join(words("moons --scaling none --solver smo")[0])
+    assert all(part in caption for part in ("Gaussian kernel", "no scaling", "solver SMO"))
+
+
+@pytest.mark.parametrize("title", ["Newton's method", "L-BFGS", "L1 (lasso)", "Adam"])
+def test_a_name_keeps_its_capitals_in_a_sentence(title):
+    assert in_sentence(title) == title
