@@ -10,6 +10,7 @@ from scipy.ndimage import uniform_filter
 from explorer.models.settings import parse_settings
 from explorer.plots.catalogue import SETTINGS
 from explorer.plots.compose import compose
+from explorer.plots.switches import for_export, unused_labels
 from explorer.plots.words import captioned
 from explorer.render.view import FigureView
 from explorer.scene.sources import open_source
@@ -31,16 +32,15 @@ def pixels(picture, size=None):
 
 
 def on_screen(qtbot, snapshot):
-    """The pixels of the snapshot in a widget, drawn as the window would, plus a caption."""
+    """The pixels of the snapshot in a widget, drawn as the window would, with an export's words."""
     view = FigureView()
     qtbot.addWidget(view)
     view.theme = snapshot.theme
     view.resize(snapshot.page.toSize())
     for _ in range(3):
         frame = replace(snapshot.frame, viewport=view.plot_viewport(1.0), time_budget=100)
-        view.show_figure(
-            captioned(compose(snapshot.plot, frame), frame, snapshot.plot.follows_step)
-        )
+        figure = captioned(compose(snapshot.plot, frame), frame, snapshot.plot.follows_step)
+        view.show_figure(for_export(figure, unused_labels([figure])))
     return pixels(view.grab().toImage(), snapshot.page.toSize().toTuple())
 
 
