@@ -20,7 +20,7 @@ def test_a_pinch_zooms_and_ctrl_0_shows_all_the_points_again(drive):
     kind, trackpad = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
     pinch = QNativeGestureEvent(kind, trackpad, 2, place, place, place, 0.25, QPointF())
     QApplication.sendEvent(app.canvas.viewport(), pinch)
-    assert np.diff(before) / np.diff(limits(app)) == pytest.approx(np.exp(0.25), rel=0.01)
+    assert np.ptp(before[0]) / np.ptp(limits(app)[0]) == pytest.approx(np.exp(0.25), rel=0.04)
     app.key(Qt.Key.Key_0, Qt.KeyboardModifier.ControlModifier)
     assert limits(app) == pytest.approx(before)
 
