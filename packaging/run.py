@@ -94,6 +94,7 @@ def install(parts):
     if not succeeds([*pip, "--editable", f".[{extras}]" if extras else "."]):
         sys.exit("pip failed, for the reason above. Run this again once that is put right.")
     succeeds([PYTHON, "-m", "compileall", "-q", "explorer"])  # as pip does for the libraries
+    succeeds([PYTHON, "-m", "explorer.models.warm_up"])  # so that no fit waits for the compiler
     STAMP.write_text("\n".join([fingerprint(), *sorted(parts)]))
 
 

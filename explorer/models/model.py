@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -81,9 +82,7 @@ class Model:
     @property
     def settings(self) -> tuple[Setting[Any], ...]:
         """`own_settings`, with each group replaced by its members, and those of its task."""
-        groups = (each() if callable(each) else [each] for each in self.own_settings)
-        deciding = DECISION_SETTINGS if self.task is Task.CLASSES else ()
-        return tuple(dict.fromkeys(chain(*groups, deciding, [FOLDS] if self.supervised else [])))
+        return self._declared()[0]
 
     @property
     def hyperparameters(self) -> tuple[Setting[Any], ...]:
@@ -91,9 +90,15 @@ class Model:
 
         A tie goes to the earliest candidate of the first, then of the next.
         """
-        found = filter(is_hyperparameter, self.settings if self.supervised else ())
-        along = self.sweep.along if self.sweep else None
-        return tuple(sorted(found, key=lambda each: each is along))
+        return self._declared()[1]
+
+    def _declared(self) -> tuple[tuple[Setting[Any], ...], tuple[Setting[Any], ...]]:
+        """Both are asked for several times in a fit, and change only when a group's members do."""
+        return _declared_by(self, *[tuple(group()) for group in self._groups])
+
+    @cached_property
+    def _groups(self) -> list[SettingGroup]:
+        return [each for each in self.own_settings if callable(each)]
 
     def hyperparameters_for(self, settings: Settings) -> tuple[Setting[Any], ...]:
         """Those that have an effect under these settings."""
@@ -111,3 +116,17 @@ class Model:
     def opening_plots(self) -> tuple[str, ...]:
         usual = ("predicted", "learning") if self.supervised else ("projection", "timing")
         return self.plots or ("canvas", *usual)
+
+
+@cache
+def _declared_by(
+    model: Model, *members: tuple[Setting[Any], ...]
+) -> tuple[tuple[Setting[Any], ...], tuple[Setting[Any], ...]]:
+    """A model's settings and hyperparameters, given the members of each of its groups."""
+    groups = iter(members)
+    own = [next(groups) if callable(each) else [each] for each in model.own_settings]
+    deciding = DECISION_SETTINGS if model.task is Task.CLASSES else ()
+    settings = tuple(dict.fromkeys(chain(*own, deciding, [FOLDS] if model.supervised else [])))
+    found = filter(is_hyperparameter, settings if model.supervised else ())
+    along = model.sweep.along if model.sweep else None
+    return settings, tuple(sorted(found, key=lambda each: each is along))

@@ -16,7 +16,7 @@ import numpy as np
 F = TypeVar("F", bound=Callable[..., Any])
 
 # On arrays longer than this, plain Python would take about as long as compiling does.
-MOST_INTERPRETED = 300
+MOST_INTERPRETED = 400
 
 # Set while a thread is, or is about to be, in `compiling_here`.
 in_background = threading.Event()
@@ -64,22 +64,24 @@ class _Loop:
     def __call__(self, *arguments: Any) -> Any:
         if _this_thread.interpret:
             return self._function(*arguments)
-        if in_background.is_set() and _this_thread.interpret is None and _short(arguments):
+        if in_background.is_set() and self._better_interpreted(arguments):
             with _choosing(interpret=True), np.errstate(all="ignore"):
                 return self._function(*arguments)
         return self.compiled(*arguments)
 
+    def _better_interpreted(self, arguments: tuple[Any, ...]) -> bool:
+        ready = "compiled" in vars(self) and self.compiled.signatures
+        if ready or _this_thread.interpret is False:
+            return False
+        return all(length <= MOST_INTERPRETED for each in arguments for length in np.shape(each))
+
     @cached_property
-    def compiled(self) -> Callable[..., Any]:
+    def compiled(self) -> Any:
         njit = partial(_numba().njit, self._function, nogil=True, **self._options)
         try:
             return njit(cache=True)
         except RuntimeError:  # there is no folder that the compiled code may be written to
             return njit()
-
-
-def _short(arguments: tuple[Any, ...]) -> bool:
-    return all(length <= MOST_INTERPRETED for each in arguments for length in np.shape(each))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The loops of k-means that visit every point, compiled. Importing this loads numba."""
+"""The loops of k-means that visit every point, compiled."""
 
 import numpy as np
 
@@ -107,7 +107,7 @@ def draw_centroid(features: Matrix, closest: Vector, uniforms: Vector, after: Ma
 def _total(values: Vector) -> float:
     total = 0.0
     for i in range(len(values)):
-        total += values[i]
+        total += np.float64(values[i])
     return total
 
 

@@ -16,6 +16,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QApplication
 
+from explorer.numerics import compiling
 from explorer.scene.scene import Scene
 from explorer.scene.sources import UndecidedFile
 from explorer.ui.mac import Application, add_menu_bar
@@ -28,6 +29,7 @@ SIZE = 1400, 860
 def open_window(scene: Scene, path: Path | None = None, instant: bool = False) -> Window:
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     memory = QSettings(str(Path(folder, "ml-explorer", "memory.ini")), QSettings.Format.IniFormat)
+    compiling.in_background.set()  # before the first fit starts. ProcessSetup does the compiling
     window = Window(scene, memory, path, instant)
     ProcessSetup(window)
     window.closed.connect(window.deleteLater)

@@ -10,7 +10,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import TracebackType
 from typing import Any
@@ -18,12 +18,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer
 from threadpoolctl import threadpool_limits
 
-from explorer.data import builtin
-from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODEL, models_where
-from explorer.models.fit import Fit, Progress
-from explorer.models.fitting import make_problem, solve
-from explorer.models.settings import Settings
+from explorer.numerics import compiling
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.system import collection_paused
 from explorer.ui.window import Window
@@ -32,7 +27,6 @@ from explorer.ui.window import Window
 SWITCH_INTERVAL = 0.0005
 COLLECT_MS, FULL_COLLECTION_EVERY = 1000, 20
 WARM_UP_MS = 1500
-WARM_UP_SIZES = 200, 1200  # points: a large problem uses loops that a small one does not
 SIGNAL_CHECK_MS = 200
 UNEXPECTED = "Something went wrong inside ML Explorer. Your work is intact, and you can go on."
 
@@ -60,7 +54,9 @@ class ProcessSetup(QObject):
 
     def _warm_up(self) -> None:
         """Load the compiled solvers before anyone waits for them."""
-        self._warmer.submit(_warm_up_fits)
+        from explorer.models.warm_up import warm_up
+
+        self._warmer.submit(warm_up)
 
     def _warmed(self, report: Report) -> None:
         if report.finished:
@@ -88,6 +84,7 @@ class ProcessSetup(QObject):
 
 
 def _change_process() -> None:
+    _changes.callback(compiling.in_background.clear)
     _changes.callback(setattr, sys, "excepthook", sys.excepthook)
     sys.excepthook = partial(_report, sys.excepthook)
     _changes.callback(sys.setswitchinterval, sys.getswitchinterval())
@@ -144,15 +141,6 @@ def closing_on_interrupt(window: Window) -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if pressed:
         raise KeyboardInterrupt
-
-
-def _warm_up_fits() -> Iterator[Fit | Progress]:
-    """Fit each model that works on distances, since those are the ones with compiled loops."""
-    for name in models_where(lambda model: model.geometric):
-        for points in WARM_UP_SIZES:
-            with suppress(ExplorerError):
-                problem = make_problem(builtin.load("moons", points), Settings({MODEL.name: name}))
-                yield from solve(problem)
 
 
 def free_memory() -> None:
