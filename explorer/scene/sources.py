@@ -91,7 +91,7 @@ def _read(path: str, settings: Settings, reading: ReadOptions) -> Scene:
 
 def _without_source(settings: Settings) -> Scene:
     """The model named, or one that needs no data if only such a model uses the settings given."""
-    model, scene = MODELS.get(settings[MODEL]), opening()
+    model, scene = MODELS[settings[MODEL]] if MODEL in settings else None, opening()
     with_data = {
         each.name for other in MODELS.values() if other.has_data for each in used_by(other)
     }

@@ -21,6 +21,7 @@ from explorer.plots.canvas import (
     regression,
     svm,
     svr,
+    votes,
 )
 from explorer.plots.canvas.position import SLICE
 from explorer.plots.canvas.slice import (
@@ -41,7 +42,7 @@ from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
 # Each is drawn for the fits of its class, in front of the reference curves.
-OVERLAYS = regression.OVERLAY, svm.OVERLAY, svr.OVERLAY, kmeans.OVERLAY, kernel_pca.OVERLAY
+OVERLAYS = tuple(each.OVERLAY for each in (regression, svm, svr, kmeans, kernel_pca, votes))
 
 
 def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:

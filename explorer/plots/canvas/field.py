@@ -10,6 +10,7 @@ from explorer.arrays import Array
 from explorer.models.fit import Fit
 from explorer.numerics.grid import Grid
 from explorer.plots.canvas.slice import CanvasSlice, machine
+from explorer.plots.canvas.steps import outlines
 from explorer.plots.figure import Colour, Image, Ink, Line, Mark, Shade
 from explorer.plots.marks import around, coarse, contours, shaded
 from explorer.plots.plot import Frame
@@ -35,7 +36,10 @@ def regions(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
         yield Image(depth, _shades(colours[0], 128)[::-1] + _shades(colours[1], 128), canvas.box)
     else:
         yield _winners(fit, scores, colours, canvas.box)
-    x, y = boundary(grid, scores) if fit.supervised else _borders(grid, scores)
+    if fit.stepped:
+        x, y = outlines(grid, scores[0] > 0 if len(scores) == 1 else _top_two(scores)[0])
+    else:
+        x, y = boundary(grid, scores) if fit.supervised else _borders(grid, scores)
     yield Line(
         x,
         y,

@@ -9,7 +9,8 @@ from explorer.data.dataset import Dataset, Task, choose_columns
 from explorer.data.encoders import Categories
 from explorer.data.table import Column
 from explorer.errors import ExplorerError
-from explorer.models.common import X_COLUMNS, Y_COLUMN
+from explorer.models.catalogue import MODELS
+from explorer.models.common import TASK, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
 from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.plot import Frame
@@ -25,13 +26,20 @@ class PointKind:
     test: bool = False
 
 
+def task_follows_classes(scene: Scene) -> bool:
+    """Whether the model fits a regression to a drawing of one class, and classifies one of more."""
+    free = TASK not in scene.settings and not scene.settings[Y_COLUMN]
+    return scene.table.drawn and free and MODELS[scene.model.name].regressor is not None
+
+
 def class_column(scene: Scene) -> int | None:
     """The column that holds the points' classes, where the model has a use for them."""
     model, settings, table = scene.model, scene.settings, scene.table
     if model.task is Task.NO_DATA:
         return None
     if table.drawn and not settings[Y_COLUMN]:
-        return len(table.columns) - 1 if model.task is Task.CLASSES or model.keeps_classes else None
+        used = model.task is Task.CLASSES or model.keeps_classes or task_follows_classes(scene)
+        return len(table.columns) - 1 if used else None
     try:
         _, target = choose_columns(table, model.task, settings[X_COLUMNS], settings[Y_COLUMN])
     except ExplorerError:
@@ -66,7 +74,9 @@ def add(
     if classes is not None:
         levels = table.columns[classes].levels
         cells[classes] = levels[point_kind.colour % len(levels)] if len(levels) else 0.0
-        if canvas.up is None and not data.classes:  # a regression on two classes, at 0 and 1
+        if canvas.up is None and not data.classes and task_follows_classes(scene):
+            cells[table.find(data.target)] = y
+        elif canvas.up is None and not data.classes:  # a regression on two classes, at 0 and 1
             cells[classes] = np.clip(np.round(y), 0, len(levels) - 1)
     elif data.target and canvas.up is None:
         cells[table.find(data.target)] = y
@@ -82,7 +92,7 @@ def move(scene: Scene, canvas: CanvasSlice, row: int, x: float, y: float) -> Sce
     cells = {table.find(data.features[canvas.across]): _as_stored(data, canvas.across, x)}
     if canvas.up is not None:
         cells[table.find(data.features[canvas.up])] = _as_stored(data, canvas.up, y)
-    elif data.target and class_column(scene) is None:
+    elif data.target and class_column(scene) != table.find(data.target):
         cells[table.find(data.target)] = y
     return edits.set_cells(scene, row, cells)
 

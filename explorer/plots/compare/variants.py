@@ -10,7 +10,8 @@ import numpy as np
 
 from explorer.data.table import Table
 from explorer.errors import DataError, ExplorerError, Remedy, SettingError
-from explorer.models.catalogue import MODEL, MODELS, models_of, used_by
+from explorer.models.catalogue import MODEL, model_for, models_of, used_by
+from explorer.models.common import TASK
 from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem
 from explorer.models.selection.sweep import candidates_of
@@ -113,7 +114,15 @@ def comparable(scene: Scene) -> list[Setting[Any]]:
 
 
 def _variant(scene: Scene, changes: Mapping[str, object], **words: Any) -> Variant:
-    return Variant(replace(scene.with_settings(changes), pins=()), changes, **words)
+    """A model that can do either task does the scene's, so that the panels are comparable."""
+    varied = replace(scene.with_settings(changes), pins=())
+    if (
+        scene.model.supervised
+        and varied.model.task is not scene.model.task
+        and TASK.name not in changes
+    ):
+        varied = varied.with_settings({TASK.name: scene.model.task.value})
+    return Variant(varied, changes, **words)
 
 
 def _applies(setting: Setting[Any], scene: Scene) -> bool:
@@ -123,9 +132,9 @@ def _applies(setting: Setting[Any], scene: Scene) -> bool:
 @lru_cache(maxsize=4)
 def _offered(setting: Setting[Any], table: Table, settings: Settings) -> tuple[object, ...]:
     """A hyperparameter gets its stiffest candidate, `auto`, and its most flexible candidate."""
-    model = MODELS[settings[MODEL]]
+    model = model_for(table, settings)
     if setting is MODEL:
-        return models_of(model.task)
+        return tuple(dict.fromkeys([*models_of(model.task), model.name]))
     tuned = setting in model.hyperparameters
     if (tuned or setting.candidates) and setting.when(settings):
         problem = make_problem(table, settings)

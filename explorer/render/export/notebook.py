@@ -25,8 +25,9 @@ from explorer.render.export.options import PictureOptions
 from explorer.render.export.sweep import SweepRequest
 from explorer.scene.annotations import LABELS, with_given
 from explorer.scene.comparison import COMPARE
+from explorer.scene.formats.savable import unsaved_note
 from explorer.scene.scene import Scene
-from explorer.scene.sources import open_source, scene_of
+from explorer.scene.sources import is_scene_file, open_source, scene_of
 
 CANVAS = "canvas"
 OPTIONS = "size", "text_size", "dpi", "transparent"
@@ -54,6 +55,8 @@ class Picture:
         kind = PICTURES.get(path.suffix.lower())
         fit = None if kind and kind.moves and not self._recorded else self._fit
         export_scene(self._scene, path, self._plot, self._options, self._sweep, _warn, fit)
+        if is_scene_file(path) and (note := unsaved_note(self._scene)):
+            _warn(note)
 
     def __repr__(self) -> str:
         return f"<Picture: {self._plot.name}>"

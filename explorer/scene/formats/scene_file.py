@@ -27,6 +27,7 @@ from explorer.scene.formats.parts_json import (
     table_and_settings,
     view_from_json,
 )
+from explorer.scene.formats.savable import savable
 from explorer.scene.lessons.steps import begun, set_up
 from explorer.scene.scene import Scene
 
@@ -53,6 +54,7 @@ def save(scene: Scene, path: str | Path) -> None:
 
 
 def _pieces(scene: Scene) -> Iterator[str]:
+    scene = savable(scene)
     written: dict[str, Any] = {"format": FORMAT, "version": VERSION}
     written |= {"settings": dict(scene.settings.given), "view": asdict(scene.view)}
     if scene.annotations:

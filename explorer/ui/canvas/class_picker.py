@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolBar, QToolButton
 
 from explorer.data.dataset import Task
 from explorer.data.table import DRAWN_CLASSES
-from explorer.plots.canvas.strokes import class_column
+from explorer.plots.canvas.strokes import class_column, task_follows_classes
 from explorer.plots.figure import Points
 from explorer.render.painter import Painter
 from explorer.render.text import elided
@@ -54,7 +54,9 @@ class ClassPicker(QObject):
     def refresh(self) -> None:
         scene, theme = self._document.scene, self._style.theme
         index, names = class_column(scene), []
-        if index is not None and scene.model.task is not Task.NUMBERS:
+        if index is not None and (
+            scene.model.task is not Task.NUMBERS or task_follows_classes(scene)
+        ):
             column = scene.table.columns[index]
             names = [str(column.label(level)) for level in column.levels[: len(self.choices)]]
         self.test.setVisible(scene.model.task in (Task.NUMBERS, Task.CLASSES))
