@@ -148,6 +148,14 @@ def _grade(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _grade_worker(_: argparse.Namespace) -> int:
+    """The process that `grade` starts. It is a command so that the bundled program has it too."""
+    from explorer.grading import worker
+
+    worker.main()
+    return 0
+
+
 def _list(_: argparse.Namespace) -> int:
     _print({"datasets": list(DATASETS), "lessons": lesson_names(), "plots": list(PLOTS)})
     return 0
@@ -165,6 +173,7 @@ COMMANDS = {
     "fit": _fit,
     "export": _export,
     "grade": _grade,
+    "grade-worker": _grade_worker,
     "list": _list,
     "--version": _version,
 }

@@ -95,9 +95,10 @@ def mark_pile(
 
 class _Process:
     def __init__(self) -> None:
+        bundled = getattr(sys, "frozen", False)  # then the executable is ml-explorer itself
         # Python imports from the working folder, so that must not be one with students' files.
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "explorer.grading.worker"],
+            [sys.executable, *([] if bundled else ["-m", "explorer"]), "grade-worker"],
             cwd=Path(__file__).parents[2],
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
             stdin=subprocess.PIPE,

@@ -92,7 +92,3 @@ def main() -> None:
         for marks in mark_file(Path(json.loads(line)), lesson, most_bytes):
             _send(marks)
         _send(None)
-
-
-if __name__ == "__main__":
-    main()

@@ -60,6 +60,16 @@ class Document(QObject):
         """Change the points, the pins or the lesson."""
         self._record(scene, name, Effect.CONTINUE, keeps_view=True)
 
+    def amend(self, scene: Scene, name: str) -> None:
+        """An edit such as a keystroke, which joins the last step of Undo if that has its name."""
+        history = self.history
+        last = history.command(history.index() - 1)
+        if isinstance(last, _Edit) and last.text() == name and not history.canRedo():
+            last.after = scene
+            self._restore(scene, self.origin, last.effect)
+        else:
+            self.edit(scene, name)
+
     def switch(self, scene: Scene, name: str) -> None:
         """Make an edit that may change the view too, so that Undo brings the view back."""
         self._record(scene, name, Effect.CONTINUE, keeps_view=False)

@@ -30,7 +30,11 @@ class Commands(Protocol):
     def toggle_lessons(self) -> None: ...
     def toggle_table(self) -> None: ...
     def toggle_full_screen(self) -> None: ...
-    def write_lesson(self) -> None: ...
+    def add_step(self) -> None: ...
+    def edit_steps(self) -> None: ...
+    def present(self) -> None: ...
+    def save_handout(self) -> None: ...
+    def mark_files(self) -> None: ...
     def show_help(self) -> None: ...
     def export_picture(self) -> None: ...
     def copy_picture(self) -> None: ...
@@ -102,6 +106,8 @@ class Toolbar(QToolBar):
         self.clear_points.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
         self.pins.menuAction().setVisible(bool(scene.pins))
+        for each in self._for_lessons:
+            each.setEnabled(scene.lesson is not None)
         self.classes.fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -128,6 +134,12 @@ class Toolbar(QToolBar):
 
     def _add_file_menu(self, files: Files) -> None:
         window, commands, menu = self._window, self._commands, self._menu("File")
+        self._for_lessons = (
+            action(window, "Edit the steps", commands.edit_steps, "Ctrl+Shift+L"),
+            action(window, "Present", commands.present, "F5", "Show the steps full screen"),
+            action(window, "Save as handout…", commands.save_handout),
+            action(window, "Mark students' files…", commands.mark_files),
+        )
         recent = QMenu("Recent", menu)
         recent.aboutToShow.connect(partial(files.fill_recent, recent))
         self._fill(
@@ -139,7 +151,9 @@ class Toolbar(QToolBar):
             None,
             action(window, "Save", files.save, Keys.Save),
             action(window, "Save as…", files.ask_to_save, "Ctrl+Shift+S"),
-            action(window, "Make this a lesson…", commands.write_lesson),
+            None,
+            action(window, "Add step", commands.add_step, "Ctrl+L", "Record this in a lesson"),
+            *self._for_lessons,
             None,
             action(window, "Quit", window.close, "Ctrl+Q; Ctrl+W"),
         )

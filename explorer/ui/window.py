@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from explorer.ui.export.exporter import Exporter
     from explorer.ui.lessons.lessons import Lessons
     from explorer.ui.table.points import PointsTable
+    from explorer.ui.teaching.teaching import Teaching
 
 WELCOME = (
     "Click to add a point, drag to move one. With a classifier, right-click for the next class."
@@ -91,6 +92,7 @@ class Window(QMainWindow):
         ]
         self.problem: QMessageBox | None = None
         self._lesson_shown: object = None
+        self._editing = self._presenting = False  # as `teaching` last reported
         self._lay_out()
         self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
         self.scheduler.shown.connect(self._follow_figures)
@@ -103,7 +105,7 @@ class Window(QMainWindow):
         self.solver.restart()
         self.document.look()
 
-    # These three are imported and made at first use, so that the window is up sooner.
+    # These are imported and made at first use, so that the window is up sooner.
 
     @cached_property
     def exporter(self) -> "Exporter":
@@ -137,6 +139,16 @@ class Window(QMainWindow):
         table.edited.connect(self.document.edit)
         self._area.table.hold(table)
         return table
+
+    @cached_property
+    def teaching(self) -> "Teaching":
+        from explorer.ui.teaching.teaching import Teaching
+
+        teaching = Teaching(self, self.document, self.solver, self.files, self.appearance)
+        teaching.changed.connect(self._follow_teaching)
+        self._parts.append(teaching)
+        self._area.editor.hold(teaching.editor)
+        return teaching
 
     @property
     def idle(self) -> bool:
@@ -195,6 +207,8 @@ class Window(QMainWindow):
             pointer.reset_view()
 
     def toggle_lessons(self) -> None:
+        if self._editing:
+            self.teaching.close_editor()
         self.toolbar.table.setChecked(False)
         self._arrange_side()
         if self.toolbar.lessons.isChecked() and self.lessons.browsing:
@@ -207,8 +221,20 @@ class Window(QMainWindow):
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
-    def write_lesson(self) -> None:
-        self.lessons.write_own()
+    def add_step(self) -> None:
+        self.teaching.add_step()
+
+    def edit_steps(self) -> None:
+        self.teaching.open_editor()
+
+    def present(self) -> None:
+        self.teaching.presenter.begin()
+
+    def save_handout(self) -> None:
+        self.teaching.homework.save_handout()
+
+    def mark_files(self) -> None:
+        self.teaching.homework.mark_files()
 
     def reveal_data(self) -> None:
         self.panel.reveal_data()
@@ -277,12 +303,23 @@ class Window(QMainWindow):
         self._area.centre.setFocus()
 
     def _arrange_side(self) -> None:
-        if self.toolbar.table.isChecked():
+        if self._presenting:
+            self._area.open_drawer(None)
+        elif self.toolbar.table.isChecked():
             self._area.open_drawer(self._area.table, whole=True)
+        elif self._editing:
+            self._area.open_drawer(self._area.editor, whole=True)
         elif self.toolbar.lessons.isChecked():
             self._area.open_drawer(self._area.lessons, whole=self.lessons.browsing)
         else:
             self._area.open_drawer(None)
+
+    def _follow_teaching(self) -> None:
+        self._editing, self._presenting = self.teaching.editing, self.teaching.presenting
+        self.toolbar.setHidden(self._presenting)
+        self.toolbar.table.setChecked(False)
+        self.toolbar.lessons.setChecked(bool(self.document.scene.lesson) and not self._editing)
+        self._arrange_side()
 
     def _restyle(self) -> None:
         magnification = self.appearance.magnification
@@ -298,7 +335,9 @@ class Window(QMainWindow):
         name = path.name if path else lesson.title if lesson else document.scene.table.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – ML Explorer")
         self.setWindowModified(document.modified)
-        if lesson and lesson is not self._lesson_shown and not self.toolbar.lessons.isChecked():
+        opened = lesson and lesson is not self._lesson_shown
+        writing = "teaching" in vars(self) and self.teaching.editing
+        if opened and not (writing or self.toolbar.lessons.isChecked()):
             self.toolbar.lessons.trigger()
         self._lesson_shown = lesson
         self._area.widen(is_side_by_side(document.scene))

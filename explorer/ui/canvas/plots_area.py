@@ -16,6 +16,7 @@ class PlotsArea(QWidget):
     def __init__(self, cards: Sequence[Card]) -> None:
         super().__init__()
         self.lessons, self.table = RoundedFrame(RIM), RoundedFrame(12)
+        self.editor = RoundedFrame(10)
         self.centre, *sides = cards
         self._sides = {card: RoundedFrame(RIM, card) for card in sides}
         self._drawer: RoundedFrame | None = None
@@ -27,7 +28,7 @@ class PlotsArea(QWidget):
         for layout in column, self._row:
             layout.setSpacing(GAP)
             layout.setContentsMargins(0, 0, 0, 0)
-        for drawer in self.lessons, self.table:
+        for drawer in self.lessons, self.table, self.editor:
             column.addWidget(drawer, 13)
         for mount in self._sides.values():
             column.addWidget(mount, 10)
@@ -49,9 +50,9 @@ class PlotsArea(QWidget):
     def _arrange(self) -> None:
         drawer, whole = self._drawer, self._whole or self._wide
         self._side.setHidden(self._wide and not drawer)
-        for each in self.lessons, self.table:
+        for each in self.lessons, self.table, self.editor:
             each.setVisible(each is drawer)
-        self._row.setStretch(1, 5 if drawer is self.table else 3)
+        self._row.setStretch(1, {self.table: 5, self.editor: 4}.get(drawer, 3) if drawer else 3)
         hiding = whole, whole or bool(drawer)
         for (card, mount), hidden in zip(self._sides.items(), hiding, strict=True):
             mount.setHidden(hidden)

@@ -1,6 +1,7 @@
 """Opens and saves scenes, and opens tables, built-in data and recovered drafts."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
@@ -47,6 +48,7 @@ class Files(QObject):
         self._window, self._document, self._memory = window, document, memory
         self.autosave = Autosave(document, Path(memory.fileName()).parent / "unsaved")
         self.destination = Destination(window, self.data_files)
+        self.keeps_lesson = False  # a lesson is being written, so other data is for its next step
         self._importing: Path | None = None
         self._given: Settings | None = None  # on the command line, for the file being imported
         self._opened_data: set[Path] = set()
@@ -101,7 +103,7 @@ class Files(QObject):
         self.open_table(builtin.load(name))
 
     def open_table(self, table: Table) -> None:
-        self.open_scene(change_table(self._document.scene, table, {}), f"open {table.name}")
+        self._open_data(change_table(self._document.scene, table, {}))
 
     def open_scene(self, scene: Scene, name: str, origin: Origin | None = None) -> None:
         if self._document.modified:
@@ -110,7 +112,7 @@ class Files(QObject):
         self._note_files(self._document.origin)
 
     def ask_to_open(self) -> None:
-        dialog = QFileDialog(self._window, "Open", str(self._folder()), OPENABLE)
+        dialog = QFileDialog(self._window, "Open", str(self.folder()), OPENABLE)
         dialog.finished.connect(dialog.deleteLater)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.fileSelected.connect(self.open_path)
@@ -160,9 +162,7 @@ class Files(QObject):
     def ask_to_save(self, then: Callable[[], object] | None = None) -> None:
         document = self._document
         name = Path(document.scene.table.name).stem + scene_file.SUFFIX
-        self.destination.ask(
-            self._pending_file(then), document.origin.path or self._folder() / name
-        )
+        self.destination.ask(self._pending_file(then), document.origin.path or self.folder() / name)
 
     def save_to(self, name: str | Path) -> None:
         """Save as if this name had been chosen in the dialog."""
@@ -197,7 +197,8 @@ class Files(QObject):
         if path := origin.path or origin.data_file:
             self._remember(path)
 
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
+        """Where a file dialog opens: the folder that was used last."""
         return next((Path(name).parent for name in self._recent()), Path.cwd())
 
     def _pending_file(self, then: Callable[[], object] | None) -> PendingFile:
@@ -218,7 +219,15 @@ class Files(QObject):
             except ExplorerError as error:
                 self.failed.emit(f"The settings on the command line were not applied. {error}")
         origin = Origin(None, scene if path else None, data_file=path)  # a paste is unsaved
-        self.open_scene(scene, f"open {table.name}", origin)
+        self._open_data(scene, origin)
+
+    def _open_data(self, scene: Scene, origin: Origin | None = None) -> None:
+        name, before = f"open {scene.table.name}", self._document.scene
+        if self.keeps_lesson:
+            self._document.switch(replace(scene, lesson=before.lesson, work=before.work), name)
+            self._note_files(origin or self._document.origin)
+        else:
+            self.open_scene(scene, name, origin)
 
     def _loaded(self, report: Report) -> None:
         if not self._succeeded(report):

@@ -1,7 +1,6 @@
 """The side panel for lessons, which shows either the gallery or the current lesson's page."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QShowEvent
@@ -9,13 +8,12 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from explorer.plots.catalogue import checked
 from explorer.scene.lessons.course import lesson_names, load_lesson
-from explorer.scene.lessons.lesson import Lesson, Work
+from explorer.scene.lessons.lesson import Lesson
 from explorer.scene.lessons.steps import begun, without_lesson
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
-from explorer.ui.lessons.dialog import LessonDialog
 from explorer.ui.lessons.gallery import Gallery
 from explorer.ui.lessons.page import LessonPage
 from explorer.ui.lessons.progress import LessonProgress
@@ -31,10 +29,7 @@ class Lessons(QWidget):
         super().__init__()
         self._document, self._solver, self._style = document, solver, style
         self.course: Sequence[Scene] = ()  # read when the panel is first shown
-        self.dialog: LessonDialog | None = None
         self._followed: tuple[Origin, Lesson | None] | None = None
-        self._written: Lesson | None = None  # the last lesson that the dialog made
-        self._lesson_being_edited: Lesson | None = None  # as it was when the dialog opened
         self._reader = Worker(self)
         self.progress = LessonProgress(document, solver, memory)
         self.gallery, self.page = Gallery(self.progress, style), LessonPage(self.progress, style)
@@ -60,19 +55,6 @@ class Lessons(QWidget):
     def idle(self) -> bool:
         return all(worker.idle for worker in self._workers()) and not self.gallery.runner.busy
 
-    def write_own(self) -> None:
-        """Open the dialog that makes the current scene a lesson, or edits its lesson."""
-        scene, fit = self._document.scene, None if self._solver.busy else self._solver.fit
-        if self.dialog:
-            cancelled = self.dialog.result() == self.dialog.DialogCode.Rejected
-            if cancelled and self._lesson_being_edited == scene.lesson:
-                scene = replace(scene, lesson=self.dialog.lesson)  # restore the cancelled text
-            self.dialog.deleteLater()
-        self._lesson_being_edited = self._document.scene.lesson
-        self.dialog = LessonDialog(self.window(), scene, fit, self._style)
-        self.dialog.accepted.connect(self._apply_dialog)
-        self.dialog.open()
-
     def stop(self) -> None:
         self.gallery.runner.stop()
         for worker in self._workers():
@@ -83,8 +65,7 @@ class Lessons(QWidget):
             self._reader.call(lambda: [checked(load_lesson(name)) for name in lesson_names()])
 
     def _workers(self) -> list[Worker]:
-        of_dialog = self.dialog.workers if self.dialog else ()
-        return [self._reader, self.progress.worker, self.page.worker, *of_dialog]
+        return [self._reader, self.progress.worker, self.page.worker]
 
     def _receive(self, report: Report) -> None:
         if report.error:
@@ -102,9 +83,6 @@ class Lessons(QWidget):
 
     def _follow(self) -> None:
         scene, origin = self._document.scene, self._document.origin
-        self.page.save_reminder.setVisible(
-            scene.lesson is self._written and self._document.modified
-        )
         if self._followed != (origin, scene.lesson):
             self._followed = origin, scene.lesson
             self._show_page()
@@ -146,10 +124,3 @@ class Lessons(QWidget):
     def _leave(self) -> None:
         self.left.emit()
         self._document.edit(without_lesson(self._document.scene), "leave the lesson")
-
-    def _apply_dialog(self) -> None:
-        assert self.dialog
-        document, self._written = self._document, self.dialog.lesson
-        scene = replace(document.scene, lesson=self._written, work=Work())
-        document.edit(scene, "write a lesson")
-        self._switch_to(self.page)

@@ -24,7 +24,6 @@ from explorer.ui.widgets import plain_label, styled, tooltip
 MARGIN = 11
 # A file could hold any number of goals, and each one needs a row of widgets.
 MOST_GOALS = 20
-SAVE_REMINDER = "Now save the scene with File › Save as…, and hand that file out."
 
 
 def quiet_button(text: str, help: str) -> QToolButton:
@@ -54,8 +53,6 @@ class LessonPage(QWidget):
         self.worker.reported.connect(self._receive)
         self.title = plain_label(name="reading")
         self.leave = quiet_button("Leave", "End the lesson, and keep the scene as it is.")
-        self.save_reminder = plain_label(SAVE_REMINDER, "well")
-        self.save_reminder.setContentsMargins(8, 6, 8, 6)
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setAccessibleName("The lesson's text")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -78,7 +75,6 @@ class LessonPage(QWidget):
         column.setSpacing(3)
         column.setContentsMargins(MARGIN, 5, 0, 4)
         column.addLayout(top)
-        column.addWidget(self.save_reminder)
         column.addWidget(self.scroller, 1)
         column.addLayout(bottom)
         self.setFocusProxy(self.scroller)

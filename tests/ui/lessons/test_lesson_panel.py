@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from explorer.plots.catalogue import checked
 from explorer.render.theme import DARK
-from explorer.scene.formats import scene_file
 from explorer.scene.lessons import goals
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.scene import Goal, Lesson
@@ -124,45 +123,6 @@ def test_leaving_keeps_the_scene(qtbot, descent):
     assert not descent.window.lessons.isVisible()
     descent.window.toolbar.undo.trigger()
     assert descent.window.lessons.page.isVisible()
-
-
-def test_a_teacher_writes_a_lesson_and_a_student_opens_it(qtbot, drive, tmp_path):
-    teacher = drive(opening())
-    teacher.window.write_lesson()
-    dialog = teacher.window.lessons.dialog
-    row = dialog.rows[0]
-    assert not dialog.make.isEnabled()
-    qtbot.keyClicks(dialog.title, "Too fast")
-    qtbot.keyClicks(dialog.text, r"Raise $\alpha$, not $x^$.")
-    qtbot.keyClicks(row.text, DIVERGE.text)
-    qtbot.keyClicks(row.condition, "status == converged")
-    teacher.rest()
-    assert "met already" in row.note.text()
-    assert dialog.formula_error.text().endswith("$x^$")
-    row.condition.clear()
-    qtbot.keyClicks(row.condition, "status == diverge")
-    assert "diverged" in row.problem.text() and not dialog.make.isEnabled()
-    qtbot.keyClicks(row.condition, "d")
-    qtbot.mouseClick(dialog.add, LEFT)
-    qtbot.mouseClick(dialog.make, LEFT)
-    lesson = Lesson("Too fast", r"Raise $\alpha$, not $x^$.", (DIVERGE,))
-    assert teacher.scene.lesson == lesson
-    assert teacher.window.lessons.page.save_reminder.isVisible()
-    teacher.window.files.save_to(path := tmp_path / "too-fast.mlscene")
-    teacher.rest()
-    assert not teacher.window.lessons.page.save_reminder.isVisible()
-    teacher.window.toolbar.undo.trigger()
-    assert teacher.scene.lesson is None
-
-    student = drive(opening())
-    student.window.files.open_path(path)
-    student.rest()
-    page = student.window.lessons.page
-    assert page.isVisible() and page.title.text() == "Too fast" and not page.next.isVisible()
-    student.type("alpha", "5")
-    assert ticks(student) == [True]
-    qtbot.mouseClick(page.again, LEFT)
-    assert student.scene.settings == scene_file.load(path).settings
 
 
 def test_an_invalid_goal_says_so_and_the_others_still_count(drive):

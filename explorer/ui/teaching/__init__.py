@@ -1,0 +1,1 @@
+"""What a teacher does in the window: writing, presenting, handing out and marking a lesson."""

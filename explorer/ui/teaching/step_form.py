@@ -1,0 +1,118 @@
+"""The form for one step: its words, its question, and what it lets a student see and change."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+
+from explorer.models.catalogue import used_by
+from explorer.models.settings import Setting
+from explorer.plots.catalogue import PLOTS, SETTINGS
+from explorer.scene.lessons.authoring import side_plot
+from explorer.scene.lessons.lesson import PARTS, Step
+from explorer.scene.scene import Scene
+from explorer.ui.engine.worker import Report, Worker
+from explorer.ui.lessons.math_text import FORMULA, MathText, typeset_all
+from explorer.ui.style import Style
+from explorer.ui.teaching.fields import Paragraphs, Ticks
+from explorer.ui.teaching.question_form import QuestionForm, labelled
+from explorer.ui.widgets import Combo, plain_label
+
+EVERYTHING = "\0"  # the key of the entry that offers the whole app
+PART_TITLES = {"readings": "Result", "tools": "Drawing tools", "plot-menu": "Plot menus"}
+
+
+class StepForm(QWidget):
+    edited = Signal(str, object)  # the name of the edit, and the step's new fields
+    side_plot_chosen = Signal(str)
+
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self._step = Step()
+        self.typesetter = Worker(self)
+        self.words = {
+            "text": Paragraphs("Text", r"What to say. LaTeX goes in dollar signs: $\alpha$", 2),
+            "hint": Paragraphs("Hint", "A hint, shown if asked for"),
+            "takeaway": Paragraphs("Takeaway", "The takeaway, shown afterwards"),
+        }
+        self.preview, self.bad_formula = MathText(style), plain_label(name="problem")
+        self.question = QuestionForm()
+        self.controls, self.parts = Ticks("Controls"), Ticks("Other parts to show")
+        self.side = Combo("Side plot")
+        self.locked = QCheckBox("Lock the points")
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        for widget in (
+            *(self.words["text"], self.preview, self.bad_formula, self.question),
+            *(self.words["hint"], self.words["takeaway"]),
+            labelled("Controls", self.controls),
+            labelled("Shows", self.parts),
+            labelled("Side plot", self.side),
+            self.locked,
+        ):
+            column.addWidget(widget)
+        column.addStretch()
+        self.preview.hide()
+        self.bad_formula.hide()
+        for name, box in self.words.items():
+            box.edited.connect(partial(self._send, name))
+        self.question.edited.connect(self.edited)
+        self.controls.edited.connect(self._choose_controls)
+        self.parts.edited.connect(partial(self._send, "show"))
+        self.side.activated.connect(lambda: self.side_plot_chosen.emit(self.side.currentData()))
+        self.locked.clicked.connect(partial(self._send, "locked"))
+        self.typesetter.reported.connect(self._show_preview)
+
+    def show_step(self, scene: Scene, another: bool) -> None:
+        """Show the scene's present step. `another` says that it is not the one shown before."""
+        assert scene.lesson
+        before, step = self._step, scene.lesson.steps[scene.work.at]
+        self._step = step
+        for name, box in self.words.items():
+            box.show_text(getattr(step, name))
+        if step.text != before.text:
+            self.typesetter.submit(partial(typeset_all, [step.text]), step.text)
+        self.question.show_step(step, another)
+        offered = {each.name: _title(each) for each in _offered(scene, step)}
+        ticked = (EVERYTHING,) if step.controls is None else step.controls
+        self.controls.show_options({EVERYTHING: "The whole app", **offered}, ticked)
+        titles = {part: PART_TITLES.get(part, part.capitalize()) for part in PARTS}
+        self.parts.show_options(titles, [part for part in PARTS if step.shows(part)])
+        self.parts.setEnabled(step.controls is not None)
+        self.side.clear()
+        self.side.addItem("None", "")
+        for plot in PLOTS.values():
+            if plot.suits(scene.model) and plot.name != scene.plots[0]:
+                self.side.addItem(plot.title, plot.name)
+        self.side.setCurrentIndex(self.side.findData(side_plot(scene.lesson, scene.work.at)))
+        self.locked.setChecked(step.locked)
+
+    def _send(self, name: str, value: Any) -> None:
+        self.edited.emit(name, {name: tuple(value) if isinstance(value, list) else value})
+
+    def _choose_controls(self, names: tuple[str, ...]) -> None:
+        """Ticking the whole app unticks the settings, and ticking a setting unticks it."""
+        everything = EVERYTHING in names and self._step.controls is not None
+        chosen = tuple(name for name in names if name != EVERYTHING)
+        self._send("controls", None if everything else chosen)
+
+    def _show_preview(self, report: Report) -> None:
+        if report.finished:
+            self.preview.show_text(report.ticket, report.value)
+            failed = self.preview.not_typeset
+            self.preview.setVisible(bool(FORMULA.search(report.ticket)))
+            self.bad_formula.setText(f"This cannot be typeset: {failed[0]:.60}" if failed else "")
+            self.bad_formula.setVisible(bool(failed))
+
+
+def _offered(scene: Scene, step: Step) -> list[Setting[Any]]:
+    """The settings that have an effect on the scene, and any others that the step names."""
+    of_plots = [each for name in scene.plots[:2] for each in PLOTS[name].settings]
+    in_use = [each for each in (*used_by(scene.model), *of_plots) if each.when(scene.settings)]
+    in_use.sort(key=lambda each: each.more)
+    return [*in_use, *(SETTINGS[name] for name in step.controls or ())]
+
+
+def _title(setting: Setting[Any]) -> str:
+    return f"{setting.symbol}  {setting.label}" if setting.symbol else setting.label

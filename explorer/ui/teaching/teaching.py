@@ -1,0 +1,81 @@
+"""The teacher's tools, and which of them is in use."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMainWindow
+
+from explorer.ui.document import Document
+from explorer.ui.engine.solver import Solver
+from explorer.ui.engine.worker import Worker
+from explorer.ui.files.files import Files
+from explorer.ui.style import Style
+from explorer.ui.teaching.editor import StepEditor
+from explorer.ui.teaching.homework import Homework
+from explorer.ui.teaching.presenter import Presenter
+
+
+class Teaching(QObject):
+    changed = Signal()  # `editing` or `presenting` has
+
+    def __init__(
+        self, window: QMainWindow, document: Document, solver: Solver, files: Files, style: Style
+    ) -> None:
+        super().__init__(window)
+        self._document, self._files = document, files
+        self._wants_editor = self._was_editing = False
+        self._origin = document.origin
+        self.editor = StepEditor(document, solver, style)
+        self.presenter = Presenter(window, document, style)
+        self.homework = Homework(window, document, files)
+        self.editor.said.connect(files.said)
+        self.homework.said.connect(files.said)
+        self.homework.failed.connect(files.failed)
+        self.editor.present.clicked.connect(self.presenter.begin)
+        self.editor.hand_out.clicked.connect(self.homework.save_handout)
+        self.editor.done.clicked.connect(self.close_editor)
+        self.presenter.changed.connect(self._announce)
+        document.changed.connect(self._follow)
+
+    @property
+    def editing(self) -> bool:
+        """Whether the editor is open. The whole app is then on offer, whatever the step allows."""
+        scene, origin = self._document.scene, self._document.origin
+        same_work = origin is self._origin and scene.lesson is not None
+        return self._wants_editor and same_work and not self.presenting
+
+    @property
+    def presenting(self) -> bool:
+        return self.presenter.presenting
+
+    @property
+    def idle(self) -> bool:
+        return all(worker.idle for worker in self._workers())
+
+    def open_editor(self) -> None:
+        self.presenter.end()
+        self._wants_editor, self._origin = True, self._document.origin
+        self._announce()
+
+    def close_editor(self) -> None:
+        self._wants_editor = False
+        self._announce()
+
+    def add_step(self) -> None:
+        self.open_editor()
+        self.editor.add_step()
+
+    def stop(self) -> None:
+        self.presenter.end()
+        self.homework.workers[0].finish()  # a handout that is being saved
+        for worker in self._workers():
+            worker.stop()
+
+    def _workers(self) -> list[Worker]:
+        return [*self.editor.workers, *self.homework.workers, self.presenter.caption.worker]
+
+    def _follow(self) -> None:
+        if self.editing != self._was_editing:
+            self._announce()
+
+    def _announce(self) -> None:
+        self._was_editing = self._files.keeps_lesson = self.editing
+        self.changed.emit()

@@ -1,0 +1,109 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from explorer.scene.lessons.steps import set_up
+from tests.driver import LEFT
+from tests.grading.homework import write
+
+Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+def pick(combo, text):
+    combo.showPopup()
+    combo.view().setCurrentIndex(combo.model().index(combo.findText(text), 0))
+    QTest.keyClick(combo.view(), Key.Key_Return)
+
+
+def tick(button, key):
+    menu = button.entries
+    menu.popup(button.pos())
+    [entry] = [each for each in menu.actions() if each.data() == key]
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
+    menu.close()
+
+
+def from_menu(app, title):
+    [entry] = [each for each in app.window.actions() if each.text() == title]
+    entry.trigger()
+    return app.rest()
+
+
+def texts(app):
+    return [step.text for step in app.scene.lesson.steps]
+
+
+@pytest.fixture
+def lecture(drive):
+    """Three steps made by using the app: the opening scene, a larger α, and other data."""
+    app = drive().key(Key.Key_L, CONTROL)
+    editor = app.window.teaching.editor
+    QTest.keyClicks(editor.form.words["text"], "one")
+    app.type("alpha", "3").press(editor.add)
+    QTest.keyClicks(editor.form.words["text"], "two")
+    app.window.files.generate("moons")
+    app.rest().press(editor.add)
+    QTest.keyClicks(editor.form.words["text"], "three")
+    return app.rest()
+
+
+def test_steps_are_recorded_reordered_and_removed_and_all_is_undone(lecture):
+    app, editor = lecture, lecture.window.teaching.editor
+    assert texts(app) == ["one", "two", "three"]
+    assert texts(app.press(editor.up).press(editor.up)) == ["three", "one", "two"]
+    assert set_up(app.scene.lesson, 0).table.recipe == "moons"
+    assert set_up(app.scene.lesson, 2).settings.given["alpha"] == 3
+    assert texts(app.press(editor.remove)) == ["one", "two"]
+    for _ in range(4):  # the removal, two moves, and a whole word
+        app.press(app.window.toolbar.undo)
+    assert texts(app) == ["one", "two", ""]
+    assert editor.form.words["text"].toPlainText() == ""
+    while app.window.document.history.canUndo():
+        app.press(app.window.toolbar.undo)
+    assert app.scene.lesson is None and not editor.isVisible()
+
+
+def test_a_step_is_updated_only_when_asked(lecture):
+    app, editor = lecture, lecture.window.teaching.editor
+    editor.steps.setCurrentRow(1)
+    assert not app.rest().window.teaching.editor.changed_note.isVisible()
+    assert app.type("alpha", "0.5") and editor.changed_note.isVisible()
+    assert app.press(editor.revert).scene.settings.given["alpha"] == 3
+    app.type("alpha", "0.5").press(editor.record)
+    assert set_up(app.scene.lesson, 1).settings.given["alpha"] == 0.5
+
+
+def test_a_goal_is_checked_as_it_is_typed(drive):
+    app = drive().key(Key.Key_L, CONTROL)
+    question = app.window.teaching.editor.form.question
+    pick(question.kind, "A goal to reach")
+    QTest.keyClicks(question.goal, "status == diverge")
+    assert "converged, stopped, diverged" in question.problem.text()
+    assert "step 1" in from_menu(app, "Save as handout…").question.text()
+    app.answer("OK")
+    QTest.keyClicks(question.goal, "d")
+    assert question.status.text() == "Not met yet: status is converged."
+    app.type("alpha", "3")
+    assert question.status.text() == "Met by the scene as it is now."
+
+
+def test_a_lecture_is_presented_with_a_clickers_keys(lecture):
+    app, window = lecture, lecture.window
+    caption = window.teaching.presenter.caption
+    app.key(Key.Key_F5).key(Key.Key_PageUp)
+    assert window.isFullScreen() and window.appearance.magnification > 1
+    assert not window.toolbar.isVisible()
+    assert (caption.text.text, app.result["status"]) == ("two", "diverged")
+    QTest.keyClick(app.editor("alpha").bar, Key.Key_PageDown)
+    assert app.rest().key(Key.Key_PageDown).scene.work.at == 2
+    app.key(Key.Key_Escape)
+    assert not window.isFullScreen() and window.appearance.magnification == 1
+    assert window.toolbar.isVisible() and window.teaching.editor.isVisible()
+
+
+def test_a_handout_never_replaces_its_master(drive, tmp_path):
+    master = write(tmp_path / "master.mlscene")
+    before, app = master.read_bytes(), drive(str(master))
+    from_menu(app, "Save as handout…").name_file(master).rest()
+    assert "holds your answers" in app.question.text()
+    assert master.read_bytes() == before
