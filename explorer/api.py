@@ -171,9 +171,8 @@ def grade(
 
     if isinstance(files, str | Path):
         files = [files]
-    seconds = pile.TIME_LIMIT.parse(pile.TIME_LIMIT.default if time_limit is None else time_limit)
     lesson = pile.master_lesson(checked(open_source(str(master))))
-    found = filter(None, pile.mark_pile(lesson, map(Path, files), seconds))
+    found = filter(None, pile.mark_pile(lesson, map(Path, files), time_limit))
     return [marks.row_of(each, lesson) for each in found]
 
 

@@ -139,10 +139,9 @@ def _data_files(source: str | None, scene: Scene, output: Path) -> list[Path]:
 def _grade(arguments: argparse.Namespace) -> int:
     from explorer.grading import marks, pile
 
-    seconds = pile.TIME_LIMIT.parse(arguments.time_limit or pile.TIME_LIMIT.default)
     pile.check_not_input(arguments.output, [Path(arguments.master), *arguments.files])
     lesson = pile.master_lesson(checked(open_source(arguments.master)))
-    found = list(filter(None, pile.mark_pile(lesson, arguments.files, seconds)))
+    found = list(filter(None, pile.mark_pile(lesson, arguments.files, arguments.time_limit)))
     marks.save_marks(found, lesson, arguments.output)
     _print_notes([marks.summary(found)])
     return 0

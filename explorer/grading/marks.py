@@ -28,7 +28,7 @@ def asking_steps(lesson: Lesson) -> list[int]:
 
 def row_of(marks: Marks, lesson: Lesson) -> dict[str, str | int]:
     steps = {f"step {index + 1}": int(index in marks.earned) for index in asking_steps(lesson)}
-    total = {"total": len(marks.earned), "problem": marks.problem}
+    total: dict[str, str | int] = {"total": len(marks.earned), "problem": marks.problem}
     return {"file": marks.file, "name": marks.name, **steps, **total}
 
 

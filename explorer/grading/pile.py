@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from typing import cast
 
 from explorer.errors import DataError, ExplorerError
 from explorer.grading.marks import Marks, asking_steps
@@ -60,9 +61,11 @@ def check_not_input(output: Path, inputs: Iterable[Path]) -> None:
 
 
 def mark_pile(
-    lesson: Lesson, paths: Iterable[Path], seconds: float = TIME_LIMIT.default
+    lesson: Lesson, paths: Iterable[Path], time_limit: object = None
 ) -> Iterator[Marks | None]:
     """Yields each file's marks in order, and None while waiting, so that the caller can stop."""
+    given = TIME_LIMIT.default if time_limit is None else time_limit
+    seconds = cast(float, TIME_LIMIT.parse(given))
     master, process = scene_file.dumps(begun(lesson)), None
     try:
         for path in paths:

@@ -21,6 +21,7 @@ GESTURES = (
     ("Space, R, Esc", "Play or pause, restart, cancel a long fit"),
     (", and .", "Step back and on"),
     ("K, L", "Pin the fit, open the lessons"),
+    ("Ctrl+L, F5", "Record the scene as a lesson's step, present the steps"),
     ("Alt+F, D, V, E", "The File, Data, View and Export menus"),
     ("F9, Ctrl+Shift+P", "Large type and thick lines, for a projector"),
 )

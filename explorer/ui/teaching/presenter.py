@@ -1,5 +1,6 @@
 """Shows a lesson full screen, one step at a time, as a lecture."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -27,7 +28,7 @@ class Presenter(QObject):
         self.caption = Caption(style)
         window.setMenuWidget(self.caption)
         self.caption.hide()
-        self._keys = {
+        self._keys: dict[Qt.Key, Callable[[], object]] = {
             Qt.Key.Key_PageDown: partial(self.turn, 1),
             Qt.Key.Key_PageUp: partial(self.turn, -1),
             Qt.Key.Key_Escape: self.end,
