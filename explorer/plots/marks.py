@@ -101,6 +101,12 @@ def contours(
     xs: Vector, ys: Vector, values: Matrix, levels: Iterable[float]
 ) -> tuple[Vector, Vector]:
     """The x and y of one `Line` through every place where `values[row, column]` is at a level."""
+    x, y = np.concatenate([np.empty((0, 2)), *each_contour(xs, ys, values, levels)]).T
+    return x, y
+
+
+def each_contour(xs: Vector, ys: Vector, values: Matrix, levels: Iterable[float]) -> list[Matrix]:
+    """For each level, its vertices as rows of (x, y), with a row of NaN after each piece."""
     from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
     rows, columns = coarse(len(ys)), coarse(len(xs))
@@ -116,12 +122,8 @@ def contours(
         quad_as_tri=False,
         z_interp=ZInterp.Linear,
     )
-    pieces = [np.empty((0, 2))]
-    for level in levels:
-        if (traced := tracer.lines(level)[0][0]) is not None:
-            pieces += [traced, np.full((1, 2), np.nan)]
-    x, y = np.concatenate(pieces).T
-    return x, y
+    traced, gap = (tracer.lines(level)[0][0] for level in levels), np.full((1, 2), np.nan)
+    return [gap[:0] if each is None else np.concatenate([each, gap]) for each in traced]
 
 
 def around(values: Array, margin: float = 0.06) -> tuple[float, float]:

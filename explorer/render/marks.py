@@ -39,6 +39,8 @@ def paint_mark(painter: Painter, mark: Mark, project: ToPixels, on_paper: bool =
         return np.clip(across, -FAR, FAR), np.clip(down, -FAR, FAR)
 
     match mark:
+        case Points() | Line() if not len(mark.x):
+            pass  # it is there for the legend
         case Points():
             painter.markers(mark, *project(mark.x, mark.y, mark.z), mark.size)
         case Line():

@@ -13,7 +13,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QPixmap, QPolygonF, QTransform
 
-from explorer.arrays import Array, Matrix, Vector
+from explorer.arrays import Array, Mask, Matrix, Vector
 from explorer.plots.figure import Colour, Image, Ink, Points, Shade
 from explorer.render.theme import Theme, marker
 
@@ -62,15 +62,13 @@ class Painter:
         clip = self.clip.adjusted(-20, -20, 20, 20)
         shown = (x > clip.left()) & (x < clip.right()) & (y > clip.top()) & (y < clip.bottom())
         x, y = x[shown], y[shown]
-        rounded = (np.zeros(len(shown)) + sizes)[shown].round()
         shape = mark.shape
         if shape is None:
             shape = 0 if isinstance(mark.colour, Ink) else int(mark.colour)
-        for size in np.flatnonzero(np.bincount(rounded.astype(int))).tolist():
+        for size, chosen in _by_size(sizes, shown):
             style = _MarkerStyle(
                 self.theme, mark.colour, mark.opacity, shape, size, mark.fill, mark.width
             )
-            chosen = rounded == size
             if self.live:
                 self._draw_sprites(style, x[chosen], y[chosen])
             else:
@@ -145,6 +143,14 @@ def polygon(x: Array, y: Array) -> QPolygonF:
     if x.size:
         ndarray_from_qpolygonf(corners)[:] = np.column_stack([x.ravel(), y.ravel()])
     return corners
+
+
+def _by_size(sizes: Vector | float, shown: Mask) -> list[tuple[int, Mask | slice]]:
+    """Each size, in whole pixels, and which of the markers that are shown have it."""
+    if not isinstance(sizes, np.ndarray):
+        return [(round(sizes), slice(None))] if shown.any() else []
+    rounded = sizes[shown].round().astype(int)
+    return [(size, rounded == size) for size in np.flatnonzero(np.bincount(rounded)).tolist()]
 
 
 def _lengths(ends: Matrix) -> Vector:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from explorer.data.table import Table
@@ -53,21 +54,21 @@ class Scene:
         """The step of the lesson that is on show."""
         return self.lesson.steps[self.work.at] if self.lesson else None
 
-    @property
+    @cached_property
     def model(self) -> Model:
         return model_for(self.table, self.settings)
 
-    @property
+    @cached_property
     def fit_settings(self) -> Settings:
         """Only the settings that affect the fit. With the table, they determine it."""
         return self.settings.only(used_by(self.model))
 
-    @property
+    @cached_property
     def solver_settings(self) -> Settings:
         """`fit_settings`, without the threshold and the positive class, which need no new fit."""
         return self.fit_settings.updated({each.name: None for each in DECISION_SETTINGS})
 
-    @property
+    @cached_property
     def layout(self) -> object:
         """The model and its columns. While they are unchanged, an older fit can be shown."""
         table, chosen = self.table, self.settings.only((MODEL, SKIP, X_COLUMNS, Y_COLUMN))

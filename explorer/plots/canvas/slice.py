@@ -172,6 +172,7 @@ def machine(settings: Settings, data: Dataset) -> int | None:
     return names.index(settings[MACHINE]) if len(names) > 2 and settings[MACHINE] in names else None
 
 
+@lru_cache(maxsize=1)  # a frame's figure, its hints and its gestures all ask
 def lay_out(frame: Frame) -> CanvasSlice | None:
     """The slice that the canvas shows, or None if the data cannot be shown as one."""
     scene, settings = frame.scene, frame.settings

@@ -15,7 +15,7 @@ from explorer.numerics.optimise.costs import RegressionCost, SquaredLogisticCost
 from explorer.plots.canvas.slice import machine
 from explorer.plots.descent.contour_labels import round_levels
 from explorer.plots.figure import Axis, Ink, Line, Mark, Points
-from explorer.plots.marks import contours, shaded
+from explorer.plots.marks import each_contour, shaded
 from explorer.plots.plot import Frame, Viewport
 from explorer.scene.scene import Box
 
@@ -197,10 +197,9 @@ class CostGrid:
         """Each contour's value, and its vertices as rows of (x, y)."""
         low, span, power = self.scale
         even = low + span * ((np.arange(CONTOUR_LEVELS) + 0.7) / CONTOUR_LEVELS) ** (1 / power)
-        return {
-            level: np.column_stack(contours(self.grid.xs, self.grid.ys, self.heights, [level]))
-            for level in round_levels(even).tolist()
-        }
+        levels = round_levels(even).tolist()
+        traced = each_contour(self.grid.xs, self.grid.ys, self.heights, levels)
+        return dict(zip(levels, traced, strict=True))
 
     @cached_property
     def contour_lines(self) -> Line:

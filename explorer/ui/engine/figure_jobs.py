@@ -99,8 +99,8 @@ def draw(plot: Plot, frame: Frame, study_result: Callable[[StudyRequest], Any]) 
             if plot.study and (question := plot.study.ask(_as_solved(frame))) is not None:
                 request = plot.study, question
     study = study_result(request) if request else None
-    failed = isinstance(study, ExplorerError | NoResult)
-    frame = replace(frame, study=None if failed else study)
+    if not (study is None or isinstance(study, ExplorerError | NoResult)):
+        frame = replace(frame, study=study)
     figure = compose(plot, frame)
     if isinstance(study, ExplorerError):
         figure = replace(figure, notice=Notice(str(study), study.remedy))

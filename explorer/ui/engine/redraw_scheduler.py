@@ -13,7 +13,7 @@ from explorer.models.settings import Hint
 from explorer.plots.plot import Focus, Frame, NoResult, Study
 from explorer.ui.canvas.card import Card
 from explorer.ui.document import Document
-from explorer.ui.engine.figure_jobs import Batch, Description, draw_all
+from explorer.ui.engine.figure_jobs import SHOW_AFTER, Batch, Description, draw_all
 from explorer.ui.engine.schedule import Drawing, Schedule
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.studies import Studies
@@ -31,7 +31,7 @@ class RedrawScheduler(QObject):
         self._cards, self._fits = cards, solver.fits
         self._schedule = Schedule(cards, solver.fits, perf_counter)
         self._studies = Studies(self, lambda: self._schedule.studies_wait(document.in_gesture))
-        self._worker = Worker(self)
+        self._worker = Worker(self, quiet=SHOW_AFTER)
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._act)
         self._worker.reported.connect(self._receive)

@@ -19,7 +19,6 @@ WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.02, 0.12
 REST = 0.09  # seconds without a redraw, after which a rough figure is drawn finely
 # How many frames' time a figure may take.
 BUDGET_IN_MOTION, USUAL_BUDGET, BUDGET_AT_REST = 0.25, 1.0, 16.0
-PANEL_EVERY = 3  # frames of a drag
 
 
 class PlotView(Protocol):
@@ -106,12 +105,13 @@ class Schedule(Generic[V]):
         # The lead is the view under the pointer, or else the first.
         lead = max(self.shown, key=lambda view: view.has_pointer, default=None)
         others = [view for view in self.shown if view in self._stale and view is not lead]
-        dragging = self._fits.dragging
-        if dragging:  # the lead is drawn at every frame, and the others take turns
+        panel = self._panel_is_stale
+        if self._fits.dragging and (waiting := len(others) + int(panel)):
+            # The lead is drawn at every frame. The others and then the panel take turns.
+            turn = self._turn % waiting
+            others, panel = others[turn : turn + 1], turn == len(others)
             self._turn += 1
-            others = [others[self._turn % len(others)]] if others else []
         views = [lead, *others] if lead and lead in self._stale else others
-        panel = self._panel_is_stale and not (dragging and views and self._turn % PANEL_EVERY)
         self._stale.difference_update(views)
         self._panel_is_stale &= not panel
         self._drawing = True

@@ -11,7 +11,7 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.ui.document import Document
-from explorer.ui.engine.fit_schedule import Change, FitSchedule, Request
+from explorer.ui.engine.fit_schedule import GRACE, Change, FitSchedule, Request
 from explorer.ui.engine.playback import Playback
 from explorer.ui.engine.worker import Report, Worker
 
@@ -26,7 +26,7 @@ class Solver(QObject):
         self.playback = Playback(perf_counter, self.playback_changed.emit)
         self.fits = FitSchedule(document.scene, self.playback, perf_counter, self._act)
         self._document, self._revision = document, 0
-        self._worker = Worker(self)
+        self._worker = Worker(self, quiet=GRACE)
         self._worker.reported.connect(self._receive)
         document.changed.connect(self._follow_scene)
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from time import perf_counter
 from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -33,14 +34,16 @@ class Report:
 class Worker(QThread):
     """`reported` is emitted on the GUI thread. If that is busy, partial reports are skipped.
 
-    A job is dropped at its next yield once a newer one is waiting.
+    A job is dropped at its next yield once a newer one is waiting. What it yields in its first
+    `quiet` seconds is not reported unless it is the last, since waking the GUI thread slows it.
     """
 
     reported = Signal(Report)
     _posted = Signal()
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, quiet: float = 0.0) -> None:
         super().__init__(parent)
+        self._quiet = quiet
         self.setStackSize(STACK_BYTES)
         self._changed = threading.Condition()
         self._waiting: tuple[Callable[[], Iterator[Any]], Any] | None = None
@@ -103,10 +106,11 @@ class Worker(QThread):
             del request  # it may hold a large table
 
     def _run_job(self, job: Callable[[], Iterator[Any]], ticket: Any) -> None:
-        value = None
+        value, report_from = None, perf_counter() + self._quiet
         try:
             for value in job():
-                self._post(Report(ticket, value))
+                if perf_counter() >= report_from:
+                    self._post(Report(ticket, value))
                 if self._cancelled or self._waiting:
                     return
         except Exception as error:

@@ -45,8 +45,9 @@ class Formulas(QFrame):
 
     def hold_height(self, held: bool) -> None:
         """While held, a new line shrinks the formulas, so that the sliders below do not move."""
-        self._held = (self._held or self.height()) if held else None
-        self.updateGeometry()
+        if held != (self._held is not None):
+            self._held = self.height() if held else None
+            self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         natural = round(self._text_height() + 2 * PADDING) if self._lines else 104

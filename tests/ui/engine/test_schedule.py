@@ -258,15 +258,16 @@ def test_in_a_drag_one_view_is_in_every_frame_and_the_rest_take_turns(machine, p
     lead = machine.views[pointed or 0]
     lead.has_pointer = pointed is not None
     frames = [machine.drag_frame() for _ in range(6)]
-    assert all(frame.views[0] is lead and len(frame.views) == 2 for frame in frames)
+    assert all(frame.views[0] is lead for frame in frames)
+    assert [len(frame.views) for frame in frames] == [2, 2, 1] * 2
     assert {frame.views[1] for frame in frames[:2]} == set(machine.views) - {lead}
     assert [frame.panel for frame in frames] == [False, False, True] * 2
 
 
 def test_when_a_drag_pauses_those_that_missed_their_turn_catch_up(machine):
-    first, second = machine.drag_frame(), machine.draw()
-    assert {*first.views, *second.views} == set(machine.views)
-    assert machine.draw().panel and machine.schedule.idle
+    frames = machine.drag_frame(), machine.draw(), machine.draw()
+    assert {view for frame in frames for view in frame.views} == set(machine.views)
+    assert any(frame.panel for frame in frames) and machine.schedule.idle
 
 
 def test_only_the_answer_to_a_click_is_painted_ahead_of_the_other_views(machine):

@@ -4,6 +4,7 @@ import threading
 from itertools import count
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from explorer.ui.engine.worker import Worker
 from tests.driver import wait_until
@@ -44,3 +45,22 @@ def test_a_job_can_recurse_deeply_where_threads_have_small_stacks():
     """
     command = ["sh", "-c", 'ulimit -s 512 && exec "$0" -c "$1"', sys.executable, program]
     subprocess.run(command, check=True, capture_output=True)
+
+
+def test_only_the_last_of_what_a_job_yields_in_its_quiet_time_is_reported(qtbot):
+    worker, reports, yielded, go_on = Worker(quiet=3600), [], threading.Event(), threading.Event()
+
+    def job():
+        yield "early"
+        yielded.set()
+        go_on.wait()
+        yield "last"
+
+    worker.reported.connect(reports.append)
+    worker.submit(job)
+    yielded.wait()
+    QApplication.processEvents()
+    go_on.set()
+    worker.finish()
+    worker.stop()
+    assert [(report.value, report.finished) for report in reports] == [("last", True)]
