@@ -101,6 +101,12 @@ def models_where(test: Callable[[Model], bool]) -> tuple[str, ...]:
 
 
 def models_of(task: Task) -> tuple[str, ...]:
+    return _models_of(task, *MODELS.values())
+
+
+@lru_cache(maxsize=8)
+def _models_of(task: Task, *_registered: Model) -> tuple[str, ...]:
+    """Every fit asks for this. The registered models only key the cache."""
     return models_where(lambda model: model.task is task)
 
 

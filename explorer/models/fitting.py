@@ -156,11 +156,13 @@ def summarise(fit: Fit) -> dict[str, Any]:
 
 
 def deferred_summary(fit: Fit) -> Callable[[], dict[str, Any]]:
-    """A function that gives the result. X is read now, and a classifier's metrics only then."""
-    return partial(_with_metrics, _summary(fit), fit.assessments() if fit.classifies else [])
+    """A function that gives the result. What depends on X is read now, and the rest only then."""
+    assessments = fit.assessments() if fit.classifies else []
+    return partial(_with_metrics, fit, {**fit.results(), **fit.quality()}, assessments)
 
 
-def _with_metrics(summary: dict[str, Any], assessments: list[Assessment]) -> dict[str, Any]:
+def _with_metrics(fit: Fit, found: dict[str, Any], assessments: list[Assessment]) -> dict[str, Any]:
+    summary = _summary(fit, found)
     for prefix, part in zip(("", "test_"), assessments, strict=False):
         summary = summary | {prefix + key: _plain(each) for key, each in part.results().items()}
     return summary
@@ -171,7 +173,7 @@ def notes_on(fit: Fit) -> tuple[str, ...]:
     return *fit.data.notes, *unused_decision_notes(fit.data, fit.settings)
 
 
-def _summary(fit: Fit) -> dict[str, Any]:
+def _summary(fit: Fit, found: dict[str, Any]) -> dict[str, Any]:
     model, data, settings = model_of(fit), fit.data, fit.settings
     in_force: dict[str, object] = {MODEL.name: readable(model.name)}
     in_force |= {
@@ -198,8 +200,7 @@ def _summary(fit: Fit) -> dict[str, Any]:
             "notes": notes_on(fit),
             **({"features": data.features} if columns else {}),
             **({"classes": data.classes} if model.task is Task.CLASSES else {}),
-            **fit.results(),
-            **fit.quality(),
+            **found,
             **({} if fit.cv_error is None else {"cv_error": fit.cv_error}),
         }
     )

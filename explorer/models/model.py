@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -37,6 +37,8 @@ def no_formulas(settings: Settings, data: Dataset) -> Sequence[str]:
 
 # Gives settings that depend on what is registered, such as the parameters of every kernel.
 SettingGroup: TypeAlias = Callable[[], Iterable[Setting[Any]]]
+# A model's settings, and its hyperparameters.
+Declared: TypeAlias = tuple[tuple[Setting[Any], ...], tuple[Setting[Any], ...]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,13 +94,26 @@ class Model:
         """
         return self._declared()[1]
 
-    def _declared(self) -> tuple[tuple[Setting[Any], ...], tuple[Setting[Any], ...]]:
+    def _declared(self) -> Declared:
         """Both are asked for several times in a fit, and change only when a group's members do."""
-        return _declared_by(self, *[tuple(group()) for group in self._groups])
+        members = tuple([tuple(group()) for group in self._groups])
+        if members not in self._declarations:
+            groups = (each() if callable(each) else [each] for each in self.own_settings)
+            deciding = DECISION_SETTINGS if self.task is Task.CLASSES else ()
+            every = dict.fromkeys(chain(*groups, deciding, [FOLDS] if self.supervised else []))
+            found = filter(is_hyperparameter, every if self.supervised else ())
+            along = self.sweep.along if self.sweep else None
+            in_order = sorted(found, key=lambda each: each is along)
+            self._declarations[members] = tuple(every), tuple(in_order)
+        return self._declarations[members]
 
     @cached_property
     def _groups(self) -> list[SettingGroup]:
         return [each for each in self.own_settings if callable(each)]
+
+    @cached_property
+    def _declarations(self) -> dict[object, Declared]:
+        return {}
 
     def hyperparameters_for(self, settings: Settings) -> tuple[Setting[Any], ...]:
         """Those that have an effect under these settings."""
@@ -116,17 +131,3 @@ class Model:
     def opening_plots(self) -> tuple[str, ...]:
         usual = ("predicted", "learning") if self.supervised else ("projection", "timing")
         return self.plots or ("canvas", *usual)
-
-
-@cache
-def _declared_by(
-    model: Model, *members: tuple[Setting[Any], ...]
-) -> tuple[tuple[Setting[Any], ...], tuple[Setting[Any], ...]]:
-    """A model's settings and hyperparameters, given the members of each of its groups."""
-    groups = iter(members)
-    own = [next(groups) if callable(each) else [each] for each in model.own_settings]
-    deciding = DECISION_SETTINGS if model.task is Task.CLASSES else ()
-    settings = tuple(dict.fromkeys(chain(*own, deciding, [FOLDS] if model.supervised else [])))
-    found = filter(is_hyperparameter, settings if model.supervised else ())
-    along = model.sweep.along if model.sweep else None
-    return settings, tuple(sorted(found, key=lambda each: each is along))
