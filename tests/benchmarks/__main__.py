@@ -19,6 +19,7 @@ NAMES = (
     "sweep",
     "compare",
     "evaluation",
+    "estimators",
     "grading",
 )
 

@@ -56,7 +56,7 @@ class Picture:
         fit = None if kind and kind.moves and not self._recorded else self._fit
         export_scene(self._scene, path, self._plot, self._options, self._sweep, _warn, fit)
         if is_scene_file(path) and (note := unsaved_note(self._scene)):
-            _warn(note)
+            _warn([note])
 
     def __repr__(self) -> str:
         return f"<Picture: {self._plot.name}>"

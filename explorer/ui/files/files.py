@@ -20,6 +20,7 @@ from explorer.plots.catalogue import checked
 from explorer.scene.changes import change_table
 from explorer.scene.formats import scene_file
 from explorer.scene.formats.overwriting import Stamp, data_beside, stamp_of
+from explorer.scene.formats.savable import unsaved_note
 from explorer.scene.scene import Scene
 from explorer.scene.sources import UndecidedFile, is_scene_file, scene_of
 from explorer.ui.document import Document, Origin
@@ -245,7 +246,7 @@ class Files(QObject):
             origin, scene, path, then = report.ticket
             self._document.mark_saved(origin, scene, path, report.value)
             self._remember(path)
-            self.said.emit(f"Saved {path.name}.")
+            self.said.emit(f"Saved {path.name}. {unsaved_note(scene)}".rstrip())
             if then:
                 then()
 
