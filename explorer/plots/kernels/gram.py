@@ -10,7 +10,7 @@ from explorer.arrays import Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.kernel_settings import not_finite
 from explorer.notation import counted, number
-from explorer.plots.figure import Area, Axis, Figure, Image, Ink, Mark, Points, Rule, Segments
+from explorer.plots.figure import Area, Axis, Figure, Image, Ink, Mark, Points, Rule, Segments, Text
 from explorer.plots.kernels.kernel_view import (
     KernelView,
     has_kernel,
@@ -28,6 +28,7 @@ MOST_POINTS = 250
 ROUNDING = 1e-10
 # The palette's violet. A negative K(x, z) is allowed, so it must not have a negative λ's red.
 NEGATIVE = 6
+MOST_WRITTEN = 5  # with more points, the cells are too small for their numbers
 TEXT_LENGTH = 32  # characters of each text in the read-out
 
 
@@ -79,6 +80,11 @@ def draw(frame: Frame) -> Figure:
     ):
         if present.any():
             marks.append(Area(np.empty(0), np.empty(0), colour=colour, opacity=0.85, label=label))
+    if m <= MOST_WRITTEN:
+        marks += [
+            Text(j + 0.5, m - i - 0.5, number(value, 3), backed=True)
+            for (i, j), value in np.ndenumerate(gram.K)
+        ]
     readout = ""
     for place in np.flatnonzero(data.rows == frame.focus.row) + 0.5:
         x, y = np.array([[0, m], [place, place]]), np.array([[m - place, m - place], [0, m]])
