@@ -29,7 +29,7 @@ ROUNDING = 1e-10
 # The palette's violet. A negative K(x, z) is allowed, so it must not have a negative λ's red.
 NEGATIVE = 6
 MOST_WRITTEN = 5  # with more points, the cells are too small for their numbers
-TEXT_LENGTH = 32  # characters of each text in the read-out
+TEXT_LENGTH = 24  # characters of each text in the read-out
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def draw(frame: Frame) -> Figure:
     if frame.focus.at and all(0 < each < m for each in frame.focus.at):
         i, j = int(m - frame.focus.at[1]), int(frame.focus.at[0])
         first, second = (row_name(frame.scene.table, row, TEXT_LENGTH) for row in data.rows[[i, j]])
-        readout = f"{number(gram.K[i, j], 3)} = K({first}, {second})"
+        readout = f"K({first}, {second}) = {number(gram.K[i, j], 3)}"
     ticks = [(place, name) for place, name, _, _ in _blocks(data)]
     return Figure(
         marks,
