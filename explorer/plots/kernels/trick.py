@@ -9,12 +9,14 @@ import numpy as np
 from explorer.arrays import Indices, Matrix
 from explorer.data.dataset import Dataset
 from explorer.notation import number, pretty, superscript
-from explorer.numerics.kernels.kernel import Kernel, Polynomial
+from explorer.numerics.kernels.kernel import Kernel, Linear, Polynomial
 from explorer.numerics.optimise.terms import Term, name_term, polynomial_terms
 from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Prompt, Tabulation, Text
+from explorer.plots.kernels import shared_words
 from explorer.plots.kernels.kernel_view import (
     KernelView,
     has_kernel,
+    row_name,
     sample,
     view_of,
 )
@@ -43,6 +45,10 @@ def draw(frame: Frame) -> Figure:
     view = view_of(frame.fit)
     data, chosen = view.data, pair(view.data, frame.scene.view.picked)
     both = view.points(chosen)
+    only_words = all(each.sparse for each in data.encoding.encoders())
+    if only_words and isinstance(view.kernel, Linear):
+        texts = [row_name(frame.scene.table, row) for row in data.rows[chosen]]
+        return shared_words.figure(both, data.features, texts, frame.viewport.page[1])
     # Of word counts, only the words in these two texts give components that are not 0.
     used = np.flatnonzero(both.any(axis=0)) if data.encoding.sparse else np.arange(both.shape[1])
     kernel = view.kernel if isinstance(view.kernel, Polynomial) else Polynomial(2)
