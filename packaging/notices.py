@@ -22,8 +22,9 @@ Qt, PySide6 and Shiboken6 are used under the GNU LGPL, version 3. They are uncha
 separate files in _internal/, which you may replace. Their source is at https://code.qt.io.
 With Qt come ICU and the other works listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
 
-Formulas are set in STIX Two Math (SIL Open Font License 1.1) and DejaVu Sans (Bitstream Vera
-licence). Each font file holds its own notice. The data sets are credited in
+Text is set in Inter and STIX Two Math (SIL Open Font License 1.1) and DejaVu Sans (Bitstream Vera
+licence). Each font file holds its own notice, and the Open Font License is in
+_internal/explorer/resources/fonts/OFL.txt. The data sets are credited in
 _internal/explorer/resources/datasets/README.md.
 """
 
@@ -45,7 +46,7 @@ def write_notices(sources, folder):
 
 def _python():
     places = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
-    text = next(place / "LICENSE.txt" for place in places if (place / "LICENSE.txt").exists())
+    text = next(text for place in places for text in place.glob("LICENSE*.txt"))
     return "Python", f"{sys.version.split()[0]} (PSF-2.0)", {text.name: text}
 
 
