@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QLineEdit
+from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu
 
 from explorer.plots.compose import compose
 from explorer.plots.plot import Frame, NoResult
@@ -53,7 +53,8 @@ def from_pins_menu(app, *path):
     menu.aboutToShow.emit()
     for text in path:
         (action,) = (each for each in menu.actions() if each.text() == text)
-        menu = action.menu()
+        # In PySide6 6.9, action.menu() would delete the menu once the action's wrapper is freed.
+        menu = next((each for each in menu.findChildren(QMenu) if each.title() == text), None)
     action.trigger()
     return app.rest()
 
