@@ -72,17 +72,23 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _window(arguments: argparse.Namespace) -> int:
     source, instant = arguments.source, arguments.speed == "instant"
+
+    def with_words(scene: Scene) -> Scene:
+        return _with_words(scene, scene.plots[0], arguments)
+
     try:
         scene = _scene(arguments)
     except Undecided:
         if not Path(source).is_file():  # a pipe cannot be read a second time
             raise
-        pending = UndecidedFile(Path(source).absolute(), _reading(arguments), _given(arguments))
-        launch(open_source(None), instant=instant, pending=pending)
+        path, meanwhile = Path(source).absolute(), open_source(None)
+        with_words(meanwhile)  # so that a malformed note is refused before the window opens
+        pending = UndecidedFile(path, _reading(arguments), _given(arguments), with_words)
+        launch(meanwhile, instant=instant, pending=pending)
         return 0
     _note_idle(arguments, scene, scene.plots)
     launch(
-        _with_words(scene, scene.plots[0], arguments),
+        with_words(scene),
         path=source_file(source),
         instant=instant,
         resume=source is None and not (_given(arguments).given or _word_flags(arguments)),

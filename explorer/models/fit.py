@@ -84,6 +84,10 @@ class Fit(ABC):
         """What is optimised, by title, at each recorded step. The first title labels the axis."""
         return {}
 
+    def notes(self) -> tuple[str, ...]:
+        """A sentence for each thing in the data that was left out or interpreted."""
+        return self.data.notes
+
     def hints(self) -> Mapping[str, Hint]:
         """What to show beside the settings' controls, by setting name."""
         return {}

@@ -170,7 +170,7 @@ def _with_metrics(fit: Fit, found: dict[str, Any], assessments: list[Assessment]
 
 def notes_on(fit: Fit) -> tuple[str, ...]:
     """A sentence for each thing that was left out or interpreted."""
-    return *fit.data.notes, *unused_decision_notes(fit.data, fit.settings)
+    return *fit.notes(), *unused_decision_notes(fit.data, fit.settings)
 
 
 def _summary(fit: Fit, found: dict[str, Any]) -> dict[str, Any]:

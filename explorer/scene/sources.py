@@ -1,5 +1,6 @@
 """Where scenes come from: a data file, a scene file, a built-in data set or a lesson."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class UndecidedFile(NamedTuple):
     path: Path
     reading: ReadOptions
     settings: Settings
+    with_words: Callable[[Scene], Scene]  # adds the title, the labels and the notes
 
 
 def opening() -> Scene:

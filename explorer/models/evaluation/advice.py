@@ -57,8 +57,12 @@ def class_readings(fit: Fit, at: int, declared: Container[Setting[Any]]) -> list
     readings = []
     if _is_weighted(fit, declared):
         readings.append(("Balanced accuracy", percent(training.balanced_accuracy)))
-    if training.classes == 2 and _imbalanced(training.confusion.sum(axis=1)):
-        readings.append(("Recall", percent(training.recall[training.positive])))
+    sizes = training.confusion.sum(axis=1)
+    if training.classes == 2 and _imbalanced(sizes):
+        # The commoner class's recall is near 100% even when every rare case is missed.
+        shown = training.positive if POSITIVE in fit.settings else int(sizes.argmin())
+        label = f"Recall of {fit.data.classes[shown]!s:.16}"
+        readings.append((label, percent(training.recall[shown])))
     return readings
 
 

@@ -11,7 +11,15 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.models.common import SCALING, START
 from explorer.models.fit import Reading
 from explorer.models.optimising import ALPHA, Landscape, OptimisedFit, optimisers_for
-from explorer.models.regression.setup import DEGREE, DROP, LAMBDA, PENALTY, Formulation, Regression
+from explorer.models.regression.setup import (
+    DEGREE,
+    DROP,
+    INTERCEPT,
+    LAMBDA,
+    PENALTY,
+    Formulation,
+    Regression,
+)
 from explorer.models.settings import Hint
 from explorer.notation import number, pretty, subscript, superscript
 from explorer.numerics.grid import Grid
@@ -125,6 +133,15 @@ class RegressionFit(OptimisedFit):
 
     def curves(self) -> Mapping[str, Vector]:
         return {"J(θ)" if self.machines == 1 else "mean J(θ)": self.costs.mean(axis=1)}
+
+    def notes(self) -> tuple[str, ...]:
+        if self.settings[INTERCEPT]:
+            return self.data.notes
+        encoding = self.data.encoding
+        zeros = [f"{each.column} = {each.values[0]}" for each, _ in encoding.categories]
+        zeros += [f"{each.column} = 1970-01-01" for each in encoding.dates.values()]
+        origin = f"With no intercept, θᵀx is 0 where {', '.join(zeros)} and any numbers are 0."
+        return (*self.data.notes, origin) if zeros else self.data.notes
 
     def hints(self) -> Mapping[str, Hint]:
         n, exclusive = self.terms.features, self.data.encoding.exclusive

@@ -32,7 +32,9 @@ def regions(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     if alone is not None:
         scores, colours = scores[[alone]], (Ink.MUTED, colours[alone])
     if len(scores) == 1 and fit.supervised:
-        depth = _confidence(scores[0], fit.sharpness, 127.99, 128)
+        # A score of exactly 0, as before the first step, is predicted to be the negative class.
+        middle = 127.9999 if fit.decision.positive else 128
+        depth = _confidence(scores[0], fit.sharpness, 127.99, middle)
         yield Image(depth, _shades(colours[0], 128)[::-1] + _shades(colours[1], 128), canvas.box)
     else:
         yield _winners(fit, scores, colours, canvas.box)
@@ -59,7 +61,7 @@ def heights(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     yield Line(x, y, colour=Ink.ACCENT, width=1, opacity=0.6, label="equal h")
 
 
-def _confidence(scores: Array, sharpness: float, reach: float, middle: int) -> Array:
+def _confidence(scores: Array, sharpness: float, reach: float, middle: float) -> Array:
     """tanh of the scores, which for logistic regression is 2h − 1, as bytes around `middle`."""
     depth = np.multiply(scores, sharpness, dtype=np.float32)
     np.tanh(depth, out=depth)

@@ -38,7 +38,7 @@ def _rows(fit: Fit) -> Iterator[Reading]:
     yield from fit.readings()
     yield from fit.quality_readings()
     yield from class_readings(fit, -1, model.settings)
-    yield from (("Note", note) for note in data.notes[:MOST_NOTES])
+    yield from (("Note", note) for note in fit.notes()[:MOST_NOTES])
 
 
 def _text(words: str) -> str:

@@ -81,7 +81,7 @@ def describe(frame: Frame) -> Description:
         formulas = scene.model.formulas(fit.settings, fit.data)
         hints |= decision_hints(fit.data, fit, frame.at)
         caution = accuracy_caution(fit, scene.model.settings)
-        return Description(readings, _fit_hints(fit) | hints, formulas, fit.data.notes, caution)
+        return Description(readings, _fit_hints(fit) | hints, formulas, fit.notes(), caution)
     with suppress(ExplorerError):
         explicit = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
         data = make_problem(scene.table, scene.settings).data

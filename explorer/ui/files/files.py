@@ -15,7 +15,6 @@ from explorer.data import builtin
 from explorer.data.table import Table, blank
 from explorer.errors import ExplorerError
 from explorer.models.common import SKIP, X_COLUMNS, Y_COLUMN
-from explorer.models.settings import Settings
 from explorer.plots.catalogue import checked
 from explorer.scene.changes import change_table
 from explorer.scene.formats import scene_file
@@ -51,7 +50,7 @@ class Files(QObject):
         self.destination = Destination(window, self.data_files)
         self.keeps_lesson = False  # a lesson is being written, so other data is for its next step
         self._importing: Path | None = None
-        self._given: Settings | None = None  # on the command line, for the file being imported
+        self._given: UndecidedFile | None = None  # on the command line, for the file being imported
         self._opened_data: set[Path] = set()
         self._save_failed = False
         self._loader, self._saver = Worker(self), Worker(self)
@@ -129,8 +128,8 @@ class Files(QObject):
 
     def ask_about(self, pending: UndecidedFile) -> None:
         """Preview a file that was named on the command line, and keep that command's settings."""
-        self._importing, self._given = pending.path, pending.settings
-        self.importer.open_file(*pending)
+        self._importing, self._given = pending.path, pending
+        self.importer.open_file(pending.path, pending.reading, pending.settings)
 
     def paste(self) -> None:
         if not self.take(QGuiApplication.clipboard().mimeData()):
@@ -216,7 +215,8 @@ class Files(QObject):
         if self._given is not None:
             unnamed = dict.fromkeys((X_COLUMNS.name, SKIP.name, Y_COLUMN.name))
             try:
-                scene = checked(scene_of(table, self._given.updated({**unnamed, **columns})))
+                settings = self._given.settings.updated({**unnamed, **columns})
+                scene = self._given.with_words(checked(scene_of(table, settings)))
             except ExplorerError as error:
                 self.failed.emit(f"The settings on the command line were not applied. {error}")
         origin = Origin(None, scene if path else None, data_file=path)  # a paste is unsaved
