@@ -1,0 +1,187 @@
+import contextlib
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.utils.class_weight import compute_sample_weight
+
+import explorer
+from explorer.models.catalogue import MODEL_SETTINGS
+from explorer.models.estimators import trees
+from explorer.models.fitting import fit_table, summarise
+from explorer.models.settings import parse_settings
+from explorer.numerics.grid import Grid
+from explorer.scene.formats.scripts import PYTHON
+from explorer.scene.sources import open_source
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+
+GROWTH = {"max_depth": 4, "random_state": 0}
+NETWORK = {"hidden_layer_sizes": (5, 3), "activation": "tanh", "alpha": 0.01, "max_iter": 25}
+NETWORK |= {"learning_rate_init": 0.03, "n_iter_no_change": 30, "random_state": 0}
+# By name: our settings, and scikit-learn's classifier and regressor.
+CASES = {
+    "knn": ({"neighbours": 4, "scaling": "none"}, KNeighborsClassifier(4), KNeighborsRegressor(4)),
+    "tree": ({"depth": 4}, DecisionTreeClassifier(**GROWTH), DecisionTreeRegressor(**GROWTH)),
+    "forest": (
+        {"depth": 4, "trees": 6},
+        RandomForestClassifier(6, **GROWTH),
+        RandomForestRegressor(6, **GROWTH),
+    ),
+    "naive-bayes": ({"scaling": "none"}, GaussianNB(), None),
+    "network": (
+        {"layers": "5,3", "epochs": 25, "scaling": "none"},
+        MLPClassifier(**NETWORK),
+        MLPRegressor(**NETWORK),
+    ),
+}
+REGRESSORS = [name for name in CASES if CASES[name][2] is not None]
+
+
+def sample(seed, classes=0):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(260, 3))
+    y = X[:60, 0] * X[:60, 1] + random.normal(size=60) / 2
+    if classes:
+        y = np.array(list("abcd"))[y.argsort().argsort() * classes // 60]
+    return X[:60], y, X[60:]
+
+
+def fitted(source, **settings):
+    scene = open_source(source, parse_settings(settings, MODEL_SETTINGS))
+    return fit_table(scene.table, scene.fit_settings, watched=True)
+
+
+@given(st.sampled_from(list(CASES)), st.integers(0, 999), st.integers(2, 4))
+def test_classes_and_probabilities_are_scikit_learns(name, seed, classes):
+    (X, y, new), (settings, rival, _) = sample(seed, classes), CASES[name]
+    ours, rival = explorer.fit(X, y, model=name, **settings), clone(rival).fit(X, y)
+    assert (ours.predict(new) == rival.predict(new)).all()
+    np.testing.assert_allclose(ours.predict_proba(new), rival.predict_proba(new), atol=1e-12)
+
+
+@pytest.mark.parametrize("name", REGRESSORS)
+def test_regressions_are_scikit_learns(name):
+    (X, y, new), (settings, _, rival) = sample(1), CASES[name]
+    ours, rival = explorer.fit(X, y, model=name, **settings), clone(rival).fit(X, y)
+    np.testing.assert_allclose(ours.predict(new), rival.predict(new), atol=1e-12)
+    assert ours.summary()["r2"] == pytest.approx(rival.score(X, y))
+    assert "threshold" not in ours.summary()["settings"]
+
+
+@pytest.mark.parametrize("name", ["tree", "forest", "naive-bayes", "network"])
+def test_balanced_classes_are_scikit_learns_sample_weights(name):
+    (X, y, new), (settings, rival, _) = sample(2), CASES[name]
+    y = y > 0.8
+    ours = explorer.fit(X, y, model=name, class_weight="balanced", **settings)
+    rival = clone(rival).fit(X, y, sample_weight=compute_sample_weight("balanced", y))
+    np.testing.assert_allclose(ours.predict_proba(new), rival.predict_proba(new), atol=1e-9)
+
+
+def test_task_makes_a_regression_of_whole_numbers():
+    x, y = np.arange(12), np.arange(12) // 4
+    assert explorer.fit(x, y, model="knn", neighbours=4).predict([3.5]) == [0]
+    assert explorer.fit(x, y, model="knn", neighbours=4, task="numbers").predict([3.5]) == [0.5]
+
+
+def test_naive_bayes_refuses_a_continuous_y():
+    with pytest.raises(explorer.DataError, match="different values"):
+        explorer.fit(np.arange(500), np.arange(500) / 7, model="naive-bayes")
+
+
+@pytest.mark.parametrize("layers", ["", "0", "2.5", "513", "1,1,1,1,1,1,1"])
+def test_bad_layers_are_refused(layers):
+    with pytest.raises(explorer.SettingError, match="layers must be"):
+        explorer.fit([1, 2], [1.5, 2.5], model="network", layers=layers)
+
+
+def test_with_fewer_points_than_neighbours_all_vote():
+    result = explorer.fit([1, 2, 3], [1.5, 2.5, 5], model="knn")
+    assert result.predict([0]) == [3] and "every point votes" in result.summary()["message"]
+
+
+@pytest.mark.parametrize(
+    ("model", "limit", "step"),
+    [("tree", "depth", 2), ("forest", "trees", 3), ("network", "epochs", 9)],
+)
+@pytest.mark.parametrize("source", ["moons", "curve"])
+def test_a_stage_is_the_fit_that_stops_there(source, model, limit, step):
+    whole, short = (
+        fitted(source, model=model, **{limit: 12}),
+        fitted(source, model=model, **{limit: step}),
+    )
+    X = whole.data.X + 0.01
+    np.testing.assert_allclose(whole.scores(X, whole.steps.index(step)), short.scores(X))
+    assert not np.allclose(whole.scores(X), short.scores(X))
+
+
+def test_a_forest_grown_in_batches_has_the_same_trees(monkeypatch):
+    at_once = fitted("moons", model="forest", trees=7)
+    monkeypatch.setattr(trees, "ROWS_PER_BATCH", 200)
+    batched = fitted("moons", model="forest", trees=7)
+    assert (at_once.training_scores() == batched.training_scores()).all()
+
+
+@pytest.mark.parametrize(("model", "most_wrong"), [("tree", 0), ("forest", 0), ("knn", 0.003)])
+@pytest.mark.parametrize("source", ["moons", "irises", "houses"])
+def test_the_field_is_the_scores_at_its_nodes(source, model, most_wrong):
+    fit = fitted(source, model=model)
+    low, high = fit.data.X.min(axis=0), fit.data.X.max(axis=0)
+    xs, ys = np.linspace(low[1], high[1], 230), np.linspace(low[0], high[0], 101)
+    grid = Grid(fit.data.X.mean(axis=0), 1, 0, xs, ys)
+    direct = fit.scores(grid.points()).T.reshape(-1, *grid.shape)
+    assert np.mean(~np.isclose(fit.field(grid), direct)) <= most_wrong
+
+
+def test_auto_prefers_many_neighbours_on_noisy_classes():
+    fit = fitted("overlap", model="knn", neighbours="auto", noise=1.2)
+    assert summarise(fit)["settings"]["neighbours"] > 3
+
+
+@pytest.mark.parametrize(
+    ("source", "model", "settings"),
+    [
+        *(("penguins", name, {"x": "bill_length_mm,island"}) for name in CASES),
+        *(("curve", name, {}) for name in REGRESSORS),
+        ("patients", "forest", {"class_weight": "balanced", "threshold": 0.3, "trees": 5}),
+    ],
+)
+def test_the_script_repeats_the_fit(source, model, settings):
+    fit, printed = fitted(source, model=model, holdout=0.3, **settings), io.StringIO()
+    with contextlib.redirect_stdout(printed):
+        exec("".join(PYTHON.script(fit)), {})
+    found = {
+        key: float(text)
+        for key, text in (line.split(":") for line in printed.getvalue().splitlines())
+    }
+    assert found == pytest.approx(fit.quality())
+
+
+def test_the_window_and_our_own_models_import_no_scikit_learn():
+    program = """
+import sys, explorer.cli, explorer.ui.application
+from explorer.models.catalogue import MODELS
+from explorer.models.fitting import fit_table
+from explorer.models.settings import Settings
+from explorer.scene.sources import open_source
+from explorer.models.warm_up import warm_up
+list(warm_up())
+for name in MODELS:
+    if not MODELS[name].late_imports:
+        scene = open_source(None, Settings({"model": name}))
+        fit_table(scene.table, scene.fit_settings)
+assert "sklearn" not in sys.modules
+explorer.fit([1, 2], [1.5, 3], model="tree")
+assert "sklearn" in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
