@@ -57,3 +57,19 @@ def stepped_field(scores: Callable[[Matrix], Matrix], grid: Grid) -> Array:
         X[:, grid.across], X[:, grid.up] = xs[columns * stride], ys[rows * stride]
         values[:, rows, columns] = scores(X).T
     return values[:, : len(grid.ys), : len(grid.xs)]
+
+
+def smooth_field(scores: Callable[[Matrix], Matrix], grid: Grid, most: int) -> Array:
+    """Smooth scores at every node, interpolated from at most `most` nodes along each side."""
+    xs, ys = (
+        np.linspace(*each[[0, -1]], most) if len(each) > most else each
+        for each in (grid.xs, grid.ys)
+    )
+    values = scores(replace(grid, xs=xs, ys=ys).points()).T.reshape(-1, len(ys), len(xs))
+    for axis, known, wanted in (2, xs, grid.xs), (1, ys, grid.ys):
+        places = np.interp(wanted, known, np.arange(len(known)))
+        below = np.minimum(places.astype(int), len(known) - 2)
+        rise = np.diff(values, axis=axis).take(below, axis)
+        rise *= (places - below)[:, None] if axis == 1 else places - below
+        values = values.take(below, axis) + rise
+    return values

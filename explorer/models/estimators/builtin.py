@@ -1,12 +1,13 @@
 """The five built-in models that scikit-learn fits: their estimators, formulas and scripts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from explorer.data.dataset import Dataset, Task
 from explorer.models.common import CLASS_WEIGHT, SCALING, SEED, TASK
+from explorer.models.estimators.bayes import BayesFit
 from explorer.models.estimators.fit import Estimator, EstimatorFit, Maker, solve
 from explorer.models.estimators.neighbours import NeighboursFit
 from explorer.models.estimators.network import NetworkFit
@@ -29,12 +30,6 @@ from explorer.models.scripts.plan import Plan, scoring_parts
 from explorer.models.settings import Setting, Settings
 
 GROUP = "Other models"
-
-
-@dataclass(frozen=True, eq=False)
-class BayesFit(EstimatorFit):
-    def finest_field(self) -> float:
-        return 8e4 / len(self.data.classes) / len(self.data.features)
 
 
 def _neighbours(data: Dataset, settings: Settings) -> Estimator:

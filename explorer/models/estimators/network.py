@@ -1,5 +1,6 @@
 """A small neural network, shown epoch by epoch."""
 
+import math
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, replace
@@ -13,10 +14,13 @@ from explorer.models.estimators.fit import EstimatorFit, outputs_of
 from explorer.models.estimators.running import Checkpoint
 from explorer.models.fit import Reading
 from explorer.notation import counted, number
+from explorer.numerics.grid import Grid, smooth_field
 from explorer.numerics.run import Outcome, Status, Trace
 from explorer.numerics.scaling import Scaling, fit_scaling
 
 TRACE_DENSITY = 30
+FIELD_NODES = 150  # along each side: as many as a boundary is traced on
+SMALL_NETWORK = 2000  # with up to this many weights, those nodes take less than a frame
 
 Weights = tuple[list[Array], list[Array]]  # each layer's matrix, and each layer's biases
 
@@ -61,8 +65,17 @@ class NetworkFit(EstimatorFit):
         found = outputs_of(network, Z, self.classifies)
         return self.y_scaling.undo(found) if self.y_scaling else found
 
+    def field(self, grid: Grid, at: int = -1) -> Array:
+        """The scores are smooth even where probabilities are steep, so they are interpolated."""
+        return smooth_field(lambda X: self.scores(X, at), grid, FIELD_NODES)
+
     def finest_field(self) -> float:
-        return min(15_000, 5e7 / sum(layer.size for layer in self.estimator.coefs_))
+        size = sum(layer.size for layer in self.estimator.coefs_)
+        return (
+            math.inf
+            if size <= SMALL_NETWORK and len(self.data.classes) <= 2
+            else 5e7 / (size + 1000)
+        )
 
     def curves(self) -> Mapping[str, Vector]:
         return {"loss": np.take(self.estimator.loss_curve_, np.subtract(self.steps, 1))}

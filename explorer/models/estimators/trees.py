@@ -1,5 +1,7 @@
 """A decision tree, shown level by level, and a random forest, shown tree by tree."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -13,8 +15,8 @@ from explorer.numerics.grid import Grid
 
 # A forest can be dropped after each batch of trees, which has about this many rows in all.
 ROWS_PER_BATCH = 50_000
-# With up to this many nodes, a tree's thresholds cut the canvas into far fewer cells than pixels.
-SMALL_TREE = 600
+# With up to this many values in all their nodes, trees have few thresholds, and any field is quick.
+FEW_VALUES = 8000
 
 
 class Tree(NamedTuple):
@@ -25,17 +27,21 @@ class Tree(NamedTuple):
         return self.values[self.nodes.apply(np.ascontiguousarray(X, np.float32))]
 
     def on_grid(self, grid: Grid) -> Array:
-        """The outputs change only at thresholds, so one node between each two is enough."""
-        kept, spread = [], []
-        for feature, places in (grid.across, grid.xs), (grid.up, grid.ys):
-            thresholds = np.sort(self.nodes.threshold[self.nodes.feature == feature])
-            intervals = thresholds.searchsorted(places.astype(np.float32))
-            _, first, inverse = np.unique(intervals, return_index=True, return_inverse=True)
-            kept.append(places[first])
-            spread.append(inverse)
-        cells = replace(grid, xs=kept[0], ys=kept[1])
-        table = self.outputs(cells.points()).T.reshape(-1, *cells.shape)
-        return table.take(spread[0], axis=2).take(spread[1], axis=1)
+        cells, spread = _cells([self], grid)
+        return spread(self.outputs(cells.points()).T.reshape(-1, *cells.shape))
+
+
+def _cells(trees: list[Tree], grid: Grid) -> tuple[Grid, Callable[[Array], Array]]:
+    """A grid with one node between each two thresholds, and the way from values on it to `grid`."""
+    kept, inverses = [], []
+    for feature, places in (grid.across, grid.xs), (grid.up, grid.ys):
+        thresholds = [nodes.threshold[nodes.feature == feature] for nodes, _ in trees]
+        intervals = np.sort(np.concatenate(thresholds)).searchsorted(places.astype(np.float32))
+        first = np.r_[True, intervals[1:] != intervals[:-1]]
+        kept.append(places[first])
+        inverses.append(first.cumsum() - 1)
+    cells = replace(grid, xs=kept[0], ys=kept[1])
+    return cells, lambda values: values.take(inverses[0], axis=2).take(inverses[1], axis=1)
 
 
 def whole(estimator: Estimator) -> Tree:
@@ -57,16 +63,18 @@ class TreesFit(EstimatorFit):
         return np.divide(sum(tree.outputs(rows) for tree in trees), len(trees))
 
     def field(self, grid: Grid, at: int = -1) -> Array:
-        first, *others = self.trees(at)
-        total = first.on_grid(grid)
+        first, *others = trees = self.trees(at)
+        cells, spread = _cells(trees, grid)
+        total = first.on_grid(cells)
         for tree in others:
-            total += tree.on_grid(grid)
-        return self.as_scores(total / (1 + len(others)))
+            total += tree.on_grid(cells)
+        return spread(self.as_scores(total / len(trees)))
 
     def finest_field(self) -> float:
-        trees = self.trees(-1)
-        budget = 4e6 if trees[0].nodes.node_count <= SMALL_TREE else 5e5
-        return budget / (len(trees) + 20) / max(len(self.data.classes) / 2, 1)
+        trees, outputs = self.trees(-1), max(len(self.data.classes), 2)
+        if sum(tree.nodes.node_count for tree in trees) * outputs <= FEW_VALUES:
+            return math.inf
+        return 2e6 / (len(trees) + 10) / outputs
 
     def results(self) -> dict[str, object]:
         return {"importances": self.estimator.feature_importances_}

@@ -194,7 +194,8 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
     if up is not None and one_scale:
         box = frame.viewport.squared(box)
     nodes = frame.result.finest_field() if isinstance(frame.result, Fit) else 1
-    most = frame.viewport.pixels if frame.time_budget > 1 else usual_nodes(frame.viewport)
+    sharp = frame.time_budget > 1 or (frame.time_budget == 1 and nodes == np.inf)
+    most = frame.viewport.pixels if sharp else usual_nodes(frame.viewport)
     nodes = frame.time_budget * min(nodes, most)
     grouping = few_valued(data) if up is None and _is_regression(frame) else None
     if grouping and not grouping[0].value_at(origin[span := grouping[1]]):

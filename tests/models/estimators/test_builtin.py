@@ -143,6 +143,15 @@ def test_the_field_is_the_scores_at_its_nodes(source, model, most_wrong):
     assert np.mean(~np.isclose(fit.field(grid), direct)) <= most_wrong
 
 
+@pytest.mark.parametrize("model", ["naive-bayes", "network"])
+@pytest.mark.parametrize("source", ["moons", "blobs"])
+def test_a_smooth_field_gives_the_probabilities_at_its_nodes(source, model):
+    fit = fitted(source, model=model)
+    grid = Grid(np.zeros(2), 0, 1, np.linspace(-2, 2, 400), np.linspace(-2, 2, 171))
+    direct = fit.scores(grid.points()).T.reshape(-1, *grid.shape)
+    np.testing.assert_allclose(np.tanh(fit.field(grid) / 2), np.tanh(direct / 2), atol=0.02)
+
+
 def test_auto_prefers_many_neighbours_on_noisy_classes():
     fit = fitted("overlap", model="knn", neighbours="auto", noise=1.2)
     assert summarise(fit)["settings"]["neighbours"] > 3
