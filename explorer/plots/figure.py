@@ -59,6 +59,7 @@ class Mark:
     unused: bool = False  # its entry stands for nothing just now, but keeps the legend still
     layer: Layer = Layer.MIDDLE
     switch: Switch | None = None  # the setting that hides it
+    symbol: str = ""  # the one in `symbols.SYMBOLS` that it stands for
 
 
 @dataclass(frozen=True, eq=False)

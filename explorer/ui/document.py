@@ -7,16 +7,18 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from explorer.models.catalogue import MODEL
+from explorer.models.catalogue import MODEL, MODEL_SETTINGS
 from explorer.models.settings import Effect
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene.changes import AXIS_SETTINGS, change
 from explorer.scene.formats.overwriting import Stamp, stamp_of
+from explorer.scene.lessons.lesson import Step, Work
 from explorer.scene.scene import Box, Scene
 from explorer.scene.sources import is_scene_file
 from explorer.ui.engine.fit_schedule import Change
 
 MOST_UNDO = 200
+LOCKED = "The points are locked in this step."
 
 
 @dataclass(eq=False)
@@ -43,6 +45,7 @@ class Origin:
 class Document(QObject):
     changed = Signal(Change)
     relabelled = Signal()  # it has been saved, so its name or its modified mark may have changed
+    refused = Signal(str)  # why the lesson's step did not allow an edit
 
     def __init__(self, scene: Scene, path: Path | None, parent: QObject) -> None:
         super().__init__(parent)
@@ -50,11 +53,44 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.history.setUndoLimit(MOST_UNDO)
         self.in_gesture = False
+        self.authoring = False  # the lesson is being edited, so its step limits nothing
+        self.whole_app = False  # it is on show, though the lesson's step may need less
         self._gesture_edit: _Edit | None = None  # the edit that the present gesture extends
 
     @property
     def modified(self) -> bool:
         return self.origin.differs(self.scene)
+
+    @property
+    def guide(self) -> Step | None:
+        """The lesson's step, while the window shows only what it needs."""
+        step = None if self.whole_app or self.authoring else self.scene.step
+        return step if step and step.controls is not None else None
+
+    def shows(self, part: str) -> bool:
+        """Whether the window shows this one of the parts that a lesson's step can leave out."""
+        return self.guide is None or self.guide.shows(part)
+
+    def offers(self, changes: Mapping[str, object]) -> bool:
+        """Whether these settings may be changed. One that only affects a plot always may."""
+        names = [name for name in changes if name in MODEL_SETTINGS]
+        return self.guide is None or all(map(self.guide.allows, names))
+
+    def show_whole_app(self, whole: bool) -> None:
+        if whole != self.whole_app:
+            self.whole_app = whole
+            self.changed.emit(Change())
+
+    def set_authoring(self, authoring: bool) -> None:
+        if authoring != self.authoring:
+            self.authoring = authoring
+            self.changed.emit(Change())
+
+    def note(self, work: Work) -> None:
+        """Record the student's work. This is not an edit, so Undo does not take a tick away."""
+        if work != self.scene.work:
+            self.scene = replace(self.scene, work=work)
+            self.changed.emit(Change())
 
     def edit(self, scene: Scene, name: str) -> None:
         """Change the points, the pins or the lesson."""
@@ -80,11 +116,18 @@ class Document(QObject):
             key: None if value is None else SETTINGS[key].parse(value)
             for key, value in changes.items()
         }
-        if self.scene.settings.updated(values) != self.scene.settings:
+        before, after = self.scene.settings, self.scene.settings.updated(values)
+        changed = [key for key in values if before[SETTINGS[key]] != after[SETTINGS[key]]]
+        if not self.offers(dict.fromkeys(changed)):
+            self.refused.emit("This step does not let you change that. Whole app does.")
+        elif after != before:
             effect = max((SETTINGS[key].effect for key in values), key=list(Effect).index)
             name = name or f"change {SETTINGS[next(iter(values))].label}"
             keeps_view = not {MODEL.name, *AXIS_SETTINGS} & set(values)
-            self._record(change(self.scene, values, SETTINGS.values()), name, effect, keeps_view)
+            scene, step = change(self.scene, values, SETTINGS.values()), self.scene.step
+            # A locked step may still offer a setting that makes its data again, such as the seed.
+            offered = bool(step and step.controls and all(map(step.allows, changed)))
+            self._record(scene, name, effect, keeps_view, may_change_points=offered)
 
     def open(self, scene: Scene, name: str, origin: Origin) -> None:
         """Switch to another scene. Undo brings this one back, with its file."""
@@ -116,8 +159,20 @@ class Document(QObject):
         origin.saved, origin.path, origin.stamp = scene, path, stamp
         self.relabelled.emit()
 
-    def _record(self, scene: Scene, name: str, effect: Effect, keeps_view: bool) -> None:
+    def _record(
+        self,
+        scene: Scene,
+        name: str,
+        effect: Effect,
+        keeps_view: bool,
+        may_change_points: bool = False,
+    ) -> None:
         if scene is self.scene:
+            return
+        step = None if self.authoring else scene.step
+        locked = step and step.locked and step is self.scene.step
+        if locked and scene.table is not self.scene.table and not may_change_points:
+            self.refused.emit(LOCKED)
             return
         if self._gesture_edit:
             self.scene = self._gesture_edit.after = scene
@@ -147,6 +202,9 @@ class _Edit(QUndoCommand):
         self._document, self._before = document, document.scene
         self._origins = document.origin, origin
         self._keeps_view = keeps_view
+        self._keeps_ticks = self._before.lesson is after.lesson and (
+            self._before.work.steps == after.work.steps
+        )
         self._done_before = False
 
     def redo(self) -> None:
@@ -154,6 +212,10 @@ class _Edit(QUndoCommand):
         self._done_before = True
 
     def undo(self) -> None:
+        if (
+            self.after.lesson and self._document.scene.step is self.after.step
+        ):  # so that Redo brings later ticks back
+            self.after = replace(self.after, work=self._document.scene.work)
         self._apply(self._before, self._origins[0], self._keeps_view)
 
     def _apply(self, scene: Scene, origin: Origin, keep_view: bool) -> None:
@@ -161,4 +223,6 @@ class _Edit(QUndoCommand):
             scene = replace(
                 scene, view=replace(self._document.scene.view, picked=scene.view.picked)
             )
+        if scene.lesson and self._keeps_ticks and self._done_before:
+            scene = replace(scene, work=replace(self._document.scene.work, at=scene.work.at))
         self._document._restore(scene, origin, self.effect)

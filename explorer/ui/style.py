@@ -53,6 +53,9 @@ class Style(QObject):
             "chosen": theme.tint(Ink.ACCENT, 0.15).name(),
             "hover": theme.tint(Ink.MUTED, 0.13).name(),
             "disabled": theme.tint(Ink.MUTED, 0.6).name(),
+            "prose": size + 1,
+            "title": size + 6,
+            "learnt": theme.tint(Ink.GOOD, 0.1).name(),
             "small": size - 2,
             "toolbar": min(size, 15),  # so that it still fits a 720p projector
         }

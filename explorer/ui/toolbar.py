@@ -105,9 +105,19 @@ class Toolbar(QToolBar):
         scene = self._document.scene
         self.clear_points.setEnabled(len(scene.table) > 0)
         self.pin.setEnabled(pins.can_pin(scene))
-        self.pins.menuAction().setVisible(bool(scene.pins))
         for each in self._for_lessons:
             each.setEnabled(scene.lesson is not None)
+        shows, guided = self._document.shows, self._document.guide is not None
+        for each in *self.tools.values(), self.clear_points:
+            each.setVisible(shows("tools"))
+        for each in self.lessons, self._data_menu.menuAction():
+            each.setVisible(not guided)
+        self.table.setVisible(shows("table"))
+        self.pin.setVisible(shows("pin"))
+        self.pins.menuAction().setVisible(bool(scene.pins) and shows("pin"))
+        if not shows("tools"):
+            self.tools[TOOLS[0].name].setChecked(True)
+            self._choose_tool(TOOLS[0])
         self.classes.fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -160,6 +170,7 @@ class Toolbar(QToolBar):
 
     def _add_data_menu(self, files: Files) -> None:
         window, menu, kind = self._window, self._menu("Data"), None
+        self._data_menu = menu
         for name, entry in DATASETS.items():
             # A separator goes between data sets of different kinds.
             if kind != (kind := (bool(entry.truth), bool(entry.draw), bool(entry.points))):

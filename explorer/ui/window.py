@@ -4,10 +4,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QSettings, Qt, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
     QGridLayout,
+    QHBoxLayout,
     QLineEdit,
     QMainWindow,
     QMessageBox,
@@ -24,7 +25,7 @@ from explorer.ui.canvas.annotating import Annotating
 from explorer.ui.canvas.card import Card
 from explorer.ui.canvas.gestures import ToolState
 from explorer.ui.canvas.live_canvas import LiveCanvas
-from explorer.ui.canvas.plots_area import GAP, PlotsArea
+from explorer.ui.canvas.plots_area import GAP, RIM, PlotsArea
 from explorer.ui.canvas.pointer import Pointer
 from explorer.ui.document import Document
 from explorer.ui.engine.playback import INSTANT
@@ -41,9 +42,11 @@ from explorer.ui.style import Style
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
+from explorer.ui.widgets import RoundedFrame
 
 if TYPE_CHECKING:
     from explorer.ui.export.exporter import Exporter
+    from explorer.ui.lessons.guidance import Guidance
     from explorer.ui.lessons.lessons import Lessons
     from explorer.ui.table.points import PointsTable
     from explorer.ui.teaching.teaching import Teaching
@@ -76,6 +79,7 @@ class Window(QMainWindow):
         self.panel = panel.Panel(self.document, self.appearance)
         self.timeline = Timeline(self.solver)
         self._area = PlotsArea(self.cards)
+        self.left, self.page_frame = QHBoxLayout(), RoundedFrame(RIM)  # for a lesson's step
         self.toolbar = Toolbar(
             self, self, self.document, self.files, self.appearance, self.tool_state
         )
@@ -92,7 +96,7 @@ class Window(QMainWindow):
         ]
         self.problem: QMessageBox | None = None
         self._lesson_shown: object = None
-        self._editing = self._presenting = False  # as `teaching` last reported
+        self._editing = self.presenting = False  # as `teaching` last reported
         self._lay_out()
         self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
         self.scheduler.shown.connect(self._follow_figures)
@@ -100,6 +104,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self._follow_scene)
         self.document.relabelled.connect(self._follow_scene)
         self.files.said.connect(self.toast.say)
+        self.document.refused.connect(self.toast.say)
         self.files.failed.connect(self.complain)
         self._restyle()
         self.solver.restart()
@@ -125,11 +130,18 @@ class Window(QMainWindow):
 
         lessons = Lessons(self.document, self.solver, self.appearance, self._memory)
         lessons.opening.connect(self.files.open_scene)
-        lessons.turned.connect(self._arrange_side)
-        lessons.left.connect(self.toolbar.lessons.trigger)
+        lessons.turned.connect(self.arrange_side)
+        lessons.left.connect(self._close_lessons)
         self._parts.append(lessons)
         self._area.lessons.hold(lessons)
+        QTimer.singleShot(0, self, lessons.resume)
         return lessons
+
+    @cached_property
+    def guidance(self) -> "Guidance":
+        from explorer.ui.lessons.guidance import Guidance
+
+        return Guidance(self, self.lessons, self._area)
 
     @cached_property
     def table(self) -> "PointsTable":
@@ -210,13 +222,13 @@ class Window(QMainWindow):
         if self._editing:
             self.teaching.close_editor()
         self.toolbar.table.setChecked(False)
-        self._arrange_side()
+        self.arrange_side()
         if self.toolbar.lessons.isChecked() and self.lessons.browsing:
             self.lessons.gallery.setFocus()
 
     def toggle_table(self) -> None:
         self.toolbar.lessons.setChecked(False)
-        self._arrange_side()
+        self.arrange_side()
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -295,35 +307,54 @@ class Window(QMainWindow):
         grid = QGridLayout(centre)
         grid.setSpacing(GAP)
         grid.setContentsMargins(GAP, GAP - 2, GAP, GAP)
-        grid.addWidget(self.panel, 0, 0)
+        self.left.addWidget(self.page_frame)
+        self.left.addWidget(self.panel)
+        self.page_frame.hide()
+        grid.addLayout(self.left, 0, 0)
+        grid.setColumnStretch(1, 1)
         grid.addWidget(self._area, 0, 1)
         grid.addWidget(self.timeline, 1, 0, 1, 2)
         grid.setRowStretch(0, 1)
         self.addToolBar(self.toolbar)
         self._area.centre.setFocus()
 
-    def _arrange_side(self) -> None:
-        if self._presenting:
+    def arrange_side(self) -> None:
+        if self.presenting:
             self._area.open_drawer(None)
         elif self.toolbar.table.isChecked():
             self._area.open_drawer(self._area.table, whole=True)
         elif self._editing:
             self._area.open_drawer(self._area.editor, whole=True)
-        elif self.toolbar.lessons.isChecked():
+        elif self.toolbar.lessons.isChecked() and not self.document.guide:
             self._area.open_drawer(self._area.lessons, whole=self.lessons.browsing)
         else:
             self._area.open_drawer(None)
 
     def _follow_teaching(self) -> None:
-        self._editing, self._presenting = self.teaching.editing, self.teaching.presenting
-        self.toolbar.setHidden(self._presenting)
+        self._editing, self.presenting = self.teaching.editing, self.teaching.presenting
+        self.toolbar.setHidden(self.presenting)
         self.toolbar.table.setChecked(False)
         self.toolbar.lessons.setChecked(bool(self.document.scene.lesson) and not self._editing)
-        self._arrange_side()
+        self.document.set_authoring(self._editing)
+        if self.presenting:
+            self.document.show_whole_app(False)
+        self.arrange_side()
+        self.guidance.follow()
+
+    def _close_lessons(self) -> None:
+        self.toolbar.lessons.setChecked(False)
+        self.arrange_side()
+
+    def size_panel(self) -> None:
+        """On a lesson's page, the panel is as wide as the page."""
+        on_page = self.left.indexOf(self.panel) < 0
+        width = round(panel.WIDTH * (1 + 0.6 * (self.appearance.magnification - 1)))
+        self.panel.setMinimumWidth(0 if on_page else width)
+        self.panel.setMaximumWidth(self.maximumWidth() if on_page else width)
 
     def _restyle(self) -> None:
         magnification = self.appearance.magnification
-        self.panel.setFixedWidth(round(panel.WIDTH * (1 + 0.6 * (magnification - 1))))
+        self.size_panel()
         for card in self.cards:
             card.theme, card.magnification = self.appearance.theme, magnification
             card.arrange()
@@ -335,11 +366,12 @@ class Window(QMainWindow):
         name = path.name if path else lesson.title if lesson else document.scene.table.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – ML Explorer")
         self.setWindowModified(document.modified)
-        opened = lesson and lesson is not self._lesson_shown
+        opened, self._lesson_shown = lesson and lesson is not self._lesson_shown, lesson
         writing = "teaching" in vars(self) and self.teaching.editing
-        if opened and not (writing or self.toolbar.lessons.isChecked()):
-            self.toolbar.lessons.trigger()
-        self._lesson_shown = lesson
+        if opened and not writing:
+            self.toolbar.lessons.setChecked(True)
+            self.toggle_lessons()
+            self.guidance.follow()
         self._area.widen(is_side_by_side(document.scene))
         self._show_formulas()
 
@@ -348,8 +380,10 @@ class Window(QMainWindow):
         plots = [card.plot for card in self.cards if card.on_show]
         self.panel.show_hints(plots, self.scheduler.hints)
         self.panel.show_notes(description.notes)
-        self.panel.readings.show_readings(description.readings)
-        self.panel.caution.show_caution(description.caution)
+        step = self.document.guide
+        readings = [each for each in description.readings if not step or step.reads(each[0])]
+        self.panel.readings.show_readings(readings)
+        self.panel.caution.show_caution(None if step else description.caution)
         self._show_formulas()
         if self.toolbar.table.isChecked():
             self.table.show_scene(self.document.scene, self.present_fit, self.playback.index)
@@ -357,7 +391,8 @@ class Window(QMainWindow):
     def _show_formulas(self) -> None:
         """Skipped during a drag, where an extra line would move the slider being dragged."""
         if not self.document.in_gesture:
-            self.panel.formulas.show_formulas(self.scheduler.description.formulas)
+            formulas = self.scheduler.description.formulas
+            self.panel.formulas.show_formulas(formulas, bool(self.document.scene.lesson))
 
     def _snapshots(self) -> list[Snapshot]:
         """The plots on show, the one with the keyboard's focus first."""

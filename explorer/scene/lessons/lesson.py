@@ -34,7 +34,7 @@ class Step:
     changes: Changes = field(default_factory=Changes)  # to the scene of the step before
     controls: tuple[str, ...] | None = ()  # the settings that may be changed; None: the whole app
     show: tuple[str, ...] = ()  # some of PARTS
-    readings: tuple[str, ...] = ()  # the labels of the only readings to show
+    readings: tuple[str, ...] = ()  # parts of the labels of the only readings to show
     highlight: str = ""  # a control or a part
     pause: int | None = None  # the step of the run at which the timeline is held
     locked: bool = False  # the points cannot be edited
@@ -61,6 +61,10 @@ class Step:
         named = part in (*self.show, self.highlight) or (part == "readings" and bool(self.readings))
         return named or self.controls is None
 
+    def reads(self, label: str) -> bool:
+        """Whether it shows the reading with this label."""
+        return any(part in label for part in self.readings or [""]) and self.shows("readings")
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -72,7 +76,7 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Record:
-    """What a student did at one step. It is empty for a step that was only read."""
+    """What a student did at one step. It is empty for a tick from version 1."""
 
     answer: float | None = None
     changes: Changes = field(default_factory=Changes)  # from the step's scene to the goal

@@ -13,7 +13,7 @@ from explorer.models.fitting import fit_table
 from explorer.models.settings import Setting
 from explorer.scene.changes import generate, is_as_generated
 from explorer.scene.lessons import goals
-from explorer.scene.lessons.lesson import Changes, Lesson, Record, Step
+from explorer.scene.lessons.lesson import Changes, Lesson, Record, Step, Work
 from explorer.scene.lessons.steps import applied, checked_changes, difference, set_up
 from explorer.scene.scene import Scene
 
@@ -26,6 +26,19 @@ def is_right(step: Step, answer: float | None) -> bool:
         return answer is not None
     error, tolerance = abs(answer - step.answer), step.tolerance or 0.0
     return error <= tolerance or math.isclose(error, tolerance)  # 2.05 is within 0.05 of 2
+
+
+def is_done(step: Step, record: Record | None) -> bool:
+    """Whether the window ticks a step. A choice may be a prediction, so a wrong one will do."""
+    if record is None or step.goal:
+        return record is not None
+    return record.answer is not None if step.choices else is_right(step, record.answer)
+
+
+def share_done(lesson: Lesson, work: Work) -> float:
+    """The share that is done of the steps that ask something."""
+    done = [is_done(step, work.record(at)) for at, step in enumerate(lesson.steps) if step.asks]
+    return sum(done) / max(len(done), 1)
 
 
 def record_of(scene: Scene) -> Record:

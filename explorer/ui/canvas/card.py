@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
 from explorer.errors import Remedy
 from explorer.plots.catalogue import GROUPS, PLOTS
 from explorer.plots.compose import box_of
-from explorer.plots.figure import Notice
+from explorer.plots.figure import Figure, Notice
 from explorer.plots.plot import Plot
+from explorer.plots.symbols import lit
 from explorer.render.axes import Axes
 from explorer.render.view import FigureView
 from explorer.scene.scene import Box
@@ -37,6 +38,7 @@ class Card(FigureView):
         self.title_gap = CHEVRON
         self._place = place
         self._retried = False
+        self._symbol, self._unlit = "", Figure()
         self._dismissed: Notice | None = None
         self.setAccessibleName(PLACES[place])
         self.setMinimumSize(220, 170)
@@ -118,6 +120,8 @@ class Card(FigureView):
             self.zoom = None
             self.outdated.emit(self)
         remedy = figure.notice.remedy if figure.notice else None
+        if remedy and not self._document.offers(remedy.changes):
+            remedy = None
         self.remedy.setText(menu_text(remedy.label) if remedy else "")
         self.remedy.setVisible(remedy is not None)
         self.remedy.setToolTip(tooltip(figure.notice.text) if figure.notice else "")
@@ -129,7 +133,13 @@ class Card(FigureView):
         self.setAccessibleDescription(
             f"{figure.title}. {figure.notice.text if figure.notice else ''}"
         )
-        self.show_figure(figure)
+        self._unlit = figure
+        self.show_figure(lit(figure, self._symbol))
+
+    def light(self, symbol: str) -> None:
+        """Emphasise the marks that stand for this symbol. An empty string ends that."""
+        self._symbol = symbol
+        self.show_figure(lit(self._unlit, symbol))
 
     def paint_window(self) -> None:
         """Paint all that is due in the window, without waiting for the event loop."""
@@ -185,6 +195,7 @@ class Card(FigureView):
 
     def _settle(self, change: Change) -> None:
         """Make room for a notice that came during a drag, or take the room back."""
+        self.chooser.setVisible(self._document.shows("plot-menu"))
         if change.released:
             self.arrange()
 

@@ -54,12 +54,15 @@ class ClassPicker(QObject):
     def refresh(self) -> None:
         scene, theme = self._document.scene, self._style.theme
         index, names = class_column(scene), []
-        if index is not None and (
-            scene.model.task is not Task.NUMBERS or task_follows_classes(scene)
+        drawing = self._document.shows("tools")
+        if (
+            drawing
+            and index is not None
+            and (scene.model.task is not Task.NUMBERS or task_follows_classes(scene))
         ):
             column = scene.table.columns[index]
             names = [str(column.label(level)) for level in column.levels[: len(self.choices)]]
-        self.test.setVisible(scene.model.task in (Task.NUMBERS, Task.CLASSES))
+        self.test.setVisible(drawing and scene.model.task in (Task.NUMBERS, Task.CLASSES))
         if not self.test.isVisible() and self.test.isChecked():
             self.test.setChecked(False)
             self._toggle_test()

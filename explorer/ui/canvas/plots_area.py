@@ -21,6 +21,7 @@ class PlotsArea(QWidget):
         self._sides = {card: RoundedFrame(RIM, card) for card in sides}
         self._drawer: RoundedFrame | None = None
         self._whole = self._wide = False
+        self._count = len(cards)
         side = self._side = QWidget()
         side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         side.setMinimumWidth(NARROWEST_SIDE)
@@ -47,13 +48,20 @@ class PlotsArea(QWidget):
             self._wide = wide
             self._arrange()
 
+    def limit(self, count: int) -> None:
+        """Show only the first `count` plots."""
+        if count != self._count:
+            self._count = count
+            self._arrange()
+
     def _arrange(self) -> None:
         drawer, whole = self._drawer, self._whole or self._wide
-        self._side.setHidden(self._wide and not drawer)
+        self._side.setHidden((self._wide or self._count == 1) and not drawer)
         for each in self.lessons, self.table, self.editor:
             each.setVisible(each is drawer)
-        self._row.setStretch(1, {self.table: 5, self.editor: 4}.get(drawer, 3) if drawer else 3)
-        hiding = whole, whole or bool(drawer)
+        usual = 5 if self._count == 2 else 3
+        self._row.setStretch(1, {self.table: 5, self.editor: 4}.get(drawer, 3) if drawer else usual)
+        hiding = whole or self._count < 2, whole or bool(drawer) or self._count < 3
         for (card, mount), hidden in zip(self._sides.items(), hiding, strict=True):
             mount.setHidden(hidden)
             card.setHidden(hidden)

@@ -80,6 +80,11 @@ class FitSchedule:
         return self._answered is not self._newest
 
     @property
+    def _held_step(self) -> int | None:
+        """The step at which a new run is shown: the user's choice, or else the lesson's."""
+        return _lessons_pause(self.scene) if self._kept_step is None else self._kept_step
+
+    @property
     def next_start(self) -> float | None:
         """The time from which the queued request may start, unless it waits for a paint."""
         if not (self._queued and self._may_start):
@@ -93,7 +98,7 @@ class FitSchedule:
             return None
         self._running, self._queued, self._may_start = request, None, False
         self._grace_ends = self._clock() + GRACE
-        if request.change.effect is Effect.CONTINUE and self._kept_step is None:
+        if request.change.effect is Effect.CONTINUE and self._held_step is None:
             request.previous = self.fit and self.fit.as_solved
             request.hurried = request.change.dragging or self.playback.speed == INSTANT
         return request
@@ -104,7 +109,13 @@ class FitSchedule:
         self.scene, self.dragging, self._origin = scene, change.dragging, origin
         changed = (before.table, before.fit_settings) != (scene.table, scene.fit_settings)
         same_run = (before.table, before.solver_settings) == (scene.table, scene.solver_settings)
-        if changed and same_run and (self.fit or self.busy):
+        pauses = _lessons_pause(before), _lessons_pause(scene)
+        if before.step is not scene.step and pauses != (None, None):
+            if before.layout != scene.layout:
+                self._clear(NoResult.PENDING)
+            self._forget_step()
+            self._ask(Change(Effect.REPLAY))
+        elif changed and same_run and (self.fit or self.busy):
             if self.fit:
                 self._show(self.fit)
                 self._revise()
@@ -118,7 +129,7 @@ class FitSchedule:
             # A drag of a setting such as α or θ has ended, so its run is now played.
             if self.busy and self._newest:
                 self._newest.change = Change(Effect.REPLAY)
-            elif not self.playback.playing and self._kept_step is None:
+            elif not self.playback.playing and self._held_step is None:
                 self.playback.play()
         self._notify()
 
@@ -240,8 +251,8 @@ class FitSchedule:
         if fit and request.share is not None:
             playback.load(count, int(request.share * (count - 1)))
             self._kept_step = None if playback.at_end else fit.steps[playback.index]
-        elif fit and self._kept_step is not None:
-            playback.load(count, bisect_right(fit.steps, self._kept_step) - 1)
+        elif fit and self._held_step is not None:
+            playback.load(count, max(bisect_right(fit.steps, self._held_step) - 1, 0))
         elif fit and request.shown_running:
             playback.lengthen(count)
         elif change.effect is Effect.HOLD:
@@ -256,6 +267,10 @@ class FitSchedule:
             playback.play(catch_up=True)
         else:
             playback.load(count, -1)
+
+
+def _lessons_pause(scene: Scene) -> int | None:
+    return scene.step.pause if scene.step else None
 
 
 def _keeps_step(before: Scene, scene: Scene, effect: Effect) -> bool:

@@ -44,6 +44,7 @@ ASPECT = 0.63  # a thumbnail's height over its width
 # The scale at which thumbnails are drawn, times the pixel ratio. It is enough for the widest tile.
 SCALE = 0.75
 OPENING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
+COURSE_INDEX = Qt.ItemDataRole.UserRole + 2  # a chapter's heading has none
 
 
 class Gallery(QWidget):
@@ -53,13 +54,14 @@ class Gallery(QWidget):
         super().__init__()
         self._progress, self._style = progress, style
         self._course: Sequence[Scene] = ()
+        self.items: list[QListWidgetItem] = []  # one for each lesson
         self._drawn_for: dict[int, tuple[Theme, float]] = {}  # each row's theme and scale
         self.runner = ExportRunner(self)
         self.runner.ended.connect(self._ended)
         self.tiles = _Tiles(style)
         self.tiles.clicked.connect(self._choose)
         self.count = plain_label(name="note", wrap=False)
-        self.forget = quiet_button("Reset…", "Forget which goals you have met.")
+        self.forget = quiet_button("Reset…", "Forget your work on the course.")
         self.confirmation = QMenu(self)  # so that one stray click loses nothing
         self.confirmation.addAction("Forget all my ticks", progress.forget)
         self.forget.clicked.connect(self._ask_to_forget)
@@ -74,34 +76,44 @@ class Gallery(QWidget):
         column.addLayout(top)
         column.addWidget(self.tiles, 1)
         self.setFocusProxy(self.tiles)
-        progress.changed.connect(self._show_progress)
+        progress.changed.connect(self._follow_progress)
         style.changed.connect(self._draw)
 
     def show_course(self, course: Sequence[Scene]) -> None:
-        self._course = course
-        for number, scene in enumerate(course, 1):
+        self._course, chapter = course, ""
+        for index, scene in enumerate(course):
             assert scene.lesson
-            QListWidgetItem(f"{number}. {scene.lesson.title}", self.tiles)
-        self.tiles.setCurrentRow(0)
+            if scene.lesson.chapter not in ("", chapter):
+                chapter = scene.lesson.chapter
+                QListWidgetItem(chapter, self.tiles).setFlags(Qt.ItemFlag.NoItemFlags)
+            self.items.append(QListWidgetItem(f"{index + 1}. {scene.lesson.title}", self.tiles))
+            self.items[-1].setData(COURSE_INDEX, index)
+        self.tiles.setCurrentItem(self.items[0])
         self._show_progress()
         self._draw()
 
     def showEvent(self, _: QShowEvent) -> None:
+        self._show_progress()
         self._draw()
 
     def hideEvent(self, _: QHideEvent) -> None:
         self.runner.cancel()
 
     def _choose(self, index: QModelIndex) -> None:
-        self.chosen.emit(index.row())
+        if (chosen := index.data(COURSE_INDEX)) is not None:
+            self.chosen.emit(chosen)
 
     def _ask_to_forget(self) -> None:
         self.confirmation.popup(self.forget.mapToGlobal(self.forget.rect().bottomLeft()))
 
+    def _follow_progress(self) -> None:
+        if self.isVisible():
+            self._show_progress()
+
     def _show_progress(self) -> None:
         shares = [self._progress.share_done(scene.lesson) for scene in self._course if scene.lesson]
         for row, share in enumerate(shares):
-            item = self.tiles.item(row)
+            item = self.items[row]
             state = "done" if share == 1 else "begun" if share else "to do"
             item.setData(SHARE_DONE, share)
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{item.text()}, {state}")
@@ -113,7 +125,7 @@ class Gallery(QWidget):
         appearance = self._style.theme, SCALE * self.devicePixelRatioF()
         rows = [row for row in range(len(self._course)) if self._drawn_for.get(row) != appearance]
         if rows and self.isVisible():
-            rows.sort(key=lambda row: not self.tiles.shows(row))
+            rows.sort(key=lambda row: not self.tiles.shows(self.items[row]))
             self.runner.start(self._thumbnails(rows, appearance))
 
     def _thumbnails(self, rows: list[int], appearance: tuple[Theme, float]) -> Job:
@@ -123,7 +135,7 @@ class Gallery(QWidget):
 
     def _set_thumbnail(self, row: int, picture: QImage, appearance: tuple[Theme, float]) -> None:
         self._drawn_for[row] = appearance
-        self.tiles.item(row).setData(PICTURE, picture)
+        self.items[row].setData(PICTURE, picture)
 
     def _ended(self, error: Exception | None) -> None:
         if error:
@@ -141,6 +153,7 @@ class _Tiles(QListWidget):
         self.setAccessibleName("Lessons")
         self.setMouseTracking(True)
         self._style = style
+        self.tile_size = self.heading_size = QSize(NARROWEST_TILE, NARROWEST_TILE)
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -151,15 +164,17 @@ class _Tiles(QListWidget):
         self.setStyleSheet("QListWidget { border: none; padding: 0; }")  # it is on a card already
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def shows(self, row: int) -> bool:
-        return self.visualItemRect(self.item(row)).intersects(self.viewport().rect())
+    def shows(self, item: QListWidgetItem) -> bool:
+        return self.visualItemRect(item).intersects(self.viewport().rect())
 
     def fit_columns(self) -> None:
         """Size the tiles to give as many columns as fit, with room for two lines of title."""
         room = self.viewport().width() - 1
         width = room // max(room // NARROWEST_TILE, 1)
         titles = 2.9 * _title_size(self._style)
-        self.setGridSize(QSize(width, round(ASPECT * (width - 2 * PADDING) + titles + 2 * PADDING)))
+        self.tile_size = QSize(width, round(ASPECT * (width - 2 * PADDING) + titles + 2 * PADDING))
+        self.heading_size = QSize(room, round(titles * 0.8))
+        self.scheduleDelayedItemsLayout()
         self.verticalScrollBar().setSingleStep(24)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -174,12 +189,13 @@ class _Tiles(QListWidget):
 
 
 class _Tile(QStyledItemDelegate):
-    def __init__(self, tiles: QListWidget, style: Style) -> None:
+    def __init__(self, tiles: _Tiles, style: Style) -> None:
         super().__init__(tiles)
         self._tiles, self._style = tiles, style
 
-    def sizeHint(self, *_: object) -> QSize:
-        return self._tiles.gridSize()
+    def sizeHint(self, _: object, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        is_heading = index.data(COURSE_INDEX) is None
+        return self._tiles.heading_size if is_heading else self._tiles.tile_size
 
     def paint(
         self,
@@ -189,6 +205,11 @@ class _Tile(QStyledItemDelegate):
     ) -> None:
         theme, tile = self._style.theme, QRectF(option.rect)
         inner = tile.adjusted(PADDING, PADDING, -PADDING, 0)
+        if index.data(COURSE_INDEX) is None:
+            painter.setPen(theme.colour(Ink.MUTED))
+            painter.setFont(font(_title_size(self._style) - 1, bold=True))
+            painter.drawText(inner, Qt.AlignmentFlag.AlignVCenter, index.data().upper())
+            return
         frame = QRectF(inner.left(), inner.top(), inner.width(), round(ASPECT * inner.width()))
         focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
         painter.save()

@@ -1,6 +1,7 @@
 """The side panel for lessons, which shows either the gallery or the current lesson's page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QShowEvent
@@ -8,8 +9,9 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from explorer.plots.catalogue import checked
 from explorer.scene.lessons.course import lesson_names, load_lesson
-from explorer.scene.lessons.lesson import Lesson
-from explorer.scene.lessons.steps import begun, without_lesson
+from explorer.scene.lessons.lesson import Lesson, Work
+from explorer.scene.lessons.marking import share_done
+from explorer.scene.lessons.steps import at_step, begun, without_lesson
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.solver import Solver
@@ -32,15 +34,21 @@ class Lessons(QWidget):
         self._followed: tuple[Origin, Lesson | None] | None = None
         self._reader = Worker(self)
         self.progress = LessonProgress(document, solver, memory)
-        self.gallery, self.page = Gallery(self.progress, style), LessonPage(self.progress, style)
+        self.gallery, self.page = (
+            Gallery(self.progress, style),
+            LessonPage(document, self.progress, style),
+        )
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.gallery)
         self._stack.addWidget(self.page)
         self._reader.reported.connect(self._receive)
         self.gallery.chosen.connect(self._choose)
-        self.page.back.clicked.connect(self._browse)
+        self.page.gallery.clicked.connect(self._browse)
+        self.page.whole_app.clicked.connect(self._toggle_whole_app)
+        self.page.steps.chosen.connect(self.go_to)
+        self.page.back.clicked.connect(self._go_back)
         self.page.again.clicked.connect(self._start_again)
-        self.page.next.clicked.connect(self._open_next)
+        self.page.next.clicked.connect(self._go_on)
         self.page.leave.clicked.connect(self._leave)
         document.changed.connect(self._follow)
         document.relabelled.connect(self._follow)
@@ -54,6 +62,19 @@ class Lessons(QWidget):
     @property
     def idle(self) -> bool:
         return all(worker.idle for worker in self._workers()) and not self.gallery.runner.busy
+
+    def go_to(self, index: int) -> None:
+        """Go to a step of the lesson, if it has one with this index."""
+        document, scene = self._document, self._document.scene
+        if scene.lesson and index != scene.work.at and 0 <= index < len(scene.lesson.steps):
+            document.open(at_step(scene, index), "go to another step", document.origin)
+
+    def resume(self) -> None:
+        """Give a lesson that has no work yet whatever is remembered of it."""
+        scene = self._document.scene
+        if scene.lesson and not scene.work.steps:
+            steps = self.progress.remembered(scene.lesson).steps
+            self._document.note(replace(scene.work, steps=steps))
 
     def stop(self) -> None:
         self.gallery.runner.stop()
@@ -72,28 +93,33 @@ class Lessons(QWidget):
             raise report.error
         if report.finished:
             self.course = report.value
+            named = zip(lesson_names(), self.course, strict=True)
+            self.progress.set_course({name: each.lesson for name, each in named if each.lesson})
             self.gallery.show_course(self.course)
             self._show_page()
 
     def _course_index(self) -> int | None:
         """The position of the scene's lesson in the course, or None if it is not part of it."""
-        titles = [scene.lesson.title for scene in self.course if scene.lesson]
         lesson = self._document.scene.lesson
-        return titles.index(lesson.title) if lesson and lesson.title in titles else None
+        name = self.progress.in_course(lesson) if lesson else None
+        return lesson_names().index(name) if name else None
 
     def _follow(self) -> None:
         scene, origin = self._document.scene, self._document.origin
         if self._followed != (origin, scene.lesson):
+            opened = self._followed is not None and self._followed[0] is not origin
             self._followed = origin, scene.lesson
+            if opened:
+                self._document.show_whole_app(False)
+                self.resume()
             self._show_page()
             self._switch_to(self.page if scene.lesson else self.gallery)
 
     def _show_page(self) -> None:
-        if lesson := self._document.scene.lesson:
-            number = None if (index := self._course_index()) is None else index + 1
-            self.page.show_lesson(lesson, number, number is not None and number < len(self.course))
-            if index is not None:
-                self.gallery.tiles.setCurrentRow(index)
+        number = None if (index := self._course_index()) is None else index + 1
+        self.page.show_place(number, number is not None and number < len(self.course))
+        if index is not None:
+            self.gallery.tiles.setCurrentItem(self.gallery.items[index])
 
     def _switch_to(self, widget: QWidget) -> None:
         if widget is not self._stack.currentWidget():
@@ -103,23 +129,41 @@ class Lessons(QWidget):
                 widget.setFocus()
             self.turned.emit()
 
+    def _toggle_whole_app(self) -> None:
+        self._document.show_whole_app(not self._document.whole_app)
+
     def _browse(self) -> None:
+        self._document.show_whole_app(True)
         self._switch_to(self.gallery)
 
     def _choose(self, index: int) -> None:
         """Open a lesson of the course. If it is already open, return to it without resetting it."""
         if index == self._course_index():
             self._switch_to(self.page)
-        else:
-            self.opening.emit(self.course[index], "open a lesson")
+            self._document.show_whole_app(False)
+            return
+        lesson = self.course[index].lesson
+        assert lesson
+        work = self.progress.remembered(lesson)
+        work = replace(work, at=0) if share_done(lesson, work) == 1 else work
+        self.opening.emit(begun(lesson, work), "open a lesson")
 
-    def _open_next(self) -> None:
-        if (index := self._course_index()) is not None:
+    def _go_back(self) -> None:
+        self.go_to(self._document.scene.work.at - 1)
+
+    def _go_on(self) -> None:
+        scene, index = self._document.scene, self._course_index()
+        if scene.lesson and scene.work.at + 1 < len(scene.lesson.steps):
+            self.go_to(scene.work.at + 1)
+        elif index is not None and index + 1 < len(self.course):
             self._choose(index + 1)
 
     def _start_again(self) -> None:
-        assert self._document.scene.lesson
-        self.opening.emit(begun(self._document.scene.lesson), "start the lesson again")
+        document, scene = self._document, self._document.scene
+        assert scene.lesson
+        self.progress.forget_lesson(scene.lesson)
+        fresh = begun(scene.lesson, Work(scene.work.name))
+        document.open(fresh, "start the lesson again", document.origin)
 
     def _leave(self) -> None:
         self.left.emit()

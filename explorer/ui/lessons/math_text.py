@@ -4,11 +4,13 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QTextCharFormat,
@@ -16,15 +18,16 @@ from PySide6.QtGui import (
     QTextLine,
     QTextOption,
 )
-from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from explorer.plots.figure import Ink
-from explorer.render.formula import renderer, typeset
+from explorer.plots.symbols import SYMBOLS
+from explorer.render.symbol_formula import SymbolFormula, typeset_symbols
+from explorer.render.theme import TEXT_SIZE
+from explorer.ui.lessons.markup import FORMULA, Piece, pieces, plain
 from explorer.ui.style import Style
+from explorer.ui.widgets import tooltip
 
-# A formula has no space just inside its dollar signs, so "$5 or $6" is text. So is "\$".
-FORMULA = re.compile(r"(?<!\\)(\$\$[^$]+\$\$|\$(?=[^\s$])[^$]*[^\s$\\]\$(?!\d))")
 # Formulas that define macros are not typeset, since a macro can expand without limit.
 MACRO = re.compile(r"\\(def|let|Declare|(re)?new)")
 LONGEST_FORMULA, MOST_FORMULAS, LONGEST_TEXT = 500, 200, 20_000
@@ -32,7 +35,7 @@ LONGEST_FORMULA, MOST_FORMULAS, LONGEST_TEXT = 500, 200, 20_000
 WIDEST, TALLEST = 900, 400
 # The formulas' serif face looks smaller than the text's at the same size.
 FORMULA_SIZE = 14.5
-LINE_PITCH, PARAGRAPH_GAP = 1.36, 0.45  # in units of the font's size
+LINE_PITCH, PARAGRAPH_GAP = 1.45, 0.6  # in units of the font's size
 PLACEHOLDER = "x"  # stands for a formula in the text: invisible, and padded to its width
 
 Drawings = Mapping[str, str]  # maps a formula's source, with its dollar signs, to its SVG
@@ -48,7 +51,7 @@ def typeset_all(texts: Iterable[str]) -> Iterator[Drawings]:
     for source in sources[:MOST_FORMULAS]:
         if len(source) <= LONGEST_FORMULA and not MACRO.search(source):
             try:
-                drawings[source] = typeset(source.strip("$"), FORMULA_SIZE, inline=True)
+                drawings[source] = typeset_symbols(source.strip("$"), FORMULA_SIZE, inline=True)
             except Exception:  # ziamath raises many unrelated exception types for bad LaTeX
                 continue
             yield drawings
@@ -57,14 +60,27 @@ def typeset_all(texts: Iterable[str]) -> Iterator[Drawings]:
 
 @dataclass(frozen=True)
 class _Formula:
-    drawing: QSvgRenderer
+    typeset: SymbolFormula
     box: QRectF  # relative to the formula's position on the baseline
 
 
+class Spot(NamedTuple):
+    """A symbol or a term, which responds to the pointer."""
+
+    box: QRectF
+    piece: Piece
+
+
 class MathText(QWidget):
-    def __init__(self, style: Style, text: str = "", drawings: Drawings | None = None) -> None:
+    pointed = Signal(str)  # the symbol under the pointer, or an empty string
+
+    def __init__(
+        self, style: Style, text: str = "", drawings: Drawings | None = None, ink: Ink = Ink.TEXT
+    ) -> None:
         super().__init__()
-        self._style = style
+        self._style, self._ink = style, ink
+        self._hovered: Spot | None = None
+        self.setMouseTracking(True)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -73,7 +89,8 @@ class MathText(QWidget):
 
     def show_text(self, text: str, drawings: Drawings) -> None:
         self.text, self._drawings = text[:LONGEST_TEXT], drawings
-        self.setAccessibleName(self.text)
+        self.setAccessibleName(plain(self.text))
+        self._hover(None)
         self._restyle()
 
     @property
@@ -86,6 +103,31 @@ class MathText(QWidget):
         """The text of each paragraph as it is laid out, with a placeholder for each formula."""
         self.heightForWidth(self.width())
         return [paragraph.text() for paragraph in self._paragraphs]
+
+    @property
+    def spots(self) -> list[Spot]:
+        self.heightForWidth(self.width())
+        return self._spots
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(
+            next((spot for spot in self.spots if spot.box.contains(event.position())), None)
+        )
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self._hover(None)
+
+    def _hover(self, spot: Spot | None) -> None:
+        if spot is self._hovered:
+            return
+        self._hovered = spot
+        self.pointed.emit(spot.piece.symbol if spot else "")
+        if spot:
+            corner = self.mapToGlobal(spot.box.bottomLeft().toPoint())
+            QToolTip.showText(corner, tooltip(spot.piece.explanation), self)
+        else:
+            QToolTip.hideText()
+        self.update()
 
     def heightForWidth(self, width: int) -> int:
         if width != self._width:
@@ -103,20 +145,25 @@ class MathText(QWidget):
         self.heightForWidth(self.width())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(self._style.theme.colour(Ink.TEXT))
+            theme = self._style.theme
+            if self._hovered:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(theme.colour(Ink.MUTED, 0.14))
+                painter.drawRoundedRect(self._hovered.box, 3, 3)
+            painter.setPen(theme.colour(self._ink))
             for paragraph in self._paragraphs:
                 paragraph.draw(painter, QPointF())
             for formula in self._placed:
-                formula.drawing.render(painter, formula.box)
+                formula.typeset.drawing.render(painter, formula.box)
 
     def _restyle(self) -> None:
-        colour = self._style.theme.colour(Ink.TEXT).name()
         sources = set(FORMULA.findall(self.text)) & set(self._drawings)
+        typeset = {each: SymbolFormula(self._drawings[each], self._style.theme) for each in sources}
         self._renderers = {
-            source: drawing
-            for source in sources
-            if 0 < (drawing := renderer(self._drawings[source], colour)).viewBoxF().width() < WIDEST
-            and 0 < drawing.viewBoxF().height() < TALLEST
+            source: formula
+            for source, formula in typeset.items()
+            if 0 < (box := formula.drawing.viewBoxF()).width() < WIDEST
+            and 0 < box.height() < TALLEST
         }
         self._width, self._height = -1, 0
         self.updateGeometry()
@@ -125,30 +172,40 @@ class MathText(QWidget):
     def _lay_out(self, width: int) -> None:
         self._paragraphs: list[QTextLayout] = []
         self._placed: list[_Formula] = []
+        self._spots: list[Spot] = []
         top = bottom = 0.0
         for source in filter(None, map(str.strip, self.text.split("\n"))):
-            paragraph, formulas = self._paragraph(source, max(width, 1))
+            paragraph, formulas, marked = self._paragraph(source, max(width, 1))
             paragraph.beginLayout()
             while (line := paragraph.createLine()).isValid():
                 line.setLineWidth(width)
                 top = bottom = self._place(line, top, formulas)
+                self._spots += _spots_on(line, marked)
             paragraph.endLayout()
             self._paragraphs.append(paragraph)
             top += PARAGRAPH_GAP * self.fontInfo().pixelSize()
         self._width, self._height = width, math.ceil(bottom)
 
-    def _paragraph(self, source: str, width: int) -> tuple[QTextLayout, dict[int, _Formula]]:
-        """A paragraph's layout, and its formulas by the position of their placeholders."""
-        text, formulas, ranges = "", {}, []
-        for piece in FORMULA.split(source):
-            if drawing := self._renderers.get(piece):
-                box = drawing.viewBoxF()
-                scale = min(self._style.magnification, (width - 0.5) / box.width())
+    def _paragraph(
+        self, source: str, width: int
+    ) -> tuple[QTextLayout, dict[int, _Formula], dict[range, Piece]]:
+        """A paragraph's layout, and by their positions, its formulas and its symbols and terms."""
+        text, formulas, marked, ranges, at = "", {}, {}, [], 0
+        for piece in pieces(source):
+            formula = self._renderers.get(piece.text) if piece.formula else None
+            shown = PLACEHOLDER if formula else piece.text
+            length = len(shown.encode("utf-16-le", "surrogatepass")) // 2  # as Qt counts
+            if formula:
+                box = formula.drawing.viewBoxF()
+                scale = min(self.fontInfo().pixelSize() / TEXT_SIZE, (width - 0.5) / box.width())
                 box = QRectF(QPointF(0, box.top() * scale), box.size() * scale)
-                at = len(text.encode("utf-16-le", "surrogatepass")) // 2  # Qt counts UTF-16 units
-                formulas[at] = _Formula(drawing, box)
+                formulas[at] = _Formula(formula, box)
                 ranges.append(self._placeholder(at, box.width()))
-            text += PLACEHOLDER if drawing else piece.replace("\\$", "$")
+            else:
+                ranges.append(self._styled(piece, at, length))
+            if piece.explanation:
+                marked[range(at, at + length)] = piece
+            text, at = text + shown, at + length
         paragraph, option = QTextLayout(text, self.font()), QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         paragraph.setTextOption(option)
@@ -157,7 +214,19 @@ class MathText(QWidget):
         if source in self._renderers:  # a formula on a line of its own is centred
             alone = formulas[0].box
             alone.moveLeft((width - alone.width()) / 2)
-        return paragraph, formulas
+        return paragraph, formulas, marked
+
+    def _styled(self, piece: Piece, at: int, length: int) -> QTextLayout.FormatRange:
+        char_format, span, theme = QTextCharFormat(), QTextLayout.FormatRange(), self._style.theme
+        if piece.bold or piece.introduces:
+            char_format.setFontWeight(QFont.Weight.DemiBold)
+        if piece.symbol:
+            char_format.setForeground(theme.colour(SYMBOLS[piece.symbol].colour))
+        if piece.term:
+            char_format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+            char_format.setUnderlineColor(theme.colour(Ink.MUTED))
+        span.start, span.length, span.format = at, length, char_format
+        return span
 
     def _placeholder(self, at: int, width: float) -> QTextLayout.FormatRange:
         char_format, span = QTextCharFormat(), QTextLayout.FormatRange()
@@ -177,6 +246,18 @@ class MathText(QWidget):
         line.setPosition(QPointF(0, baseline - line.ascent()))
         for at, formula in inside.items():
             left = min(line.cursorToX(at + side)[0] for side in (0, 1))  # type: ignore[index]
-            self._placed.append(_Formula(formula.drawing, formula.box.translated(left, baseline)))
+            box = formula.box.translated(left, baseline)
+            self._placed.append(_Formula(formula.typeset, box))
+            for name, place in formula.typeset.symbols_in(box):
+                self._spots.append(Spot(place, Piece(name, symbol=name)))
         depths = [each.box.bottom() for each in inside.values()]
         return baseline + max([(LINE_PITCH - 1) * size, *depths])
+
+
+def _spots_on(line: QTextLine, marked: Mapping[range, Piece]) -> Iterator[Spot]:
+    """The parts of these pieces that are on the line."""
+    first, last = line.textStart(), line.textStart() + line.textLength()
+    for span, piece in marked.items():
+        if (start := max(span.start, first)) < (stop := min(span.stop, last)):
+            left, right = sorted(line.cursorToX(at)[0] for at in (start, stop))  # type: ignore[index]
+            yield Spot(QRectF(left - 2, line.y(), right - left + 4, line.height()), piece)

@@ -1,22 +1,31 @@
-"""Checks a lesson's goals in the background, and remembers between runs which have been met."""
+"""Judges the present step's goal in the background, and remembers work on the course."""
 
 import hashlib
-from functools import partial
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from importlib.resources import files
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from explorer.errors import SettingError
+from explorer.errors import ExplorerError, SettingError
 from explorer.models.fit import Fit
 from explorer.plots.catalogue import PLOTS, SETTINGS
+from explorer.scene.formats.json_text import Node, laid_out
+from explorer.scene.formats.lesson_json import work_from_json, work_to_json
 from explorer.scene.lessons import goals
-from explorer.scene.lessons.lesson import Lesson, Step
+from explorer.scene.lessons.lesson import Lesson, Record, Work
+from explorer.scene.lessons.marking import Marker, record_of, share_done
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
 
 KEYS = goals.keys_for(SETTINGS, PLOTS)
-GROUP = "lessons"
+MARKER = Marker(SETTINGS, PLOTS)
+# The groups in the window's memory. Version 1 kept a key for each goal that had been met.
+COURSE, VERSION_1 = "course", "lessons"
 
 
 def condition_error(condition: str) -> str:
@@ -29,55 +38,126 @@ def condition_error(condition: str) -> str:
 
 
 class LessonProgress(QObject):
-    changed = Signal()
+    changed = Signal()  # what is remembered of the course
+    judged = Signal()  # `obstacle` has changed
 
     def __init__(self, document: Document, solver: Solver, memory: QSettings) -> None:
         super().__init__(document)
         self._document, self._solver, self._memory = document, solver, memory
+        self.obstacle = ""  # why the present state cannot count towards the goal
+        self._names: Mapping[str, str] = {}  # of the course's lessons, by their keys in memory
+        self._stored: tuple[Lesson, Work] | None = None
         self.worker = Worker(self)
         self.worker.reported.connect(self._receive)
-        document.changed.connect(self._check_goals)
-        solver.changed.connect(self._check_goals)
+        document.changed.connect(self._store)
+        document.changed.connect(self._judge)
+        solver.changed.connect(self._judge)
 
-    def is_met(self, lesson: Lesson, goal: Step) -> bool:
-        return self._memory.contains(_entry(lesson, goal))
+    def set_course(self, lessons: Mapping[str, Lesson]) -> None:
+        self._names = {_key(lesson): name for name, lesson in lessons.items()}
+        self._store()
+
+    def in_course(self, lesson: Lesson) -> str | None:
+        """The lesson's name in the course, if it is one of the course's."""
+        return self._names.get(_key(lesson))
+
+    def remembered(self, lesson: Lesson) -> Work:
+        """Earlier work on a lesson of the course, or else the ticks earned in version 1."""
+        try:
+            return work_from_json(Node(json.loads(str(self._memory.value(_key(lesson))))), lesson)
+        except (ValueError, ExplorerError):  # nothing is stored, or it is damaged
+            work = Work()
+        for index, step in enumerate(lesson.steps):
+            if step.goal and self._memory.contains(_version_1_key(lesson.title, step.goal)):
+                work = work.with_record(index, Record())
+        return work
 
     def share_done(self, lesson: Lesson) -> float:
-        return sum(self.is_met(lesson, goal) for goal in lesson.steps) / max(len(lesson.steps), 1)
+        finished = self._finishing_keys(lesson)
+        if finished and all(map(self._memory.contains, finished)):
+            return 1.0
+        return share_done(lesson, self.remembered(lesson))
+
+    def forget_lesson(self, lesson: Lesson) -> None:
+        ticks = [_version_1_key(lesson.title, step.goal) for step in lesson.steps]
+        for key in _key(lesson), *ticks, *self._finishing_keys(lesson):
+            self._memory.remove(key)
+        self.changed.emit()
 
     def forget(self) -> None:
         self.worker.cancel()
-        self._memory.remove(GROUP)
+        scene = self._document.scene
+        if scene.lesson and self.in_course(scene.lesson):
+            self._document.note(replace(scene.work, steps=()))
+        self._memory.remove(COURSE)
+        self._memory.remove(VERSION_1)
         self.changed.emit()
 
-    def _check_goals(self) -> None:
+    def _finishing_keys(self, lesson: Lesson) -> list[str]:
+        """The keys that version 1 stored for its lesson of the same name, once it was finished."""
+        hashes = _version_1_course().get(self.in_course(lesson) or "", ())
+        return [f"{VERSION_1}/{each}" for each in hashes]
+
+    def _store(self) -> None:
+        """Work in a file stays there, since the file may be someone else's."""
+        lesson, work = self._document.scene.lesson, self._document.scene.work
+        if lesson is None or work == Work() or self._stored == (lesson, work):
+            return
+        if self.in_course(lesson) and not self._document.origin.path:
+            self._stored = lesson, work
+            self._memory.setValue(_key(lesson), "".join(laid_out(work_to_json(work, lesson))))
+            self.changed.emit()
+
+    def _judge(self) -> None:
+        """A tick from version 1 has no recorded state, so its goal is still judged."""
         scene, fit = self._document.scene, self._solver.fit
-        lesson = scene.lesson
-        if lesson and fit and not self._solver.busy:
-            remaining = [goal for goal in lesson.steps if not self.is_met(lesson, goal)]
-            if remaining:
-                self.worker.call(partial(_met, remaining, scene, fit), lesson)
+        unmet = (
+            scene.step and scene.step.goal and scene.work.record(scene.work.at) in (None, Record())
+        )
+        if not unmet or self._document.authoring:
+            self._show_obstacle("")
+        elif fit and not (self._solver.busy or self._document.in_gesture):
+            self.worker.call(partial(_judged, scene, fit), scene)
 
     def _receive(self, report: Report) -> None:
         if report.error:
             raise report.error
-        if report.value:
-            for goal in report.value:
-                self._memory.setValue(_entry(report.ticket, goal), True)
-            self.changed.emit()
+        judged, scene = report.ticket, self._document.scene
+        # Start again makes another Work, so an answer that arrives after it is dropped.
+        if report.finished and judged.lesson is scene.lesson and judged.work is scene.work:
+            record, obstacle = report.value
+            self._show_obstacle(obstacle)
+            if record:
+                self._document.note(scene.work.with_record(scene.work.at, record))
+
+    def _show_obstacle(self, obstacle: str) -> None:
+        if obstacle != self.obstacle:
+            self.obstacle = obstacle
+            self.judged.emit()
 
 
-def _met(remaining: list[Step], scene: Scene, fit: Fit) -> list[Step]:
-    facts = goals.gather(scene, fit, SETTINGS)
-    valid = [goal for goal in remaining if not condition_error(goal.goal)]
-    return [goal for goal in valid if goals.is_met(goal.goal, KEYS, facts)]
+def _judged(scene: Scene, fit: Fit) -> tuple[Record | None, str]:
+    """The record of this state if it meets the goal, and any rule of the step that it breaks."""
+    assert scene.lesson
+    arguments = scene.lesson, scene.work.at, (record := record_of(scene))
+    return record if MARKER.meets(*arguments, fit) else None, MARKER.broken_rule(*arguments)
 
 
-def _entry(lesson: Lesson, goal: Step) -> str:
-    """The key under which a met goal is stored.
+def _key(lesson: Lesson) -> str:
+    """It depends on what the steps ask, so work outlasts a change of wording."""
+    asked = [(step.goal, len(step.choices), step.answer) for step in lesson.steps]
+    return f"{COURSE}/{_digest((lesson.title, asked))}"
 
-    It depends only on the lesson's title and the goal's condition, so the goal stays met if its
-    wording changes or the lesson's file is moved.
-    """
-    name = ascii((lesson.title, goal.goal)).encode()
-    return f"{GROUP}/{hashlib.sha256(name).hexdigest()[:16]}"
+
+def _version_1_key(title: str, condition: str) -> str:
+    return f"{VERSION_1}/{_digest((title, condition))}"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+
+
+@cache
+def _version_1_course() -> Mapping[str, Sequence[str]]:
+    path = files("explorer.resources") / "progress" / "version-1.json"
+    return dict(json.loads(path.read_bytes()))

@@ -1,14 +1,13 @@
 """The box in the panel that shows the model's typeset formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtCore import QEvent, QRectF, QSize, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from explorer.plots.figure import Ink
-from explorer.render.formula import renderer, typeset
+from explorer.render.formula import typeset
+from explorer.render.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.style import Style
 
@@ -16,6 +15,8 @@ PADDING, GAP = 10, 5
 
 
 class Formulas(QFrame):
+    pointed = Signal(str)  # the symbol under the pointer, or an empty string
+
     def __init__(self, style: Style) -> None:
         super().__init__()
         self.setObjectName("well")
@@ -24,7 +25,8 @@ class Formulas(QFrame):
         self._asked: object = None
         self._held: int | None = None
         self._svgs: Sequence[str] = ()
-        self._lines: list[QSvgRenderer] = []
+        self._lines: list[SymbolFormula] = []
+        self.setMouseTracking(True)
         self._worker = Worker(self)
         self._worker.reported.connect(self._receive)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -34,11 +36,13 @@ class Formulas(QFrame):
     def idle(self) -> bool:
         return self._worker.idle
 
-    def show_formulas(self, formulas: Sequence[str]) -> None:
-        if formulas != self._asked:
-            self._asked = formulas
+    def show_formulas(self, formulas: Sequence[str], coloured: bool) -> None:
+        """If `coloured`, as in a lesson, each symbol has its colour and responds to the pointer."""
+        if (formulas, coloured) != self._asked:
+            self._asked = formulas, coloured
+            draw = typeset_symbols if coloured else typeset
             self.setAccessibleDescription("; ".join(formulas))
-            self._worker.call(lambda: [typeset(formula) for formula in formulas])
+            self._worker.call(lambda: [draw(formula) for formula in formulas])
 
     def stop(self) -> None:
         self._worker.stop()
@@ -55,21 +59,32 @@ class Formulas(QFrame):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._lines:
-            return
+        with QPainter(self) as painter:
+            for line, box in self._placed():
+                line.drawing.render(painter, box)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        symbols = (symbol for line, box in self._placed() for symbol in line.symbols_in(box))
+        self.pointed.emit(
+            next((name for name, box in symbols if box.contains(event.position())), "")
+        )
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self.pointed.emit("")
+
+    def _placed(self) -> Iterator[tuple[SymbolFormula, QRectF]]:
         shrink = min(1.0, (self.height() - PADDING) / self._text_height())
         top = (self.height() - shrink * self._text_height()) / 2
-        with QPainter(self) as painter:
-            for line in self._lines:
-                width, height = self._size(line)
-                line.render(painter, QRectF(PADDING, top, shrink * width, shrink * height))
-                top += shrink * (height + GAP)
+        for line in self._lines:
+            width, height = self._size(line)
+            yield line, QRectF(PADDING, top, shrink * width, shrink * height)
+            top += shrink * (height + GAP)
 
     def _text_height(self) -> float:
         return sum(self._size(line)[1] + GAP for line in self._lines) - GAP
 
-    def _size(self, line: QSvgRenderer) -> tuple[float, float]:
-        size = line.viewBoxF().size()
+    def _size(self, line: SymbolFormula) -> tuple[float, float]:
+        size = line.drawing.viewBoxF().size()
         scale = min(self._style.magnification, (self.width() - 2 * PADDING) / max(size.width(), 1))
         return size.width() * scale, size.height() * scale
 
@@ -81,7 +96,6 @@ class Formulas(QFrame):
             self._restyle()
 
     def _restyle(self) -> None:
-        colour = self._style.theme.colour(Ink.TEXT).name()
-        self._lines = [renderer(svg, colour) for svg in self._svgs]
+        self._lines = [SymbolFormula(svg, self._style.theme) for svg in self._svgs]
         self.updateGeometry()
         self.update()

@@ -25,6 +25,7 @@ from explorer.models.common import DATA_SETTINGS, SCALING
 from explorer.models.fit import Reading
 from explorer.models.model import no_formulas
 from explorer.models.settings import Hint, Name, Names, Setting
+from explorer.plots.catalogue import SETTINGS
 from explorer.plots.plot import Plot
 from explorer.scene.comparison import COMPARE
 from explorer.scene.lessons import goals
@@ -79,7 +80,7 @@ class Panel(QFrame):
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(self._contents)
         self.readings, self.caution = Readings(), CautionBox(document, MARGIN)
-        layout = QVBoxLayout(self)
+        layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 2, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.scroller, 1)
@@ -114,12 +115,38 @@ class Panel(QFrame):
     def _follow(self, change: Change) -> None:
         if change.dragging or change.released:
             self.formulas.hold_height(self.underMouse())
-        elif self._followed != (self._document.scene.settings, self._document.scene.lesson):
+        elif self._followed != self._state:
             self.formulas.hold_height(False)
-        scene = self._document.scene
-        if self._followed != (scene.settings, scene.lesson):
-            self._followed = scene.settings, scene.lesson
+        if self._followed != self._state:
+            self._followed = self._state
             self.refresh()
+
+    @property
+    def _state(self) -> object:
+        return self._document.scene.settings, self._document.scene.lesson, self._document.guide
+
+    def embed(self, embedded: bool) -> None:
+        """On a lesson's page the panel has no card and no scroll bar of its own."""
+        if embedded == self.scroller.isHidden():
+            return
+        self.scroller.setHidden(embedded)
+        if embedded:
+            self._layout.insertWidget(0, self.scroller.takeWidget())
+            self._contents.setAutoFillBackground(False)  # which the scroll area had switched on
+        else:
+            self.scroller.setWidget(self._contents)
+        self._fit_to_page()
+        self.readings.embed(embedded)
+        self.setObjectName("" if embedded else "card")
+        self.style().unpolish(self)
+        self.style().polish(self)
+
+    def _fit_to_page(self) -> None:
+        """On a lesson's page, the only margin is the room for a control's highlight."""
+        if self.scroller.isHidden():
+            self._column.setContentsMargins(*(0, 4, 0, 4) if self._order else (0, 0, 0, 0))
+        else:
+            self._column.setContentsMargins(MARGIN, MARGIN - 2, MARGIN, 6)
 
     def reveal_data(self) -> None:
         self.data.setChecked(True)
@@ -138,6 +165,13 @@ class Panel(QFrame):
 
     def refresh(self) -> None:
         """Work out which controls apply, and show them in order under their headings."""
+        if step := self._document.guide:
+            named = [SETTINGS[name] for name in step.controls or ()]
+            formulas = (
+                step.shows("formulas") and self._document.scene.model.formulas is not no_formulas
+            )
+            self._arrange([*([self.formulas] if formulas else []), *self._controls(named)])
+            return
         model, lesson = self._document.scene.model, self._document.scene.lesson
         order = [self._heading("Model"), *self._controls([MODEL])]
         order += [] if model.formulas is no_formulas else [self.formulas]
@@ -220,6 +254,7 @@ class Panel(QFrame):
             self._column.insertWidget(place, widget)
             widget.show()
         self._order = order
+        self._fit_to_page()
         focusable = [
             child
             for widget in order
@@ -248,6 +283,13 @@ class Readings(QFrame):
         self._grid.setColumnStretch(1, 1)
         self._heading = plain_label("RESULT", "heading")
         self._grid.addWidget(self._heading, 0, 0, 1, 2)
+
+    def embed(self, embedded: bool) -> None:
+        self._heading.setHidden(embedded)
+        self._grid.setContentsMargins(
+            *(0, 8, 0, 0) if embedded else (MARGIN, 8, MARGIN, MARGIN - 2)
+        )
+        self.setStyleSheet("#readings { border: none; }" if embedded else "")
 
     def show_readings(self, readings: Sequence[Reading]) -> None:
         self.shown = readings

@@ -1,83 +1,217 @@
+"""The gallery, a step's page, and the window around it."""
+
+import json
 import threading
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication
 
 from explorer.plots.catalogue import checked
 from explorer.render.theme import DARK
+from explorer.scene import edits
+from explorer.scene.formats import scene_file
 from explorer.scene.lessons import goals
-from explorer.scene.lessons.course import lesson_names, load_lesson
-from explorer.scene.scene import Goal, Lesson
+from explorer.scene.lessons.course import lesson_names
+from explorer.scene.lessons.lesson import Lesson, Record, Step, Work
+from explorer.scene.lessons.steps import begun, without_lesson
 from explorer.scene.sources import opening
-from explorer.ui.lessons.gallery import PICTURE, SHARE_DONE
-from explorer.ui.lessons.math_text import FORMULA, MathText, typeset_all
+from explorer.ui.lessons.gallery import PICTURE
+from explorer.ui.lessons.progress import MARKER
 from tests.driver import LEFT
 
-DESCENT = lesson_names().index("gradient-descent")
-DIVERGE = Goal("Make it diverge.", "status == diverged")
+HERE = Path(__file__).parent
+STEPS = [
+    {
+        "text": r"$h$ follows the [[+gradient]]. What will a larger α do?",
+        "view": {"plots": ["canvas"]},
+        "pause": 2,
+        "choices": ["arrive sooner", "overshoot"],
+        "answer": 1,
+        "takeaway": "Try it.",
+    },
+    {
+        "text": r"Raise $\alpha$.",
+        "view": {"plots": ["canvas", "surface"]},
+        "controls": ["alpha"],
+        "highlight": "alpha",
+        "show": ["timeline", "tools"],
+        "readings": ["J"],
+        "locked": True,
+        "goal": "status == diverged",
+        "hint": "Pass the red mark.",
+        "takeaway": "Each step lands higher.",
+    },
+    {"text": "The limit?", "settings": {"alpha": 0.5}, "answer": 0.8, "tolerance": 0.05},
+]
+
+
+def too_fast():
+    settings = {"optimizer": "gd", "scaling": "none", "alpha": 0.05}
+    written = {"version": 2, "data": {"builtin": "line"}, "settings": settings}
+    lesson = {"title": "Too fast", "steps": STEPS}
+    return checked(scene_file.loads(json.dumps(written | {"lesson": lesson})))
 
 
 @pytest.fixture
-def descent(drive):
-    return drive(checked(load_lesson("gradient-descent")))
+def student(drive):
+    return drive(too_fast())
+
+
+@pytest.fixture
+def at_goal(student):
+    return student.press(student.window.lessons.page.next)
 
 
 def ticks(user):
-    return [ring.met for ring in user.window.lessons.page.rings.values()]
+    return user.window.lessons.page.steps.done
 
 
-def with_lesson(text, *lesson_goals):
-    return replace(opening(), lesson=Lesson("<b>Mine</b>", text, lesson_goals))
+def alpha(user):
+    return user.scene.settings.given["alpha"]
+
+
+def controls(user):
+    return [name for name, each in user.window.panel.controls.items() if each.isVisible()]
+
+
+def with_lesson(text, goal=""):
+    return begun(Lesson("<b>Mine</b>", (Step(text, controls=None, goal=goal),), opening()))
 
 
 def pixels(image):
     return np.frombuffer(image.constBits(), np.uint32).copy() & 0xFFFFFF
 
 
-def test_the_gallery_is_drawn_once_it_is_shown_and_opens_lessons(qtbot, drive):
+def test_the_gallery_shows_chapters_and_pictures_and_opens_lessons(qtbot, drive):
     user = drive(opening())
-    lessons, tiles = user.window.lessons, user.window.lessons.gallery.tiles
+    lessons, gallery = user.window.lessons, user.window.lessons.gallery
+    tiles = gallery.tiles
     assert not tiles.count()
     user.press(user.window.toolbar.lessons)
-    pictures = [tiles.item(row).data(PICTURE) for row in range(len(lesson_names()))]
-    assert all(len(np.unique(pixels(picture))) > 20 for picture in pictures)
-    assert all(card.isHidden() for card in user.window.cards[1:])
+    assert len(gallery.items) == len(lesson_names())
+    assert all(len(np.unique(pixels(item.data(PICTURE)))) > 20 for item in gallery.items)
+    chapters = dict.fromkeys(filter(None, (scene.lesson.chapter for scene in lessons.course)))
+    rows = [tiles.item(row) for row in range(tiles.count())]
+    assert [item.text() for item in rows if item.data(PICTURE) is None] == list(chapters)
 
-    qtbot.mouseClick(tiles.viewport(), LEFT, pos=tiles.visualItemRect(tiles.item(1)).center())
+    qtbot.mouseClick(tiles.viewport(), LEFT, pos=tiles.visualItemRect(gallery.items[1]).center())
     user.rest()
-    assert lessons.page.title.text() == "2. A line and its cost"
-    assert lessons.page.isVisible() and user.window.cards[1].isVisible()
-
-    qtbot.keyClick(lessons.page.back, Qt.Key.Key_Space)
-    qtbot.keyClick(tiles, Qt.Key.Key_Left)
+    assert lessons.page.isVisible()
+    assert lessons.page.title.text() == f"2. {lessons.course[1].lesson.title}"
+    scene = user.scene
+    qtbot.mouseClick(lessons.page.gallery, LEFT)
+    assert gallery.isVisible()
     qtbot.keyClick(tiles, Qt.Key.Key_Return)
-    assert user.scene.lesson == lessons.course[0].lesson
-    assert not lessons.browsing
+    assert lessons.page.isVisible() and user.scene is scene
 
 
-def test_ticks_stay_once_earned_and_are_remembered(qtbot, descent, drive):
-    assert ticks(descent) == [False, False]
-    descent.type("alpha", "0.9")
-    assert ticks(descent) == [False, True]
-    descent.type("alpha", "0.5")
-    assert ticks(descent) == [True, True]
-    descent.window.close()
+def test_a_step_shows_only_what_it_needs_until_the_whole_app_is_asked_for(student):
+    window, page = student.window, student.window.lessons.page
 
-    later = drive(checked(load_lesson("gradient-descent")))
-    gallery = later.window.lessons.gallery
-    assert ticks(later) == [True, True]
-    assert gallery.tiles.item(DESCENT).data(SHARE_DONE) == 1
-    assert gallery.count.text().startswith("1 of")
-    qtbot.mouseClick(gallery.forget, LEFT)
-    menu = gallery.confirmation
-    qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[0]).center())
-    assert ticks(later) == [False, False]
+    def shown():
+        bar, panel = window.toolbar, window.panel
+        return (
+            controls(student),
+            sum(card.on_show for card in window.cards),
+            [label for label, *_ in panel.readings.shown],
+            window.timeline.isVisible(),
+            bar.tools["Point"].isVisible(),
+            bar.pin.isVisible(),
+        )
+
+    assert shown() == ([], 1, [], False, False, False)
+    student.press(page.next)
+    calm = ["alpha"], 2, ["Cost J"], True, True, False
+    assert shown() == calm
+    control, highlight = student.editor("alpha"), window.guidance.highlight
+    assert highlight.isVisible()
+    assert highlight.geometry().contains(control.mapTo(window, control.rect().center()))
+    student.press(page.whole_app)
+    assert {"model", "optimizer", "alpha"} <= set(controls(student))
+    assert page.isVisible() and window.toolbar.pin.isVisible()
+    student.press(page.whole_app)
+    assert shown() == calm
 
 
-def test_goals_are_judged_off_the_gui_thread_on_the_scenes_own_fit(descent, monkeypatch):
+def test_a_step_holds_the_run_paused(student):
+    playback, page = student.window.playback, student.window.lessons.page
+    assert student.window.solver.fit.steps[playback.index] == 2
+    student.press(page.next)
+    assert playback.at_end
+    student.press(page.back)
+    assert student.window.solver.fit.steps[playback.index] == 2
+
+
+def test_a_prediction_is_recorded_and_then_explained(student):
+    page = student.window.lessons.page
+    assert page.terms.text.startswith("**Gradient.**") and not page.takeaway.isVisible()
+    student.press(page.question.buttons[0])
+    assert page.verdict.text() == "Not quite." and page.takeaway.isVisible()
+    assert student.scene.work.steps == (Record(0),)
+
+
+def test_a_number_is_judged_within_its_tolerance(qtbot, at_goal):
+    page = at_goal.press(at_goal.window.lessons.page.next).window.lessons.page
+    for text, done in ("nan", False), ("0.9", False), ("0.85", True):
+        page.question.box.clear()
+        qtbot.keyClicks(page.question.box, text)
+        qtbot.keyClick(page.question.box, Qt.Key.Key_Return)
+        assert ticks(at_goal)[2] is done
+        assert page.question.problem.isVisible() == (text == "nan")
+
+
+def test_a_tick_outlasts_undo_but_not_start_again(at_goal):
+    page, bar = at_goal.window.lessons.page, at_goal.window.toolbar
+    assert not page.hint.isVisible()
+    assert at_goal.press(page.ask_hint).window.lessons.page.hint.isVisible()
+    at_goal.type("alpha", "0.9")
+    assert ticks(at_goal) == [False, True, False] and page.takeaway.isVisible()
+    at_goal.press(bar.undo)
+    assert alpha(at_goal) == 0.05 and ticks(at_goal)[1]
+    at_goal.press(page.next)
+    assert alpha(at_goal) == 0.5
+    at_goal.press(page.again)
+    assert alpha(at_goal) == 0.05 and at_goal.scene.work == Work()
+    at_goal.press(bar.undo)
+    assert alpha(at_goal) == 0.5 and ticks(at_goal)[1]
+
+
+def test_a_saved_file_holds_the_work_and_the_authors_scene(qtbot, at_goal, drive, tmp_path):
+    at_goal.type("alpha", "0.9")
+    at_goal.window.files.save_to(path := tmp_path / "work.mlscene")
+    at_goal.rest()
+    later = drive(opening())
+    later.window.files.open_path(path)
+    page = later.rest().window.lessons.page
+    assert alpha(later) == 0.9 and ticks(later) == [False, True, False]
+    assert MARKER.meets(too_fast().lesson, 1, later.scene.work.record(1))
+    qtbot.keyClicks(page.name, "Ada")
+    later.press(page.again)
+    assert alpha(later) == 0.05 and later.scene.work == Work("Ada")
+
+
+def test_locked_points_cannot_be_edited_even_in_the_whole_app(at_goal):
+    window, table = at_goal.window, at_goal.scene.table
+    at_goal.press(window.lessons.page.whole_app)
+    x, y = (column.values[0] for column in table.columns[:2])
+    at_goal.click(0, 3).stroke((x, y), (1, 1)).press(window.toolbar.clear_points)
+    window.table.edited.emit(edits.remove_rows(at_goal.scene, np.array([0])), "remove a row")
+    window.document.set({"seed": 5})
+    assert at_goal.scene.table is table
+
+
+def test_a_setting_that_the_step_does_not_offer_is_refused_or_does_not_count(at_goal):
+    page, settings = at_goal.window.lessons.page, at_goal.scene.settings
+    at_goal.click(2, 0.5, card=at_goal.window.cards[1])  # on the surface, this would move θ
+    assert at_goal.scene.settings == settings
+    at_goal.press(page.whole_app).type("lambda", "1").type("alpha", "0.9")
+    assert not ticks(at_goal)[1] and "does not offer" in page.problem.text()
+
+
+def test_goals_are_judged_off_the_gui_thread_on_the_scenes_own_fit(at_goal, monkeypatch):
     seen, gather = set(), goals.gather
 
     def watched(scene, fit, declared):
@@ -86,57 +220,30 @@ def test_goals_are_judged_off_the_gui_thread_on_the_scenes_own_fit(descent, monk
         return gather(scene, fit, declared)
 
     monkeypatch.setattr(goals, "gather", watched)
-    descent.type("alpha", "0.1")
+    at_goal.type("alpha", "0.1")
     assert seen == {(False, 0.1, 0.1)}
 
 
-def test_next_start_again_and_undo(qtbot, descent):
-    page, document = descent.window.lessons.page, descent.window.document
-    descent.type("alpha", "0.9")
-    qtbot.mouseClick(page.next, LEFT)
-    descent.rest()
-    assert page.title.text() == "4. One step, in numbers"
-    assert ticks(descent) == [False, False]
-    descent.window.toolbar.undo.trigger()
-    descent.rest()
-    assert page.title.text() == "3. Gradient descent"
-    assert document.scene.settings.given["alpha"] == 0.9
-    qtbot.mouseClick(page.again, LEFT)
-    descent.rest()
-    assert document.scene.settings == descent.window.lessons.course[DESCENT].settings
-    assert ticks(descent) == [False, True]
+def test_leaving_keeps_the_scene_and_brings_the_app_back(at_goal):
+    scene, window = at_goal.scene, at_goal.window
+    at_goal.press(window.lessons.page.leave)
+    assert at_goal.scene == without_lesson(scene)
+    assert not window.lessons.isVisible() and "model" in controls(at_goal)
+    assert all(card.on_show for card in window.cards)
+    at_goal.press(window.toolbar.undo)
+    assert window.lessons.page.isVisible() and controls(at_goal) == ["alpha"]
 
 
-def test_coming_back_from_the_gallery_keeps_the_work(qtbot, descent):
-    descent.type("alpha", "0.1")
-    scene = descent.scene
-    qtbot.mouseClick(descent.window.lessons.page.back, LEFT)
-    qtbot.keyClick(descent.window.lessons.gallery.tiles, Qt.Key.Key_Return)
-    assert descent.window.lessons.page.isVisible()
-    assert descent.scene is scene
-
-
-def test_leaving_keeps_the_scene(qtbot, descent):
-    scene = descent.scene
-    qtbot.mouseClick(descent.window.lessons.page.leave, LEFT)
-    assert descent.scene == replace(scene, lesson=None)
-    assert not descent.window.lessons.isVisible()
-    descent.window.toolbar.undo.trigger()
-    assert descent.window.lessons.page.isVisible()
-
-
-def test_an_invalid_goal_says_so_and_the_others_still_count(drive):
-    user = drive(with_lesson("", Goal("Odd", "import os"), DIVERGE))
-    user.type("alpha", "5")
-    assert ticks(user) == [False, True]
-    assert "cannot be judged" in user.window.lessons.page.findChild(QLabel, "problem").text()
+def test_an_invalid_goal_says_so(drive):
+    page = drive(with_lesson("Odd", "import os")).window.lessons.page
+    assert "cannot be judged" in page.problem.text()
 
 
 def test_a_lessons_text_is_never_markup(drive):
     invalid = [r"$\frac{$", r"$\def\a{\a\a}\a$", r"$\hspace{99999em}x$"]
     text = " ".join(['<img src="a.png">', "$x^2$", "$5 or $6", r"\$y\$", *invalid])
     page = drive(with_lesson(text)).window.lessons.page
-    widget = page.findChild(MathText)
+    widget = page.text
     assert page.title.textFormat() == Qt.TextFormat.PlainText
     assert widget.not_typeset == invalid
     assert widget.lines == [" ".join(['<img src="a.png">', "x", "$5 or $6", "$y$", *invalid])]
@@ -144,7 +251,7 @@ def test_a_lessons_text_is_never_markup(drive):
 
 def test_formulas_follow_the_theme_and_the_projector(drive):
     user = drive(with_lesson(r"$\sum_i \theta_i^2$"))
-    widget = user.window.lessons.page.findChild(MathText)
+    widget = user.window.lessons.page.text
 
     def ink(colour):
         user.rest()
@@ -162,27 +269,10 @@ def test_formulas_follow_the_theme_and_the_projector(drive):
     assert usual < ink("light") < 4 * usual
 
 
-def test_every_formula_of_the_course_is_typeset():
-    lessons = [load_lesson(name).lesson for name in lesson_names()]
-    for texts in ([each.text, *(goal.text for goal in each.goals)] for each in lessons):
-        *_, drawings = typeset_all(texts)
-        assert set(drawings) == {source for text in texts for source in FORMULA.findall(text)}
-        assert "$" not in FORMULA.sub("", " ".join(texts))
-
-
-def test_the_line_can_be_dragged_to_its_goals(drive):
-    user = drive(checked(load_lesson("line-by-hand")))
-    for end in 0, 1:
-        (rings,) = user.marks("drag")
-        x, y = rings.x[end], rings.y[end]
-        user.stroke((x, y), (x, 1.05 + 0.84 * x))
-    assert ticks(user) == [True, True]
-
-
-def test_tab_reaches_every_control_of_the_page_and_each_has_a_name(qtbot, descent):
-    page, reached = descent.window.lessons.page, []
-    page.leave.setFocus()
-    while page.isAncestorOf(focus := QApplication.focusWidget()):
-        reached.append(focus.accessibleName() or focus.text())
+def test_tab_reaches_every_button_of_the_page(qtbot, at_goal):
+    page, reached = at_goal.window.lessons.page, set()
+    page.gallery.setFocus()
+    while (focus := QApplication.focusWidget()) not in reached:
+        reached.add(focus)
         qtbot.keyClick(focus, Qt.Key.Key_Tab)
-    assert reached == ["Leave", "The lesson's text", "‹ Lessons", "Start again", "Next lesson"]
+    assert {page.whole_app, page.leave, page.ask_hint, page.again, page.back, page.next} <= reached

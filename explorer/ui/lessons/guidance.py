@@ -1,0 +1,90 @@
+"""Fits the window to a lesson's step: its page, controls, plots and highlight, and no more."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from explorer.plots.symbols import SYMBOLS
+from explorer.scene.lessons.steps import plots_shown
+from explorer.ui.canvas.plots_area import PlotsArea
+from explorer.ui.lessons.lessons import Lessons
+from explorer.ui.lessons.spotlight import Spotlight
+
+if TYPE_CHECKING:
+    from explorer.ui.window import Window
+
+PAGE_WIDTH = 400  # about 50 characters a line
+
+
+class Guidance(QObject):
+    """While a step needs less than the whole app, its page takes the panel's place and holds it."""
+
+    def __init__(self, window: "Window", lessons: Lessons, area: PlotsArea) -> None:
+        super().__init__(window)
+        self._window, self._lessons, self._area = window, lessons, area
+        self._guided, self._symbol = False, ""
+        self.highlight = Spotlight(window, window.appearance)
+        self.hovered = Spotlight(window, window.appearance)
+        lessons.page.pointed.connect(self._light)
+        window.panel.formulas.pointed.connect(self._light)
+        window.document.changed.connect(self.follow)
+        window.appearance.changed.connect(self.follow)
+        window.scheduler.shown.connect(self._highlight)
+
+    def follow(self) -> None:
+        window, document = self._window, self._window.document
+        scene, step = document.scene, document.guide
+        guided = step is not None and not window.presenting  # a lecture has a caption instead
+        if guided != self._guided:
+            self._guided = guided
+            window.panel.embed(guided)
+            if guided:
+                window.page_frame.hold(self._lessons)
+                self._lessons.page.controls.addWidget(window.panel)
+            else:
+                window.left.addWidget(window.panel)
+                self._area.lessons.hold(self._lessons)
+            window.page_frame.setVisible(guided)
+            window.size_panel()
+            window.arrange_side()
+        if window.toolbar.table.isChecked() and not document.shows("table"):
+            window.toolbar.table.setChecked(False)
+            window.arrange_side()
+        window.page_frame.setFixedWidth(round(PAGE_WIDTH * window.appearance.magnification))
+        window.timeline.setVisible(document.shows("timeline"))
+        needs_panel = not step or step.controls or step.shows("readings") or step.shows("formulas")
+        window.panel.setVisible(bool(needs_panel))
+        limited = scene.lesson if step else None
+        self._area.limit(plots_shown(limited, scene.work.at) if limited else len(window.cards))
+        self._highlight()
+
+    def _highlight(self) -> None:
+        step = self._window.document.scene.step
+        self.highlight.shine_on(self._widget(step.highlight) if step and step.highlight else None)
+
+    def _widget(self, name: str) -> QWidget | None:
+        """The control of a setting, or a part of the window."""
+        window, bar = self._window, self._window.toolbar
+        actions = {"pin": bar.pin, "table": bar.table, "tools": next(iter(bar.tools.values()))}
+        parts: dict[str, QWidget] = {
+            "timeline": window.timeline,
+            "readings": window.panel.readings,
+            "formulas": window.panel.formulas,
+            "plot-menu": window.cards[0].chooser,
+            **{part: bar.widgetForAction(action) for part, action in actions.items()},
+        }
+        return parts.get(name, window.panel.controls.get(name))
+
+    def _light(self, symbol: str) -> None:
+        if symbol == self._symbol:
+            return
+        self._symbol, window = symbol, self._window
+        for card in window.cards:
+            card.light(symbol)
+        controls = [each for each in window.panel.controls.values() if each.isVisible()]
+        named = [each for each in controls if symbol and each.setting.symbol == symbol]
+        if named:
+            self.hovered.shine_on(named[0], SYMBOLS[symbol].colour)
+        else:
+            self.hovered.shine_on(None)
