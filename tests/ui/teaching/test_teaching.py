@@ -90,8 +90,9 @@ def test_a_goal_is_checked_as_it_is_typed(drive):
 def test_a_lecture_is_presented_with_a_clickers_keys(lecture):
     app, window = lecture, lecture.window
     caption = window.teaching.presenter.caption
-    app.key(Key.Key_F5).key(Key.Key_PageUp)
+    app.key(Key.Key_F5)
     assert window.isFullScreen() and window.appearance.magnification > 1
+    app.key(Key.Key_PageUp)
     assert not window.toolbar.isVisible()
     assert (caption.text.text, app.result["status"]) == ("two", "diverged")
     QTest.keyClick(app.editor("alpha").bar, Key.Key_PageDown)
