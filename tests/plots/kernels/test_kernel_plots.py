@@ -64,7 +64,7 @@ def test_the_gram_matrix_is_sorted_by_class_and_read_under_the_pointer():
     np.testing.assert_allclose(found.eigenvalues, np.linalg.eigvalsh(K)[::-1], atol=1e-8)
     figure = compose(gram.PLOT, replace(frame, focus=Focus(at=(2.5, len(K) - 0.5))))
     i, j = found.data.rows[[0, 2]]
-    assert figure.readout == f"{number(K[i, j], 3)} = K(row {i + 1}, row {j + 1})"
+    assert figure.readout == f"K(row {i + 1}, row {j + 1}) = {number(K[i, j], 3)}"
 
 
 @pytest.mark.parametrize(
