@@ -67,9 +67,8 @@ class Axes:
         self.project: ToPixels = self._project_2d
         self._box = QRectF()
         self._grid: tuple[list[float], list[float]] = [], []
-        self._axes = TickedAxis("bottom"), TickedAxis("left")
-        for axis in self._axes:
-            scene.addItem(axis)
+        self._scene = scene
+        self._axes: tuple[TickedAxis, ...] = ()  # slow to make, and so made when first shown
 
     def arrange(self, figure: Figure, box: QRectF, theme: Theme, turn: tuple[float, float]) -> None:
         """Fit the axes and their labels into `box`. `turn` is the direction of a 3-D view."""
@@ -91,6 +90,10 @@ class Axes:
         if not (figure.x and figure.y) or figure.z:
             self.show_numbers(False, False)
             return
+        if not self._axes:
+            self._axes = TickedAxis("bottom"), TickedAxis("left")
+            for axis in self._axes:
+                self._scene.addItem(axis)
         self.show_numbers(not _is_hidden(figure.x), not _is_hidden(figure.y))
         y_ticks = _y_ticks(figure.y, box.width(), area.height())
         ticks_width = round(area.left() - box.left() - label_margins(figure, box).left())
@@ -119,7 +122,7 @@ class Axes:
 
     def show_numbers(self, along_x: bool, along_y: bool) -> None:
         """Show or hide each axis's line and ticks."""
-        for item, shown in zip(self._axes, (along_x, along_y), strict=True):
+        for item, shown in zip(self._axes, (along_x, along_y), strict=False):
             if item.isVisible() != shown:
                 item.setVisible(shown)
 

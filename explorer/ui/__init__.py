@@ -1,5 +1,6 @@
 """The desktop window. Qt is imported only when `launch` is called."""
 
+import gc
 from pathlib import Path
 
 from explorer.scene.scene import Scene
@@ -21,4 +22,6 @@ def launch(
     check_desktop()  # before Qt is imported, which would abort with no useful message
     with collection_paused():  # garbage collection would take a tenth of the import's time
         from explorer.ui.application import run
+
+        gc.freeze()  # or the next collection would scan all that was imported. Closing undoes it
     run(scene, path, instant, resume, pending)

@@ -62,7 +62,6 @@ class ProcessSetup(QObject):
         if report.finished:
             _changes.enter_context(threadpool_limits(1))  # scipy has now loaded its own BLAS
             gc.freeze()  # scanning the libraries' many objects would take several frames
-            _changes.callback(gc.unfreeze)
 
     def _collect_soon(self) -> None:
         if not self._collector.isActive():
@@ -85,6 +84,7 @@ class ProcessSetup(QObject):
 
 def _change_process() -> None:
     _changes.callback(compiling.in_background.clear)
+    _changes.callback(gc.unfreeze)
     _changes.callback(setattr, sys, "excepthook", sys.excepthook)
     sys.excepthook = partial(_report, sys.excepthook)
     _changes.callback(sys.setswitchinterval, sys.getswitchinterval())

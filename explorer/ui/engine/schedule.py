@@ -55,6 +55,8 @@ class Schedule(Generic[V]):
         self._panel_is_stale = self._drawing = False
         self._stale_since = self._drawn_at = clock()
         self._turn = 0
+        self._drawn = fits.scene  # that of the last drawing
+        self._stepped_at = -REST  # when the step last changed
         self._seen = fits.scene, -1, 0  # the scene, the fit's revision and the step
 
     @property
@@ -114,7 +116,7 @@ class Schedule(Generic[V]):
         views = [lead, *others] if lead and lead in self._stale else others
         self._stale.difference_update(views)
         self._panel_is_stale &= not panel
-        self._drawing = True
+        self._drawing, self._drawn = True, self._fits.scene
         return Drawing(views, panel, lead if self.time_budget == USUAL_BUDGET else None)
 
     def next_wake(self) -> float | None:
@@ -131,6 +133,9 @@ class Schedule(Generic[V]):
             self.outdate(self._views)
         elif index != self._playback.index:
             self.outdate(view for view in self._views if view.plot.follows_step)
+            if self._clock() - self._stepped_at < REST:  # the timeline's slider is being dragged
+                self.time_budget = BUDGET_IN_MOTION
+            self._stepped_at = self._clock()
         else:
             return
         self._panel_is_stale = True
@@ -143,8 +148,10 @@ class Schedule(Generic[V]):
         fits = self._fits
         if not fits.busy or fits.unpainted:
             return self._stale_since
-        no_fit = fits.result is NoResult.PENDING
-        return self._stale_since + (WAIT_WITH_NO_FIT if no_fit else WAIT_WITH_OLD_FIT)
+        # While a slider moves and the points do not, the old fit would give the same picture again.
+        same_points = fits.scene.table is self._drawn.table and fits.scene.view == self._drawn.view
+        no_news = fits.result is NoResult.PENDING or (fits.dragging and same_points)
+        return self._stale_since + (WAIT_WITH_NO_FIT if no_news else WAIT_WITH_OLD_FIT)
 
     def _refine_at(self) -> float | None:
         if self._fits.busy or self._playback.playing or self._has_work():

@@ -124,6 +124,14 @@ def test_an_edit_is_drawn_with_the_old_fit_if_the_new_one_is_late(machine):
     assert machine.wake().views == machine.views and machine.now == pytest.approx(10.02)
 
 
+def test_a_slider_waits_longer_for_its_fit_than_a_dragged_point_does(machine):
+    machine.edit(dragging=True).draw()
+    assert machine.schedule.next_wake() == pytest.approx(10.12)
+    moved = replace(machine.fits.scene, table=replace(SCENE.table))
+    machine.fits.scene_changed(moved, Change(dragging=True), machine.origin)
+    assert machine.draw() is None and machine.schedule.next_wake() == pytest.approx(10.02)
+
+
 def test_another_model_drops_the_old_fit_and_waits_longer_for_its_own(machine):
     machine.edit(model="kmeans").draw()
     assert machine.fits.result is NoResult.PENDING
@@ -284,6 +292,16 @@ def test_figures_are_coarser_while_dragging_or_playing(machine):
     machine.fits.toggle()
     machine.draw()
     assert machine.schedule.time_budget < 1
+
+
+def test_figures_are_coarser_while_scrubbing_but_not_for_one_step(machine):
+    budgets = []
+    for pause in 1, 0.02, 1:
+        machine.now += pause
+        machine.fits.step(-1)
+        machine.draw()
+        budgets.append(machine.schedule.time_budget)
+    assert budgets == [1, 0.25, 1]
 
 
 def test_a_rough_figure_is_refined_once_at_rest_and_hovering_keeps_it_fine(machine):
