@@ -30,13 +30,15 @@ def lines(
 ) -> Iterator[Line]:
     """The slice's curve h or, with a category, a curve for each value. The slice's is thickest."""
     if not canvas.grouping:
-        yield Line(x, h, colour=Ink.RUN, width=3, label=label)
+        yield Line(x, h, colour=Ink.RUN, width=3, label=label, symbol="h")
         return
     encoder, span = canvas.grouping
     for code, (value, X) in enumerate(each_value(canvas, x, encoder, span)):
         own = value == encoder.value_at(canvas.origin[span])
         heights = h if own else frame.fit.predict(X, frame.at)
-        yield Line(x, heights, colour=code, width=3.2 if own else 2, layer=canvas.line_layer)
+        yield Line(
+            x, heights, colour=code, width=3.2 if own else 2, layer=canvas.line_layer, symbol="h"
+        )
 
 
 def each_value(
@@ -58,7 +60,9 @@ def annotations(frame: Frame, canvas: CanvasSlice, x: Vector, h: Vector) -> Iter
     if len(data) <= MOST_RESIDUALS:
         xs = data.X[:, [canvas.across, canvas.across]]
         ys = np.c_[data.y, frame.fit.training_scores(frame.at)]
-        residuals = Segments(xs, ys, colour=Ink.MUTED, opacity=0.5, layer=Layer.BACK)
+        residuals = Segments(
+            xs, ys, colour=Ink.MUTED, opacity=0.5, layer=Layer.BACK, symbol="residual"
+        )
         yield replace(residuals, label="residual", switch=RESIDUALS)
     if len(data) > 2 and is_zero_or_one(table.columns[table.find(data.target)]):
         # A regression can classify by where it crosses one half, which an outlier moves.

@@ -135,7 +135,7 @@ def _predictions(frame: Frame, groups: Groups, fit: Fit) -> Iterator[Mark]:
             [-0.48, 0.48, np.nan]
         ) * SPREAD / height
         y = np.repeat(predicted, 3)
-        yield Line(x.ravel(), y, colour=Ink.RUN, width=3, label="h", layer=Layer.FRONT)
+        yield Line(x.ravel(), y, colour=Ink.RUN, width=3, label="h", layer=Layer.FRONT, symbol="h")
         return
     colours = fit.data.colours if fit.supervised else range(predicted.max() + 1)
     pixels = predicted.reshape(groups.shape).astype(np.uint8)

@@ -43,7 +43,9 @@ def support_vectors(
         sizes = np.round(point_size(len(canvas.data)) + growth * strength)
         for code, colour in enumerate(colours):
             rows, shape = chosen & (codes == code), colour if data.classes else 0
-            marks = Points(x[rows], y[rows], size=sizes[rows], shape=shape, switch=RINGS)
+            marks = Points(
+                x[rows], y[rows], size=sizes[rows], shape=shape, switch=RINGS, symbol="αᵢ"
+            )
             marks = replace(marks, rows=fit.data.rows[rows])  # so that it fades with its point
             # Opaque, so that overlapping halos are no darker than one, and behind the boundary.
             yield replace(marks, colour=colour, fill=TINT, width=0, layer=Layer.BACK)

@@ -52,7 +52,14 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
             margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides[k][y > 0]
             if canvas.line_layer is Layer.FRONT:
                 yield Line(*margin, colour=Ink.PAPER, width=4, layer=Layer.FRONT)
-            yield Line(*margin, colour=colour, width=1.5, dashed=True, layer=canvas.line_layer)
+            yield Line(
+                *margin,
+                colour=colour,
+                width=1.5,
+                dashed=True,
+                layer=canvas.line_layer,
+                symbol="margin",
+            )
             if frame.settings[SLACK]:
                 xi = fit.slack(frame.at)[:, k] * (fit.setup.Y[k] == y)
                 yield from _slack(canvas, fit, xi, np.column_stack(margin), colour)
@@ -88,7 +95,7 @@ def _slack(
     else:
         ends = starts + np.outer(STEM * xi[rows], [0, 1])
     x, y = (np.stack([starts, ends], axis=1) * canvas.unit + corners[0]).transpose(2, 0, 1)
-    yield Segments(x, y, colour=colour, width=2 * faintness(len(rows)) ** 2)
+    yield Segments(x, y, colour=colour, width=2 * faintness(len(rows)) ** 2, symbol="ξ")
 
 
 def _nearest(points: Matrix, path: Matrix) -> Array:

@@ -8,7 +8,7 @@ from explorer.arrays import Matrix, Vector
 from explorer.models.svm.fit import SvmFit
 from explorer.notation import number
 from explorer.plots.canvas.slice import CanvasSlice
-from explorer.plots.figure import Area, Layer, Line, Mark, Segments, Text
+from explorer.plots.figure import Area, Ink, Layer, Line, Mark, Segments, Text
 
 # In pixels. w's own length is in the inverse of the axes' units, so only its direction is drawn.
 ARROW, HEAD, TICK = 64, 11, 6
@@ -35,16 +35,18 @@ def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterato
     foot = _clearest(canvas, ends, ARROW_PLACES, ARROW / 2 * forward * unit)
     neck, tip = (foot + length * forward * unit for length in (ARROW - HEAD, ARROW))
     barb = 0.42 * HEAD * np.array([-forward[1], forward[0]]) * unit
-    yield Line(*np.c_[foot, neck], width=2, layer=Layer.FRONT)
-    yield Area(*np.c_[neck + barb, tip, neck - barb], layer=Layer.FRONT)
+    yield Line(*np.c_[foot, neck], colour=Ink.GOOD, width=2, layer=Layer.FRONT, symbol="w")
+    yield Area(
+        *np.c_[neck + barb, tip, neck - barb], colour=Ink.GOOD, layer=Layer.FRONT, symbol="w"
+    )
     name = tip + HEAD * forward * unit
-    yield Text(name[0], name[1], "w", bold=True, backed=True)
+    yield Text(name[0], name[1], "w", colour=Ink.GOOD, bold=True, backed=True, symbol="w")
 
     middle = _clearest(canvas, ends, BRACKET_PLACES, np.zeros(2))
     half, tick = width / 2 * _direction(w), TICK * along * unit
     strokes = [[middle - half, middle + half]]
     strokes += [[end - tick, end + tick] for end in strokes[0]]
-    yield Segments(*np.transpose(strokes, (2, 0, 1)), width=1.5, layer=Layer.FRONT)
+    yield Segments(*np.transpose(strokes, (2, 0, 1)), width=1.5, layer=Layer.FRONT, symbol="margin")
     # The label is past whichever end leaves it further inside the view.
     beyond = forward / np.abs(forward).max() * LABEL_REACH * unit
     corners = np.reshape(canvas.box, (2, 2)).T
@@ -52,7 +54,7 @@ def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterato
     gaps = np.minimum(places - corners[0], corners[1] - places) / unit
     room = (gaps - LABEL_REACH).min(axis=1)
     place = places[room.argmax()].clip(*(corners + np.outer([1, -1], LABEL_REACH * unit)))
-    yield Text(place[0], place[1], f"2/‖w‖ = {number(width, 3)}", backed=True)
+    yield Text(place[0], place[1], f"2/‖w‖ = {number(width, 3)}", backed=True, symbol="margin")
 
 
 def _direction(vector: Vector) -> Vector:

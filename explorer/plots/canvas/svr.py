@@ -39,7 +39,9 @@ def _tube(frame: Frame, canvas: CanvasSlice, fit: SvrFit) -> Iterator[Mark]:
         across, y = canvas.place(fit.data)
         ends = np.c_[y, y - np.sign(fit.residuals(at)) * xi][outside]
         places = np.c_[across, across][outside]
-        yield Segments(places, ends, colour=Ink.MUTED, label="slack ξ", layer=Layer.BACK)
+        yield Segments(
+            places, ends, colour=Ink.MUTED, label="slack ξ", layer=Layer.BACK, symbol="ξ"
+        )
 
 
 def _band(

@@ -32,8 +32,15 @@ def draw(frame: Frame) -> Figure:
         label = title.split()[0] if len(curves) > 1 else ""
         marks += [
             Line(steps[now:], values[now:], colour=Ink.FAINT, width=1.5),
-            Line(steps[: now + 1], values[: now + 1], colour=colour, width=2.4, label=label),
-            Points(steps[[now]], values[[now]], colour=colour),
+            Line(
+                steps[: now + 1],
+                values[: now + 1],
+                colour=colour,
+                width=2.4,
+                label=label,
+                symbol="J",
+            ),
+            Points(steps[[now]], values[[now]], colour=colour, symbol="J"),
         ]
     (title, first), *others = curves.items()
     log = frame.settings[LOG_COST] and bool((first > 0).any())

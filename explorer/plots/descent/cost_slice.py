@@ -204,7 +204,7 @@ class CostGrid:
     @cached_property
     def contour_lines(self) -> Line:
         x, y = np.concatenate(list(self.levels.values())).T
-        return Line(x, y, colour=Ink.ACCENT, width=1, opacity=0.45)
+        return Line(x, y, colour=Ink.ACCENT, width=1, opacity=0.45, symbol="J")
 
     @cached_property
     def background(self) -> list[Mark]:

@@ -106,8 +106,8 @@ def shape_marks(sampled: CostGrid) -> list[Mark]:
     level = landscape.cost(landscape.centre)[0]
     touching = contours(sampled.grid.xs, sampled.grid.ys, sampled.heights, [level])
     return [
-        Area(x, y, colour=Ink.GOOD, opacity=0.16),
-        Line(x, y, colour=Ink.GOOD, width=1.8, label="same penalty"),
+        Area(x, y, colour=Ink.GOOD, opacity=0.16, symbol="λ"),
+        Line(x, y, colour=Ink.GOOD, width=1.8, label="same penalty", symbol="λ"),
         Line(*touching, colour=Ink.ACCENT, width=2, label="same loss"),
         Points(*section.place(landscape.centre[None]), shape="plus", size=14, width=0),
     ]

@@ -45,7 +45,9 @@ def draw(frame: Frame) -> Figure:
 
     label = "score" if data.classes and not has_probabilities else "h"
     xs, ys = np.meshgrid(grid.xs, grid.ys)
-    marks: list[Mark] = [Mesh(xs, ys, surface, colour=Ink.RUN, opacity=0.45, label=label)]
+    marks: list[Mark] = [
+        Mesh(xs, ys, surface, colour=Ink.RUN, opacity=0.45, label=label, symbol="h")
+    ]
     for part in (data, data.test):
         if part is not None and part.y is not None:
             x, y = part.X[:, across], part.X[:, up]
@@ -59,7 +61,9 @@ def draw(frame: Frame) -> Figure:
     if len(data) <= MOST_RESIDUALS and len(data.features) == 2 and not data.classes:
         h = np.clip(fit.training_scores(frame.at)[:, 0], 2 * low - high, 2 * high - low)
         x, y = (np.repeat(data.X[:, [j]], 2, axis=1) for j in (across, up))
-        marks.append(Segments(x, y, np.c_[data.y, h], colour=Ink.MUTED, opacity=0.5))
+        marks.append(
+            Segments(x, y, np.c_[data.y, h], colour=Ink.MUTED, opacity=0.5, symbol="residual")
+        )
     notes = [f"Class {data.classes[index]} against the rest."] if len(data.classes) > 2 else []
     if len(data.features) > 2:
         notes.append("A slice, with the other features where the canvas has them.")

@@ -113,9 +113,9 @@ def path_marks(
 
     dotted, sizes = step_dots(x[: now + 1], y[: now + 1], box, viewport)
     yield Line(*part(slice(now, None)), colour=Ink.MUTED, width=1.2, dashed=True)
-    yield Line(*part(slice(now + 1)), colour=Ink.RUN, width=1.1)
-    yield Points(*part(dotted), colour=Ink.RUN, size=sizes, layer=Layer.FRONT)
-    yield Points(*part(slice(now, now + 1)), colour=Ink.RUN, size=11, layer=Layer.FRONT)
+    yield Line(*part(slice(now + 1)), colour=Ink.RUN, width=1.1, symbol="θ")
+    yield Points(*part(dotted), colour=Ink.RUN, size=sizes, layer=Layer.FRONT, symbol="θ")
+    yield Points(*part(slice(now, now + 1)), colour=Ink.RUN, size=11, layer=Layer.FRONT, symbol="θ")
 
 
 def step_dots(x: Vector, y: Vector, box: Box, viewport: Viewport) -> tuple[Indices, Vector]:
@@ -143,7 +143,7 @@ def draw_curve(frame: Frame, section: CostSlice) -> Figure:
         box,
         frame.viewport,
     )
-    marks = [Line(x, values, colour=Ink.ACCENT), *steps]
+    marks = [Line(x, values, colour=Ink.ACCENT, symbol="J"), *steps]
     return Figure(
         marks, section.axes(box)[0], Axis("J(θ)", box[2:]), notes=section.notes(), grid=True
     )

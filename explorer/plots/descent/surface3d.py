@@ -71,7 +71,7 @@ def _bowl(sampled: CostGrid, nodes: int) -> Bowl:
     middles = (values[1:, 1:] + values[:-1, :-1] + values[1:, :-1] + values[:-1, 1:]) / 4
     faces = quantised(sampled.depth(middles), len(SHADES))
     xs, ys = np.meshgrid(grid.xs[kept], grid.ys[kept])
-    mesh = Mesh(xs, ys, height(values), faces=faces, shades=SHADES, opacity=0.88)
+    mesh = Mesh(xs, ys, height(values), faces=faces, shades=SHADES, opacity=0.88, symbol="J")
 
     bottom, top = height(np.array([low, np.fmax.reduce(values, axis=None, initial=low + span)]))
     z = Axis("J(θ)", (bottom - GAP * (top - bottom), top))

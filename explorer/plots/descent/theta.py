@@ -81,8 +81,8 @@ def draw(frame: Frame) -> Figure:
         label = f"λ = {number(reference.strength)}"
         marks.append(Bars(x, height(backdrop), colour=Ink.FAINT, opacity=0.55, label=label))
     marks += [
-        Bars(x[:1], height(theta[:1]), colour=Ink.MUTED),
-        Bars(x[1:], height(theta[1:]), colour=Ink.ACCENT),
+        Bars(x[:1], height(theta[:1]), colour=Ink.MUTED, symbol="θ"),
+        Bars(x[1:], height(theta[1:]), colour=Ink.ACCENT, symbol="θ"),
         Rule(y=0, colour=Ink.MUTED, dashed=False),
         Rule(x=(x[0] + 1) / 2, colour=Ink.FAINT),
     ]

@@ -60,7 +60,13 @@ class Guidance(QObject):
         self._highlight()
 
     def _highlight(self) -> None:
-        step = self._window.document.scene.step
+        """Outline the step's control, and during a lesson, colour the controls' symbols."""
+        step, theme = self._window.document.scene.step, self._window.appearance.theme
+        for control in self._window.panel.controls.values():
+            symbol = SYMBOLS.get(control.setting.symbol) if step else None
+            look = f"color: {theme.colour(symbol.colour).name()};" if symbol else ""
+            if look != control.symbol.styleSheet():
+                control.symbol.setStyleSheet(look)
         self.highlight.shine_on(self._widget(step.highlight) if step and step.highlight else None)
 
     def _widget(self, name: str) -> QWidget | None:

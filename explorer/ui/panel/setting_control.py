@@ -26,6 +26,7 @@ class SettingControl(QWidget):
         symbol, label = setting.symbol, setting.label
         self.title = f"{symbol}  {label}" if symbol else label[:1].upper() + label[1:]
         self.setToolTip(tooltip(setting.help))
+        self.symbol = plain_label(symbol, wrap=False)  # a lesson gives it its colour
         self.note = plain_label(name="note")
         self.problem = plain_label(name="problem")
         self.rows = QVBoxLayout(self)
@@ -68,7 +69,10 @@ class SettingControl(QWidget):
     def heading(self, *beside: QWidget) -> None:
         row = QHBoxLayout()
         row.setSpacing(4)
-        row.addWidget(plain_label(self.title), 1)
+        if self.setting.symbol:
+            row.addWidget(self.symbol)
+            row.addSpacing(3)
+        row.addWidget(plain_label(self.setting.label if self.setting.symbol else self.title), 1)
         for widget in beside:
             row.addWidget(widget)
         self.rows.addLayout(row)
