@@ -66,6 +66,7 @@ def smooth_field(scores: Callable[[Matrix], Matrix], grid: Grid, most: int) -> A
         for each in (grid.xs, grid.ys)
     )
     values = scores(replace(grid, xs=xs, ys=ys).points()).T.reshape(-1, len(ys), len(xs))
+    values = values.astype(np.float32)
     for axis, known, wanted in (2, xs, grid.xs), (1, ys, grid.ys):
         places = np.interp(wanted, known, np.arange(len(known)))
         below = np.minimum(places.astype(int), len(known) - 2)

@@ -20,7 +20,11 @@ class BayesFit(EstimatorFit):
         )
         up = up - up[:, :1]
         if len(up) == 2:
-            return ((up[1] - up[0])[:, None] + (across[1] - across[0]))[None]
+            terms = (
+                np.diff(each, axis=0).astype(np.float32)
+                for each in (up[:, :, None], across[:, None])
+            )
+            return np.add(*terms)
         joint = up[:, :, None] + across[:, None, :]
         likelihoods = np.exp(joint - joint.max(axis=0), dtype=np.float32)
         return self.as_scores(likelihoods / likelihoods.sum(axis=0))

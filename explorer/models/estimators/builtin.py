@@ -105,7 +105,7 @@ def _model(
     settings: tuple[Setting[Any], ...],
     for_classes: Sequence[str],
     for_numbers: Sequence[str] = (),
-    **details: Any,
+    geometric: bool = False,
 ) -> Model:
     """A classifier, with a regressor of the same name if there are formulas `for_numbers`."""
     name, title, short_title = names
@@ -123,13 +123,15 @@ def _model(
         short_title=short_title,
         group=GROUP,
         late_imports=True,
-        **{"plots": ("canvas", "validation", "learning"), **details},
+        plots=("canvas", "cost" if kind.iterative else "roc", "predicted"),
+        geometric=geometric,
     )
     regressor = replace(
         classifier,
         task=Task.NUMBERS,
         own_settings=tuple(each for each in settings if each is not CLASS_WEIGHT),
         formulas=lambda *_: for_numbers,
+        plots=("canvas", "cost" if kind.iterative else "residuals", "predicted"),
     )
     return replace(classifier, regressor=regressor) if for_numbers else classifier
 
@@ -169,7 +171,6 @@ MODELS = (
         (TREES, DEPTH, LEAF, CLASS_WEIGHT),
         (r"P(c \mid x) = \frac{1}{T} \sum_{t=1}^{T} P_t(c \mid x)", _AVERAGED),
         (r"h(x) = \frac{1}{T} \sum_{t=1}^{T} h_t(x)", _AVERAGED),
-        plots=("canvas", "predicted", "learning"),
     ),
     _model(
         ("naive-bayes", "Naive Bayes", "Naive Bayes"),
@@ -188,6 +189,5 @@ MODELS = (
         (LAYERS, ACTIVATION, DECAY, EPOCHS, RATE, CLASS_WEIGHT),
         (_HIDDEN, r"P(c \mid x) = \mathrm{softmax}(W a_L + b)_c"),
         (_HIDDEN, r"h(x) = w \cdot a_L + b"),
-        plots=("canvas", "cost", "predicted"),
     ),
 )
