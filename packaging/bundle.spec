@@ -3,6 +3,7 @@
 import re
 import runpy
 import shutil
+import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -23,7 +24,7 @@ UNUSED += ["IPython", "rich", "pygments", "setuptools", "fontTools", "readline",
 # Parts of the libraries that the app never loads.
 UNUSED += ["PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools"]
 UNUSED += ["PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"]
-UNUSED += ["ssl", "_ssl", "sqlite3", "curses"]
+UNUSED += ["ssl", "_ssl", "sqlite3", "curses", "scipy.io._fast_matrix_market._fmm_core"]
 UNUSED_FILES = re.compile(
     r"""
     # Qt's GTK theme would load the desktop's own modules into the bundle's copy of GTK.
@@ -106,6 +107,10 @@ write_notices = runpy.run_path(str(HERE / "notices.py"))["write_notices"]
 write_notices([source for _, source, kind in contents if kind != "SYMLINK"], folder / "licences")
 
 if sys.platform == "linux":
+    # These hold much debugging information. Stripping the others would gain little.
+    for pattern in "libpython*", "python3*/lib-dynload/*", "llvmlite/binding/libllvmlite.so":
+        for library in (folder / "_internal").glob(pattern):
+            subprocess.run(["strip", "--strip-unneeded", library], check=True)
     shutil.copytree(HERE / "desktop", folder / "desktop")
     shutil.copy(ICON, folder / "desktop")
 elif sys.platform == "win32":

@@ -146,7 +146,13 @@ class Toolbar(QToolBar):
         window, commands, menu = self._window, self._commands, self._menu("File")
         self._for_lessons = (
             action(window, "Edit the steps", commands.edit_steps, "Ctrl+Shift+L"),
-            action(window, "Present", commands.present, "F5", "Show the steps full screen"),
+            action(
+                window,
+                "Present",
+                commands.present,
+                "F5; Ctrl+Shift+Return",
+                "Show the steps full screen",
+            ),
             action(window, "Save as handout…", commands.save_handout),
             action(window, "Mark students' files…", commands.mark_files),
         )
