@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMainWindow,
     QMessageBox,
+    QPlainTextEdit,
     QWidget,
 )
 
@@ -156,7 +157,9 @@ class Window(QMainWindow):
     def teaching(self) -> "Teaching":
         from explorer.ui.teaching.teaching import Teaching
 
-        teaching = Teaching(self, self.document, self.solver, self.files, self.appearance)
+        teaching = Teaching(
+            self, self.document, self.solver, self.scheduler, self.files, self.appearance
+        )
         teaching.changed.connect(self._follow_teaching)
         self._parts.append(teaching)
         self._area.editor.hold(teaching.editor)
@@ -267,7 +270,7 @@ class Window(QMainWindow):
     def event(self, event: QEvent) -> bool:
         """In any text box, Ctrl+Backspace deletes a word and is not the shortcut for Clear."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            typing = isinstance(self.focusWidget(), QLineEdit)
+            typing = isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit)
             if typing and event.key() == Qt.Key.Key_Backspace:
                 event.accept()
                 return True
@@ -337,6 +340,7 @@ class Window(QMainWindow):
         self.toolbar.lessons.setChecked(bool(self.document.scene.lesson) and not self._editing)
         self.document.set_authoring(self._editing)
         if self.presenting:
+            self._area.centre.setFocus()
             self.document.show_whole_app(False)
         self.arrange_side()
         self.guidance.follow()

@@ -24,7 +24,7 @@ from explorer.models.catalogue import MODEL, used_by
 from explorer.models.common import DATA_SETTINGS, SCALING
 from explorer.models.fit import Reading
 from explorer.models.model import no_formulas
-from explorer.models.settings import Hint, Name, Names, Setting
+from explorer.models.settings import Hint, Name, Names, Setting, Settings
 from explorer.plots.catalogue import SETTINGS
 from explorer.plots.plot import Plot
 from explorer.scene.comparison import COMPARE
@@ -219,8 +219,7 @@ class Panel(QFrame):
         values, found = self._document.scene.settings, []
         for setting in settings:
             hint = self._hint(setting)
-            nothing_offered = isinstance(setting, Name | Names) and not hint.options
-            if setting.when(values) and not (hint.hidden or nothing_offered):
+            if has_control(setting, values, hint):
                 if setting.name not in self.controls:
                     self.controls[setting.name] = control_for(setting, self._document)
                     self.controls[setting.name].setParent(self._contents)
@@ -263,6 +262,12 @@ class Panel(QFrame):
         ]
         for first, second in pairwise(focusable):
             self.setTabOrder(first, second)
+
+
+def has_control(setting: Setting[Any], values: Settings, hint: Hint) -> bool:
+    """Whether the setting applies at present, and has anything to choose from."""
+    nothing_offered = isinstance(setting, Name | Names) and not hint.options
+    return setting.when(values) and not (hint.hidden or nothing_offered)
 
 
 def _is_heading(widget: QWidget) -> bool:

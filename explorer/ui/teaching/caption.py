@@ -36,7 +36,8 @@ class Caption(QFrame):
         self._scroller.setWidget(self.text)
         self.text.setAutoFillBackground(False)
         row, buttons, corner = QHBoxLayout(self), QHBoxLayout(), QVBoxLayout()
-        row.setContentsMargins(2 * MARGIN, MARGIN, MARGIN, 0)
+        self._scroller.setViewportMargins(0, 4, 0, 0)  # level with the buttons
+        row.setContentsMargins(2 * MARGIN, MARGIN - 4, MARGIN, 0)
         for widget in self.reveal, self.back, self.place, self.forward, self.leave:
             buttons.addWidget(widget)
         corner.addLayout(buttons)
@@ -76,7 +77,7 @@ class Caption(QFrame):
         needed = max(
             self.text.heightForWidth(self._scroller.width()), self.leave.sizeHint().height()
         )
-        self.setFixedHeight(min(needed + 2, round(TALLEST * self.window().height())) + MARGIN)
+        self.setFixedHeight(min(needed + 4, round(TALLEST * self.window().height())) + MARGIN)
 
 
 def _outcome(step: Step) -> str:
@@ -89,6 +90,7 @@ def _outcome(step: Step) -> str:
 
 def _button(text: str, name: str) -> QToolButton:
     button = styled(QToolButton(), name=name)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # each has a key, and Space must play the run
     button.setText(text)
     button.setToolTip(name)
     return button

@@ -25,6 +25,7 @@ from explorer.scene.lessons.lesson import Lesson
 from explorer.scene.lessons.steps import begun
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document
+from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.style import Style
@@ -38,7 +39,9 @@ MOST_ROWS = 4.5  # of the list of steps, before it scrolls
 class StepEditor(QWidget):
     said = Signal(str)
 
-    def __init__(self, document: Document, solver: Solver, style: Style) -> None:
+    def __init__(
+        self, document: Document, solver: Solver, scheduler: RedrawScheduler, style: Style
+    ) -> None:
         super().__init__()
         self._document, self._solver = document, solver
         self._shown: tuple[Lesson, int] | None = None
@@ -56,7 +59,7 @@ class StepEditor(QWidget):
         self.record = _tool("Update the step", "Make this scene the one that the step sets up")
         self.revert = _tool("Go back", "Return to the scene that the step sets up")
         self.changed_note = QWidget()
-        self.form = StepForm(style)
+        self.form = StepForm(style, scheduler)
         self.present = _button("Present", "Show the steps full screen.")
         self.hand_out = _button("Handout…", "Save a copy without the answers and takeaways.")
         self.done = _button("Done", "See the lesson as a student does.")
@@ -77,6 +80,7 @@ class StepEditor(QWidget):
         document.changed.connect(self._follow)
         document.changed.connect(self._gather_facts)
         solver.changed.connect(self._gather_facts)
+        scheduler.shown.connect(self._show_controls)
         solver.playback_changed.connect(self._show_difference)
 
     def add_step(self) -> None:
@@ -145,6 +149,10 @@ class StepEditor(QWidget):
         self.down.setEnabled(at < len(lesson.steps) - 1)
         self.form.show_step(scene, another)
         self._show_difference()
+
+    def _show_controls(self) -> None:
+        if self.isVisible() and not self._document.in_gesture:
+            self.form.show_controls(self._document.scene)
 
     def _show_difference(self) -> None:
         scene = self._document.scene

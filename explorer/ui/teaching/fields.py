@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QPushButton, QSizePolicy
 
 from explorer.ui.widgets import menu_text, styled
@@ -31,6 +31,8 @@ class Paragraphs(QPlainTextEdit):
         super().__init__(tabChangesFocus=True, placeholderText=placeholder)
         self._fewest_lines = fewest_lines
         self.setAccessibleName(name)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(1)
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.textChanged.connect(lambda: self.edited.emit(self.toPlainText()))
@@ -59,7 +61,7 @@ class _StayingMenu(QMenu):
     """A menu that stays open while its entries are ticked."""
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if entry := self.actionAt(event.position().toPoint()):
+        if (entry := self.actionAt(event.position().toPoint())) and entry.isCheckable():
             entry.trigger()
         else:
             super().mouseReleaseEvent(event)
@@ -74,25 +76,35 @@ class Ticks(QPushButton):
         super().__init__()
         styled(self, "ticks", name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.entries = _StayingMenu(self)
-        self.entries.triggered.connect(self._report)
-        self.setMenu(self.entries)
+        self._menu, self._more = _StayingMenu(self), _StayingMenu("More", self)
+        self.setMenu(self._menu)
         self._options: Mapping[str, str] = {}
+        self.entries: dict[str, tuple[QMenu, QAction]] = {}
 
-    def show_options(self, options: Mapping[str, str], ticked: Collection[str]) -> None:
-        if options != self._options and not self.entries.isVisible():
-            self._options = options
-            self.entries.clear()
+    def show_options(
+        self, options: Mapping[str, str], ticked: Collection[str], folded: Collection[str] = ()
+    ) -> None:
+        """The `folded` options go in a submenu."""
+        if options != self._options and not (self._menu.isVisible() or self._more.isVisible()):
+            self._options, self.entries = options, {}
+            self._menu.clear()
+            self._more.clear()
             for key, title in options.items():
-                entry = self.entries.addAction(menu_text(title))
+                menu = self._more if key in folded else self._menu
+                entry = menu.addAction(menu_text(title), self._report)
                 entry.setCheckable(True)
-                entry.setData(key)
-        for entry in self.entries.actions():
-            entry.setChecked(entry.data() in ticked)
+                self.entries[key] = menu, entry
+            if folded:
+                self._menu.addMenu(self._more)
+        for key, (_, entry) in self.entries.items():
+            entry.setChecked(key in ticked)
         titles = [title for key, title in options.items() if key in ticked]
         more = f" + {len(titles) - 1}" if len(titles) > 1 else ""
-        self.setText(menu_text(titles[0]) + more if titles else "None")
+        # The spaces stand in for padding, which Qt ignores on the left of a button with a menu.
+        self.setText(f"  {menu_text(titles[0])}{more}" if titles else "  None")
         self.setToolTip(", ".join(titles))
 
     def _report(self) -> None:
-        self.edited.emit(tuple(each.data() for each in self.entries.actions() if each.isChecked()))
+        self.edited.emit(
+            tuple(key for key, (_, entry) in self.entries.items() if entry.isChecked())
+        )

@@ -96,6 +96,7 @@ class Homework(QObject):
         self.progress.setWindowTitle("ML Explorer")
         self.progress.setAutoReset(False)
         self.progress.canceled.connect(self._cancel)
+        self.progress.rejected.connect(self._cancel)
         self.progress.open()
         self._marker.submit(job, output)
 

@@ -7,13 +7,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from explorer.models.catalogue import used_by
-from explorer.models.settings import Setting
+from explorer.models.settings import Hint, Setting
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.lessons.authoring import side_plot
 from explorer.scene.lessons.lesson import PARTS, Step
 from explorer.scene.scene import Scene
+from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.worker import Report, Worker
-from explorer.ui.lessons.math_text import FORMULA, MathText, typeset_all
+from explorer.ui.lessons.markup import FORMULA
+from explorer.ui.lessons.math_text import MathText, typeset_all
+from explorer.ui.panel.panel import has_control
 from explorer.ui.style import Style
 from explorer.ui.teaching.fields import Paragraphs, Ticks
 from explorer.ui.teaching.question_form import QuestionForm, labelled
@@ -27,9 +30,9 @@ class StepForm(QWidget):
     edited = Signal(str, object)  # the name of the edit, and the step's new fields
     side_plot_chosen = Signal(str)
 
-    def __init__(self, style: Style) -> None:
+    def __init__(self, style: Style, scheduler: RedrawScheduler) -> None:
         super().__init__()
-        self._step = Step()
+        self._step, self._scheduler = Step(), scheduler
         self.typesetter = Worker(self)
         self.words = {
             "text": Paragraphs("Text", r"What to say. LaTeX goes in dollar signs: $\alpha$", 2),
@@ -61,7 +64,7 @@ class StepForm(QWidget):
         self.controls.edited.connect(self._choose_controls)
         self.parts.edited.connect(partial(self._send, "show"))
         self.side.activated.connect(lambda: self.side_plot_chosen.emit(self.side.currentData()))
-        self.locked.clicked.connect(partial(self._send, "locked"))
+        self.locked.clicked.connect(lambda: self._send("locked", self.locked.isChecked()))
         self.typesetter.reported.connect(self._show_preview)
 
     def show_step(self, scene: Scene, another: bool) -> None:
@@ -74,9 +77,7 @@ class StepForm(QWidget):
         if step.text != before.text:
             self.typesetter.submit(partial(typeset_all, [step.text]), step.text)
         self.question.show_step(step, another)
-        offered = {each.name: _title(each) for each in _offered(scene, step)}
-        ticked = (EVERYTHING,) if step.controls is None else step.controls
-        self.controls.show_options({EVERYTHING: "The whole app", **offered}, ticked)
+        self.show_controls(scene)
         titles = {part: PART_TITLES.get(part, part.capitalize()) for part in PARTS}
         self.parts.show_options(titles, [part for part in PARTS if step.shows(part)])
         self.parts.setEnabled(step.controls is not None)
@@ -87,6 +88,20 @@ class StepForm(QWidget):
                 self.side.addItem(plot.title, plot.name)
         self.side.setCurrentIndex(self.side.findData(side_plot(scene.lesson, scene.work.at)))
         self.locked.setChecked(step.locked)
+
+    def show_controls(self, scene: Scene) -> None:
+        """Offer the settings that the panel has for this scene, and any others that are ticked."""
+        controls, hints = self._step.controls, self._scheduler.hints
+        of_plots = [each for name in scene.plots[:2] for each in PLOTS[name].settings]
+        offered = [
+            each
+            for each in (*used_by(scene.model), *of_plots)
+            if has_control(each, scene.settings, hints.get(each.name, Hint()))
+        ]
+        offered += [SETTINGS[name] for name in controls or ()]
+        titles = {EVERYTHING: "The whole app"} | {each.name: _title(each) for each in offered}
+        folded = [each.name for each in offered if each.more]
+        self.controls.show_options(titles, (EVERYTHING,) if controls is None else controls, folded)
 
     def _send(self, name: str, value: Any) -> None:
         self.edited.emit(name, {name: tuple(value) if isinstance(value, list) else value})
@@ -106,13 +121,9 @@ class StepForm(QWidget):
             self.bad_formula.setVisible(bool(failed))
 
 
-def _offered(scene: Scene, step: Step) -> list[Setting[Any]]:
-    """The settings that have an effect on the scene, and any others that the step names."""
-    of_plots = [each for name in scene.plots[:2] for each in PLOTS[name].settings]
-    in_use = [each for each in (*used_by(scene.model), *of_plots) if each.when(scene.settings)]
-    in_use.sort(key=lambda each: each.more)
-    return [*in_use, *(SETTINGS[name] for name in step.controls or ())]
-
-
 def _title(setting: Setting[Any]) -> str:
-    return f"{setting.symbol}  {setting.label}" if setting.symbol else setting.label
+    return (
+        f"{setting.symbol}  {setting.label}"
+        if setting.symbol
+        else setting.label[:1].upper() + setting.label[1:]
+    )

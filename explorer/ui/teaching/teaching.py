@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from explorer.ui.document import Document
+from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Worker
 from explorer.ui.files.files import Files
@@ -17,13 +18,19 @@ class Teaching(QObject):
     changed = Signal()  # `editing` or `presenting` has
 
     def __init__(
-        self, window: QMainWindow, document: Document, solver: Solver, files: Files, style: Style
+        self,
+        window: QMainWindow,
+        document: Document,
+        solver: Solver,
+        scheduler: RedrawScheduler,
+        files: Files,
+        style: Style,
     ) -> None:
         super().__init__(window)
         self._document, self._files = document, files
         self._wants_editor = self._was_editing = False
         self._origin = document.origin
-        self.editor = StepEditor(document, solver, style)
+        self.editor = StepEditor(document, solver, scheduler, style)
         self.presenter = Presenter(window, document, style)
         self.homework = Homework(window, document, files)
         self.editor.said.connect(files.said)

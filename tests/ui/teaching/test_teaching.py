@@ -16,9 +16,8 @@ def pick(combo, text):
 
 
 def tick(button, key):
-    menu = button.entries
+    menu, entry = button.entries[key]
     menu.popup(button.pos())
-    [entry] = [each for each in menu.actions() if each.data() == key]
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(entry).center())
     menu.close()
 
@@ -95,6 +94,7 @@ def test_a_lecture_is_presented_with_a_clickers_keys(lecture):
     app.key(Key.Key_PageUp)
     assert not window.toolbar.isVisible()
     assert (caption.text.text, app.result["status"]) == ("two", "diverged")
+    assert [name for name, each in window.panel.controls.items() if each.isVisible()] == ["alpha"]
     QTest.keyClick(app.editor("alpha").bar, Key.Key_PageDown)
     assert app.rest().key(Key.Key_PageDown).scene.work.at == 2
     app.key(Key.Key_Escape)
@@ -108,3 +108,20 @@ def test_a_handout_never_replaces_its_master(drive, tmp_path):
     from_menu(app, "Save as handout…").name_file(master).rest()
     assert "holds your answers" in app.question.text()
     assert master.read_bytes() == before
+
+
+def test_keys_typed_into_a_step_are_not_the_windows_shortcuts(drive):
+    app = drive().key(Key.Key_L, CONTROL)
+    box, points = app.window.teaching.editor.form.words["text"], app.scene.table
+    QTest.keyClicks(box, "a k l word")
+    QTest.keyClick(box, Key.Key_Backspace, CONTROL)
+    assert texts(app.rest()) == ["a k l "]
+    assert app.scene.table is points and not app.scene.pins
+
+
+def test_cancelled_marking_writes_nothing(drive, tmp_path):
+    app = drive(str(master := write(tmp_path / "master.mlscene")))
+    from_menu(app, "Mark students' files…").name_file(master).name_file(tmp_path / "marks.csv")
+    QTest.keyClick(app.window.teaching.homework.progress, Key.Key_Escape)
+    assert app.rest().window.teaching.homework.progress is None
+    assert not (tmp_path / "marks.csv").exists()
