@@ -97,7 +97,10 @@ class Fit(ABC):
         return self.scores(grid.points(), at).T.reshape(-1, *grid.shape)
 
     def finest_field(self) -> float:
-        """About how many nodes `field` can compute in one frame. An idle window asks for more."""
+        """About how many nodes `field` can compute in one frame. An idle window asks for more.
+
+        Infinity means that the nodes cost next to nothing, so the first picture is the finest.
+        """
         return 40_000
 
     def training_scores(self, at: int = -1) -> Matrix:
@@ -160,7 +163,8 @@ class Fit(ABC):
             return f"cluster {prediction + 1}"
         if self.probabilistic:
             about = self.decision.positive if len(self.data.classes) == 2 else prediction
-            chance = percent(min(self.probabilities(x[None], at)[0, about], 0.999))
+            highest = 1.0 if self.stepped else 0.999  # only a vote can be certain
+            chance = percent(min(self.probabilities(x[None], at)[0, about], highest))
             return f"{self.data.classes[prediction]}   P({self.data.classes[about]}) = {chance}"
         if self.data.classes:
             return str(self.data.classes[prediction])

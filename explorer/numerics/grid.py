@@ -62,7 +62,7 @@ def stepped_field(scores: Callable[[Matrix], Matrix], grid: Grid) -> Array:
 def smooth_field(scores: Callable[[Matrix], Matrix], grid: Grid, most: int) -> Array:
     """Smooth scores at every node, interpolated from at most `most` nodes along each side."""
     xs, ys = (
-        np.linspace(*each[[0, -1]], most) if len(each) > most else each
+        np.linspace(each[0], each[-1], most) if len(each) > most else each
         for each in (grid.xs, grid.ys)
     )
     values = scores(replace(grid, xs=xs, ys=ys).points()).T.reshape(-1, len(ys), len(xs))

@@ -1,5 +1,6 @@
 """Makes a model of an estimator that a Python program supplies."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -16,7 +17,7 @@ from explorer.models import unlisted
 from explorer.models.estimators.fit import Estimator, EstimatorFit, solve
 from explorer.models.estimators.running import Checkpoint, reporting_errors, shortened
 from explorer.models.model import Model
-from explorer.models.settings import Count, Number, Settings
+from explorer.models.settings import Count, Number, Setting, Settings
 
 # A slider whose ends differ by this factor or more is logarithmic.
 LOG_RATIO = 100
@@ -141,7 +142,7 @@ def supplied_model(
     return model
 
 
-def _slider(model: str, key: str, ends: Any, parameters: Mapping[str, Any]) -> Number | Count:
+def _slider(model: str, key: str, ends: Any, parameters: Mapping[str, Any]) -> Setting[Any]:
     """It starts at the estimator's own value, or at its upper end if that is not a number."""
     if key not in parameters:
         known = shortened(", ".join(parameters))
@@ -168,4 +169,4 @@ def _slider(model: str, key: str, ends: Any, parameters: Mapping[str, Any]) -> N
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and bool(np.isfinite(value))
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
