@@ -233,6 +233,7 @@ class Figure:
     # Plots that take the place of this one's axes, and share its axis labels and its legend.
     panels: Sequence[Panel] = ()
     columns: int = 0  # of panels; by default, as many as suit the page
+    held: str = ""  # the values of what is on no axis, which an export's caption states
     readout: str = ""  # shown by the pointer
     rough: bool = False  # a larger time budget would draw it more finely
     # A plot leaves the rest alone. They are set when its figure is composed or exported.

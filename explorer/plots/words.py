@@ -46,6 +46,8 @@ def captioned(figure: Figure, frame: Frame, with_step: bool) -> Figure:
     sentences = [] if MODEL.name in varied else [_model_words(frame, fit, varied)]
     if frame.scene.model.has_data:
         sentences.append(_data_words(frame, fit, varied))
+    if figure.held:
+        sentences.append(figure.held)
     if with_step and not (frame.finished or figure.panels):
         sentences.append(f"Step {fit.steps[frame.index]:,} of {fit.steps[-1]:,}")
     return replace(figure, caption=" ".join(f"{each}." for each in sentences))

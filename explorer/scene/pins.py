@@ -11,7 +11,7 @@ from explorer.models.common import DATA_SETTINGS, POINTS
 from explorer.models.fit import Fit
 from explorer.models.kernel_settings import KERNEL
 from explorer.models.selection.search import undecided
-from explorer.models.settings import Setting, Settings
+from explorer.models.settings import Choice, Setting, Settings
 from explorer.models.unlisted import readable
 from explorer.notation import number, pretty
 from explorer.scene.changes import change
@@ -87,7 +87,9 @@ def _labels(scene: Scene, settings: Settings, fit: Fit) -> Iterator[str]:
     apply = [each for each in used_by(model) if each.when(settings) and each is not POINTS]
     hyperparameters = model.hyperparameters_for(settings)
     headlines = [each for each in (*model.headlines, *hyperparameters) if each in apply]
-    changed = [each for each in hyperparameters if settings[each] != each.default]
+    # A labelled choice that is not folded away, such as the penalty, changes what λ means.
+    choices = [each for each in apply if isinstance(each, Choice) and not (each.bare or each.more)]
+    changed = [each for each in (*hyperparameters, *choices) if settings[each] != each.default]
     mentioned = dict.fromkeys([*headlines[:1], *changed])
     title = model.short_title or model.title
     label = ", ".join([title, *(stated(each, fit.settings[each]) for each in mentioned)])
@@ -111,5 +113,7 @@ def stated(setting: Setting[Any], value: object) -> str:
         return f"{setting.name} {'on' if value else 'off'}"
     if setting is KERNEL:
         return str(value)
+    if isinstance(setting, Choice) and not setting.bare:
+        return f"{setting.label} {value}"
     text = number(value, 3) if isinstance(value, int | float) else value
     return f"{setting.symbol} = {text}" if setting.symbol else f"{readable(setting.name)} {text}"

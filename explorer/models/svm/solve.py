@@ -150,7 +150,7 @@ def run_dual(
     if not setup.hard:
         return run
     why = INSEPARABLE if setup.copies == 1 else NO_TUBE
-    return hard_margin(run, dual, Outcome(Status.STOPPED, why, ALLOW_SLACK))
+    return hard_margin(run, dual, Outcome(Status.STOPPED, why, ALLOW_SLACK, notable=True))
 
 
 def _from_zero(

@@ -23,7 +23,7 @@ from explorer.plots.canvas import (
     svr,
     votes,
 )
-from explorer.plots.canvas.position import SLICE
+from explorer.plots.canvas.position import SLICE, position_words
 from explorer.plots.canvas.slice import (
     ACROSS,
     MACHINE,
@@ -166,6 +166,7 @@ def draw(frame: Frame) -> Figure:
         _to_scale([*shown, *picked_pair(frame, canvas)], frame.viewport),
         *axes(frame, canvas),
         title=title(frame, canvas),
+        held=position_words(canvas.data, canvas.origin, canvas.hidden),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
         rough=canvas.is_rough(marks),

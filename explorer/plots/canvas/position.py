@@ -12,7 +12,7 @@ from explorer.data.encoders import Categories, Dates
 from explorer.data.encoding import Encoding
 from explorer.errors import DataError, SettingError
 from explorer.models.settings import Hint, Position, Settings
-from explorer.notation import counted, pretty
+from explorer.notation import counted, number, pretty
 from explorer.plots.marks import around
 
 SLICE = Position(
@@ -61,6 +61,22 @@ def position_of(encoding: Encoding, x: Vector) -> tuple[float | str, ...]:
         else float(x[span.start])
         for encoder, span in encoding.spans()
     )
+
+
+def position_words(data: Dataset, origin: Vector, hidden: Collection[str]) -> str:
+    """Where the slice cuts the `hidden` columns, for a caption. It lists only those moved."""
+    moved, means = [], _means(data)
+    for encoder, span in data.encoding.spans():
+        if encoder.column in hidden and (origin[span] != means[span]).any():
+            if isinstance(encoder, Categories):
+                value = encoder.value_at(origin[span])
+            else:
+                at = origin[span.start]
+                value = encoder.text(at) if isinstance(encoder, Dates) else number(at)
+            moved.append(f"{pretty(encoder.column)} = {value}")
+    if len(moved) < len(hidden):
+        moved.append("the means of the other columns")
+    return f"Sliced at {', '.join(moved)}" if moved else ""
 
 
 def position_hint(

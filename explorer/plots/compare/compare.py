@@ -52,6 +52,7 @@ def draw(frame: Frame) -> Figure:
         _common([each.figure.x for each in panels if each.figure.x]),
         _common([each.figure.y for each in panels if each.figure.y]),
         title=canvas.title(frame, shared) if shared else subject,
+        held=panels[0].figure.held,
         panels=panels,
         columns=len(rows[1].values) if rows else 0,
         rough=any(each.figure.rough for each in panels),

@@ -14,6 +14,7 @@ from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.fit import Fit
 from explorer.models.fitting import make_problem, solve
 from explorer.models.settings import Settings
+from explorer.plots.canvas.slice import few_valued
 from explorer.scene.scene import Pin
 
 # Indices into the palette, starting with the colours least like the first classes and the present
@@ -25,8 +26,10 @@ _fits: WeakKeyDictionary[Pin, Fit | None] = WeakKeyDictionary()
 
 
 def colour_of(index: int, data: Dataset) -> int:
-    """A pin's colour, which differs from every class's if possible."""
-    return sorted(COLOURS, key=lambda colour: colour in data.colours)[index % len(COLOURS)]
+    """A pin's colour, which differs from every class's or category's if possible."""
+    grouping = None if data.classes else few_valued(data)
+    taken = range(len(grouping[0].values)) if grouping else data.colours
+    return sorted(COLOURS, key=lambda colour: colour in taken)[index % len(COLOURS)]
 
 
 def pin_fit(pin: Pin) -> Generator[None, None, Fit | None]:

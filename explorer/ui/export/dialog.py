@@ -97,7 +97,7 @@ class ExportDialog(QDialog):
         self.themes.setCurrentText("Dark" if snapshots[0].theme is DARK else "Light")
         self.caption = QCheckBox("Caption with the settings")
         self.caption.setChecked(snapshots[0].frame.settings[CAPTION])
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.save = self.buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.save.setDefault(True)
         self._lay_out()

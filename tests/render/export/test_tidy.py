@@ -62,3 +62,17 @@ def test_a_caption_capitalises_only_names(words):
 @pytest.mark.parametrize("title", ["Newton's method", "L-BFGS", "L1 (lasso)", "Adam"])
 def test_a_name_keeps_its_capitals_in_a_sentence(title):
     assert in_sentence(title) == title
+
+
+def test_the_caption_of_a_slice_says_where_it_is(words, tmp_path):
+    path = tmp_path / "bills.csv"
+    rows = (f"{n},{n * n % 11},{'AB'[n % 2]},2024-01-{n:02},{3.5 * n}\n" for n in range(1, 21))
+    path.write_text("age,size,ward,day,bill\n" + "".join(rows))
+    axes = f"{path} --across age --up size"
+    assert "Sliced at the means of the other columns." in " ".join(words(axes)[0])
+    moved = " ".join(words(f"{axes} --slice 0,0,B,2024-01-03")[0])
+    assert "Sliced at ward = B, day = 2024-01-03." in moved
+
+
+def test_a_panel_says_that_its_hard_margin_has_no_solution(words):
+    assert "No boundary" in " ".join(words("moons --kernel linear --compare C=1,inf")[0])
