@@ -28,8 +28,13 @@ from explorer.models.settings import Count, Hint
 from explorer.notation import counted, number, percent, subscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import Kernel, Linear
-from explorer.numerics.kernels.kernel_pca import MOST_PASSES, Components, kernel_pca
-from explorer.numerics.run import Outcome, Status
+from explorer.numerics.kernels.kernel_pca import (
+    MOST_PASSES,
+    Components,
+    kernel_pca,
+    rough_kernel_pca,
+)
+from explorer.numerics.run import Approximate, Outcome, Status
 from explorer.numerics.scaling import Scaling, fit_scaling
 
 COMPONENTS = Count(
@@ -109,17 +114,19 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     shown = problem.watched or problem.previous is not None
     count = max(k, SHOWN_EIGENVALUES if shown else 2)  # a projection needs two
     scaling = fit_scaling(data.X, settings[SCALING], data.encoding.indicators)
-    for news in analyse(kernel_of(settings), scaling, data.X, count):
+    for news in analyse(kernel_of(settings), scaling, data.X, count, problem.dragging):
         if isinstance(news, Progress):
             yield news
         else:
             found, z = news
             asked = replace(z, weights=z.weights[:, :k], b=z.b[:k])
-            yield KernelPCAFit(data, settings, _outcome(found, k), (0,), found, asked)
+            outcome = _outcome(found, k)
+            outcome = Approximate(**vars(outcome)) if problem.dragging else outcome
+            yield KernelPCAFit(data, settings, outcome, (0,), found, asked)
 
 
 def analyse(
-    kernel: Kernel, scaling: Scaling, X: Matrix, count: int
+    kernel: Kernel, scaling: Scaling, X: Matrix, count: int, roughly: bool = False
 ) -> Iterator[Progress | tuple[Components, KernelSum]]:
     """Yield progress, and finally the components with the function that projects any point."""
     if isinstance(kernel, Linear):
@@ -127,9 +134,11 @@ def analyse(
         scaling = replace(scaling, shift=X.mean(axis=0))
     Z = scaling(X)
     check_kernel(kernel, Z)
-    work = kernel_pca(kernel, Z, count)
+    progress, found = partial(Progress, "Finding the components"), None
     try:
-        found = yield from pausing(work, partial(Progress, "Finding the components"))
+        if roughly:
+            found = yield from pausing(rough_kernel_pca(kernel, Z, count), progress)
+        found = found or (yield from pausing(kernel_pca(kernel, Z, count), progress))
     except OverflowError:
         raise not_finite(kernel) from None
     yield found, KernelSum(kernel, scaling, Z, found.weights, -found.offsets)

@@ -29,6 +29,9 @@ class Problem:
     watched: bool = False
     # Whether the answer is wanted at once, so that no step is taken only for the animation.
     hurried: bool = False
+    # Whether a drag is under way. The model may then give a fit whose outcome is `Approximate`,
+    # and is asked again when the drag ends.
+    dragging: bool = False
 
 
 def no_formulas(settings: Settings, data: Dataset) -> Sequence[str]:

@@ -27,6 +27,10 @@ class Outcome:
     notable: bool = False  # whether the message matters even though the run converged
 
 
+class Approximate(Outcome):
+    """The outcome of a shortcut that is close enough to look at, but not to keep."""
+
+
 # The first step is the start itself, so a run yields at least once.
 Run: TypeAlias = Generator[S, None, Outcome]
 # A computation that can be cancelled at any yield. It yields its progress, from 0 to 1.

@@ -8,10 +8,12 @@ from sklearn.decomposition import KernelPCA
 import explorer
 from explorer.errors import DataError, SettingError
 from explorer.models.fit import Progress
-from explorer.models.fitting import make_problem, solve
+from explorer.models.fitting import last, make_problem, solve
+from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels import kernel_pca as numerics
+from explorer.numerics.run import Approximate
 from tests.unlabelled import fit_points, table_of
 
 RINGS, RING = make_circles(400, noise=0.04, factor=0.3, random_state=0)
@@ -130,3 +132,15 @@ def test_many_points_in_the_plane_match_scikit_learn_whatever_the_rank(sigma):
     rival = KernelPCA(2, kernel="rbf", gamma=0.5 / sigma**2, eigen_solver="arpack").fit(X)
     assert ours.summary()["eigenvalues"] == pytest.approx(rival.eigenvalues_, rel=1e-8)
     assert np.abs(ours.predict(X[:20])) == pytest.approx(np.abs(rival.transform(X[:20])), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"sigma": 0.3}, {"sigma": 1.0}, {"sigma": 30.0}, {"kernel": "linear"}]
+)
+def test_the_components_shown_in_a_drag_are_close_to_the_exact_ones(settings):
+    X = make_circles(900, noise=0.1, factor=0.3, random_state=0)[0] * [1.5, 1]
+    exact = pca(X, **settings)
+    rough = last(solve(Problem(exact.data, exact.settings, dragging=True)))
+    assert isinstance(rough.outcome, Approximate) and not isinstance(exact.outcome, Approximate)
+    np.testing.assert_allclose(rough.eigenvalues, exact.eigenvalues, rtol=2e-3)
+    assert abs(rough.scores(X) - exact.scores(X)).max() < 0.01 * abs(exact.scores(X)).max()

@@ -28,6 +28,9 @@ BLOCKS_HELD = 12  # the search space is cut back to its best third once it has t
 MOST_PASSES = 300
 TOLERANCE = 1e-7  # of ‖HKH·v − λv‖/λ; λ itself is then right to about twice as many digits
 ROUNDING = 2e-15  # the error in an eigenvalue, as a share of m·max|K|
+# For `rough_kernel_pca`: the error allowed in K as a share of max|K|, the rank at which to give up,
+# and the fewest points for which it saves time.
+ROUGH_TOLERANCE, MOST_ROUGH_RANK, ROUGH_POINTS = 0.01, 200, 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +76,33 @@ def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
         values, vectors, converged = values[::-1][:k], vectors[:, ::-1][:, :k], np.ones(k, bool)
     else:
         values, vectors, converged = yield from _leading(gram, m, k, noise)
-    values = np.where(np.abs(values) > noise, values, 0.0)
+    return _components(values, vectors, converged, means, diagonal, noise)
+
+
+def rough_kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components | None]:
+    """Nearly the same components, from a low-rank K ≈ GGᵀ. None if that would not be quicker.
+
+    With G centred, an eigenvector w of the small matrix GᵀG gives the eigenvector Gw/√λ of GGᵀ.
+    """
+    m, diagonal = len(X), kernel.diagonal(X)
+    if m < ROUGH_POINTS or not (kernel.mercer and 0 < diagonal.max() < LARGEST_VALUE**0.5):
+        return None
+    G = yield from pivoted_cholesky(kernel, X, MOST_ROUGH_RANK, 2 * ROUNDING, ROUGH_TOLERANCE)
+    if G is None:
+        return None
+    means, G = G @ G.mean(axis=0), _centred(G)
+    G = np.pad(G, [(0, 0), (0, k - G.shape[1])]) if G.shape[1] < k else G
+    values, mixes = np.linalg.eigh(G.T @ G)
+    values, noise = values[::-1][:k], ROUNDING * m * diagonal.max()
+    vectors = G @ mixes[:, ::-1][:, :k] / np.sqrt(np.maximum(values, noise))
+    return _components(values, vectors, np.ones(k, bool), means, diagonal, noise)
+
+
+def _components(
+    values: Vector, vectors: Matrix, converged: Mask, means: Vector, diagonal: Vector, noise: float
+) -> Components:
+    """`means` and `diagonal` are those of K's rows, and an eigenvalue within `noise` is 0."""
+    values, k = np.where(np.abs(values) > noise, values, 0.0), len(values)
     # An eigenvector's sign is arbitrary: make its largest entry positive.
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(k)])
     weights = _centred(vectors) / np.sqrt(np.where(values > 0, values, np.inf))

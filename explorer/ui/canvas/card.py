@@ -196,7 +196,7 @@ class Card(FigureView):
     def _settle(self, change: Change) -> None:
         """Make room for a notice that came during a drag, or take the room back."""
         self.chooser.setVisible(self._document.shows("plot-menu"))
-        if change.released:
+        if change.released and (self.banner or self._notice_height):
             self.arrange()
 
     def _apply_remedy(self) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.models.settings import Choice, Effect
-from explorer.numerics.run import Outcome, Status
+from explorer.numerics.run import Approximate, Outcome, Status
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.plot import NoResult, Result
 from explorer.scene.scene import Scene
@@ -42,6 +42,7 @@ class Request:
     first: bool  # no fit was on show before it
     previous: Fit | None = None  # for a warm start
     hurried: bool = False  # the solver may skip the steps that are only for show
+    dragging: bool = False  # it started during a drag, so its answer may be approximate
     shown_running: bool = False  # snapshots of it have been on show
     share: float | None = None  # how far through its run the user has rewound to
 
@@ -97,7 +98,7 @@ class FitSchedule:
         if request is None or start is None or self._clock() < start:
             return None
         self._running, self._queued, self._may_start = request, None, False
-        self._grace_ends = self._clock() + GRACE
+        self._grace_ends, request.dragging = self._clock() + GRACE, self.dragging
         if request.change.effect is Effect.CONTINUE and self._held_step is None:
             request.previous = self.fit and self.fit.as_solved
             request.hurried = request.change.dragging or self.playback.speed == INSTANT
@@ -131,6 +132,7 @@ class FitSchedule:
                 self._newest.change = Change(Effect.REPLAY)
             elif not self.playback.playing and self._held_step is None:
                 self.playback.play()
+        self._make_exact()
         self._notify()
 
     def reported(self, request: Request, value: object, finished: bool) -> None:
@@ -144,6 +146,7 @@ class FitSchedule:
             self._show(value if isinstance(value, Fit | ExplorerError) else NoResult.CRASHED)
             self._load_run(request)
             self._revise()
+            self._make_exact()
         elif newest and self._clock() - request.made > SLOW:
             self.progress = value if isinstance(value, Progress) else Progress("solving")
             if isinstance(value, Fit):
@@ -212,6 +215,12 @@ class FitSchedule:
     def _ask(self, change: Change) -> None:
         self._newest = self._queued = Request(self.scene, change, self._clock(), self.fit is None)
         self._may_start |= not (change.dragging and (self._running or self.unpainted))
+
+    def _make_exact(self) -> None:
+        """Once a drag is over, ask again for a fit that was approximated during it."""
+        approximate = self.fit and isinstance(self.fit.outcome, Approximate)
+        if approximate and not (self.dragging or self.busy):
+            self._ask(Change())
 
     def _show(self, result: Result) -> None:
         """A fit is shown under the scene's present threshold and positive class."""

@@ -75,4 +75,5 @@ class Solver(QObject):
 
 def _fits(request: Request) -> Iterator[Fit | Progress]:
     problem = make_problem(request.scene.table, request.scene.solver_settings)
-    return solve(replace(problem, previous=request.previous, watched=True, hurried=request.hurried))
+    problem = replace(problem, previous=request.previous, watched=True)
+    return solve(replace(problem, hurried=request.hurried, dragging=request.dragging))

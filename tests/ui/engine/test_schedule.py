@@ -9,7 +9,7 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Progress
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Effect, Settings
-from explorer.numerics.run import Outcome, Status
+from explorer.numerics.run import Approximate, Outcome, Status
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.plot import NoResult, Plot
 from explorer.scene.sources import open_source
@@ -270,6 +270,21 @@ def test_in_a_drag_one_view_is_in_every_frame_and_the_rest_take_turns(machine, p
     assert [len(frame.views) for frame in frames] == [2, 2, 1] * 2
     assert {frame.views[1] for frame in frames[:2]} == set(machine.views) - {lead}
     assert [frame.panel for frame in frames] == [False, False, True] * 2
+
+
+@pytest.mark.parametrize("answered_first", [True, False])
+def test_an_approximate_fit_is_made_exact_when_the_drag_ends(machine, answered_first):
+    rough = run(outcome=Approximate(Status.CONVERGED))
+    machine.edit(dragging=True)
+    if answered_first:
+        assert not machine.answer(rough).fits.busy
+        machine.release(Effect.CONTINUE)
+    else:
+        machine.release(Effect.CONTINUE)
+        machine.answer(rough)
+    assert [request.dragging for request in machine.started[-2:]] == [True, False]
+    assert machine.fits.busy and not surely_finished(rough)
+    assert not machine.answer().fits.busy and surely_finished(machine.fits.fit)
 
 
 def test_when_a_drag_pauses_those_that_missed_their_turn_catch_up(machine):
