@@ -5,7 +5,6 @@ from typing import Any
 
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL
-from explorer.models.common import NOISE, POINTS, SEED
 from explorer.scene.changes import generate
 from explorer.scene.formats.annotations_json import annotations_from_json, annotations_to_json
 from explorer.scene.formats.json_text import Node
@@ -18,7 +17,7 @@ from explorer.scene.formats.parts_json import (
     view_from_json,
 )
 from explorer.scene.lessons.lesson import PARTS, Changes, Lesson, Record, Step, Work
-from explorer.scene.lessons.steps import applied, difference, set_up
+from explorer.scene.lessons.steps import applied, difference, generate_alike, set_up
 from explorer.scene.scene import Scene
 
 # Each step's scene is made from all the steps before it.
@@ -173,7 +172,7 @@ def _changes(node: Node, before: Scene, regenerate: bool = False) -> Changes:
         raise node["settings"][MODEL.name].wrong("the name of a model")
     after = before.settings.updated(settings)
     table = data_from_json(node, after, before.table)
-    stale = any(after[each] != before.settings[each] for each in (POINTS, NOISE, SEED))
+    stale = not generate_alike(before.settings, after)
     if regenerate and stale and table is before.table and table.recipe:
         table = generate(table.recipe, after)
     view = view_from_json(node["view"], len(table))

@@ -7,17 +7,20 @@ from typing import Any
 
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL_SETTINGS
-from explorer.models.common import NOISE, POINTS, SEED
 from explorer.models.fit import Fit
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Setting
 from explorer.scene.changes import generate, is_as_generated
 from explorer.scene.lessons import goals
 from explorer.scene.lessons.lesson import Changes, Lesson, Record, Step, Work
-from explorer.scene.lessons.steps import applied, checked_changes, difference, set_up
+from explorer.scene.lessons.steps import (
+    applied,
+    checked_changes,
+    difference,
+    generate_alike,
+    set_up,
+)
 from explorer.scene.scene import Scene
-
-GENERATING = {POINTS.name, NOISE.name, SEED.name}
 
 
 def is_right(step: Step, answer: float | None) -> bool:
@@ -44,8 +47,9 @@ def share_done(lesson: Lesson, work: Work) -> float:
 def record_of(scene: Scene) -> Record:
     """The student's present state, as changes to what the present step set up."""
     assert scene.lesson
-    changes = difference(set_up(scene.lesson, scene.work.at), scene)
-    if GENERATING & set(changes.settings) and is_as_generated(scene):
+    start = set_up(scene.lesson, scene.work.at)
+    changes = difference(start, scene)
+    if not generate_alike(start.settings, scene.settings) and is_as_generated(scene):
         changes = replace(changes, table=None)  # the settings make it again
     return Record(changes=replace(changes, annotations=None))
 
@@ -98,9 +102,7 @@ class Marker:
             if self._may_change(step, name, value)
         }
         scene = applied(start, replace(changes, settings=settings))
-        regenerated = any(
-            scene.settings[each] != start.settings[each] for each in (POINTS, NOISE, SEED)
-        )
+        regenerated = not generate_alike(start.settings, scene.settings)
         if regenerated and changes.table is None and start.table.recipe:
             table = generate(start.table.recipe, scene.settings)
             scene = applied(scene, Changes(view=changes.view, table=table))

@@ -7,7 +7,8 @@ from typing import Any
 
 from explorer.errors import SettingError
 from explorer.models.catalogue import MODEL
-from explorer.models.settings import Setting, parse_settings
+from explorer.models.common import NOISE, POINTS, SEED
+from explorer.models.settings import Setting, Settings, parse_settings
 from explorer.scene.lessons.lesson import Changes, Lesson, Step, Work
 from explorer.scene.scene import Scene, View
 
@@ -47,6 +48,11 @@ def difference(before: Scene, after: Scene) -> Changes:
     view = {each.name: getattr(after.view, each.name) for each in fields(View)}
     changed = {name: value for name, value in view.items() if value != getattr(implied, name)}
     return replace(changes, view=changed)
+
+
+def generate_alike(one: Settings, other: Settings) -> bool:
+    """Whether both settings would generate the same data."""
+    return (one[POINTS], one[NOISE], one[SEED]) == (other[POINTS], other[NOISE], other[SEED])
 
 
 def without_lesson(scene: Scene) -> Scene:

@@ -17,7 +17,8 @@ class _Choice(QPushButton):
     """A button whose text wraps, and may hold formulas."""
 
     def __init__(self, text: MathText) -> None:
-        super().__init__(checkable=True, autoExclusive=False)
+        super().__init__()
+        self.setCheckable(True)
         styled(self, "choice", plain(text.text)).setCursor(Qt.CursorShape.PointingHandCursor)
         text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         row = QHBoxLayout(self)

@@ -64,7 +64,7 @@ class LessonPage(QWidget):
         self.worker.reported.connect(self._receive)
         self.place, self.title = plain_label(name="heading"), plain_label(name="lesson-title")
         self.steps = StepBar(style)
-        self.name = TextBox(placeholderText="Your name", maxLength=LONGEST_NAME, visible=False)
+        self.name = TextBox(placeholderText="Your name", maxLength=LONGEST_NAME)
         self.name.setAccessibleName("Your name")
         self.name.textEdited.connect(self._sign)
         self.text, self.hint, self.takeaway = MathText(style), MathText(style), MathText(style)
@@ -131,6 +131,7 @@ class LessonPage(QWidget):
             self._show_result(step, work.record(work.at))
 
     def _lay_out(self) -> None:
+        widget: QWidget
         top, result, bottom, body = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
         top.addWidget(self.gallery)
         top.addStretch()
@@ -178,8 +179,8 @@ class LessonPage(QWidget):
         column.addLayout(bottom)
 
     def _receive(self, report: Report) -> None:
-        if report.finished and report.ticket is self._step:
-            self._fill(report.ticket, report.value)
+        if report.finished and self._step and report.ticket is self._step:
+            self._fill(self._step, report.value)
             self.refresh()
 
     def _fill(self, step: Step, drawings: Drawings) -> None:

@@ -19,6 +19,7 @@ from explorer.scene.lessons.lesson import Lesson, Record, Work
 from explorer.scene.lessons.marking import Marker, record_of, share_done
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document
+from explorer.ui.engine.fit_schedule import Cancelled
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
 
@@ -114,10 +115,13 @@ class LessonProgress(QObject):
         unmet = (
             scene.step and scene.step.goal and scene.work.record(scene.work.at) in (None, Record())
         )
+        settled = not (self._solver.busy or self._document.in_gesture)
         if not unmet or self._document.authoring:
             self._show_obstacle("")
-        elif fit and not (self._solver.busy or self._document.in_gesture):
-            self.worker.call(partial(_judged, scene, fit), scene)
+        elif fit and settled and not isinstance(fit.outcome, Cancelled):
+            # A warm-started run is not the one that marking would judge, so it is run again.
+            whole = None if self._solver.fits.abridged else fit
+            self.worker.call(partial(_judged, scene, whole), scene)
 
     def _receive(self, report: Report) -> None:
         if report.error:
@@ -136,7 +140,7 @@ class LessonProgress(QObject):
             self.judged.emit()
 
 
-def _judged(scene: Scene, fit: Fit) -> tuple[Record | None, str]:
+def _judged(scene: Scene, fit: Fit | None) -> tuple[Record | None, str]:
     """The record of this state if it meets the goal, and any rule of the step that it breaks."""
     assert scene.lesson
     arguments = scene.lesson, scene.work.at, (record := record_of(scene))
