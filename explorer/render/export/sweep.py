@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from explorer.data.dates import typed_date
+from explorer.data.encoders import Dates
 from explorer.errors import ExplorerError, SettingError
 from explorer.models.catalogue import used_by
 from explorer.models.common import NOISE, POINTS
@@ -36,6 +38,7 @@ class Slider:
 
     setting: Number | Count
     changes: Callable[[float], Mapping[str, object]]
+    dates: Dates | None = None  # the column's encoder, if the slider's values are dates
 
     def ends(self, settings: Settings) -> tuple[float, float]:
         """A range to offer: the slider's, or on a long scale a factor of ten around its value."""
@@ -49,13 +52,18 @@ class Slider:
         """Values that are evenly spaced on the slider. Whole numbers are not repeated."""
         if not 2 <= count <= MOST_FRAMES:
             raise SettingError(f"A sweep has from 2 to {MOST_FRAMES} frames, not {count:,}.")
+        if self.dates:
+            start, end = (typed_date(str(each).strip()) for each in (start, end))
         name, ends = self.setting.name, [self.setting.parse(each) for each in (start, end)]
         first, last = (each if isinstance(each, int | float) else np.nan for each in ends)
         if not np.isfinite([first, last]).all() or first == last:
             raise SettingError(f"To sweep {name}, give two different, finite numbers as its ends.")
         values = _spaced(self.setting, min(first, last), max(first, last), count)
+        if self.dates:
+            values = np.unique(self.dates.rounded(np.linspace(first, last, count))).tolist()
         values = values if first < last else values[::-1]
-        labels = [f"{self.setting.title} = {text}" for text in _written(values)]
+        texts = map(self.dates.text, values) if self.dates else _written(values)
+        labels = [f"{self.setting.title} = {text}" for text in texts]
         return Sweep(self.setting.title, tuple(map(Stop, labels, map(self.changes, values))))
 
 
@@ -86,7 +94,9 @@ def sliders(plot: Plot, frame: Frame) -> dict[str, Slider]:
                 name = f"{setting.name}{index + 1}"
                 part = Number(name, label=title, default=low, help="", span=(low, high))
                 changes = partial(_moved, setting.name, hint.value, index)
-                found[name] = Slider(replace(part, bounds=(-1e300, 1e300)), changes)
+                found[name] = Slider(
+                    replace(part, bounds=(-1e300, 1e300)), changes, hint.dates.get(index)
+                )
     return found
 
 

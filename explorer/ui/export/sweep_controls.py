@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
 from explorer.models.settings import Settings
 from explorer.render.export.sweep import MOST_FRAMES, USUAL_FRAMES, Slider, Sweep
@@ -25,6 +25,7 @@ class SweepControls(QWidget):
         self.count.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.swept.addItem("")
         self._range = QWidget(visible=False)
+        self._grid = QGridLayout(self._range)
         self._lay_out()
         self.swept.currentIndexChanged.connect(self._take_slider)
         for signal in self.start.textEdited, self.end.textEdited, self.count.valueChanged:
@@ -58,12 +59,14 @@ class SweepControls(QWidget):
     def _take_slider(self) -> None:
         if slider := self._sliders.get(self.swept.currentData()):
             for box, value in zip((self.start, self.end), slider.ends(self._settings), strict=True):
-                box.setText(typed_form(value))
+                box.setText(slider.dates.text(value) if slider.dates else typed_form(value))
+            # Two dates need the whole row, so the number of frames then goes below them.
+            self._grid.addWidget(self.count, *((1, 0) if slider.dates else (0, 3)))
         self._range.setVisible(bool(slider))
         self.changed.emit()
 
     def _lay_out(self) -> None:
-        row, column = QHBoxLayout(self._range), QVBoxLayout(self)
+        column = QVBoxLayout(self)
         for box, name in (
             (self.swept, "Frames"),
             (self.start, "From"),
@@ -72,9 +75,9 @@ class SweepControls(QWidget):
         ):
             box.setAccessibleName(name)
             box.setToolTip(name)
-        for widget in self.start, plain_label("to"), self.end, self.count:
-            row.addWidget(widget)
-        for layout in row, column:
+        for place, widget in enumerate((self.start, plain_label("to"), self.end, self.count)):
+            self._grid.addWidget(widget, 0, place)
+        for layout in self._grid, column:
             layout.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.swept)
         column.addWidget(self._range)

@@ -76,3 +76,13 @@ def test_the_caption_of_a_slice_says_where_it_is(words, tmp_path):
 
 def test_a_panel_says_that_its_hard_margin_has_no_solution(words):
     assert "No boundary" in " ".join(words("moons --kernel linear --compare C=1,inf")[0])
+
+
+def test_a_slice_is_swept_through_dates_as_dates(qapp, tmp_path):
+    path, page = tmp_path / "bills.csv", tmp_path / "days.html"
+    rows = (f"{n},{n * n % 11},2024-01-{n:02},{3.5 * n}\n" for n in range(1, 21))
+    path.write_text("age,size,day,bill\n" + "".join(rows))
+    flags = "--across age --up size --sweep slice3=2024-01-21:2024-01-01:3 --size 400x300"
+    assert main(["export", str(path), *flags.split(), "-o", str(page)]) == 0
+    days = re.findall(r"day = (2024-01-\d\d)", page.read_text("utf-8"))
+    assert list(dict.fromkeys(days)) == ["2024-01-21", "2024-01-11", "2024-01-01"]
