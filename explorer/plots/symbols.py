@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from explorer.plots.figure import Colour, Figure, Image, Ink, Line, Mark, Segments
+from explorer.plots.figure import Colour, Figure, Image, Ink, Line, Mark, Segments, Text
 
 VIOLET, PINK = 6, 3  # in the classes' palette
 DIMMED, THICKENED = 0.25, 1.5  # the other marks' opacity, and the pixels that a lit line gains
@@ -51,7 +51,8 @@ def lit(figure: Figure, symbol: str) -> Figure:
 
 def _lit(mark: Mark, symbol: str) -> Mark:
     if mark.symbol != symbol:
-        return mark if isinstance(mark, Image) else replace(mark, opacity=DIMMED * mark.opacity)
+        stays = isinstance(mark, Image | Text)
+        return mark if stays else replace(mark, opacity=DIMMED * mark.opacity)
     if isinstance(mark, Line | Segments):
         mark = replace(mark, width=mark.width + THICKENED, opacity=1.0)
     return replace(mark, colour=SYMBOLS[symbol].colour)
