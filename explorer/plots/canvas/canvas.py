@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.data.dataset import Dataset, Task
 from explorer.models.fit import Fit
-from explorer.models.settings import Hint
+from explorer.models.settings import Hint, Switch
 from explorer.notation import number
 from explorer.plots.canvas import (
     curve,
@@ -43,6 +43,14 @@ from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
 # Each is drawn for the fits of its class, in front of the reference curves.
 OVERLAYS = tuple(each.OVERLAY for each in (regression, svm, svr, kmeans, kernel_pca, votes))
+
+SHOW_FIT = Switch(
+    "show_fit",
+    label="show the fit",
+    default=True,
+    more=True,
+    help="Turn this off to see only the points and any pins, and guess the fit before it is shown.",
+)
 
 
 def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
@@ -148,7 +156,9 @@ def draw(frame: Frame) -> Figure:
     points = valued_points if task is Task.NUMBERS else plain_points
     marks: list[Mark] = []
     readout = ""
-    if isinstance(frame.result, Fit):
+    if isinstance(frame.result, Fit) and not frame.settings[SHOW_FIT]:
+        marks += reference_curves.OVERLAY.draw(frame, canvas)
+    elif isinstance(frame.result, Fit):
         if not any(overlay.replaces(frame, canvas) for overlay in overlays):
             marks += _usual_picture(frame, canvas)
             points = clustered_points if task is Task.UNLABELLED else points
@@ -196,7 +206,7 @@ def _to_scale(marks: list[Mark], viewport: Viewport) -> list[Mark]:
 def hints(frame: Frame) -> dict[str, Hint]:
     found = {setting.name: Hint(hidden=True) for setting in PLOT.settings}
     if canvas := lay_out(frame):
-        found |= slice_hints(frame, canvas)
+        found |= slice_hints(frame, canvas) | {SHOW_FIT.name: Hint()}
         for overlay in _overlays(frame):
             found |= {setting.name: Hint() for setting in overlay.settings}
             found |= overlay.hints(frame)
@@ -225,6 +235,7 @@ PLOT = Plot(
         UP,
         SLICE,
         MACHINE,
+        SHOW_FIT,
         *(each for one in OVERLAYS for each in one.settings),
         *reference_curves.OVERLAY.settings,
     ),
