@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from explorer.arrays import Matrix
-from explorer.notation import counted, number
-from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Points, Tabulation, Text
+from explorer.notation import number
+from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Points, Text
 
 # The height in pixels of one word, and of everything else on the page.
-WORD_HEIGHT, OTHER_HEIGHT = 24, 190
+WORD_HEIGHT, OTHER_HEIGHT = 30, 190
 FEWEST_WORDS = 4
+MOST_TERMS = 4  # a longer sum is not written out
 # The two columns of words are this far to each side of the middle, on an axis from −1 to 1.
 COLUMN = 0.3
 
@@ -33,17 +34,21 @@ def figure(both: Matrix, words: Sequence[str], texts: Sequence[str], height: flo
         ends = np.array([-COLUMN, COLUMN]), np.full(2, -place)
         marks += [Line(*ends, colour=Ink.GOOD), Points(*ends, colour=Ink.GOOD, size=7)]
         marks.append(Text(0, -place, number(products[j], 3), bold=True, backed=True))
-    rows = max(FEWEST_WORDS, min(most + 1, max(map(len, columns))))
-    total = f"{counted(len(shared), 'shared word')}: x·z = {number(products.sum(), 3)}"
+    terms = " + ".join(number(product, 3) for product in products[shared])
+    working = f"{terms} = " if 1 < len(shared) <= MOST_TERMS else ""
+    marks += [
+        Text(0, 2.4 - line, f"{name} is {text}", bold=True)
+        for line, (name, text) in enumerate(zip("xz", texts, strict=True))
+    ]
+    last = min(most + 1, max(map(len, columns)))
+    total = f"x·z = {working}{number(products.sum(), 3)}"
+    marks.append(Text(0, -last - 1.4, total, colour=Ink.GOOD, bold=True))
+    spare = (most + 1 - last) / 2
     return Figure(
         marks,
         Axis("", (-1, 1), ticks=()),
-        Axis("", (-rows - 0.7, 0.7), ticks=()),
+        Axis("", (-last - 2 - spare, 3 + spare), ticks=()),
         title="Shared words",
-        notes=[
-            *(f"{name} is {text}" for name, text in zip("xz", texts, strict=True)),
-            Tabulation([[total]], strong=[(0, 0)]),
-        ],
     )
 
 

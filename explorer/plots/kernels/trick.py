@@ -31,6 +31,8 @@ FEWEST_ROWS = 6
 # A page this tall has room above six components for a picture of the two points.
 TALL = 520
 MOST_PICTURED = 1000
+# A text is cut to fit the page, at about this many pixels a character.
+CHARACTER_WIDTH, SHORTEST_TEXT = 10, 12
 
 
 def pair(data: Dataset, picked: tuple[int, ...]) -> Indices:
@@ -47,8 +49,10 @@ def draw(frame: Frame) -> Figure:
     both = view.points(chosen)
     only_words = all(each.sparse for each in data.encoding.encoders())
     if only_words and isinstance(view.kernel, Linear):
-        texts = [row_name(frame.scene.table, row) for row in data.rows[chosen]]
-        return shared_words.figure(both, data.features, texts, frame.viewport.page[1])
+        width, height = frame.viewport.page
+        length = max(SHORTEST_TEXT, int(width / CHARACTER_WIDTH))
+        texts = [row_name(frame.scene.table, row, length) for row in data.rows[chosen]]
+        return shared_words.figure(both, data.features, texts, height)
     # Of word counts, only the words in these two texts give components that are not 0.
     used = np.flatnonzero(both.any(axis=0)) if data.encoding.sparse else np.arange(both.shape[1])
     kernel = view.kernel if isinstance(view.kernel, Polynomial) else Polynomial(2)

@@ -19,9 +19,9 @@ def shown(picked, **changes):
 def test_shared_words_are_joined_and_add_up_to_the_dot_product():
     # "Our team won the match" and "We lost the football match" have five words each.
     figure, words = shown((1, 9))
-    assert words == ["x", "match", "the", "z", "match", "the", "0.2", "0.2"]
+    assert words[:8] == ["x", "match", "the", "z", "match", "the", "0.2", "0.2"]
     assert sum(isinstance(mark, Line) for mark in figure.marks) == 2
-    assert figure.notes[-1].rows == [["2 shared words: x·z = 0.4"]]
+    assert figure.marks[-1].text == "x·z = 0.2 + 0.2 = 0.4"
 
 
 def test_a_short_page_counts_the_words_that_it_leaves_out():
