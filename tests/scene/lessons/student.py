@@ -7,6 +7,8 @@ import numpy as np
 from explorer.models.fitting import fit_table
 from explorer.plots.canvas import strokes
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
+from explorer.plots.kernels.gram import sorted_gram
+from explorer.plots.kernels.kernel_view import view_of
 from explorer.plots.plot import Frame
 from explorer.scene import edits, pins
 from explorer.scene.changes import change
@@ -23,6 +25,16 @@ def fitted(scene):
 
 def facts(scene):
     return goals.gather(scene, fitted(scene), SETTINGS)
+
+
+def gram_of(scene):
+    return sorted_gram(view_of(fitted(scene)))
+
+
+def separates(values, y):
+    """Whether one threshold on these values tells two classes apart."""
+    low, high = sorted((values[y == 0], values[y == 1]), key=np.mean)
+    return bool(low.max() < high.min())
 
 
 def choose(**settings):

@@ -1,19 +1,29 @@
 import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
 
-from tests.scene.lessons.student import (
-    choose,
-    fitted,
-    worked,
-)
+from tests.scene.lessons.student import choose, fitted, separates, worked
 
-SOLUTIONS = {
-    1: [choose(kernel="gaussian")],
-    2: [choose(component="2")],
+
+def separating(scene):
+    """Whether each component alone tells the hits from the misses."""
+    fit = fitted(scene)
+    return [separates(component, fit.data.y) for component in fit.scores(fit.data.X).T]
+
+
+def changes_distances(scene):
+    fit = fitted(scene)
+    return int(not np.allclose(pdist(fit.scores(fit.data.X)), pdist(fit.data.X)))
+
+
+SOLUTIONS = {3: [choose(sigma=0.7)]}
+ANSWERS = {
+    1: lambda scene: int(not separating(scene)[0]),
+    2: changes_distances,
+    4: lambda scene: separating(scene).index(True),
 }
 
 
-def test_the_first_kernel_component_separates_the_rings():
-    fit = fitted(worked("kernel-pca-rings", 1))
-    first = fit.scores(fit.data.X)[:, 0]
-    low, high = sorted((first[fit.data.y == each] for each in (0, 1)), key=np.mean)
-    assert low.max() < high.min()
+@pytest.mark.parametrize("sigma", [0.6, 0.9])
+def test_the_first_component_separates_the_rings_at_both_ends_of_the_goal(sigma):
+    assert separating(choose(sigma=sigma)(worked("kernel-pca-rings", 3))) == [True, False]

@@ -1,9 +1,27 @@
-from tests.scene.lessons.student import (
-    open_plot,
-    pick,
-)
+import numpy as np
 
-SOLUTIONS = {
-    1: [pick(3), pick(8)],
-    2: [open_plot("timing")],
+from explorer.numerics.kernels.kernel import Polynomial
+from tests.scene.lessons.student import choose, fitted
+
+
+def picked(scene):
+    return fitted(scene).data.X[list(scene.view.picked)]
+
+
+def ways_differ(scene):
+    X = fitted(scene).data.X
+    lifted = Polynomial(2).features(X)
+    return int(not np.allclose(lifted @ lifted.T, (1 + X @ X.T) ** 2))
+
+
+SOLUTIONS = {4: [choose(power=4)]}
+ANSWERS = {
+    1: lambda scene: np.dot(*picked(scene)),
+    2: lambda scene: np.dot(*Polynomial(2).features(picked(scene))),
+    3: ways_differ,
 }
+
+
+def test_the_stated_numbers_of_features():
+    counts = [Polynomial(p).dimension(n) for p, n in ((2, 2), (4, 2), (8, 8))]
+    assert counts == [6, 15, 12_870]

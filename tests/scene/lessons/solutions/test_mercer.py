@@ -1,19 +1,19 @@
-from explorer.plots.catalogue import PLOTS
-from explorer.plots.compose import compose
-from explorer.plots.plot import Frame
-from tests.scene.lessons.student import (
-    choose,
-    fitted,
-    worked,
-)
+import numpy as np
 
-SOLUTIONS = {
-    1: [choose(kernel="sigmoid")],
-    2: [choose(kernel="gaussian(0.5)+linear")],
+from explorer.plots.kernels.triangle import squared_distances
+from tests.scene.lessons.student import gram_of, worked
+
+MIX = np.array([1, -2, 1])
+
+SOLUTIONS = {}
+ANSWERS = {
+    1: lambda _: squared_distances(np.ones((2, 2)))[0, 1],
+    4: lambda scene: MIX @ gram_of(scene).K @ MIX,
+    5: lambda scene: np.count_nonzero(gram_of(scene).eigenvalues < 0),
 }
 
 
-def test_the_sigmoid_kernel_fails_mercers_condition():
-    scene = worked("mercer", 1)
-    notes = compose(PLOTS["gram"], Frame(scene, fitted(scene))).notes
-    assert "fails" in " ".join(notes)
+def test_the_invented_similarity_gives_the_stated_distances():
+    K = gram_of(worked("mercer", 3)).K
+    assert K[0].tolist() == [1, 0.875, 0]
+    assert np.sqrt(squared_distances(K))[[0, 1, 0], [1, 2, 2]].round(2).tolist() == [0.5, 0.5, 1.41]

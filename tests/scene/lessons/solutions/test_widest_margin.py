@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from tests.scene.lessons.student import facts, fitted, worked
+
+NAME = "widest-margin"
+
+
+def clearance(scene, pin):
+    """The distance from a pinned line to the nearest bird. It is negative if one is misplaced."""
+    data, (b, *w) = fitted(scene).data, pin.settings.given["start"]
+    return ((2 * data.y - 1) * (data.X @ w + b)).min() / np.hypot(*w)
+
+
+def gentoo_is_negative(scene):
+    fit = fitted(scene)
+    return int(fit.training_scores()[fit.data.y == fit.data.classes.index("Gentoo")].min() < 0)
+
+
+SOLUTIONS = {}
+ANSWERS = {
+    1: lambda scene: np.argmax([clearance(scene, pin) for pin in scene.pins]),
+    2: gentoo_is_negative,
+    3: lambda _: -1 * -2,
+    4: lambda scene: facts(scene)["margin"] * np.hypot(*facts(scene)["w"]) / 0.25,
+}
+
+
+def test_both_lines_sort_every_bird():
+    scene = worked(NAME, 1)
+    assert all(clearance(scene, pin) > 0 for pin in scene.pins)
+
+
+def test_the_three_support_vectors_alone_give_the_same_line():
+    scene = worked(NAME, 5)
+    data, every, three = fitted(scene).data, facts(scene), facts(worked(NAME, 6))
+    w = SVC(kernel="linear", C=1e6, tol=1e-8).fit(data.X, data.y).coef_[0]
+    assert (every["rows"], every["support_vectors"], three["rows"]) == (30, 3, 3)
+    assert (round(np.hypot(*w), 3), round(every["margin"], 2)) == (0.506, 3.95)
+    assert [*three["w"], three["b"]] == pytest.approx([*every["w"], every["b"]], rel=1e-2)
