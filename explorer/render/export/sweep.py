@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.data.dates import typed_date
 from explorer.data.encoders import Dates
-from explorer.errors import ExplorerError, SettingError
+from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import used_by
 from explorer.models.common import NOISE, POINTS
 from explorer.models.settings import Count, Hint, Number, Position, Setting, Settings
@@ -53,7 +53,7 @@ class Slider:
         if not 2 <= count <= MOST_FRAMES:
             raise SettingError(f"A sweep has from 2 to {MOST_FRAMES} frames, not {count:,}.")
         if self.dates:
-            start, end = (typed_date(str(each).strip()) for each in (start, end))
+            start, end = _date(start), _date(end)
         name, ends = self.setting.name, [self.setting.parse(each) for each in (start, end)]
         first, last = (each if isinstance(each, int | float) else np.nan for each in ends)
         if not np.isfinite([first, last]).all() or first == last:
@@ -125,6 +125,13 @@ class SweepRequest(NamedTuple):
                 f"Sweep one of: {', '.join(offered)}."
             )
         return offered[self.name].sweep(self.start, self.end, self.frames)
+
+
+def _date(end: object) -> float:
+    try:
+        return typed_date(str(end))
+    except DataError as error:
+        raise SettingError(str(error)) from None
 
 
 def _assigned(name: str, value: float) -> dict[str, object]:

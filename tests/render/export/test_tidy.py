@@ -86,3 +86,5 @@ def test_a_slice_is_swept_through_dates_as_dates(qapp, tmp_path):
     assert main(["export", str(path), *flags.split(), "-o", str(page)]) == 0
     days = re.findall(r"day = (2024-01-\d\d)", page.read_text("utf-8"))
     assert list(dict.fromkeys(days)) == ["2024-01-21", "2024-01-11", "2024-01-01"]
+    mistyped = flags.replace("2024-01-21", "soon").split()
+    assert main(["export", str(path), *mistyped, "-o", str(page)]) == 2  # a setting's error
