@@ -3,6 +3,7 @@
 import tracemalloc
 import warnings
 from dataclasses import replace
+from itertools import product
 from statistics import geometric_mean
 from time import perf_counter
 
@@ -12,10 +13,11 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC, SVR
 
 from explorer.data.dataset import Dataset
-from explorer.models.fitting import finish
+from explorer.models.fitting import finish, last
 from explorer.models.kernel_settings import kernel_of
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
+from explorer.models.warm_up import warm_up
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import KERNELS
 from tests.benchmarks.measure import Row, seconds
@@ -88,6 +90,18 @@ def from_zero(quick):
     yield Row("SVM from zero, geometric mean of the above", 1, geometric_mean(ratios), goal, "")
 
 
+def gaussian_grid(sizes):
+    """σ is narrow, usual or wide: a multiple of SVC's default for unit variance."""
+    ratios = []
+    for m, n, width in product(sizes, (2, 5, 16, 60), (0.3, 1, 2.5)):
+        sigma = width * (n / 2) ** 0.5
+        ours = problem(*points(m, n, seed=31), sigma=sigma)
+        our_time, their_time, _ = compare(ours, {"gamma": 0.5 / sigma**2}, 0.1)
+        ratios.append(their_time / our_time)
+        yield Row(f"Gaussian SVM, m = {m:,}, n = {n}, σ = {sigma:.2g}", our_time, their_time, 2)
+    yield Row("Gaussian SVM, geometric mean of the above", 1, geometric_mean(ratios), 4, "")
+
+
 def hard_cases(quick):
     """Small problems, where overhead counts, and ones with many free α or a flat dual."""
     cases = [(50, 2, 1, 1), (200, 2, 1, 1), (200, 1, 0.2, 1), (500, 1, 0.05, 1), (500, 2, 0.2, 1)]
@@ -144,7 +158,7 @@ def regression(quick):
 def several_classes(quick):
     """One-vs-rest does the same work as we do. Plain SVC is one-vs-one, which is less work."""
     svc = SVC(gamma=0.5)
-    rivals = {"one against the rest": (OneVsRestClassifier(svc), 2), "SVC's pairs": (svc, 1)}
+    rivals = {"one against the rest": (OneVsRestClassifier(svc), 2), "SVC's pairs": (svc, 1.5)}
     for m in (150, 500) if quick else (150, 500, 2000):
         for k in (3, 6):
             X, side = points(m, 2)
@@ -215,8 +229,9 @@ def memory():
 
 
 def run(quick):
-    finish(problem(*points(600, 2), C=100.0))  # compiles the inner loops
+    last(warm_up())
     yield from from_zero(quick)
+    yield from gaussian_grid((500, 1500) if quick else (500, 1500, 5000, 20_000))
     yield from hard_cases(quick)
     yield from weighted(quick)
     yield from regression(quick)
