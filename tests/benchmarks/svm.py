@@ -95,7 +95,7 @@ def gaussian_grid(sizes):
     ratios = []
     for m, n, width in product(sizes, (2, 5, 16, 60), (0.3, 1, 2.5)):
         sigma = width * (n / 2) ** 0.5
-        ours = problem(*points(m, n, seed=31), sigma=sigma)
+        ours = problem(*points(m, n, seed=47), sigma=sigma)
         our_time, their_time, _ = compare(ours, {"gamma": 0.5 / sigma**2}, 0.1)
         ratios.append(their_time / our_time)
         yield Row(f"Gaussian SVM, m = {m:,}, n = {n}, σ = {sigma:.2g}", our_time, their_time, 2)

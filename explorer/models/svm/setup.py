@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.classes import one_vs_rest, row_weights
-from explorer.models.common import SCALING
+from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.kernel_settings import check_kernel, check_rows, kernel_of, trial_gram
 from explorer.models.selection.sweep import log_range
 from explorer.models.settings import AUTO, Number, Settings
@@ -18,6 +18,7 @@ from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.scaling import Scaling, fit_scaling
 from explorer.numerics.svm.dual import Dual
 from explorer.numerics.svm.hard_margin import unreachable_C
+from explorer.numerics.svm.schedule import FIXED, QUICK, Schedule
 
 # Up to about this many points SMO beats the interior point even where the rank is low.
 SMO_IS_QUICKER = 700
@@ -80,6 +81,7 @@ class Setup:
 
     kernel: Kernel
     C: float
+    schedule: Schedule
     scaling: Scaling  # the scaling that the user chose for the kernel's inputs
     # The scaling that the solver uses. Under the linear kernel it also centres the points, which
     # changes only b and avoids rounding errors for points far from the origin.
@@ -118,7 +120,7 @@ class Setup:
         gram = gram or self.factored or computed(self.kernel, self.X)
         gram = Doubled(gram) if self.copies == 2 else gram
         pairs = zip(self.Y, self.targets, strict=True)
-        return [Dual(gram, y, self.bounds, target) for y, target in pairs]
+        return [Dual(gram, y, self.bounds, target, self.schedule) for y, target in pairs]
 
     def by_row(self, values: Array) -> Array:
         """Sum an array over the constraints, along its first axis, to one over the rows."""
@@ -141,7 +143,8 @@ def set_up(data: Dataset, settings: Settings) -> Setup:
         frame = Scaling(data.X.mean(axis=0), scaling.spread)
     X = frame(data.X)
     check_kernel(kernel, X)
-    inputs = kernel, settings[PRICE], scaling, frame, X
+    schedule = QUICK if kernel.mercer and settings[ITERATIONS] is None else FIXED
+    inputs = kernel, settings[PRICE], schedule, scaling, frame, X
     if data.classes:
         Y, unchanged = one_vs_rest(data), Scaling(np.zeros(1), np.ones(1))
         weights = row_weights(data, settings)

@@ -89,6 +89,8 @@ def matching_rows(before: Matrix, after: Matrix) -> tuple[Indices, Indices]:
     shared = min(len(before), len(after))
     differences = np.append((before[:shared] != after[:shared]).ravel(), True)
     first = int(differences.argmax()) // before.shape[1]
+    if first == shared:  # rows were only added at the end, or removed from it
+        return np.arange(first), np.arange(first)
     old, new = _matching_by_sorting(before[first:], after[first:])
     return np.append(np.arange(first), first + old), np.append(np.arange(first), first + new)
 

@@ -25,8 +25,12 @@ MOST_REMEMBERED = 40_000_000
 # With this many features or fewer, a Gaussian is quicker to recompute than to cache: the first
 # write to new memory alone takes longer than computing a value.
 FEW_FEATURES = 64
+# SMO slows down in a large block, so the points worth storing grow with the cost of a value.
+STORED, STORED_A_FEATURE, MOST_STORED = 800, 50, 2200
 # A sum over more rows than this may be quicker to interpolate than to compute in a compiled loop.
 MANY_ROWS = 1000
+# Blocks of more rows than this share their memory, as new memory is slow to write to.
+MOST_UNSHARED = 1200
 BAND = 64  # a block is computed this many rows at a time, from the diagonal on
 TILE = 256  # a tile of K this wide stays in the processor's cache while it is used twice
 KEPT_TILES = 1000  # 525 MB; the rest are computed again for each product
@@ -34,10 +38,17 @@ KEPT_TILES = 1000  # 525 MB; the rest are computed again for each product
 
 class Gram(Protocol):
     @property
+    def worth_storing(self) -> bool:
+        """Whether one block of every point is quicker than computing most rows several times."""
+
+    @property
     def diagonal(self) -> Vector: ...
 
     def block(self, rows: Indices) -> Matrix:
-        """K[rows][:, rows], for ascending rows, which may repeat. It is not to be written to."""
+        """K[rows][:, rows], for ascending rows, which may repeat. It is not to be written to.
+
+        The next call may overwrite a block that has more than MOST_UNSHARED rows, but not all.
+        """
 
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         """weights @ K[rows]. `again` marks the rows that are likely to be asked for again."""
@@ -71,6 +82,8 @@ class Stored:
 
     K: Matrix
 
+    worth_storing = False
+
     @cached_property
     def diagonal(self) -> Vector:
         return self.K.diagonal().copy()
@@ -84,6 +97,8 @@ class Stored:
 
 class Factored:
     """K = GGᵀ, where G has few columns."""
+
+    worth_storing = False
 
     def __init__(self, G: Matrix) -> None:
         self.G = np.asfortranarray(G)  # products are quicker with the long columns contiguous
@@ -103,6 +118,8 @@ class Factored:
 
 class Doubled:
     """The Gram matrix of the points taken twice each: rows 2i and 2i + 1 are both point i."""
+
+    worth_storing = False
 
     def __init__(self, gram: Gram) -> None:
         self._gram, self.diagonal = gram, gram.diagonal.repeat(2)
@@ -154,7 +171,9 @@ class Computed:
     def __init__(self, kernel: Kernel, X: Matrix) -> None:
         m = len(X)
         self._kernel, self._X, self.diagonal = kernel, X, kernel.diagonal(X)
-        cheap = isinstance(kernel, Gaussian) and X.shape[1] <= FEW_FEATURES
+        gaussian, n = isinstance(kernel, Gaussian), X.shape[1]
+        cheap = gaussian and n <= FEW_FEATURES
+        self.worth_storing = gaussian and m <= min(STORED + STORED_A_FEATURE * n, MOST_STORED)
         self._cache = np.empty((0 if cheap else min(m, MOST_REMEMBERED // m), m))
         self._filled = 0
         self._slot = np.full(m, -1)
@@ -207,13 +226,21 @@ class _Gaussian(Computed):
     def __init__(self, kernel: Gaussian, X: Matrix) -> None:
         super().__init__(kernel, X)
         self._exponents, _ = kernel.exponents(X, X)
+        self._room = np.empty(0)
 
     def _block(self, rows: Indices) -> Matrix:
-        X, K = self._X[rows], np.empty((len(rows), len(rows)))
+        X, K = self._X[rows], self._room_for(len(rows))
         exponents, _ = self._kernel.exponents(X, X)
         for top in range(0, len(rows), BAND):
             gram_loops.fill_band(K, top, exponents(slice(top, top + BAND), slice(top, None)))
         return K
+
+    def _room_for(self, q: int) -> Matrix:
+        if q <= MOST_UNSHARED or q == len(self._X):
+            return np.empty((q, q))
+        if len(self._room) < q * q:
+            self._room = np.empty(2 * q * q)  # the part that is never written to costs nothing
+        return self._room[: q * q].reshape(q, q)
 
     def _sums(self, rows: Indices, weights: Vector) -> Vector:
         total = np.zeros(len(self._X))
@@ -232,7 +259,8 @@ class _PlaneGaussian(Computed):
         super().__init__(kernel, X)
         plane = np.zeros((2, len(X)))
         plane[: X.shape[1]] = X.T
-        self._x, self._y = (plane - plane[:, :1]) / (kernel.sigma * 2**0.5)
+        # In these units the kernel is 2 to the power −d².
+        self._x, self._y = (plane - plane[:, :1]) / (kernel.sigma * np.sqrt(2 * np.log(2)))
 
     def _block(self, rows: Indices) -> Matrix:
         return gram_loops.plane_block(self._x[rows], self._y[rows])

@@ -8,8 +8,15 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.numerics.compiling import compiler
 from explorer.numerics.kernels.gaussian import LEAST_EXPONENT
 
-# The Taylor series of 2ˣ, highest power first. It is exact to rounding for |x| ≤ ½.
-SERIES = tuple(math.log(2) ** k / math.factorial(k) for k in range(12, -1, -1))
+# 2ˣ as a polynomial, highest power first: (2ˣ − 1)/x is interpolated at ten Chebyshev points. For
+# |x| ≤ ½ it is exact to rounding, with two terms fewer than the Taylor series.
+_NODES = np.cos(np.pi * (np.arange(10) + 0.5) / 10) / 2
+SERIES = (
+    *np.linalg.solve(np.vander(_NODES), np.expm1(_NODES * math.log(2)) / _NODES).tolist(),
+    1.0,
+)
+# Adding this to a whole number k leaves the exponent field of 2ᵏ in the sum's lowest bits.
+EXPONENT_BIAS = 2.0**52 + 1023
 # This many points and their sums fit the processor's L1 cache.
 STRIP = 1024
 
@@ -18,15 +25,20 @@ compiled = compiler(fastmath=True, error_model="numpy")
 
 @compiled
 def _exp(x: float) -> float:
-    """eˣ, for x ≤ 0, as 2 to a whole power times 2 to a fraction.
+    return _exp2(x / math.log(2))
+
+
+@compiled
+def _exp2(x: float) -> float:
+    """2ˣ, for x ≤ 0, as 2 to a whole power times 2 to a fraction.
 
     Unlike a call to exp, this arithmetic can be vectorised.
     """
-    power = max(x, LEAST_EXPONENT) / math.log(2)
+    power = max(x, LEAST_EXPONENT / math.log(2))
     whole, value = np.rint(power), 0.0
     for coefficient in SERIES:
         value = value * (power - whole) + coefficient
-    return value * np.int64(np.int64(1023 + np.int32(whole)) << 52).view(np.float64)
+    return value * np.int64(np.float64(whole + EXPONENT_BIAS).view(np.int64) << 52).view(np.float64)
 
 
 @compiled
@@ -54,12 +66,12 @@ def add_exponentials(total: Vector, weights: Vector, exponents: Matrix) -> None:
 
 @compiled
 def plane_block(x: Vector, y: Vector) -> Matrix:
-    """exp(−d²) for every pair of the points (x, y), where d is their distance."""
+    """2 to the power −d², for every pair of the points (x, y), where d is their distance."""
     K = np.empty((len(x), len(x)))
     for k in range(len(x)):
         row, a, b = K[k], x[k], y[k]
         for t in range(len(x)):
-            row[t] = _exp(-((x[t] - a) ** 2) - (y[t] - b) ** 2)
+            row[t] = _exp2(-((x[t] - a) ** 2) - (y[t] - b) ** 2)
     return K
 
 
@@ -72,7 +84,7 @@ def plane_sums(x: Vector, y: Vector, rows: Indices, weights: Vector) -> Vector:
         for k in range(len(rows)):
             a, b, weight = x[rows[k]], y[rows[k]], weights[k]
             for t in range(len(sums)):
-                sums[t] += weight * _exp(-((xs[t] - a) ** 2) - (ys[t] - b) ** 2)
+                sums[t] += weight * _exp2(-((xs[t] - a) ** 2) - (ys[t] - b) ** 2)
     return total
 
 

@@ -18,6 +18,7 @@ import numpy as np
 from explorer.arrays import Mask, Vector
 from explorer.numerics.compiling import compiler
 from explorer.numerics.kernels.gram import Gram
+from explorer.numerics.svm.schedule import QUICK, Schedule
 
 # How far the KKT conditions may be missed, in units of the margin.
 TOLERANCE = 1e-9
@@ -49,6 +50,7 @@ class Dual:
     y: Vector  # −1.0 or +1.0, and some of each
     C: Vector  # finite
     target: Vector
+    schedule: Schedule = QUICK
 
     @cached_property
     def low(self) -> Vector:

@@ -15,7 +15,6 @@ from explorer.numerics.run import Outcome, Run, Status
 from explorer.numerics.svm.dual import LOOSE_TOLERANCE, TOLERANCE, Dual, DualStep
 from explorer.numerics.svm.smo_block import MOST_WORK, Block
 from explorer.numerics.svm.working_set import (
-    MOST_FREE,
     WORKING,
     is_one_block,
     neighbourhood,
@@ -90,12 +89,12 @@ class _Rounds:
         self.last_free[dual.free(step.beta)] = self.taken
         crowded = count > MANY_FREE and gap > LOOSE_TOLERANCE
         if crowded and (rows := neighbourhood(dual, step)) is not None:
-            return rows, gap / 50
+            return rows, gap / dual.schedule.neighbourhood_factor
         rows = working_set(dual, step, self.last_free > self.taken - ROUNDS_KEPT)
         self.whole = len(rows) == m
         # Solving a block exactly is wasted while the points outside it are far from right.
         far = not self.whole and gap * (1 + count) > 1 and dual.violators(step) > count + 16
-        return rows, gap / 5 if far else 0
+        return rows, gap / dual.schedule.far_factor if far else 0
 
     def take(self, step: DualStep, tolerance: float) -> Generator[DualStep, None, DualStep]:
         dual, m = self.dual, len(step.beta)
@@ -149,7 +148,7 @@ def is_only_optimum(dual: Dual, step: DualStep) -> bool:
 
     tolerance = max(step.gap, step.noise, _tolerance_for(step.free))
     rows = np.flatnonzero(np.abs(dual.target - step.sums - step.b) <= 2 * tolerance + ON_MARGIN)
-    if len(rows) > MOST_FREE or not step.beta[rows].all():
+    if len(rows) > dual.schedule.most_free or not step.beta[rows].all():
         return False
     if len(rows) < 2:  # a lone free weight is a rounding error, as the rest are at their bounds
         return not step.free

@@ -8,37 +8,36 @@ from explorer.numerics.svm.dual import Dual, DualStep
 
 # About how many violators a round takes.
 WORKING = 256
-# A problem of no more points than this is one block.
-WHOLE = 500
-# So is a regression with no more constraints than this. Most of its points are support vectors,
-# and they would join a few at a time.
+# A regression with no more constraints than this is one block. Most of its points are support
+# vectors, and they would join a few at a time.
 WHOLE_REGRESSION = 1100
-# The most free points kept in every block, and the most kernel values in a round's rows.
-MOST_FREE, MOST_VALUES = 2500, 40_000_000
 # If a block would leave out fewer points than this share or this count, it takes them all. Its
 # kernel values are then reused in every round.
 FEW_SHARE, FEW = 0.3, 320
 # The most neighbours in a neighbourhood, and its greatest size with the other violators.
 NEIGHBOURS, NEIGHBOURHOOD = 450, 530
-# It takes at most this many neighbours for each that is not negligible. With many features there
-# are hardly any, and the room is better spent on violators.
-NEIGHBOURS_EACH = 15
 # Relative to K(x, x): the value to which a narrow kernel falls within a neighbourhood, and the
 # value below which two points count as unrelated.
 NEGLIGIBLE, UNRELATED = 1e-3, 1e-30
 
 
 def is_one_block(dual: Dual) -> bool:
-    return len(dual.y) <= (WHOLE_REGRESSION if isinstance(dual.gram, Doubled) else WHOLE)
+    return len(dual.y) <= (
+        WHOLE_REGRESSION if isinstance(dual.gram, Doubled) else dual.schedule.whole
+    )
 
 
 def working_set(dual: Dual, step: DualStep, lately_free: Mask) -> Indices:
     """The free points, some violators of the KKT conditions, and those nearest the margin."""
     m, chosen = len(dual.y), dual.free(step.beta)
-    count = step.free
+    count, schedule = step.free, dual.schedule
+    if dual.gram.worth_storing and count > schedule.storing_free and step.gap > 1:
+        return np.arange(m)
+    for_classes, for_regression = schedule.most_values
+    most_rows = (for_regression if isinstance(dual.gram, Doubled) else for_classes) // m
     size = max(WORKING, count // 2)
-    if count > min(MOST_FREE, MOST_VALUES // m):
-        chosen[:], size = False, min(4 * WORKING, MOST_VALUES // m)
+    if count > min(schedule.most_free, most_rows):
+        chosen[:], size = False, min(4 * WORKING, most_rows)
     elif count < WORKING:
         chosen |= lately_free
 
@@ -75,7 +74,8 @@ def neighbourhood(dual: Dual, step: DualStep) -> Indices | None:
         return None
     may_move = (miss > 0) | (np.abs(excess) < miss[worst])
     alike = np.flatnonzero(may_move & (similarity > UNRELATED * similarity[worst]))
-    near = _largest(similarity, alike, min(NEIGHBOURS, NEIGHBOURS_EACH * int(close.sum())))
+    wanted = dual.schedule.neighbours_each * int(close.sum())
+    near = _largest(similarity, alike, min(NEIGHBOURS, wanted))
     chosen, others = np.zeros(len(miss), bool), (NEIGHBOURHOOD - len(near)) // 2
     chosen[near] = True
     for side in rise, fall:
@@ -86,4 +86,4 @@ def neighbourhood(dual: Dual, step: DualStep) -> Indices | None:
 def _largest(values: Vector, among: Indices, count: int) -> Indices:
     if len(among) <= count:
         return among
-    return among[(-values[among]).argpartition(count)[:count]]
+    return among[values[among].argpartition(-count)[-count:]]

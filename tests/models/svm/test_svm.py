@@ -24,6 +24,7 @@ from explorer.numerics.kernels.gram_loops import add_exponentials
 from explorer.numerics.kernels.kernel import Gaussian
 from explorer.numerics.svm import smo, smo_block
 from explorer.numerics.svm.dual import dual_objective
+from explorer.numerics.svm.schedule import QUICK
 from explorer.numerics.svm.smo_newton import newton
 
 MERCER = [
@@ -154,7 +155,7 @@ def test_the_margins_width_keeps_its_digits_under_a_huge_price():
 
 
 def test_more_free_points_than_a_block_or_the_memory_holds(monkeypatch):
-    monkeypatch.setattr("explorer.numerics.svm.working_set.MOST_FREE", 100)
+    monkeypatch.setattr("explorer.models.svm.setup.QUICK", replace(QUICK, most_free=100))
     monkeypatch.setattr(gram, "MOST_REMEMBERED", 50 * 2000)
     monkeypatch.setattr(gram, "FEW_FEATURES", 3)
     assert_kkt(fitted(*sample(2000, n=12), sigma=1.5, C=10.0), tolerance=1e-4)
@@ -372,6 +373,13 @@ def test_a_run_stops_at_its_cap_with_advice(monkeypatch):
     fit = fitted(*sample(100), C=1e6, scaling="standard")
     assert fit.outcome.status == "stopped"
     assert fit.outcome.remedy.changes == {"C": 1e4}
+
+
+def test_a_local_optimum_is_the_one_that_version_1_found():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 2))
+    y = X[:, 0] ** 2 + X[:, 1] + 0.5 * rng.normal(size=1000) > 1
+    assert explorer.fit(X, y, kernel="sigmoid").summary()["dual"] == pytest.approx(5207.0453)
 
 
 def test_the_sigmoid_kernel_ends_and_says_that_it_fails_mercers_condition():

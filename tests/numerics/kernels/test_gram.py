@@ -16,7 +16,7 @@ def test_blocks_and_products_are_those_of_the_whole_matrix(m, n, width):
     X = rng.normal(size=(m, n))
     K, gram = rbf_kernel(X, gamma=0.5 / sigma**2), computed(Gaussian(sigma), X + 1000)
     some, every = np.sort(rng.integers(m, size=m // 7)), np.arange(m)
-    for rows in some, every, every, some:  # the later ones may come from the cache
+    for rows in some, every[9:], every[1:], every, some:  # the later ones may come from the cache
         weights = rng.normal(size=len(rows))
         product = gram.times(rows, weights, again=rows % 2 == 0)
         assert np.abs(product - weights @ K[rows]).max() < 1e-8
