@@ -47,10 +47,14 @@ def is_used(entry):
     return not UNUSED_FILES.search("/" + Path(entry[0]).as_posix())
 
 
+def file_name(path):
+    return Path(path).name.lower()  # Windows libraries name each other in any case
+
+
 def orphans_of(binaries):
     """The names of the shared libraries that only unused binaries link to."""
     links = {
-        Path(name).name: {Path(library).name for library, _ in get_imports(source)}
+        file_name(name): {file_name(library) for library, _ in get_imports(source)}
         for name, source, _ in binaries
     }
 
@@ -58,7 +62,7 @@ def orphans_of(binaries):
         linked = set().union(*(links.get(name, ()) for name in names))
         return names if linked <= names else reached_from(names | linked)
 
-    suspects = reached_from({Path(each[0]).name for each in binaries if not is_used(each)})
+    suspects = reached_from({file_name(each[0]) for each in binaries if not is_used(each)})
     return suspects - reached_from(links.keys() - suspects)
 
 
@@ -85,7 +89,7 @@ analysis = Analysis(
 )
 orphans = orphans_of(analysis.binaries)
 binaries, datas = (
-    [each for each in entries if is_used(each) and Path(each[0]).name not in orphans]
+    [each for each in entries if is_used(each) and file_name(each[0]) not in orphans]
     for entries in (analysis.binaries, analysis.datas)
 )
 
