@@ -9,7 +9,7 @@ from explorer.plots import predicted, residuals, timing
 from explorer.plots.canvas import canvas
 from explorer.plots.compare import compare
 from explorer.plots.descent import cost, path, plane, race, step, surface, surface3d, theta
-from explorer.plots.evaluation import loss, roc
+from explorer.plots.evaluation import loss, point_loss, roc
 from explorer.plots.kernels import gram, lift, margins, projection, triangle, trick
 from explorer.plots.selection import grid, learning, scores, validation
 from explorer.plots.switches import SWITCHES
@@ -23,7 +23,7 @@ GROUPS = {
         "": (canvas, compare),
         "Cost and descent": (cost, surface, surface3d, plane, step, race),
         "Parameters": (theta, path),
-        "Predictions": (predicted, residuals, roc, loss),
+        "Predictions": (predicted, residuals, roc, loss, point_loss),
         "Kernels and margins": (margins, lift, trick, gram, triangle, projection),
         "Choosing a model": (validation, learning, grid, scores, timing),
     }.items()

@@ -32,10 +32,10 @@ def draw(frame: Frame) -> Figure:
     fit, data = frame.fit, frame.fit.data
     chosen = machine(frame.settings, data)
     in_use = "hinge" if isinstance(fit, SvmFit) else fit.settings[LOSS]
-    margins = _margins(fit, frame.at, chosen)
+    margins = margins_of(fit, frame.at, chosen)
     costs = LOSSES[in_use][0](margins)
     # The axes fit the final step, so that they hold still while the run plays.
-    left, right = around(np.append(_margins(fit, -1, chosen), NARROWEST).clip(*WIDEST), 0.04)
+    left, right = around(np.append(margins_of(fit, -1, chosen), NARROWEST).clip(*WIDEST), 0.04)
     top = 1 - left
     x = np.union1d(np.linspace(left, right, 200), [1.0])  # the hinge's corner is at 1
     marks: list[Mark] = [Rule(x=0, colour=Ink.FAINT, dashed=False)]
@@ -61,7 +61,7 @@ def draw(frame: Frame) -> Figure:
     return Figure(marks, x_axis, y_axis, notes=[f"{note}."])
 
 
-def _margins(fit: Fit, at: int, chosen: int | None) -> Vector:
+def margins_of(fit: Fit, at: int, chosen: int | None) -> Vector:
     """Each training row's margin in the chosen classifier, or else in its own class's."""
     margins = one_vs_rest(fit.data).T * fit.assessments(at)[0].scored.scores
     if margins.shape[1] > 1 and chosen is None:
