@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.data.dataset import Dataset, Task
+from explorer.data.dataset import Task
 from explorer.models.fit import Fit
 from explorer.models.settings import Hint, Switch
 from explorer.notation import number
@@ -17,6 +17,7 @@ from explorer.plots.canvas import (
     kernel_pca,
     kmeans,
     mistakes,
+    points,
     reference_curves,
     regression,
     svm,
@@ -31,14 +32,12 @@ from explorer.plots.canvas.slice import (
     CanvasSlice,
     Overlay,
     axes,
-    by_value,
     lay_out,
     slice_hints,
 )
 from explorer.plots.descent import surface
 from explorer.plots.figure import Figure, Image, Ink, Mark, Points, Text
 from explorer.plots.kernels import projection, trick
-from explorer.plots.marks import around, data_points, point_size
 from explorer.plots.plot import Drag, Frame, Plot, Viewport
 
 # Each is drawn for the fits of its class, in front of the reference curves.
@@ -51,51 +50,6 @@ SHOW_FIT = Switch(
     more=True,
     help="Turn this off to see only the points and any pins, and guess the fit before it is shown.",
 )
-
-
-def plain_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
-    size = point_size(len(canvas.data))
-
-    def coloured(part: Dataset) -> Dataset:
-        return by_value(part, *canvas.grouping) if canvas.grouping else part
-
-    yield from data_points(coloured(canvas.data), *canvas.place(canvas.data), size=size, named=True)
-    if test := canvas.data.test:
-        yield from data_points(coloured(test), *canvas.place(test), size=size, test=True)
-        yield Points(np.empty(0), np.empty(0), colour=Ink.MUTED, fill=0.0, label="test")
-
-
-def valued_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
-    """On a regression's map, a point's colour is darker the higher its y is."""
-    data = canvas.data
-    if canvas.up is None or data.y is None:
-        yield from plain_points(frame, canvas)
-        return
-    low, high = around(data.y, 0)
-    depth = np.round((data.y - low) / (high - low) * 8)
-    x, y = canvas.place(data)
-    for level in range(9):
-        chosen = depth == level
-        points = Points(x[chosen], y[chosen], colour=0, rows=data.rows[chosen])
-        label = {0: "low", 8: f"high {data.target}"}.get(level, "")
-        yield replace(points, size=point_size(len(data)), fill=level / 8.01, label=label)
-    if data.test:
-        hollow = data_points(data.test, *canvas.place(data.test), test=True)
-        yield from (replace(each, colour=Ink.RUN, label="test") for each in hollow)
-
-
-def clustered_points(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
-    """With no y, a point takes the colour of its cluster."""
-    data = canvas.data
-    if data.classes or not len(data):
-        yield from plain_points(frame, canvas)
-        return
-    for part in filter(None, (data, data.test)):
-        scores = frame.fit.scores(part.X, frame.at)
-        clusters = tuple(range(scores.shape[1]))
-        coloured = replace(part, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
-        size = point_size(len(data))
-        yield from data_points(coloured, *canvas.place(part), size=size, test=part is not data)
 
 
 def picked_pair(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
@@ -152,16 +106,14 @@ def draw(frame: Frame) -> Figure:
     if canvas is None:
         figure = stand_in(frame).draw(frame)
         return replace(figure, title=figure.title or stand_in(frame).title)
-    task, overlays = frame.scene.model.task, _overlays(frame)
-    points = valued_points if task is Task.NUMBERS else plain_points
+    overlays, usual = _overlays(frame), False
     marks: list[Mark] = []
     readout = ""
     if isinstance(frame.result, Fit) and not frame.settings[SHOW_FIT]:
         marks += reference_curves.OVERLAY.draw(frame, canvas)
     elif isinstance(frame.result, Fit):
-        if not any(overlay.replaces(frame, canvas) for overlay in overlays):
+        if usual := not any(overlay.replaces(frame, canvas) for overlay in overlays):
             marks += _usual_picture(frame, canvas)
-            points = clustered_points if task is Task.UNLABELLED else points
         if any(overlay.shades(frame, canvas) for overlay in overlays):
             marks = [mark for mark in marks if not isinstance(mark, Image)]
         for overlay in overlays:
@@ -171,7 +123,7 @@ def draw(frame: Frame) -> Figure:
         if frame.focus.at:
             readout = _readout(frame, canvas, *frame.focus.at)
     levels = fading.levels_of(frame, canvas)
-    shown = [*fading.attached(marks, levels), *fading.faded(points(frame, canvas), levels)]
+    shown = [*fading.attached(marks, levels), *points.draw(frame, canvas, levels, usual)]
     return Figure(
         _to_scale([*shown, *picked_pair(frame, canvas)], frame.viewport),
         *axes(frame, canvas),

@@ -18,7 +18,7 @@ from explorer.models.settings import Hint
 from explorer.notation import pretty
 from explorer.plots.canvas.fading import distance_levels, faded
 from explorer.plots.canvas.position import SLICE, origin_of, position_hint
-from explorer.plots.canvas.slice import ACROSS, MOST_COLOURS, UP, by_value, shown_data
+from explorer.plots.canvas.slice import ACROSS, MOST_COLOURS, UP, by_value, decoded, shown_data
 from explorer.plots.figure import Axis, Figure, Image, Ink, Layer, Line, Mark, Rule
 from explorer.plots.kernels.projection import HasComponents
 from explorer.plots.marks import around, data_points, point_size
@@ -60,7 +60,7 @@ class Groups:
     def codes(self, part: Dataset) -> tuple[Vector, Vector]:
         """Each point's value of the first category and of the second. NaN is an unseen value."""
         first, second = (
-            each[0].decode(part.X[:, each[1]]) if each else np.zeros(len(part))
+            decoded(part, *each) if each else np.zeros(len(part))
             for each in (self.across, self.second)
         )
         return np.where(first < 0, np.nan, first), np.where(second < 0, np.nan, second)

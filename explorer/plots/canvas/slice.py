@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explorer.arrays import Array, Matrix, Vector
+from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.data.dataset import Dataset, Task
 from explorer.data.encoders import Categories
 from explorer.models.common import SCALING
@@ -231,10 +232,21 @@ def feature_axis(data: Dataset, feature: int, limits: tuple[float, float] | None
     return Axis(pretty(data.features[feature]), limits, dates=feature in data.encoding.dates)
 
 
+_decoded: WeakKeyDictionary[Dataset, dict[str, Indices]] = WeakKeyDictionary()
+
+
+def decoded(data: Dataset, encoder: Categories, span: slice) -> Indices:
+    """Each row's value of a category. It is kept, since a million rows take a frame to decode."""
+    known = _decoded.setdefault(data, {})
+    if encoder.column not in known:
+        known[encoder.column] = encoder.decode(data.X[:, span])
+    return known[encoder.column]
+
+
 def by_value(data: Dataset, encoder: Categories, span: slice) -> Dataset:
     """The rows with a category's values as their classes, which gives each value a colour."""
     names = tuple(f"{encoder.column} = {value}" for value in encoder.values)
-    codes = encoder.decode(data.X[:, span])
+    codes = decoded(data, encoder, span)
     return replace(data, y=codes, classes=names, colours=tuple(range(len(names))))
 
 

@@ -120,8 +120,6 @@ class RedrawScheduler(QObject):
     def _show(self, drawing: Drawing[Card], batch: Batch, finished: bool) -> None:
         for card, drawn in zip(drawing.views, batch.drawn, strict=False):
             card.show_drawn(drawn)
-            if card is drawing.urgent:
-                card.paint_window()
         if finished:
             self.description = batch.description or self.description
             shown = [card.drawn for card in self._schedule.shown if card.drawn]

@@ -41,7 +41,6 @@ V = TypeVar("V", bound=PlotView)
 class Drawing(Generic[V]):
     views: Sequence[V]  # in the order in which to draw them
     panel: bool  # whether to work out the panel's contents too
-    urgent: V | None  # to be painted as soon as it is drawn, since it answers a click
 
 
 class Schedule(Generic[V]):
@@ -107,17 +106,19 @@ class Schedule(Generic[V]):
         # The lead is the view under the pointer, or else the first.
         lead = max(self.shown, key=lambda view: view.has_pointer, default=None)
         others = [view for view in self.shown if view in self._stale and view is not lead]
-        panel = self._panel_is_stale
+        panel, still = self._panel_is_stale, self.time_budget == USUAL_BUDGET
         if self._fits.dragging and (waiting := len(others) + int(panel)):
             # The lead is drawn at every frame. The others and then the panel take turns.
             turn = self._turn % waiting
             others, panel = others[turn : turn + 1], turn == len(others)
             self._turn += 1
+        elif lead in self._stale and self._fits.unpainted and not self._fits.busy and still:
+            others, panel = [], False  # the answer to a click is painted before the rest is drawn
         views = [lead, *others] if lead and lead in self._stale else others
         self._stale.difference_update(views)
         self._panel_is_stale &= not panel
         self._drawing, self._drawn = True, self._fits.scene
-        return Drawing(views, panel, lead if self.time_budget == USUAL_BUDGET else None)
+        return Drawing(views, panel)
 
     def next_wake(self) -> float | None:
         """The time at which there will be something to do, even if no event comes first."""

@@ -81,6 +81,10 @@ class Machine:
             self.schedule.painted()
         return drawing
 
+    def draw_all(self):
+        """Draw until nothing more is due now, and return the views that were drawn."""
+        return [view for drawing in iter(self.draw, None) for view in drawing.views]
+
     def wake(self):
         """Sleep for as long as the schedule asks, and then draw."""
         self.now = self.schedule.next_wake()
@@ -97,7 +101,7 @@ class Machine:
 def at_rest(speed=1.0, scene=SCENE):
     machine = Machine(speed, scene).answer()
     machine.playback.seek(100)
-    machine.draw()
+    machine.draw_all()
     machine.now = 10.0
     return machine
 
@@ -115,8 +119,7 @@ def test_at_rest_there_is_nothing_to_do_and_no_reason_to_wake(machine):
 def test_an_edit_and_its_quick_fit_appear_in_one_frame(machine):
     assert machine.edit().draw() is None
     machine.now += 0.005
-    drawing = machine.answer().draw()
-    assert drawing.views == machine.views and drawing.panel and machine.draw() is None
+    assert machine.answer().draw_all() == machine.views and machine.schedule.idle
 
 
 def test_an_edit_is_drawn_with_the_old_fit_if_the_new_one_is_late(machine):
@@ -167,7 +170,7 @@ def test_one_drawing_is_under_way_at_a_time(machine):
 
 def test_a_hidden_view_is_not_drawn(machine):
     machine.views[1].on_show = False
-    assert machine.edit().answer().draw().views == machine.views[::2]
+    assert machine.edit().answer().draw_all() == machine.views[::2]
 
 
 def test_a_step_and_the_pointer_redraw_only_the_plots_that_follow_them(machine):
@@ -293,10 +296,11 @@ def test_when_a_drag_pauses_those_that_missed_their_turn_catch_up(machine):
     assert any(frame.panel for frame in frames) and machine.schedule.idle
 
 
-def test_only_the_answer_to_a_click_is_painted_ahead_of_the_other_views(machine):
+def test_the_answer_to_a_click_is_painted_before_the_other_views_are_drawn(machine):
     machine.views[2].has_pointer = True
-    assert machine.edit().answer().draw().urgent is machine.views[2]
-    assert machine.drag_frame().urgent is None
+    first, rest = machine.edit().answer().draw(), machine.draw()
+    assert (first.views, first.panel) == (machine.views[2:], False)
+    assert (rest.views, rest.panel) == (machine.views[:2], True)
 
 
 def test_figures_are_coarser_while_dragging_or_playing(machine):
@@ -322,7 +326,7 @@ def test_figures_are_coarser_while_scrubbing_but_not_for_one_step(machine):
 def test_a_rough_figure_is_refined_once_at_rest_and_hovering_keeps_it_fine(machine):
     canvas = machine.views[0]
     canvas.rough = True
-    machine.edit().answer().draw()
+    machine.edit().answer().draw_all()
     assert machine.draw() is None and not machine.schedule.idle
     assert machine.wake().views == [canvas] and machine.now == pytest.approx(10.09)
     assert machine.schedule.next_wake() is None
