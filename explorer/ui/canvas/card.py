@@ -14,6 +14,7 @@ from explorer.plots.plot import Plot
 from explorer.plots.symbols import lit
 from explorer.render.axes import Axes
 from explorer.render.view import FigureView
+from explorer.scene.comparison import COMPARE
 from explorer.scene.scene import Box
 from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
@@ -162,12 +163,16 @@ class Card(FigureView):
             self.lit_row = row
             self.viewport().update()
 
-    def show_plot(self, name: str) -> None:
+    def show_plot(self, name: str, enlarging: bool = False) -> None:
         """If that plot is open in another card, the two cards swap plots."""
         plots = list(self._document.scene.plots)
         if name in plots:
             plots[plots.index(name)] = plots[self._place]
         plots[self._place] = name
+        if self._place and plots[0] == COMPARE.name and not enlarging:
+            # In the centre it would take the whole width, and hide the plot just chosen.
+            other = len(plots) - self._place
+            plots[0], plots[other] = plots[other], plots[0]
         self._document.look(plots=tuple(plots))
 
     def _fill_menu(self) -> None:
@@ -175,7 +180,7 @@ class Card(FigureView):
             submenu.deleteLater()
         self._menu.clear()
         if self._place:
-            swap = partial(self.show_plot, self._document.scene.plots[0])
+            swap = partial(self.show_plot, self._document.scene.plots[0], enlarging=True)
             enlarge = self._menu.addAction("Enlarge", swap)
             enlarge.setToolTip("Swap this plot with the one in the centre.")
         self.menu_opening.emit(self._menu)

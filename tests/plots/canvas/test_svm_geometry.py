@@ -18,7 +18,7 @@ def canvas(frame, **changes):
 
 def in_ink(figure, kind):
     found = (mark for mark in figure.marks if isinstance(mark, kind))
-    return [mark for mark in found if mark.colour is Ink.TEXT and not mark.label]
+    return [mark for mark in found if mark.colour in (Ink.TEXT, Ink.GOOD) and not mark.label]
 
 
 @pytest.mark.parametrize(

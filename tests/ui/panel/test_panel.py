@@ -177,3 +177,16 @@ def test_the_panel_says_what_was_interpreted_in_a_file(drive, tmp_path):
     assert notes.isVisible() and "'No'" in notes.text()
     app.window.files.generate("moons")
     assert not app.rest().window.panel.notes.isVisible()
+
+
+def test_compare_moves_from_the_side_to_the_centre_only_when_enlarged(drive):
+    app = drive("curve")
+    card = app.window.cards[2]
+    card.show_plot("compare")
+    card.show_plot("canvas")
+    assert app.rest().window.cards[1].drawn.plot.name == "compare" and card.isVisible()
+    menu = app.window.cards[1].chooser.menu()
+    menu.popup(card.pos())
+    enlarge = next(each for each in menu.actions() if each.text() == "Enlarge")
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(enlarge).center())
+    assert app.rest().window.cards[0].drawn.plot.name == "compare"
