@@ -1,14 +1,29 @@
-from tests.scene.lessons.student import (
-    choose,
-    facts,
-    worked,
-)
+import numpy as np
+import pytest
+from scipy.special import logit
 
-SOLUTIONS = {
-    1: [choose(start=[-6, 2])],
-    2: [choose(loss="log"), choose(start=[8, -4])],
+from explorer.plots.evaluation.loss import LOSSES
+from tests.scene.lessons.student import choose, facts, worked
+
+
+def loss_of_a_pass(name, h):
+    return LOSSES[name][0](logit(np.array(h)))
+
+
+SOLUTIONS = {4: [choose(iterations=300)], 5: [choose(loss="log")]}
+ANSWERS = {
+    1: lambda scene: int(facts(choose(iterations=300)(scene))["accuracy"] < 0.5),
+    2: lambda scene: loss_of_a_pass("squared", 1e-9),
+    3: lambda scene: np.argmax(loss_of_a_pass("log", [0.99, 0.5, 0.01])),
 }
 
 
-def test_the_squared_loss_stalls_where_the_lesson_starts():
-    assert "stalled" in facts(worked("log-loss", 0))["message"]
+def test_the_log_loss_rescues_the_start_at_which_the_squared_error_stalls():
+    stalled, rescued = facts(worked("log-loss", 2)), facts(worked("log-loss", 4))
+    assert all(stalled[key] == rescued[key] for key in ("start", "alpha", "iterations"))
+    assert np.sum(stalled["confusion"], axis=0).tolist() == [30, 0]
+    assert rescued["accuracy"] > 0.9
+
+
+def test_the_stated_prices_are_the_log_loss():
+    assert loss_of_a_pass("log", [0.99, 0.5, 0.01]) == pytest.approx([0.01, 0.69, 4.6], rel=0.01)
