@@ -1,6 +1,19 @@
-from tests.scene.lessons.student import choose, facts, worked
+from tests.scene.lessons.student import choose, facts, gram_of, worked
+
+
+def peaks_elsewhere(scene):
+    """Whether some tree is more like another than like itself."""
+    K = gram_of(scene).K
+    return int((K.max(axis=1) > K.diagonal()).any())
+
+
+def wraps_single_trees(scene):
+    narrow = facts(choose(sigma=0.02)(scene))
+    return int(narrow["accuracy"] == 1 and narrow["support_vectors"] > 0.9 * narrow["rows"])
+
 
 SOLUTIONS = {3: [choose(sigma=0.05)], 4: [choose(sigma=10)]}
+ANSWERS = {1: peaks_elsewhere, 2: wraps_single_trees}
 
 
 def test_a_narrow_kernel_gets_every_training_tree_right():

@@ -1,13 +1,20 @@
 import numpy as np
 
 from explorer.plots.kernels.triangle import squared_distances
-from tests.scene.lessons.student import gram_of, worked
+from tests.scene.lessons.student import choose, gram_of, worked
 
 MIX = np.array([1, -2, 1])
+
+
+def cannot_be_placed(scene):
+    sides = np.sqrt(squared_distances(gram_of(choose(kernel="1 - dist^3/8")(scene)).K))
+    return 2 if sides[0, 1] + sides[1, 2] < sides[0, 2] else 0
+
 
 SOLUTIONS = {}
 ANSWERS = {
     1: lambda _: squared_distances(np.ones((2, 2)))[0, 1],
+    2: cannot_be_placed,
     4: lambda scene: MIX @ gram_of(scene).K @ MIX,
     5: lambda scene: np.count_nonzero(gram_of(scene).eigenvalues < 0),
 }
