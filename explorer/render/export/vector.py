@@ -24,6 +24,7 @@ MEDIA_BOX = re.compile(rb"(?<=\n/MediaBox )\[0 0 [\d.]+ ([\d.]+) ?\]")
 def svg(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
     yield from set_up(offscreen, snapshot, size)
     page, buffer = snapshot.page, QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)  # in Qt's text mode, Windows' line ends get in
     document = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, cannot clip
     document.setOutputDevice(buffer)
     document.setResolution(SVG_DPI)

@@ -160,10 +160,10 @@ def test_bands_leave_no_seam(qapp, tmp_path, monkeypatch):
 
 
 def test_the_export_is_the_same_on_a_dense_screen_and_with_no_display(qapp, tmp_path):
-    export_scene(scene_from(None), tmp_path / "plain.png", CANVAS)
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "QT_QPA_PLATFORM")}
-    command = [sys.executable, "-m", "explorer", "export", "-o", tmp_path / "sharp.png"]
-    subprocess.run(command, env=bare | {"QT_SCALE_FACTOR": "2"}, check=True)
+    for name, scale in ("plain.png", "1"), ("sharp.png", "2"):
+        command = [sys.executable, "-m", "explorer", "export", "-o", tmp_path / name]
+        subprocess.run(command, env=bare | {"QT_SCALE_FACTOR": scale}, check=True)
     assert worst_difference(pixels(tmp_path / "plain.png"), pixels(tmp_path / "sharp.png")) < 2
 
 
