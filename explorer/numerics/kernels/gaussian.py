@@ -79,6 +79,10 @@ class Gaussian(Kernel):
         return np.ones(len(X))
 
     def sums(self, centres: Matrix, weights: Array, X: Matrix) -> Array:
+        if X.shape[1] == 1 and len(centres) > MANY_CENTRES and len(X):  # a curve is interpolated
+            xs, to_x = self._samples(X[:, 0] - X[0], MOST_SAMPLES)
+            if to_x is not None:
+                return to_x @ (self._factors(centres[:, 0] - X[0], xs).T @ weights)
         sums = self.interpolated_sums(centres, weights, X)
         return super().sums(centres, weights, X) if sums is None else sums
 

@@ -103,3 +103,13 @@ def returned(generator):
         while True:
             next(generator)
     return end.value.value
+
+
+@pytest.mark.parametrize("sigma", [0.02, 0.5, 20])
+@pytest.mark.parametrize("offset", [0, 1e6])
+def test_a_curve_of_many_gaussians_is_their_plain_sum(sigma, offset):
+    random = np.random.default_rng(0)
+    centres, weights = offset + random.normal(size=(700, 1)), random.normal(size=(700, 2))
+    X = offset + np.linspace(-3, 3, 300)[:, None]
+    expected = np.exp(-((X - centres.T) ** 2) / (2 * sigma**2)) @ weights
+    np.testing.assert_allclose(Gaussian(sigma).sums(centres, weights, X), expected, atol=1e-8)
