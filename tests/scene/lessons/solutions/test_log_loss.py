@@ -23,6 +23,8 @@ def test_the_log_loss_rescues_the_start_at_which_the_squared_error_stalls():
     assert all(stalled[key] == rescued[key] for key in ("start", "alpha", "iterations"))
     assert np.sum(stalled["confusion"], axis=0).tolist() == [30, 0]
     assert rescued["accuracy"] > 0.9
+    longer = facts(choose(iterations=50_000)(worked("log-loss", 2)))
+    assert longer["confusion"] == stalled["confusion"]
 
 
 def test_the_stated_prices_are_the_log_loss():

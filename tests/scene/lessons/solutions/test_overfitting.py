@@ -6,7 +6,7 @@ def scores(scene, degree):
     return round(found["r2"], 2), round(found["test_r2"], 2)
 
 
-SOLUTIONS = {2: [choose(degree=12)], 4: [choose(drop=[f"x1^{power}" for power in range(7, 13)])]}
+SOLUTIONS = {2: [choose(degree=12)], 4: [choose(drop=[f"x1^{power}" for power in range(7, 11)])]}
 ANSWERS = {
     1: lambda scene: int(scores(scene, 12)[0] < scores(scene, 3)[0]),
     3: lambda scene: int(scores(scene, 12)[1] < scores(scene, 3)[1]),

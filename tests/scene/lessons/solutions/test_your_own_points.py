@@ -19,9 +19,9 @@ def draw_rings(scene):
 
 
 SOLUTIONS = {
-    2: [draw_rings],
-    3: [choose(holdout=0.25)],
-    4: [choose(degree="auto")],
+    3: [draw_rings],
+    4: [choose(holdout=0.25)],
+    5: [choose(degree="auto")],
 }
 
 
