@@ -1,19 +1,20 @@
 """Marks that many plots share: the data's points, shaded fields and contours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset
-from explorer.plots.figure import Colour, Image, Ink, Points, Shade
+from explorer.plots.figure import Area, Colour, Image, Ink, Layer, Line, Mark, Points, Shade, Text
 from explorer.scene.scene import Box
 
 # Contours are traced on about this many cells a side, which is smooth on any screen.
 CONTOUR_CELLS = 150
 # Linear interpolation errs by an eighth of the second difference, so by half a shade at this one.
 GRADUAL = 4
+ARROW_HEAD = 11  # its length in pixels
 
 
 def point_size(count: int, largest: float = 12.0) -> float:
@@ -135,3 +136,14 @@ def around(values: Array, margin: float = 0.06) -> tuple[float, float]:
     size = max(abs(low), abs(high))
     spare = margin * (high - low) if high - low > 1e-12 * size else (size / 2 or 1.0)
     return low - spare, high + spare
+
+
+def named_arrow(symbol: str, foot: Vector, pixels: Vector, unit: Vector) -> Iterator[Mark]:
+    """An arrow that reaches `pixels` across and up. `unit` is a pixel's size along each axis."""
+    forward = ARROW_HEAD * pixels / np.hypot(*pixels)
+    neck, tip, name = (foot + (pixels + heads * forward) * unit for heads in (-1, 0, 1.2))
+    barb = 0.42 * np.array([-forward[1], forward[0]]) * unit
+    head = np.c_[neck + barb, tip, neck - barb]
+    yield Line(*np.c_[foot, neck], colour=Ink.GOOD, width=2, layer=Layer.FRONT, symbol=symbol)
+    yield Area(*head, colour=Ink.GOOD, layer=Layer.FRONT, symbol=symbol)
+    yield Text(name[0], name[1], symbol, colour=Ink.GOOD, bold=True, backed=True, symbol=symbol)

@@ -6,7 +6,7 @@ from explorer.arrays import Vector
 from explorer.models.regression.fit import RegressionFit
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.numerics.run import Status
-from explorer.plots.canvas import by_hand, curve
+from explorer.plots.canvas import by_hand, curve, squares
 from explorer.plots.canvas.slice import CanvasSlice, Overlay, few_valued, machine
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours
@@ -62,6 +62,7 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
         goal = h(best.scores(X)[:, 0])
         yield Line(x, goal, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
     if not fit.data.classes:
+        yield from squares.draw(frame, canvas)
         yield from curve.annotations(frame, canvas, x, present)
     elif category := few_valued(fit.data):
         # The points have the classes' colours, so these curves take the colours after those.
@@ -99,4 +100,11 @@ def _draws_the_curve(frame: Frame, canvas: CanvasSlice) -> bool:
     return canvas.up is None and not frame.fit.data.classes
 
 
-OVERLAY = Overlay(RegressionFit, draw, pick=by_hand.pick, replaces=_draws_the_curve)
+OVERLAY = Overlay(
+    RegressionFit,
+    draw,
+    pick=by_hand.pick,
+    replaces=_draws_the_curve,
+    settings=(squares.SQUARES,),
+    hints=squares.hints,
+)

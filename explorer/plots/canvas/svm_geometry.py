@@ -8,10 +8,11 @@ from explorer.arrays import Matrix, Vector
 from explorer.models.svm.fit import SvmFit
 from explorer.notation import number
 from explorer.plots.canvas.slice import CanvasSlice
-from explorer.plots.figure import Area, Ink, Layer, Line, Mark, Segments, Text
+from explorer.plots.figure import Layer, Mark, Segments, Text
+from explorer.plots.marks import ARROW_HEAD, named_arrow
 
 # In pixels. w's own length is in the inverse of the axes' units, so only its direction is drawn.
-ARROW, HEAD, TICK = 64, 11, 6
+ARROW, TICK = 64, 6
 # About how far the bracket's label reaches from its centre, across and up, with a little to spare.
 LABEL_REACH = np.array([54, 18])
 # The places along the boundary that are tried for each mark, as shares of its length in view,
@@ -33,14 +34,7 @@ def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterato
     forward, along = _direction(w / unit), _direction((ends[1] - ends[0]) / unit)
 
     foot = _clearest(canvas, ends, ARROW_PLACES, ARROW / 2 * forward * unit)
-    neck, tip = (foot + length * forward * unit for length in (ARROW - HEAD, ARROW))
-    barb = 0.42 * HEAD * np.array([-forward[1], forward[0]]) * unit
-    yield Line(*np.c_[foot, neck], colour=Ink.GOOD, width=2, layer=Layer.FRONT, symbol="w")
-    yield Area(
-        *np.c_[neck + barb, tip, neck - barb], colour=Ink.GOOD, layer=Layer.FRONT, symbol="w"
-    )
-    name = tip + HEAD * forward * unit
-    yield Text(name[0], name[1], "w", colour=Ink.GOOD, bold=True, backed=True, symbol="w")
+    yield from named_arrow("w", foot, ARROW * forward, unit)
 
     middle = _clearest(canvas, ends, BRACKET_PLACES, np.zeros(2))
     half, tick = width / 2 * _direction(w), TICK * along * unit
@@ -77,5 +71,7 @@ def _clearest(canvas: CanvasSlice, ends: Matrix, shares: Vector, offset: Vector)
     """Of these places along the boundary, the one whose offset has the fewest points near it."""
     places = ends[0] + np.outer(shares, ends[1] - ends[0])
     x, y = canvas.place(canvas.data)
-    crowding = [np.exp(-canvas.distances(x, y, *each) / HEAD).sum() for each in places + offset]
+    crowding = [
+        np.exp(-canvas.distances(x, y, *each) / ARROW_HEAD).sum() for each in places + offset
+    ]
     return places[int(np.argmin(crowding))]

@@ -9,7 +9,7 @@ from explorer.arrays import Indices, Matrix, Vector
 from explorer.models.common import START
 from explorer.models.optimising import OptimisedFit
 from explorer.notation import number
-from explorer.plots.descent import penalty_shape
+from explorer.plots.descent import gradient, penalty_shape
 from explorer.plots.descent.contour_labels import labelled
 from explorer.plots.descent.cost_slice import (
     SURFACE_ACROSS,
@@ -53,6 +53,7 @@ def draw(frame: Frame) -> Figure:
         [
             *_fixed_marks(sampled, frame.viewport),
             *(penalty_shape.shape_marks(sampled) if loss else ()),
+            *gradient.marks(frame, section, box),
             *path_marks(
                 *section.place(section.landscape.path), None, frame.index, box, frame.viewport
             ),
@@ -143,7 +144,11 @@ def draw_curve(frame: Frame, section: CostSlice) -> Figure:
         box,
         frame.viewport,
     )
-    marks = [Line(x, values, colour=Ink.ACCENT, symbol="J"), *steps]
+    marks = [
+        Line(x, values, colour=Ink.ACCENT, symbol="J"),
+        *gradient.marks(frame, section, box),
+        *steps,
+    ]
     return Figure(
         marks, section.axes(box)[0], Axis("J(θ)", box[2:]), notes=section.notes(), grid=True
     )
@@ -168,7 +173,7 @@ PLOT = Plot(
     "J's contours and the path across them. Click or drag to start from there.",
     draw,
     suits=needs(OptimisedFit),
-    settings=(SURFACE_ACROSS, SURFACE_UP, penalty_shape.SHOW_PENALTY),
+    settings=(SURFACE_ACROSS, SURFACE_UP, penalty_shape.SHOW_PENALTY, gradient.SHOW_GRADIENT),
     hints=lambda frame: slice_hints(frame) | penalty_shape.hints(frame),
     pick=pick,
     zooms=True,

@@ -1,8 +1,22 @@
-from tests.scene.lessons.student import (
-    choose,
-)
+import numpy as np
 
-SOLUTIONS = {
-    1: [choose(scaling="mean")],
-    2: [choose(scaling="standard")],
+from tests.scene.lessons.student import choose, fitted, worked
+
+
+def areas(scene):
+    return fitted(scene).data.X[:, 0]
+
+
+SOLUTIONS = {3: [choose(scaling="standard")]}
+ANSWERS = {
+    1: lambda scene: fitted(scene).landscape(0).hessian.diagonal()[1:].argmax(),
+    2: lambda scene: (122 - areas(scene).mean()) / np.ptp(areas(scene)),
 }
+
+
+def test_a_rounder_bowl_takes_fewer_steps():
+    scene = worked("feature-scaling", 1)
+    fits = [fitted(choose(scaling=each)(scene)) for each in ("standard", "mean", "max", "none")]
+    steps, conditions = np.array([(fit.steps[-1], fit.landscape(0).condition) for fit in fits]).T
+    assert (np.diff(steps) > 0).all() and (np.diff(conditions) > 0).all()
+    assert conditions[0] < 1.2 and steps[-1] == 50_000

@@ -1,8 +1,23 @@
-from tests.scene.lessons.student import (
-    choose,
-)
+import numpy as np
+import pytest
 
-SOLUTIONS = {
-    1: [choose(start=[1.4, 0.5])],
-    2: [choose(start=[1.0, 0.9])],
+from tests.scene.lessons.student import choose, facts, fitted, worked
+
+
+def residuals(scene):
+    fit = fitted(scene)
+    return fit.predict(fit.data.X) - fit.data.y
+
+
+SOLUTIONS = {4: [choose(start=[3.4, 1.8])], 5: [choose(start=[3, 2])]}
+ANSWERS = {
+    1: lambda scene: fitted(scene).predict(np.array([[2.0]]))[0],
+    2: lambda scene: residuals(scene)[-1],
+    3: lambda _: 3**2 / 1**2,
 }
+
+
+def test_the_best_line_for_the_eight_rides_is_three_euros_plus_two_a_km():
+    best = facts(choose(optimizer="normal", iterations=1)(worked("line-by-hand", 5)))
+    assert best["rows"] == 8
+    assert best["theta"] == pytest.approx([3, 2], abs=0.05)

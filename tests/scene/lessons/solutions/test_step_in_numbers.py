@@ -1,14 +1,21 @@
-from tests.scene.lessons.student import (
-    choose,
-    facts,
-    worked,
-)
+import pytest
 
-SOLUTIONS = {
-    1: [choose(alpha=0.1)],
-    2: [choose(optimizer="normal"), choose(degree=4)],
+from tests.scene.lessons.student import choose, fitted, worked
+
+
+def first_gradient(scene):
+    return fitted(scene).history[0][0].gradient
+
+
+SOLUTIONS = {4: [choose(alpha=0.1)]}
+ANSWERS = {
+    1: lambda scene: fitted(scene).training_scores(0)[-1, 0] - 11,
+    2: lambda scene: first_gradient(scene)[0],
+    3: lambda scene: 4 * first_gradient(scene)[1],
 }
 
 
-def test_degree_four_on_four_points_is_singular():
-    assert "singular" in facts(worked("step-in-numbers", 2))["message"]
+def test_the_step_is_as_the_text_says():
+    before, after = (fitted(worked("step-in-numbers", step)).landscape(0) for step in (3, 5))
+    assert before.path[1, 0] == pytest.approx(1.225)
+    assert after.values == pytest.approx([10.75, 0.47], abs=0.005)
