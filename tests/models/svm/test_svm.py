@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -375,6 +376,7 @@ def test_a_run_stops_at_its_cap_with_advice(monkeypatch):
     assert fit.outcome.remedy.changes == {"C": 1e4}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="which optimum is reached depends on rounding")
 def test_a_local_optimum_is_the_one_that_version_1_found():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1000, 2))
