@@ -155,7 +155,7 @@ def test_closing_waits_for_an_export(drive, tmp_path, monkeypatch, ending):
             raise DataError("It went wrong.")
         yield from solve(problem)
 
-    monkeypatch.setattr("explorer.ui.export.finished.solve", slow)
+    monkeypatch.setattr("explorer.render.export.offscreen.solve", slow)
     app.window.export_text(".py")
     app.name_file(path).window.close()
     assert app.window.isVisible() and "export" in app.question.text()
