@@ -7,6 +7,7 @@ import numpy as np
 from explorer.arrays import Array
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import models_where
+from explorer.models.common import ITERATIONS
 from explorer.numerics.run import Status
 from explorer.plots.figure import Axis, Bars, Figure, Image, Mark, Notice, Points, Segments
 from explorer.plots.marks import around
@@ -47,7 +48,10 @@ def _explanation(frame: Frame) -> Notice | None:
         return Notice(str(frame.result), frame.result.remedy)
     if isinstance(frame.result, NoResult):
         return None
-    outcome = frame.result.outcome
+    outcome, step = frame.result.outcome, frame.scene.step
+    capped = frame.result.steps[-1] == frame.settings[ITERATIONS]
+    if outcome.status is Status.STOPPED and capped and step and not step.allows(ITERATIONS.name):
+        return None  # the lesson meant the run to stop here, and the student cannot change that
     if outcome.notable or outcome.status is Status.DIVERGED or outcome.remedy:
         return Notice(outcome.message, outcome.remedy)
     return None

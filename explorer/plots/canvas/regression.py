@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from explorer.arrays import Vector
 from explorer.models.regression.fit import RegressionFit
+from explorer.models.settings import Switch
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.numerics.run import Status
 from explorer.plots.canvas import by_hand, curve, squares
@@ -17,6 +18,14 @@ TRAIL = 8
 BOUNDARY_TRAIL = 4
 # Faint boundaries are traced on a grid of this many nodes.
 TRAIL_NODES = 6_000
+
+SHOW_BEST = Switch(
+    "show_best",
+    label="show the best fit",
+    default=True,
+    more=True,
+    help="Draw a regression's best fit as a dashed line until the run has reached it.",
+)
 
 
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
@@ -33,8 +42,9 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
 
 
 def _heading_for(frame: Frame, fit: RegressionFit) -> RegressionFit | None:
-    """The best fit, unless that is what is on show."""
-    return None if frame.finished and fit.outcome.status is Status.CONVERGED else fit.best
+    """The best fit, unless that is what is on show, or it is switched off."""
+    reached = frame.finished and fit.outcome.status is Status.CONVERGED
+    return fit.best if frame.settings[SHOW_BEST] and not reached else None
 
 
 def _trail(frame: Frame, length: int) -> list[tuple[int, float]]:
@@ -56,7 +66,8 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
     *earlier, present = h(fit.basis.evaluate(fit.thetas[shown, 0], X).T)
     for heights, (_, opacity) in zip(earlier, trail, strict=True):
         yield Line(x, heights, colour=Ink.RUN, width=1.2, opacity=opacity)
-    label = "this step" if best or not frame.finished else "best fit" if fit.best else "h"
+    on_the_way = not frame.finished or (fit.best and fit.outcome.status is not Status.CONVERGED)
+    label = "this step" if on_the_way else "best fit" if fit.best else "h"
     yield from curve.lines(frame, canvas, x, present, "h" if by_hand.is_on(frame) else label)
     if best:
         goal = h(best.scores(X)[:, 0])
@@ -105,6 +116,6 @@ OVERLAY = Overlay(
     draw,
     pick=by_hand.pick,
     replaces=_draws_the_curve,
-    settings=(squares.SQUARES,),
+    settings=(SHOW_BEST, squares.SQUARES),
     hints=squares.hints,
 )

@@ -31,7 +31,7 @@ def hints(frame: Frame) -> dict[str, Hint]:
 
 
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
-    """They are square on the screen, whatever the axes' units, and point away from a rising h."""
+    """They are square on the screen, whatever the axes' units. Each lies towards a rising h."""
     if not (frame.settings[SQUARES] and _applies(frame)):
         return
     xs, ys = canvas.place(frame.fit.data)

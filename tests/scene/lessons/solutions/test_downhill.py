@@ -9,9 +9,9 @@ def slope(scene, theta):
 
 
 SOLUTIONS = {2: [choose(start=[0, 3.4])], 4: [choose(start=[3, 2])]}
-ANSWERS = {1: lambda scene: int(slope(scene, -1.0) < 0)}
+ANSWERS = {1: lambda scene: int(slope(scene, 0.5) < 0)}
 
 
-def test_the_goal_is_met_where_the_slope_is_between_minus_one_and_one():
+def test_the_goal_is_met_where_the_slope_is_between_minus_two_and_two():
     scene = worked("downhill", 2)
-    assert [slope(scene, 3.14), slope(scene, 3.7)] == pytest.approx([-1, 1], abs=0.05)
+    assert [slope(scene, 2.84), slope(scene, 4.0)] == pytest.approx([-2, 2], abs=0.05)

@@ -10,7 +10,7 @@ def areas(scene):
 SOLUTIONS = {3: [choose(scaling="standard")]}
 ANSWERS = {
     1: lambda scene: fitted(scene).landscape(0).hessian.diagonal()[1:].argmax(),
-    2: lambda scene: (122 - areas(scene).mean()) / np.ptp(areas(scene)),
+    2: lambda scene: (95 - areas(scene).mean()) / np.ptp(areas(scene)),
 }
 
 
