@@ -136,9 +136,10 @@ class Monkey:
         QTest.keyClick(self.card(), self.random.choice(KEYS))
 
     def control(self):
-        editor = self.random.choice(
-            [e for e in self.window.panel.controls.values() if e.isVisible()]
-        )
+        editors = [each for each in self.window.panel.controls.values() if each.isVisible()]
+        if not editors:  # a lesson's step may show none
+            return
+        editor = self.random.choice(editors)
         if hasattr(editor, "box") and editor.box.isVisible() and self.random.random() < 0.25:
             editor.box.selectAll()
             # A million points are allowed, and would make for a slow test.
@@ -169,7 +170,8 @@ class Monkey:
                 hasattr(button, "defaultAction") and (own := button.defaultAction()) and own.menu()
             )
         ]
-        QTest.mouseClick(self.random.choice(buttons), LEFT)
+        if buttons:
+            QTest.mouseClick(self.random.choice(buttons), LEFT)
 
     def undo(self):
         for _ in range(self.random.randint(1, 3)):
