@@ -34,6 +34,8 @@ UNUSED_FILES = re.compile(
     # Platforms and input devices of embedded systems, and network services.
     | /(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|direct2d) | /plugins/(generic|tls|network)
     | virtualkeyboard
+    # Windows has these itself. Copies from the building computer, or from Wine, would hide its own.
+    | ^/(icu\w+|ucrtbase|api-ms-win-.*|mscms|bcryptprimitives)\.dll$
     # Qt itself reads and writes PNG, and the icons are SVG.
     | /imageformats/(?!(lib)?qsvg)
     # Examples, and data for tests and documentation.
