@@ -131,7 +131,7 @@ def draw(frame: Frame) -> Figure:
         held=position_words(canvas.data, canvas.origin, canvas.hidden),
         grid=not any(isinstance(mark, Image) for mark in marks),
         readout=readout,
-        rough=canvas.is_rough(marks),
+        rough=bool(marks) and canvas.is_rough(marks, frame.fit),
     )
 
 

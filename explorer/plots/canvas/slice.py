@@ -128,10 +128,12 @@ class CanvasSlice:
         key = self.across, self.up, tuple(self.origin), self.box, self.viewport, self.nodes
         return _field(fit.as_solved, at % len(fit.steps), *key)
 
-    def is_rough(self, marks: Sequence[Mark]) -> bool:
+    def is_rough(self, marks: Sequence[Mark], fit: Fit) -> bool:
         """Whether a field with more nodes would visibly improve on these marks."""
-        if not marks or self.up is None or self.nodes >= self.viewport.pixels:
+        if self.up is None or self.nodes >= self.viewport.pixels:
             return False
+        if fit.stepped:  # its boundary has corners, however faint the steps in its shading
+            return True
         images = [mark for mark in marks if isinstance(mark, Image)]
         dense = self.nodes >= usual_nodes(self.viewport)
         return not (dense and images and all(map(is_gradual, images)))

@@ -12,9 +12,9 @@ from explorer.plots.plot import Frame, Viewport
 from tests.pictures import scene_from
 
 
-def drawn(time_budget=1.0, ratio=2.0, source="moons", **settings):
+def drawn(time_budget=1.0, ratio=2.0, source="moons", size=(600, 500), **settings):
     scene = scene_from(source, **settings)
-    fit, viewport = fit_table(scene.table, scene.fit_settings), Viewport(600, 500, ratio)
+    fit, viewport = fit_table(scene.table, scene.fit_settings), Viewport(*size, ratio)
     return compose(PLOT, Frame(scene, fit, viewport=viewport, time_budget=time_budget))
 
 
@@ -46,6 +46,12 @@ def test_a_smooth_field_is_finished_at_once_and_matches_one_with_a_node_for_each
 def test_a_field_with_edges_is_drawn_again_with_a_node_for_each_pixel(settings):
     usual, fine = drawn(**settings), drawn(16, **settings)
     assert usual.rough and not fine.rough and shading(fine).shape == (1000, 1200)
+
+
+def test_a_stepped_fit_is_drawn_again_even_if_its_regions_hardly_differ_in_shade(monkeypatch):
+    monkeypatch.setattr("explorer.plots.canvas.slice.is_gradual", lambda _: True)
+    assert drawn(size=(200, 200), model="knn").rough
+    assert not drawn(size=(200, 200), sigma=0.03).rough
 
 
 @pytest.mark.parametrize("time_budget", [0.25, 1, 16])
