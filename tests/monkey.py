@@ -7,6 +7,7 @@ import gc
 import random
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 from time import sleep
 
@@ -16,8 +17,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
+    QComboBox,
     QDialog,
     QFileDialog,
+    QInputDialog,
     QLineEdit,
     QMessageBox,
 )
@@ -27,18 +30,49 @@ from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table, summarise
 from explorer.plots.catalogue import PLOTS
 from explorer.render.theme import DARK, LIGHT
+from explorer.scene.comparison import side_by_side
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.sources import opening
 from explorer.ui.engine.playback import INSTANT
 from explorer.ui.panel import setting_controls
 from explorer.ui.widgets import Slider
 from tests.driver import LEFT, MIDDLE, RIGHT, Driver, wait_until
+from tests.mixed import insurance
 
 TYPED = "0", "1", "3", "0.001", "1e6", "-2", "auto", "", "1, 2", "x1", "exp(-dist)", "t1^2+t2^4"
+WORDS = "Rent", "", "$\\theta_1$ and $x^2$", "$\\frac{$", "<b>a & b</b>", "5$ or 6$", "long " * 30
 KEYS = Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Return, Qt.Key.Key_Minus, Qt.Key.Key_Home
 # Answers that are sums over the rows, and so agree closely even where θ is ill-determined.
 OBJECTIVES = "cost", "dual", "eigenvalues"
+# A model that scikit-learn fits is never warm-started, so all its results agree.
+SCORES = "accuracy", "confusion", "auc", "r2", "importances"
+VARIANTS = (
+    {"penalty": "l1", "lambda": 1},
+    {"intercept": False},
+    {"class_weight": "balanced"},
+    {"threshold": 0.3},
+    {"C": "inf"},
+    {"kernel": "linear"},
+    {"epsilon": 0.5},
+    {"optimizer": "adam"},
+    {"neighbours": "auto"},
+    {"votes": "distance"},
+    {"depth": "auto"},
+)
+COMPARISONS = (
+    None,
+    "model",
+    "model=logistic,svm,knn,tree",
+    "model=linear,svr,knn",
+    "pins",
+    "C;sigma",
+)
+CHECK_EVERY, REPORT_EVERY = 20, 200  # actions
 LONGEST_WAIT = 3  # seconds, after which a long run is cancelled as a user would
+
+
+def visible(parent, *kinds):
+    return [each for kind in kinds for each in parent.findChildren(kind) if each.isVisible()]
 
 
 class Monkey:
@@ -59,6 +93,13 @@ class Monkey:
             self.plot: 5,
             self.load: 3,
             self.scrub: 2,
+            self.mixed_table: 1.5,
+            self.variant: 3,
+            self.compare: 1.5,
+            self.pins: 2,
+            self.annotate: 3,
+            self.lesson: 3,
+            self.teach: 1,
             self.restyle: 0.3,
             self.save: 0.5,
             self.export: 0.4,
@@ -71,7 +112,7 @@ class Monkey:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             self.answer_dialogs()
-            if count % 20 == 0:
+            if count % CHECK_EVERY == 0:
                 self.check_at_rest()
                 gc.collect(1)
 
@@ -93,7 +134,9 @@ class Monkey:
             assert ours["rows"] == fresh["rows"]
             if fresh["status"] == "converged":
                 self.compared += 1
-                for key in set(OBJECTIVES) & set(fresh):
+                assert ours.get("features") == fresh.get("features")
+                keys = OBJECTIVES + SCORES if scene.model.late_imports else OBJECTIVES
+                for key in [key for key in keys if fresh.get(key) is not None]:
                     np.testing.assert_allclose(
                         ours[key], fresh[key], rtol=1e-4, atol=1e-7, err_msg=str(scene.settings)
                     )
@@ -106,6 +149,9 @@ class Monkey:
                 dialog.accept()
             elif dialog.isVisible() and isinstance(dialog, QMessageBox):
                 QTest.mouseClick(self.random.choice(dialog.buttons()), LEFT)
+            elif dialog.isVisible() and isinstance(dialog, QInputDialog):
+                dialog.setTextValue(self.random.choice(WORDS))
+                dialog.accept()
             elif dialog.isVisible() and dialog.isModal():
                 dialog.accept()
 
@@ -151,12 +197,33 @@ class Monkey:
         elif isinstance(editor, setting_controls.NamesControl):
             editor.list.setCurrentRow(self.random.randrange(editor.list.count()))
             QTest.keyClick(editor.list, Qt.Key.Key_Space)
-        elif getattr(editor, "menus", None) and self.random.random() < 0.5:
-            menu = self.random.choice(list(editor.menus.values()))
-            QTest.keyClick(menu, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
-        elif sliders := editor.findChildren(Slider):
-            slider = self.random.choice(sliders)
-            self.app.drag(slider, [self.place(slider) for _ in range(4)])
+        elif parts := visible(editor, QComboBox, Slider):
+            self.operate(self.random.choice(parts))
+
+    def operate(self, widget):
+        if isinstance(widget, Slider):
+            self.app.drag(widget, [self.place(widget) for _ in range(4)])
+        elif isinstance(widget, QComboBox):
+            QTest.keyClick(widget, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        elif isinstance(widget, QLineEdit):
+            widget.selectAll()
+            QTest.keyClicks(widget, self.random.choice(TYPED[:4] + WORDS))
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+        elif not (hasattr(widget, "menu") and widget.menu()):
+            QTest.mouseClick(widget, LEFT)
+
+    def operate_within(self, parent):
+        if parts := visible(parent, QAbstractButton, QComboBox, QLineEdit):
+            self.operate(self.random.choice(parts))
+
+    def choose_from(self, menu):
+        """Trigger an entry of the menu or of one of its submenus."""
+        menu.aboutToShow.emit()
+        entries = [each for each in menu.actions() if each.text() and each.isEnabled()]
+        if entries and (entry := self.random.choice(entries)).menu():
+            self.choose_from(entry.menu())
+        elif entries:
+            entry.trigger()
 
     def button(self):
         window = self.window
@@ -207,6 +274,65 @@ class Monkey:
         elif saved := sorted(self.folder.glob("*.mlscene")) + sorted(self.folder.glob("*.csv")):
             files.open_path(self.random.choice(saved))
 
+    def mixed_table(self):
+        """Open a file with numbers, categories, a date, an identifier and perhaps gaps."""
+        frame = insurance(self.random.choice([5, 30, 120]), self.random.randrange(1000))
+        frame["id"] = range(1, len(frame) + 1)
+        frame["insured"] = frame.charges > frame.charges.median()
+        frame.loc[1, "region"] = self.random.choice(["north", "abroad", None])
+        frame = frame[self.random.sample(list(frame), self.random.randint(2, frame.shape[1]))]
+        frame.to_csv(self.folder / "mixed.csv", index=False)
+        self.window.files.open_path(self.folder / "mixed.csv")
+
+    def variant(self):
+        """Change a setting that random steps along the controls would seldom reach."""
+        used = {each.name for each in self.app.scene.model.settings}
+        if changes := [each for each in VARIANTS if set(each) <= used]:
+            self.window.document.set(self.random.choice(changes))
+
+    def compare(self):
+        document = self.window.document
+        if document.shows("plot-menu") and PLOTS["compare"].suits(document.scene.model):
+            document.switch(side_by_side(document.scene), "compare")
+            document.set({"compare": self.random.choice(COMPARISONS)})
+
+    def pins(self):
+        toolbar = self.window.toolbar
+        if toolbar.pins.menuAction().isVisible() and self.random.random() < 0.6:
+            self.choose_from(toolbar.pins)
+        else:
+            toolbar.pin.trigger()
+
+    def annotate(self):
+        """Use a card's menu, and write any title, label or note that it then asks for."""
+        card = self.card()
+        menu = card.chooser.menu()
+        menu.aboutToShow.emit()
+        submenus = [each.menu() for each in menu.actions() if each.menu()]
+        self.choose_from(self.random.choice(submenus[:2]))
+        if not visible(card, QLineEdit):
+            QTest.mouseClick(card.viewport(), LEFT, pos=self.place(card.viewport()))
+        for box in visible(card, QLineEdit):
+            self.operate(box)
+
+    def lesson(self):
+        for _ in range(3):
+            self.operate_within(self.window.page_frame)
+
+    def teach(self):
+        window, choice = self.window, self.random.random()
+        if window.presenting:
+            keys = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Escape
+            QTest.keyClick(window, self.random.choice(keys))
+        elif choice < 0.4:
+            window.add_step()
+        elif choice < 0.5:
+            window.present()
+        else:
+            for _ in range(3):
+                self.operate_within(window.teaching.editor)
+                self.answer_dialogs()
+
     def scrub(self):
         bar = self.window.timeline.bar
         self.app.drag(bar, [self.place(bar) for _ in range(3)])
@@ -241,11 +367,16 @@ if __name__ == "__main__":
         monkey = Monkey(seed, Path(scratch))
         ProcessSetup(monkey.window)
         sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
-        for done in range(0, actions, 1000):
-            monkey.run(min(1000, actions - done))
+        for done in range(0, actions, REPORT_EVERY):
+            for _ in range(REPORT_EVERY // CHECK_EVERY):
+                try:
+                    monkey.run(CHECK_EVERY)
+                except Exception as error:
+                    errors.append(error)
+                    traceback.print_exc()
             free_memory()
             print(
-                f"{min(done + 1000, actions):>7,} actions {monkey.compared:>5} answers compared "
+                f"{done + REPORT_EVERY:>7,} actions {monkey.compared:>5} answers compared "
                 f"{len(errors):>3} exceptions {resident_megabytes():>6.0f} MB",
                 flush=True,
             )
