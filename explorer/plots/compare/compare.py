@@ -95,8 +95,12 @@ def _panel(
 
 
 def _has_axes(frame: Frame, wanted: tuple[Axis, Axis]) -> bool:
+    """Whether a panel has these axes. Their limits are ignored, since rounding can shift them."""
     own = lay_out(frame)
-    return own is not None and axes(frame, own) == wanted
+    return own is not None and all(
+        replace(axis, limits=other.limits) == other
+        for axis, other in zip(axes(frame, own), wanted, strict=True)
+    )
 
 
 def _same_fit(one: Scene, other: Scene) -> bool:

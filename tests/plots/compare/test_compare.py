@@ -205,3 +205,10 @@ def test_a_result_plots_a_comparison(qapp):
     x, y, _ = columns(scene_from("curve"))
     text = explorer.fit(x, y).plot(compare={"degree": [1, 3]})._repr_svg_()
     assert "degree 1" in text and "degree 3" in text and PENDING not in text
+
+
+def test_rounding_in_the_limits_of_the_axes_does_not_reject_a_panel():
+    frame = studied(scene_from("moons", compare="C=1,10"))
+    for width in np.linspace(300, 900, 25):
+        sized = replace(frame, viewport=frame.viewport._replace(width=width, height=251.3))
+        assert not any(panel.figure.notice for panel in PLOT.draw(sized).panels)
