@@ -1,5 +1,7 @@
-"""Makes the manual's tables from the settings' declarations. Run this module to update them."""
+"""The manual's pages. Run this module to update its tables from the settings' declarations."""
 
+import re
+import shlex
 from pathlib import Path
 
 from explorer.cli import flag
@@ -8,8 +10,16 @@ from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.plots.switches import SWITCHES
 
 DOCS = Path(__file__).parent.parent / "docs"
+PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 PAGE = DOCS / "settings.md"
 MARK = "<!-- `python -m tests.manual` writes the rest of this page. -->\n"
+
+
+def commands(page):
+    """The arguments of each `ml-explorer` example on a page. A usage line has brackets or dots."""
+    text = page.read_text("utf-8").replace("\\\n", "")
+    lines = re.findall(r"^ {4,}ml-explorer( .*|)$", text, re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines if not re.search(r"\[|\.\.\.", line)]
 
 
 def default(setting):
