@@ -119,3 +119,11 @@ def test_the_gram_matrix_of_texts_reads_out_the_texts(drive):
     readout = app.rest().window.cards[0].figure.readout
     [texts] = [column.labels for column in app.scene.table.columns if column.words]
     assert np.any([f"“{text[:12]}" in readout for text in texts])
+
+
+def test_opening_a_drawer_does_not_enlarge_the_window(drive):
+    app = drive("moons", size=(1280, 520))
+    bar, size = app.window.toolbar, app.window.size()
+    for button in bar.lessons, bar.table, bar.lessons, bar.lessons:
+        button.trigger()
+        assert app.window.size() == size

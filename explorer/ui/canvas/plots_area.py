@@ -57,12 +57,16 @@ class PlotsArea(QWidget):
     def _arrange(self) -> None:
         drawer, whole = self._drawer, self._whole or self._wide
         self._side.setHidden((self._wide or self._count == 1) and not drawer)
-        for each in self.lessons, self.table, self.editor:
-            each.setVisible(each is drawer)
         usual = 5 if self._count == 2 else 3
         self._row.setStretch(1, {self.table: 5, self.editor: 4}.get(drawer, 3) if drawer else usual)
         hiding = whole or self._count < 2, whole or bool(drawer) or self._count < 3
+        shown: dict[QWidget, bool] = {
+            each: each is drawer for each in (self.lessons, self.table, self.editor)
+        }
         for (card, mount), hidden in zip(self._sides.items(), hiding, strict=True):
-            mount.setHidden(hidden)
-            card.setHidden(hidden)
+            shown[mount] = shown[card] = not hidden
+        # Hide first. If both were shown for a moment, the window would grow to hold them.
+        for widget in sorted(shown, key=shown.__getitem__):
+            widget.setVisible(shown[widget])
+        for card in self._sides:
             card.outdated.emit(card)
