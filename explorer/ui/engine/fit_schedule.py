@@ -58,7 +58,8 @@ class FitSchedule:
         self.result: Result = NoResult.PENDING
         self.progress: Progress | None = None  # set while a fit is slow
         self.revision = 0  # counts the changes to the result and the progress
-        self.unpainted = False  # the newest revision has not reached the screen
+        self.result_revision = 0  # counts only those to the result, which the plots depend on
+        self.unpainted = False  # the newest result has not reached the screen
         # The fit's steps are not those of a whole run, because it was hurried or warm-started.
         self.abridged = False
         self._clock, self._notify = clock, notify
@@ -153,7 +154,9 @@ class FitSchedule:
                 self._show(value)
                 self._load_run(request)
                 request.shown_running = True
-            self._revise()
+                self._revise()
+            else:
+                self.revision += 1
         self._notify()
 
     def painted(self) -> None:
@@ -233,6 +236,7 @@ class FitSchedule:
 
     def _revise(self) -> None:
         self.revision += 1
+        self.result_revision += 1
         self.unpainted = True
 
     def _clear(self, result: ExplorerError | NoResult) -> None:

@@ -129,8 +129,8 @@ class Schedule(Generic[V]):
 
     def _notice_changes(self) -> None:
         scene, revision, index = self._seen
-        self._seen = self._fits.scene, self._fits.revision, self._playback.index
-        if scene is not self._fits.scene or revision != self._fits.revision:
+        self._seen = self._fits.scene, self._fits.result_revision, self._playback.index
+        if scene is not self._fits.scene or revision != self._fits.result_revision:
             self.outdate(self._views)
         elif index != self._playback.index:
             self.outdate(view for view in self._views if view.plot.follows_step)

@@ -222,6 +222,15 @@ def test_at_instant_speed_every_edit_is_hurried():
     assert at_rest(INSTANT).edit().started[-1].hurried
 
 
+def test_a_report_of_progress_redraws_no_plot(machine):
+    assert machine.edit().draw() is None
+    machine.now += 0.3
+    assert machine.draw_all() == machine.views
+    revision = machine.fits.revision
+    machine.answer(Progress("tuning"), False).now += 0.3
+    assert machine.fits.revision > revision and machine.draw() is None
+
+
 def test_only_a_slow_fit_shows_progress_and_snapshots(machine):
     old, snapshot = machine.fits.fit, run(5, outcome=RUNNING)
     machine.edit().now += 0.2
