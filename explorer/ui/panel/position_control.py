@@ -81,6 +81,7 @@ class PositionControl(SettingControl):
             slider.setProperty("column", index)
             slider.valueChanged.connect(self._slide)
             rows.addWidget(slider)
+        old.hide()  # which ends any drag of one of its sliders
 
     def _add_named(self, rows: QVBoxLayout, name: str, widget: QWidget) -> None:
         short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, WIDEST_NAME)

@@ -40,6 +40,16 @@ def test_a_menu_and_a_typed_date_move_the_slice(qtbot, drive, tmp_path):
     assert load(tmp_path / "saved.mlscene").settings == app.scene.settings
 
 
+def test_a_drag_ends_if_its_slider_is_replaced(qtbot, drive):
+    app = drive(scene_of(TABLE, parse_settings(GIVEN, SETTINGS)))
+    control = app.window.findChild(PositionControl)
+    qtbot.mousePress(control.sliders[3], Qt.MouseButton.LeftButton)
+    assert app.window.document.in_gesture
+    app.window.document.set({"across": "day"})
+    qtbot.waitUntil(lambda: 3 not in control.sliders)
+    assert not app.window.document.in_gesture
+
+
 def test_predict_takes_dates_offers_categories_and_refuses_unseen_ones(qtbot):
     qtbot.addWidget(box := Predictor())
     box.show_fit(frame_of(TABLE, **GIVEN).fit, -1, False)
