@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.arrays import Array, Matrix, Vector
+from explorer.arrays import Array, Indices, Matrix, Vector
 
 # `stepped_field` starts from at least this many nodes along the longer side.
 COARSEST = 48
@@ -37,7 +37,8 @@ def stepped_field(scores: Callable[[Matrix], Matrix], grid: Grid) -> Array:
     """Scores that are constant between steps, at every node, with shape (k, rows, columns).
 
     They are computed on a coarse grid, whose cells are then halved until they are the given one's.
-    A cell whose four corners agree is taken to be constant.
+    A cell whose four corners agree is taken to be constant. In the last halving, so is a line
+    between two nodes that agree.
     """
     stride = 2 ** max((max(grid.shape) // COARSEST).bit_length() - 1, 0)
     # Repeating the last node makes each side a whole number of the coarsest cells.
@@ -45,18 +46,44 @@ def stepped_field(scores: Callable[[Matrix], Matrix], grid: Grid) -> Array:
     coarse = replace(grid, xs=xs[::stride], ys=ys[::stride])
     values = scores(coarse.points()).T.reshape(-1, *coarse.shape)
     while stride := stride // 2:
-        corner = values[:, :-1, :-1]
-        others = values[:, 1:, :-1], values[:, :-1, 1:], values[:, 1:, 1:]
-        rows, columns = np.any([(each != corner).any(axis=0) for each in others], axis=0).nonzero()
-        values = values.repeat(2, axis=1).repeat(2, axis=2)[:, :-1, :-1]
-        wanted = np.zeros(values.shape[1:], bool)
-        for up, across in (0, 1), (1, 0), (1, 1), (1, 2), (2, 1):
-            wanted[2 * rows + up, 2 * columns + across] = True
-        rows, columns = wanted.nonzero()
+        rows, columns = _uncertain(values, thorough=stride > 1)
+        values = _doubled(values)
         X = np.tile(grid.origin, (len(rows), 1))
         X[:, grid.across], X[:, grid.up] = xs[columns * stride], ys[rows * stride]
         values[:, rows, columns] = scores(X).T
     return values[:, : len(grid.ys), : len(grid.xs)]
+
+
+def _doubled(values: Array) -> Array:
+    """The values on the halved grid, where each new node copies the known node before it."""
+    count, rows, columns = values.shape
+    doubled = np.empty((count, 2 * rows - 1, 2 * columns - 1), values.dtype)
+    doubled[:, ::2, ::2], doubled[:, ::2, 1::2] = values, values[:, :, :-1]
+    doubled[:, 1::2] = doubled[:, :-1:2]
+    return doubled
+
+
+def _uncertain(values: Array, thorough: bool) -> tuple[Indices, Indices]:
+    """The nodes of the halved grid that cannot copy the known node before them, in row and column.
+
+    Those are the ones between two known nodes that differ or, if `thorough`, all those of a cell
+    whose corners do not all agree.
+    """
+    across = (values[:, :, 1:] != values[:, :, :-1]).any(axis=0)
+    up = (values[:, 1:] != values[:, :-1]).any(axis=0)
+    middle = (values[:, 1:, 1:] != values[:, :-1, :-1]).any(axis=0)
+    if thorough:
+        middle |= across[:-1] | up[:, :-1]
+        across[:-1] |= middle
+        across[1:] |= middle
+        up[:, :-1] |= middle
+        up[:, 1:] |= middle
+    nodes = [
+        np.add(np.multiply(np.divmod(np.flatnonzero(wanted), wanted.shape[1]), 2), offset)
+        for wanted, offset in ((across, [[0], [1]]), (up, [[1], [0]]), (middle, [[1], [1]]))
+    ]
+    rows, columns = np.hstack(nodes)
+    return rows, columns
 
 
 def smooth_field(scores: Callable[[Matrix], Matrix], grid: Grid, most: int) -> Array:

@@ -23,6 +23,7 @@ from explorer.models.settings import parse_settings
 from explorer.numerics.grid import Grid
 from explorer.scene.formats.scripts import PYTHON
 from explorer.scene.sources import open_source
+from tests.driver import drawn_scene
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
@@ -143,6 +144,16 @@ def test_the_field_is_the_scores_at_its_nodes(source, model, most_wrong):
     assert np.mean(~np.isclose(fit.field(grid), direct)) <= most_wrong
 
 
+@pytest.mark.parametrize("neighbours", [1, 4, 60])
+def test_the_field_breaks_ties_between_neighbours_as_the_estimator_does(neighbours):
+    points = np.random.default_rng(0).integers(0, 3, (60, 3))
+    scene = drawn_scene(points, model="knn", neighbours=neighbours)
+    fit = fit_table(scene.table, scene.fit_settings)
+    grid = Grid(np.zeros(2), 0, 1, np.linspace(0, 2, 41), np.linspace(0, 2, 21))
+    direct = fit.scores(grid.points()).T.reshape(-1, *grid.shape)
+    np.testing.assert_allclose(fit.field(grid), direct)
+
+
 @pytest.mark.parametrize("model", ["naive-bayes", "network"])
 @pytest.mark.parametrize("source", ["moons", "blobs"])
 def test_a_smooth_field_gives_the_probabilities_at_its_nodes(source, model):
@@ -183,6 +194,7 @@ from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
 from explorer.scene.sources import open_source
+from tests.driver import drawn_scene
 from explorer.models.warm_up import warm_up
 list(warm_up())
 for name in MODELS:

@@ -50,7 +50,7 @@ def test_a_field_with_edges_is_drawn_again_with_a_node_for_each_pixel(settings):
 
 def test_a_stepped_fit_is_drawn_again_even_if_its_regions_hardly_differ_in_shade(monkeypatch):
     monkeypatch.setattr("explorer.plots.canvas.slice.is_gradual", lambda _: True)
-    assert drawn(size=(200, 200), model="knn").rough
+    assert drawn(size=(200, 200), model="knn", neighbours=15).rough
     assert not drawn(size=(200, 200), sigma=0.03).rough
 
 
