@@ -12,7 +12,7 @@ from explorer.data.table import LeftOut, Split, Table
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import CHOOSE_BY, HOLDOUT, SEED, X_COLUMNS, Y_COLUMN
-from explorer.models.fitting import make_problem
+from explorer.models.fitting import columns_named
 from explorer.models.kernel_settings import SIGMA
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Settings
@@ -75,16 +75,20 @@ def _with_old_defaults(table: Table, settings: Settings) -> tuple[Table, Setting
     if CHOOSE_BY in model.settings and undecided(settings):
         settings = settings.updated({CHOOSE_BY.name: "error"})
     try:
-        data = make_problem(replace(table, test=None), settings.updated({HOLDOUT.name: None})).data
+        x, y = choose_columns(table, model.task, *columns_named(table, settings))
     except ExplorerError:
         return table, settings
-    if SIGMA in model.settings and SIGMA not in settings and len(data.features) > 2:
+    wide = len(x) > 2 or any(table.columns[index].words for index in x)
+    if SIGMA in model.settings and SIGMA not in settings and wide:
         settings = settings.updated({SIGMA.name: 1.0})
     if share := settings[HOLDOUT]:
-        m, held = len(data), np.zeros(len(table), bool)
+        used = [table.columns[index].values for index in (x if y is None else [*x, y])]
+        rows = np.flatnonzero(~np.isnan(used).any(axis=0))
+        m, held = len(rows), np.zeros(len(table), bool)
         order = np.random.default_rng([settings[SEED], 1]).random(m).argsort()
-        held[data.rows[order[: min(max(round(share * m), 1), m - 1)]]] = True
-        table = replace(table, split=Split(share, settings[SEED], data.target, held))
+        held[rows[order[: min(max(round(share * m), 1), m - 1)]]] = True
+        target = "" if y is None else table.names[y]
+        table = replace(table, split=Split(share, settings[SEED], target, held))
     return table, settings
 
 

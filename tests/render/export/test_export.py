@@ -45,12 +45,13 @@ NAMES = "<b>a</b>", "=1+1", '"); import os #'
 
 @cache
 def snapshot_of(name):
-    """A snapshot of this plot, for the first of three scenes that it suits."""
+    """A snapshot of this plot, for the first of these scenes that it suits."""
     plot = PLOTS[name]
     scenes = (
         scene_from("moons", points=30, sigma=0.7),
         scene_from("irises", model="linear", x="1,2", y="3", optimizer="gd", iterations=9),
         scene_from("circles", model="kernel-pca"),
+        scene_from("exam", model="logistic"),
     )
     scene = next(scene for scene in scenes if plot.suits(scene.model))
     frame = Frame(scene, fit_table(scene.table, scene.fit_settings, watched=True))

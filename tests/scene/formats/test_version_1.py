@@ -36,3 +36,11 @@ def test_scene_and_its_pins_give_the_same_fits(name, saved_again):
     for fit, expected in zip(fits, RESULTS[name], strict=True):
         held_out = fit.data.test.rows.tolist() if fit.data.test else []
         assert_includes(summarise(fit) | {"held_out": held_out}, expected)
+
+
+def test_a_split_is_kept_where_only_it_brings_the_classes_within_the_limit():
+    columns = [{"name": name, "values": list(range(36))} for name in ("a", "b")]
+    settings = {"model": "logistic", "lambda": 1, "holdout": 0.3}
+    text = json.dumps({"version": 1, "settings": settings, "data": {"columns": columns}})
+    scene = scene_file.loads(text)
+    assert len(fit_table(scene.table, scene.fit_settings).data.classes) == 25
