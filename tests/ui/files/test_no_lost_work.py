@@ -1,4 +1,5 @@
 import os
+import sys
 import threading
 import time
 from dataclasses import replace
@@ -55,6 +56,7 @@ def test_an_export_never_replaces_the_data_file(drive, study, way, name):
     assert study.read_text() == LINE and "your data was read from" in app.question.text()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links")
 def test_save_never_replaces_the_data_file(drive, study):
     study.with_name("link.mlscene").symlink_to(study)
     app = drive(str(study)).key(Qt.Key.Key_S, CONTROL).name_file(study.with_name("link.mlscene"))
