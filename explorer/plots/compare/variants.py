@@ -136,7 +136,7 @@ def _offered(setting: Setting[Any], table: Table, settings: Settings) -> tuple[o
     if setting is MODEL:
         return tuple(dict.fromkeys([*models_of(model.task), model.name]))
     tuned = setting in model.hyperparameters
-    if (tuned or setting.candidates) and setting.when(settings):
+    if model.supervised and (tuned or setting.candidates) and setting.when(settings):
         problem = make_problem(table, settings)
         if len(problem.data) < 2:
             raise DataError("There are too few points to compare fits on. Add some.")

@@ -212,3 +212,9 @@ def test_rounding_in_the_limits_of_the_axes_does_not_reject_a_panel():
     for width in np.linspace(300, 900, 25):
         sized = replace(frame, viewport=frame.viewport._replace(width=width, height=251.3))
         assert not any(panel.figure.notice for panel in PLOT.draw(sized).panels)
+
+
+def test_a_model_with_no_y_refuses_to_compare_another_models_hyperparameter():
+    scene = scene_from("moons", model="kernel-pca").with_settings({"compare": ("C",)})
+    with pytest.raises(SettingError, match="C has no effect"):
+        studied(scene)
