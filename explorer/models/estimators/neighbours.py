@@ -14,8 +14,8 @@ from explorer.notation import counted
 from explorer.numerics.grid import Grid, stepped_field
 from explorer.numerics.run import Outcome, Status
 
-# With more features than this, a k-d tree is no quicker than measuring every distance.
-MOST_TREE_FEATURES = 15
+# With more rows or features than this, SciPy's k-d tree is no quicker than the estimator.
+MOST_TREE_ROWS, MOST_TREE_FEATURES = 2000, 8
 # With up to this many neighbours and values in X, a classifier's field is quick at any fineness.
 FEW_NEIGHBOURS, FEW_VALUES = 7, 600
 # Distances that differ by less than this share may be ordered either way by rounding.
@@ -43,7 +43,8 @@ class NeighboursFit(EstimatorFit):
     @property
     def _counts_votes(self) -> bool:
         equal = self.classifies and self.estimator.weights == "uniform"
-        return equal and self.data.X.shape[1] <= MOST_TREE_FEATURES
+        m, n = self.data.X.shape
+        return equal and m <= MOST_TREE_ROWS and n <= MOST_TREE_FEATURES
 
     @cached_property
     def _tree(self) -> Any:
@@ -52,7 +53,7 @@ class NeighboursFit(EstimatorFit):
         return KDTree(self.scaling(self.data.X))
 
     def _counted_scores(self, X: Matrix) -> Matrix:
-        """The same as `scores`, in half the time. The estimator decides only where rows tie."""
+        """The same as `scores`, but sooner. The estimator decides only where rows tie."""
         assert self.data.y is not None
         k, classes = self.estimator.n_neighbors, len(self.data.classes)
         distances, rows = self._tree.query(self.scaling(X), k + 1)
