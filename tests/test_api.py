@@ -9,6 +9,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 import explorer
+from explorer.errors import ExplorerError
 from explorer.ui.window import Window
 
 random = np.random.default_rng(0)
@@ -169,3 +170,17 @@ def test_pandas_rows_are_never_paired_against_their_index():
         explorer.fit(frame[["x"]], shuffled)
     theta = explorer.fit(frame[["x"]], shuffled.loc[frame.index]).summary()["theta"]
     assert theta == pytest.approx([3.5, 2])
+
+
+def test_y_may_have_the_name_of_a_column_of_x_unless_it_is_that_column():
+    X = pd.DataFrame({"x": [0.0, 1, 2, 4], "y": [1.0, 0, 5, 2]})
+    for y in 2 * X.x + 1, (2 * X.x + 1).to_numpy():
+        np.testing.assert_allclose(explorer.fit(X, y, model="linear").predict(X), y, atol=1e-4)
+    with pytest.raises(ExplorerError, match="both a column of X and y"):
+        explorer.fit(X, X.x, model="linear")
+
+
+def test_a_plot_for_a_models_other_task_says_so():
+    result = explorer.fit([[0.0], [1], [2], [3]], [0.5, 1.5, 2.25, 4.5], model="tree")
+    with pytest.raises(ExplorerError, match="tree model when it fits a numeric y"):
+        result.plot("roc")

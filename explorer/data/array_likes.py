@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, count
 from datetime import date, timedelta
 from typing import Any
 
@@ -209,9 +210,18 @@ def table_of(X: Any, target: Column | None) -> Table:
         columns = list(with_roles(Table("", tuple(columns))).columns)
     if target is None:
         return Table("Data", tuple(columns), target=None)
-    if target.name in (column.name for column in columns):
-        raise DataError(f"{target.name!r} is both a column of X and y.")
-    return Table("Data", (*columns, target), target=len(columns))
+    return Table("Data", (*columns, _named_apart(target, columns)), target=len(columns))
+
+
+def _named_apart(target: Column, columns: list[Column]) -> Column:
+    """y under a name that no column of X has. pandas gives `2 * X.a` the name of `X.a`."""
+    by_name = {column.name: column for column in columns}
+    if (namesake := by_name.get(target.name)) is None:
+        return target
+    if np.array_equal(namesake.values, target.values, equal_nan=True):
+        raise DataError(f"{target.name!r} is both a column of X and y. Leave it out of X.")
+    names = chain(["y", "target"], (f"target {number}" for number in count(2)))
+    return replace(target, name=next(name for name in names if name not in by_name))
 
 
 def _lone_text(column: Column, in_frame: bool) -> Column:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
+from explorer.data.dataset import Task
 from explorer.errors import SettingError
 from explorer.models.catalogue import models_where
 from explorer.models.fit import Fit, Progress
@@ -130,6 +131,12 @@ def _unswept(path: Path) -> SettingError:
 
 def _unsuited(what: str, scene: Scene, suits: Callable[[Model], bool]) -> SettingError:
     models = models_where(suits)
+    if scene.model.name in models:  # the model's other form
+        does = "classifies" if scene.model.task is Task.CLASSES else "fits a numeric y"
+        return SettingError(
+            f"There is no {what} for the {scene.model.name} model when it {does}. "
+            "The task setting chooses which it does."
+        )
     return SettingError(
         f"There is no {what} for the {scene.model.name} model. It is for: {', '.join(models)}."
     )
