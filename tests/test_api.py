@@ -173,7 +173,7 @@ def test_pandas_rows_are_never_paired_against_their_index():
 
 
 def test_y_may_have_the_name_of_a_column_of_x_unless_it_is_that_column():
-    X = pd.DataFrame({"x": [0.0, 1, 2, 4], "y": [1.0, 0, 5, 2]})
+    X = pd.DataFrame({"x": Y[:12], "y": Y[12:24], "group": ["a", "b"] * 6})
     for y in 2 * X.x + 1, (2 * X.x + 1).to_numpy():
         np.testing.assert_allclose(explorer.fit(X, y, model="linear").predict(X), y, atol=1e-4)
     with pytest.raises(ExplorerError, match="both a column of X and y"):

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, count
 from datetime import date, timedelta
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
