@@ -1,3 +1,4 @@
+import sys
 import threading
 from dataclasses import replace
 
@@ -121,6 +122,7 @@ def test_a_format_that_does_not_suit_is_refused_before_any_question(qtbot, expor
     assert "linear, logistic" in said.args[0] and exporter.dialog is None
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links")
 def test_a_failed_save_is_reported(qtbot, exporter, snapshots, tmp_path):
     (tmp_path / "a.py").symlink_to(tmp_path / "gone" / "a.py")
     exporter.export_text(".py", snapshots[0].frame.scene)
