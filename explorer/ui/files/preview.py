@@ -1,5 +1,6 @@
 """The dialog that shows how a file was read, and lets the user change the options and roles."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +20,8 @@ from PySide6.QtWidgets import (
 
 from explorer.data.column_choice import ColumnChoice, doubt_about_y, usual_choice
 from explorer.data.readers.options import AUTOMATIC, ReadOptions, ReadResult, gap_marks
-from explorer.data.roles import in_role, possible_roles, role_of
+from explorer.data.roles import Role, in_role, possible_roles, role_of
+from explorer.data.table import Table
 from explorer.errors import DataError
 from explorer.notation import counted
 from explorer.ui.files.column_list import ColumnList
@@ -57,6 +59,7 @@ class Preview(QDialog):
         self._result, self._choice = result, named or usual_choice(result.table)
         self._y_given = bool(named and named.y != usual_choice(result.table).y)
         self._doubt = ""  # about the default y, until the user chooses one
+        self._roles: dict[int, Role] = {}  # those that the user has chosen, by column
         self.options = {option: QComboBox() for option in OPTION_TITLES}
         self.missing = QLineEdit(", ".join(options.missing), placeholderText="such as -999")
         self.y_box, self.x_list, self.role_box = QComboBox(), ColumnList(), QComboBox()
@@ -115,9 +118,10 @@ class Preview(QDialog):
         return row
 
     def show_result(self, result: ReadResult) -> None:
-        """Shows a newly read table. The choice of x and y is kept if its columns are the same."""
-        table = result.table
-        same = table.names == self._choice.table.names
+        """Shows a newly read table. If it has the same columns, x, y and the roles are kept."""
+        same = result.table.names == self._choice.table.names
+        self._roles = self._roles if same else {}
+        table = _in_roles(result.table, self._roles)
         choice = replace(self._choice, table=table) if same else usual_choice(table)
         self._result, self._y_given = result, self._y_given and same
         self._doubt = "" if self._y_given else doubt_about_y(table)
@@ -217,6 +221,7 @@ class Preview(QDialog):
             self.problem.setText(str(error))  # the choice is unchanged, so it may still be opened
             self.problem.show()
             return
+        self._roles[index] = role_of(column)
         self._list_features(self._choice.with_column(index, column))
         self._cells.show_columns(self._choice.table.columns, self._cells.rows)
 
@@ -244,6 +249,16 @@ class Preview(QDialog):
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.open_button.setEnabled(not problem)
+
+
+def _in_roles(table: Table, roles: dict[int, Role]) -> Table:
+    """The table with these columns in these roles, except where a column no longer allows it."""
+    columns = list(table.columns)
+    for index, role in roles.items():
+        if role in possible_roles(columns[index]):
+            with suppress(DataError):
+                columns[index] = in_role(columns[index], role)
+    return replace(table, columns=tuple(columns)) if roles else table
 
 
 def _titled(title: str, field: QWidget) -> QWidget:

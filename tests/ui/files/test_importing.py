@@ -155,3 +155,14 @@ def test_the_preview_takes_a_gap_mark_and_makes_a_number_a_category(qtbot, impor
     assert preview.x_list.item(1).data(role) == "category"
     click(qtbot, preview.open_button)
     assert importer.seen[0][0].columns[1].labels == ("1", "2", "3")
+
+
+def test_a_chosen_role_is_kept_when_the_file_is_read_again(qtbot, importer):
+    importer.open_text("id,class,x,y\n1,1,2,3\n2,2,4,6\n3,3,8,9\n4,-9,1,1\n")
+    preview = settle(qtbot, importer)
+    qtbot.keyClick(preview.x_list, Qt.Key.Key_Down)
+    qtbot.keyClick(preview.role_box, Qt.Key.Key_Down)
+    qtbot.keyClicks(preview.missing, "-9")
+    qtbot.keyClick(preview.missing, Qt.Key.Key_Return)
+    click(qtbot, settle(qtbot, importer).open_button)
+    assert importer.seen[0][0].columns[1].labels == ("1", "2", "3")
