@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QVB
 from explorer.notation import number
 from explorer.scene.lessons.lesson import Step
 from explorer.ui.engine.worker import Report, Worker
+from explorer.ui.lessons.markup import Piece, pieces
 from explorer.ui.lessons.math_text import MathText, typeset_all
 from explorer.ui.style import Style
 from explorer.ui.widgets import plain_label, styled
@@ -52,12 +53,8 @@ class Caption(QFrame):
         self.forward.setEnabled(index < count - 1)
         self.reveal.setVisible(bool(_outcome(step)))
         self.reveal.setText("Answer" if step.answer is not None else "Takeaway")
-        choices = [
-            f"{letter}.\u00a0{text}"
-            for letter, text in zip(ascii_uppercase, step.choices, strict=False)
-        ]
         outcome = _outcome(step) if self.reveal.isChecked() else ""
-        words = "\n".join(filter(None, (step.text, (EM_SPACE * 2).join(choices), outcome)))
+        words = "\n".join(filter(None, (step.text, _choices(step), outcome)))
         if words != self._words:
             self._words = words
             self.worker.submit(partial(typeset_all, [words]), words)
@@ -78,6 +75,19 @@ class Caption(QFrame):
             self.text.heightForWidth(self._scroller.width()), self.leave.sizeHint().height()
         )
         self.setFixedHeight(min(needed + 4, round(TALLEST * self.window().height())) + MARGIN)
+
+
+def _choices(step: Step) -> str:
+    """The choices share a line, unless a $ or a ** in one would then pair with that in another."""
+    lettered = zip(ascii_uppercase, step.choices, strict=False)
+    choices = [f"{letter}.\u00a0{text}" for letter, text in lettered]
+    line = (EM_SPACE * 2).join(choices)
+    paired = _markup(line) != [piece for choice in choices for piece in _markup(choice)]
+    return "\n".join(choices) if paired else line
+
+
+def _markup(text: str) -> list[Piece]:
+    return [piece for piece in pieces(text) if piece.bold or piece.formula]
 
 
 def _outcome(step: Step) -> str:

@@ -26,7 +26,9 @@ class Presenter(QObject):
         self._before: tuple[Qt.WindowState, float] | None = None  # what `end` brings back
         self._step: object = None
         self.caption = Caption(style)
-        window.setMenuWidget(self.caption)
+        layout = window.centralWidget().layout()
+        assert layout
+        layout.setMenuBar(self.caption)  # as the window's own, it would delete a Mac's menu bar
         self.caption.hide()
         self._keys: dict[Qt.Key, Callable[[], object]] = {
             Qt.Key.Key_PageDown: partial(self.turn, 1),

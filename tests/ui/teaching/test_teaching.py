@@ -2,7 +2,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from explorer.scene.lessons.authoring import edit_step
 from explorer.scene.lessons.steps import set_up
+from explorer.ui import mac
+from explorer.ui.lessons.markup import pieces
 from tests.driver import LEFT
 from tests.grading.homework import write
 
@@ -125,3 +128,24 @@ def test_cancelled_marking_writes_nothing(drive, tmp_path):
     QTest.keyClick(app.window.teaching.homework.progress, Key.Key_Escape)
     assert app.rest().window.teaching.homework.progress is None
     assert not (tmp_path / "marks.csv").exists()
+
+
+def test_the_macs_menu_bar_outlasts_a_presentation(drive):
+    app = drive()
+    mac.add_menu_bar(window := app.window)
+    app.key(Key.Key_L, CONTROL).key(Key.Key_F5)
+    caption = window.teaching.presenter.caption
+    assert caption.isVisible() and caption.width() == window.width()
+    assert caption.geometry().bottom() < window.timeline.geometry().top()
+    app.key(Key.Key_Escape)
+    assert window.menuWidget().actions()[0].text() == "File"
+
+
+@pytest.mark.parametrize("choices", [("x**2", "x**3"), ("$5", "5$")])
+def test_one_presented_choice_is_never_markup_for_another(drive, choices):
+    app = drive().key(Key.Key_L, CONTROL)
+    app.window.document.edit(edit_step(app.scene, choices=choices, answer=0), "ask")
+    text = app.key(Key.Key_F5).window.teaching.presenter.caption.text
+    found = [piece for line in text.text.split("\n") for piece in pieces(line)]
+    assert not any(piece.bold or piece.formula for piece in found)
+    assert all(choice in "".join(text.lines) for choice in choices)
