@@ -1,11 +1,17 @@
 import numpy as np
 
 from explorer.numerics.kernels.kernel import Polynomial
-from tests.scene.lessons.student import choose, fitted
+from tests.scene.lessons.student import choose, fitted, separates
 
 
 def picked(scene):
     return fitted(scene).data.X[list(scene.view.picked)]
+
+
+def separating_feature(scene):
+    data = fitted(scene).data
+    x1, x2 = data.X.T
+    return [separates(each, data.y) for each in (x1 + x2, x1 * x2, x1**2 + x2**2)].index(True)
 
 
 def ways_differ(scene):
@@ -14,11 +20,12 @@ def ways_differ(scene):
     return int(not np.allclose(lifted @ lifted.T, (1 + X @ X.T) ** 2))
 
 
-SOLUTIONS = {4: [choose(power=4)]}
+SOLUTIONS = {5: [choose(power=4)]}
 ANSWERS = {
-    1: lambda scene: np.dot(*picked(scene)),
-    2: lambda scene: np.dot(*Polynomial(2).features(picked(scene))),
-    3: ways_differ,
+    1: separating_feature,
+    2: lambda scene: np.dot(*picked(scene)),
+    3: lambda scene: np.dot(*Polynomial(2).features(picked(scene))),
+    4: ways_differ,
 }
 
 

@@ -15,8 +15,9 @@ SOLUTIONS = {}
 ANSWERS = {
     1: lambda _: squared_distances(np.ones((2, 2)))[0, 1],
     2: cannot_be_placed,
-    4: lambda scene: MIX @ gram_of(scene).K @ MIX,
-    5: lambda scene: np.count_nonzero(gram_of(scene).eigenvalues < 0),
+    4: lambda scene: gram_of(scene).K[[0, 1, 0], [1, 2, 2]].tolist().index(0),
+    5: lambda scene: MIX @ gram_of(scene).K @ MIX,
+    6: lambda scene: np.count_nonzero(gram_of(scene).eigenvalues < 0),
 }
 
 

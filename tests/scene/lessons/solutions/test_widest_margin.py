@@ -21,9 +21,9 @@ def gentoo_is_negative(scene):
 SOLUTIONS = {}
 ANSWERS = {
     1: lambda scene: np.argmax([clearance(scene, pin) for pin in scene.pins]),
-    2: gentoo_is_negative,
-    3: lambda _: -1 * -2,
-    4: lambda scene: facts(scene)["margin"] * np.hypot(*facts(scene)["w"]) / 0.25,
+    3: gentoo_is_negative,
+    4: lambda _: -1 * -2,
+    5: lambda scene: facts(scene)["margin"] * np.hypot(*facts(scene)["w"]) / 0.25,
 }
 
 
@@ -33,8 +33,8 @@ def test_both_lines_sort_every_bird():
 
 
 def test_the_three_support_vectors_alone_give_the_same_line():
-    scene = worked(NAME, 5)
-    data, every, three = fitted(scene).data, facts(scene), facts(worked(NAME, 6))
+    scene = worked(NAME, 6)
+    data, every, three = fitted(scene).data, facts(scene), facts(worked(NAME, 7))
     w = SVC(kernel="linear", C=1e6, tol=1e-8).fit(data.X, data.y).coef_[0]
     assert (every["rows"], every["support_vectors"], three["rows"]) == (30, 3, 3)
     assert (round(np.hypot(*w), 3), round(every["margin"], 2)) == (0.506, 3.95)
