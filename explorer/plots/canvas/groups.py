@@ -17,7 +17,7 @@ from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint
 from explorer.notation import pretty
 from explorer.plots.canvas.fading import distance_levels, faded
-from explorer.plots.canvas.position import SLICE, origin_of, position_hint
+from explorer.plots.canvas.position import SLICE, origin_of, position_hint, position_words
 from explorer.plots.canvas.slice import ACROSS, MOST_COLOURS, UP, by_value, decoded, shown_data
 from explorer.plots.figure import Axis, Figure, Image, Ink, Layer, Line, Mark, Rule
 from explorer.plots.kernels.projection import HasComponents
@@ -182,6 +182,7 @@ def draw(frame: Frame) -> Figure:
         _axis(groups.across),
         up,
         title=frame.scene.table.name + (", a slice" if hidden else ""),
+        held=position_words(data, groups.origin, hidden),
         grid=_is_regression(frame),
         readout=_readout(frame, groups, shown) if shown and frame.focus.at else "",
     )

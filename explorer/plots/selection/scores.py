@@ -17,7 +17,7 @@ from explorer.models.selection.cross_validation import paced
 from explorer.models.selection.measures import error_of
 from explorer.models.selection.search import choose
 from explorer.numerics.run import Status
-from explorer.plots.figure import Figure, Ink, Tabulation
+from explorer.plots.figure import Figure, Ink, Prompt, Tabulation
 from explorer.plots.plot import Frame, Plot, Study
 from explorer.plots.selection.error_marks import trial_of, value_text
 from explorer.plots.selection.pinned import colour_of, pin_fit, unseen_rows
@@ -97,7 +97,9 @@ def draw(frame: Frame) -> Figure:
     if data.classes and any(THRESHOLD in each for each in settings):
         notes.append("All are at the default threshold.")
     if not pins:
-        notes.append("Pin this fit, change the model or its settings, and compare them here.")
+        notes.append(
+            Prompt("Pin this fit, change the model or its settings, and compare them here.")
+        )
     return Figure(notes=[table, *notes])
 
 

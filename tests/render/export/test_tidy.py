@@ -88,3 +88,15 @@ def test_a_slice_is_swept_through_dates_as_dates(qapp, tmp_path):
     assert list(dict.fromkeys(days)) == ["2024-01-21", "2024-01-11", "2024-01-01"]
     mistyped = flags.replace("2024-01-21", "soon").split()
     assert main(["export", str(path), *mistyped, "-o", str(page)]) == 2  # a setting's error
+
+
+def test_the_caption_of_a_slice_through_categories_says_where_it_is(words, tmp_path):
+    path = tmp_path / "bills.csv"
+    rows = (f"{'PQR'[n % 3]},{'XY'[n // 10]},{'AB'[n % 2]},{3.5 * n}\n" for n in range(20))
+    path.write_text("town,plan,ward,bill\n" + "".join(rows))
+    assert "Sliced at ward = B." in " ".join(words(f"{path} --slice P,X,B")[0])
+
+
+def test_the_table_of_scores_does_not_tell_its_reader_to_pin(words):
+    texts = " ".join(words("line --plot scores")[0])
+    assert "training" in texts and "Pin this fit" not in texts
