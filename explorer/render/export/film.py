@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import SETTINGS
-from explorer.plots.frame import Frame
+from explorer.plots.frame import Frame, NoResult, Result
 from explorer.plots.pace import duration, step_at
 from explorer.plots.shared_axes import on_shared_axes
 from explorer.plots.switches import unused_labels
@@ -19,6 +21,7 @@ from explorer.render.export.job import GuiCall
 from explorer.render.export.offscreen import Offscreen, Snapshot, with_fit, with_study
 from explorer.render.export.sweep import Stop
 from explorer.scene.changes import change
+from explorer.scene.scene import Scene
 
 Steps: TypeAlias = Progress | GuiCall
 
@@ -62,7 +65,8 @@ def painting(index: int, shots: Sequence[Shot]) -> Progress:
 
 def title_of(offscreen: Offscreen, shown: Shot) -> str:
     """The title of the whole film: that of the frame on show, without its step or value."""
-    title = offscreen.view.figure.title.removesuffix(shown.snapshot.stamp).removesuffix(" · ")
+    title = offscreen.view.figure.title
+    title = title.removesuffix(shown.snapshot.stamp_after(title)).removesuffix(" · ")
     return title or shown.snapshot.plot.title
 
 
@@ -70,11 +74,17 @@ def at_stop(snapshot: Snapshot, stop: Stop) -> Generator[Progress, None, Snapsho
     """The snapshot at one value of a sweep, with its fit and its study finished."""
     before = snapshot.frame
     scene = change(before.scene, stop.changes, SETTINGS.values())
-    refit = scene.fit_settings != before.scene.fit_settings
-    frame = replace(before, scene=scene, at=-1, study=None)
-    snapshot = replace(snapshot, frame=frame, stamp=stop.label, sweep=None)
-    snapshot = yield from with_fit(snapshot.unfitted() if refit else snapshot)
+    frame = replace(before, scene=scene, result=_reused(before, scene), at=-1, study=None)
+    snapshot = yield from with_fit(replace(snapshot, frame=frame, stamp=stop.label, sweep=None))
     return (yield from with_study(snapshot))
+
+
+def _reused(before: Frame, scene: Scene) -> Result:
+    """The earlier fit under the scene's threshold, unless the scene needs a fit of its own."""
+    if isinstance(before.result, Fit) and scene.solver_settings == before.scene.solver_settings:
+        with suppress(ExplorerError):  # a new fit will say why
+            return before.result.with_decision(scene.fit_settings)
+    return NoResult.PENDING
 
 
 def _run(snapshot: Snapshot) -> Generator[Progress, None, list[Shot]]:

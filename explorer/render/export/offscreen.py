@@ -20,7 +20,7 @@ from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.plots.compose import compose
-from explorer.plots.figure import Figure
+from explorer.plots.figure import Figure, MathText
 from explorer.plots.plot import Blank, Frame, NoResult, Plot
 from explorer.plots.switches import for_export, unused_labels
 from explorer.plots.words import captioned
@@ -59,6 +59,10 @@ class Snapshot:
     stamp: str = ""  # for one frame of many: its step or value, which follows the title
     room: QRectF | None = None  # for one frame of many: the part of the page that the axes may use
     unused: frozenset[str] | None = None  # for one frame of many: legend entries that none uses
+
+    def stamp_after(self, title: str) -> str:
+        """The stamp as part of this title. It may name a column, whose $ is not LaTeX."""
+        return self.stamp.replace("$", r"\$") if isinstance(title, MathText) else self.stamp
 
     def unfitted(self) -> "Snapshot":
         """The snapshot without its fit, so that `with_fit` makes a new one."""
@@ -204,7 +208,8 @@ class Offscreen:
         unused = unused_labels([figure]) if snapshot.unused is None else snapshot.unused
         figure = for_export(figure, unused)
         if snapshot.stamp:
-            title = f"{figure.title} · {snapshot.stamp}" if figure.title else snapshot.stamp
+            stamp = snapshot.stamp_after(figure.title)
+            title = f"{figure.title} · {stamp}" if figure.title else stamp
             figure = replace(figure, title=type(figure.title)(title))
         return figure
 

@@ -187,3 +187,20 @@ def test_a_sweep_reports_progress_and_leaves_no_file_if_it_is_cancelled(qapp, tm
 def test_a_bad_sweep_is_explained(tmp_path, capsys, sweep, name, message):
     assert main(["export", "moons", "--sweep", sweep, "-o", str(tmp_path / name)]) == 2
     assert message in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_a_swept_columns_name_is_not_typeset_after_the_users_title(qapp, tmp_path):
+    path = tmp_path / "prices.csv"
+    rows = (f"{n},{n * n % 7},{n % 5},{3.5 * n}\n" for n in range(20))
+    path.write_text("a,b,US$/CA$,y\n" + "".join(rows))
+    output, flags = tmp_path / "sweep.pdf", ["--title", "Rates", "--sweep", "slice3=1:2:2"]
+    flags += ["--across", "a", "--up", "b", "--caption", "off"]
+    assert main(["export", str(path), *flags, "-o", str(output)]) == 0
+    assert "Rates · US$/CA$ = 1" in "".join(texts_of(output))
+
+
+def test_a_sweep_of_the_threshold_fits_only_once(qapp):
+    snapshot = swept(scene_from("moons", model="logistic"), "canvas", "threshold=0.2:0.8:3")
+    fits = [each.frame.fit for each, _, _ in laid_out(snapshot)]
+    assert [fit.decision.threshold for fit in fits] == [0.2, 0.5, 0.8]
+    assert all(fit.as_solved is snapshot.frame.fit.as_solved for fit in fits)
