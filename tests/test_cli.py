@@ -184,7 +184,10 @@ def test_fit_does_not_import_qt(line):
 def test_an_export_never_replaces_the_data_file(run, line, monkeypatch, source, name):
     monkeypatch.chdir(line.parent)
     content = line.read_bytes()
-    Path("soft.png").symlink_to(line)
+    if name == "soft.png":
+        if sys.platform == "win32":
+            pytest.skip("needs POSIX links")
+        Path(name).symlink_to(line)
     os.link(line, "hard.mlscene")
     assert run("export", line, "-o", "line.mlscene")[0] == 0
     status, _, error = run("export", source, "-o", name)
