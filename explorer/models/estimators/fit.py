@@ -64,8 +64,8 @@ class EstimatorFit(Fit):
     def probabilities(self, X: Matrix, at: int = -1) -> Matrix:
         return self._in_blocks(self.outputs, X, at)
 
-    def scores(self, X: Matrix, at: int = -1) -> Matrix:
-        return self._in_blocks(self._scores, X, at)
+    def scores(self, X: Matrix, at: int = -1, checkpoint: Checkpoint = lambda: None) -> Matrix:
+        return self._in_blocks(self._scores, X, at, checkpoint)
 
     def _scores(self, Z: Matrix, at: int) -> Matrix:
         return self.as_scores(self.outputs(Z, at).T).T
@@ -78,10 +78,19 @@ class EstimatorFit(Fit):
             return log_odds(outputs)
         return np.diff(np.log(np.maximum(outputs, np.finfo(float).tiny)), axis=0)
 
-    def _in_blocks(self, compute: Callable[[Matrix, int], Matrix], X: Matrix, at: int) -> Matrix:
+    def _in_blocks(
+        self,
+        compute: Callable[[Matrix, int], Matrix],
+        X: Matrix,
+        at: int,
+        checkpoint: Checkpoint = lambda: None,
+    ) -> Matrix:
         Z = self.scaling(X if len(X) else self.data.X[:1])  # scikit-learn refuses an empty X
+        blocks = []
         with reporting_errors(self.estimator), np.errstate(all="ignore"):
-            blocks = [compute(Z[start : start + BLOCK], at) for start in range(0, len(Z), BLOCK)]
+            for start in range(0, len(Z), BLOCK):
+                checkpoint()
+                blocks.append(compute(Z[start : start + BLOCK], at))
         return np.concatenate(blocks)[: len(X)]
 
     def training_scores(self, at: int = -1) -> Matrix:
@@ -113,7 +122,7 @@ def solve(
         with collected_warnings() as warned, reporting_errors(estimator):
             checkpoint()
             fit = fit.trained(checkpoint, problem.watched)
-            scores = fit.scores(data.X)
+            scores = fit.scores(data.X, checkpoint=checkpoint)
             if data.test:
                 fit.scores(data.test.X)  # so that any error is reported as the fit's
         if np.isnan(scores).any():

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.arrays import Array, Indices, Matrix, Vector
+from explorer.errors import DataError
 from explorer.models.estimators.fit import EstimatorFit
 from explorer.models.estimators.running import Checkpoint
 from explorer.notation import counted
@@ -18,6 +19,10 @@ from explorer.numerics.run import Outcome, Status
 MOST_TREE_ROWS, MOST_TREE_FEATURES = 2000, 8
 # With up to this many neighbours and values in X, a classifier's field is quick at any fineness.
 FEW_NEIGHBOURS, FEW_VALUES = 7, 600
+# With this many numeric features, a search measures nearly every distance, so its time grows with
+# the square of the rows. scikit-learn's default tree is then up to ten times slower than no tree.
+MANY_FEATURES = 8
+MANY_ROWS, MOST_ROWS = 5000, 100_000  # with that many features
 # Distances that differ by less than this share may be ordered either way by rounding.
 TIE = 1e-9
 
@@ -28,6 +33,14 @@ class NeighboursFit(EstimatorFit):
 
     def trained(self, checkpoint: Checkpoint, watched: bool) -> Self:
         wanted, m = self.estimator.n_neighbors, len(self.data)
+        if m > MANY_ROWS and np.count_nonzero(~self.data.encoding.indicators) >= MANY_FEATURES:
+            if m > MOST_ROWS:
+                raise DataError(
+                    f"With {MANY_FEATURES} features or more, nearest neighbours can use "
+                    f"{MOST_ROWS:,} rows at most, and there are {m:,}. Use fewer rows or features, "
+                    "or a tree."
+                )
+            self.estimator.set_params(algorithm="brute")
         self.estimator.set_params(n_neighbors=min(wanted, m))
         self._fit_to(self.data.y)
         if wanted <= m:

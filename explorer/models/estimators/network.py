@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,8 @@ from explorer.numerics.run import Outcome, Status, Trace
 from explorer.numerics.scaling import Scaling, fit_scaling
 
 TRACE_DENSITY = 30
+# A larger network has fewer of its epochs recorded, so that they stay within about 200 MB.
+DENSITY_TIMES_WEIGHTS = 2_000_000
 FIELD_NODES = 150  # along each side: as many as a boundary is traced on
 SMALL_NETWORK = 2000  # with up to this many weights, those nodes take less than a frame
 
@@ -38,7 +41,10 @@ class NetworkFit(EstimatorFit):
         if not self.classifies and self.settings[SCALING] != "none":
             y_scaling = fit_scaling(y[:, None], "standard")
             y = y_scaling(y)
-        trace: Trace[Weights] = Trace(TRACE_DENSITY if watched else 0)
+        widths = self.data.X.shape[1], *network.hidden_layer_sizes
+        size = sum(inputs * units for inputs, units in pairwise(widths))
+        density = min(DENSITY_TIMES_WEIGHTS // size, TRACE_DENSITY)
+        trace: Trace[Weights] = Trace(density if watched else 0)
         end_epoch = network._update_no_improvement_count
 
         def record_epoch(*arguments: Any) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from explorer.arrays import Array, Matrix
+from explorer.errors import SettingError
 from explorer.models.estimators.fit import Estimator, EstimatorFit
 from explorer.models.estimators.running import Checkpoint
 from explorer.models.fit import Reading
@@ -17,6 +18,8 @@ from explorer.numerics.grid import Grid
 ROWS_PER_BATCH = 50_000
 # With up to this many values in all their nodes, trees have few thresholds, and any field is quick.
 FEW_VALUES = 8000
+# A node takes 64 bytes, and 8 more for each class.
+MOST_FOREST_BYTES = 1e9
 
 
 class Tree(NamedTuple):
@@ -121,8 +124,19 @@ class ForestFit(TreesFit):
             checkpoint()
             self.estimator.set_params(n_estimators=grown, warm_start=True)
             self._fit_to(self.data.y)
+            self._check_size(count)
         self.estimator.set_params(warm_start=False)
         return replace(self, steps=tuple(range(1, count + 1)))
+
+    def _check_size(self, count: int) -> None:
+        """Refuse a forest of `count` trees like those grown so far, if it would be too large."""
+        nodes = np.mean([each.tree_.node_count for each in self.estimator.estimators_])
+        size = count * nodes * (64 + 8 * max(len(self.data.classes), 1))
+        if size > MOST_FOREST_BYTES:
+            raise SettingError(
+                f"This forest would take {size / 1e9:.1f} GB, and the limit is "
+                f"{MOST_FOREST_BYTES / 1e9:g} GB. Use fewer trees, or a smaller depth."
+            )
 
     def trees(self, at: int) -> list[Tree]:
         return [whole(each) for each in self.estimator.estimators_[: self.steps[at]]]

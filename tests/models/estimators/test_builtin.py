@@ -2,6 +2,7 @@ import contextlib
 import io
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,9 +17,10 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.class_weight import compute_sample_weight
 
 import explorer
+from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL_SETTINGS
-from explorer.models.estimators import trees
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.estimators import neighbours, network, trees
+from explorer.models.fitting import fit_table, last, make_problem, solve, summarise
 from explorer.models.settings import parse_settings
 from explorer.numerics.grid import Grid
 from explorer.scene.formats.scripts import PYTHON
@@ -144,10 +146,10 @@ def test_the_field_is_the_scores_at_its_nodes(source, model, most_wrong):
     assert np.mean(~np.isclose(fit.field(grid), direct)) <= most_wrong
 
 
-@pytest.mark.parametrize("neighbours", [1, 4, 60])
-def test_the_field_breaks_ties_between_neighbours_as_the_estimator_does(neighbours):
+@pytest.mark.parametrize("k", [1, 4, 60])
+def test_the_field_breaks_ties_between_neighbours_as_the_estimator_does(k):
     points = np.random.default_rng(0).integers(0, 3, (60, 3))
-    scene = drawn_scene(points, model="knn", neighbours=neighbours)
+    scene = drawn_scene(points, model="knn", neighbours=k)
     fit = fit_table(scene.table, scene.fit_settings)
     grid = Grid(np.zeros(2), 0, 1, np.linspace(0, 2, 41), np.linspace(0, 2, 21))
     direct = fit.scores(grid.points()).T.reshape(-1, *grid.shape)
@@ -206,3 +208,33 @@ explorer.fit([1, 2], [1.5, 3], model="tree")
 assert "sklearn" in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_neighbours_among_many_features_are_found_without_a_tree_up_to_a_limit(monkeypatch):
+    X = np.random.default_rng(0).normal(size=(100, 8))
+    y = X[:, 0] > 0
+    monkeypatch.setattr(neighbours, "MANY_ROWS", 50)
+    predicted = explorer.fit(X, y, model="knn", scaling="none").predict(-X)
+    assert (predicted == KNeighborsClassifier().fit(X, y).predict(-X)).all()
+    monkeypatch.setattr(neighbours, "MOST_ROWS", 99)
+    explorer.fit(X[:, :7], y, model="knn")
+    with pytest.raises(ExplorerError, match="99 rows at most"):
+        explorer.fit(X, y, model="knn")
+
+
+def test_a_forest_that_would_be_too_large_is_refused(monkeypatch):
+    monkeypatch.setattr(trees, "MOST_FOREST_BYTES", 20_000)
+    fitted("moons", model="forest", trees=20, depth=2)
+    with pytest.raises(ExplorerError, match="Use fewer trees"):
+        fitted("moons", model="forest", trees=20)
+
+
+def test_a_larger_network_keeps_fewer_epochs(monkeypatch):
+    monkeypatch.setattr(network, "DENSITY_TIMES_WEIGHTS", 300)
+    kept = []
+    for layers in "2", "16,16":
+        given = {"model": "network", "layers": layers, "epochs": 20}
+        scene = open_source("moons", parse_settings(given, MODEL_SETTINGS))
+        problem = make_problem(scene.table, scene.fit_settings)
+        kept.append(last(solve(replace(problem, watched=True))).steps)
+    assert kept == [tuple(range(1, 21)), (1, 2, 3, 5, 9, 17, 20)]
