@@ -70,12 +70,8 @@ def _settled(figure: Figure, viewport: Viewport) -> Figure:
     if figure.equal and x and y and (box := box_of(figure)):
         box = viewport.squared(box)
         figure = replace(figure, x=replace(x, limits=box[:2]), y=replace(y, limits=box[2:]))
-    return replace(
-        figure,
-        marks=[_thinned(mark, figure, viewport) for mark in figure.marks],
-        beside=figure.beside and _settled(figure.beside, viewport),
-        panels=[replace(each, figure=_settled(each.figure, viewport)) for each in figure.panels],
-    )
+    marks = [_thinned(mark, figure, viewport) for mark in figure.marks]
+    return replace(figure, marks=marks).with_inner(lambda inner: _settled(inner, viewport))
 
 
 def _bounded(figure: Figure, name: str) -> Axis | None:

@@ -1,7 +1,7 @@
 """A figure: plain marks in the data's coordinates, with sizes in pixels and colours by role."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum, IntEnum
 from typing import Literal, TypeAlias
 
@@ -246,3 +246,8 @@ class Figure:
         """The figure itself, and every figure inside it."""
         beside = [self.beside] if self.beside else []
         return [self, *beside, *(panel.figure for panel in self.panels)]
+
+    def with_inner(self, change: "Callable[[Figure], Figure]") -> "Figure":
+        """The figure with `change` applied to every figure inside it."""
+        panels = [replace(each, figure=change(each.figure)) for each in self.panels]
+        return replace(self, beside=self.beside and change(self.beside), panels=panels)

@@ -41,9 +41,7 @@ def for_export(figure: Figure, unused: Collection[str]) -> Figure:
         figure,
         marks=[replace(mark, label="") if mark.label in unused else mark for mark in figure.marks],
         notes=[note for note in figure.notes if not isinstance(note, Prompt)],
-        beside=figure.beside and for_export(figure.beside, unused),
-        panels=[replace(each, figure=for_export(each.figure, unused)) for each in figure.panels],
-    )
+    ).with_inner(lambda inner: for_export(inner, unused))
 
 
 def _switch_of(mark: Mark) -> Switch | None:
@@ -65,6 +63,4 @@ def _without(figure: Figure, off: set[Switch]) -> Figure:
         figure,
         marks=[replace(mark, label="") for mark in marks] if LEGEND in off else marks,
         grid=figure.grid and GRID not in off,
-        beside=figure.beside and _without(figure.beside, off),
-        panels=[replace(each, figure=_without(each.figure, off)) for each in figure.panels],
-    )
+    ).with_inner(lambda inner: _without(inner, off))

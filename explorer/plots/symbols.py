@@ -41,12 +41,8 @@ def lit(figure: Figure, symbol: str) -> Figure:
     """The figure with the symbol's marks emphasised and the others dimmed, if it has any."""
     if not (symbol and any(mark.symbol == symbol for part in figure.parts for mark in part.marks)):
         return figure
-    return replace(
-        figure,
-        marks=[_lit(mark, symbol) for mark in figure.marks],
-        beside=figure.beside and lit(figure.beside, symbol),
-        panels=[replace(each, figure=lit(each.figure, symbol)) for each in figure.panels],
-    )
+    marks = [_lit(mark, symbol) for mark in figure.marks]
+    return replace(figure, marks=marks).with_inner(lambda inner: lit(inner, symbol))
 
 
 def _lit(mark: Mark, symbol: str) -> Mark:

@@ -5,7 +5,7 @@ have a cell for each pair of values, in the colour of its prediction.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint
 from explorer.notation import pretty
 from explorer.plots.canvas.fading import distance_levels, faded
+from explorer.plots.canvas.points import by_cluster
 from explorer.plots.canvas.position import SLICE, origin_of, position_hint, position_words
 from explorer.plots.canvas.slice import ACROSS, MOST_COLOURS, UP, by_value, decoded, shown_data
 from explorer.plots.figure import Axis, Figure, Image, Ink, Layer, Line, Mark, Rule
@@ -113,9 +114,7 @@ def _points(frame: Frame, groups: Groups, fit: Fit | None) -> Iterator[Mark]:
         else:
             x, y = x + scatter(part, 0), second + scatter(part, 1)
             if fit and not data.classes:
-                scores = fit.scores(part.X, frame.at)
-                clusters = tuple(range(scores.shape[1]))
-                part = replace(part, y=fit.decide(scores), classes=clusters, colours=clusters)
+                part = by_cluster(part, frame)
         test = part.rows is not data.rows
         named = not test and (fit is None or fit.supervised or bool(data.classes))
         yield from data_points(part, x, y, size=size, test=test, named=named)
@@ -131,9 +130,8 @@ def _predictions(frame: Frame, groups: Groups, fit: Fit) -> Iterator[Mark]:
     rows, columns = np.indices(groups.shape).reshape(2, -1)
     predicted = fit.predict(groups.cells(rows, columns), frame.at)
     if _is_regression(frame):
-        x = (columns + _lane(groups, rows))[:, None] + np.array(
-            [-0.48, 0.48, np.nan]
-        ) * SPREAD / height
+        bar = np.array([-0.48, 0.48, np.nan]) * SPREAD / height  # its two ends, and then a gap
+        x = (columns + _lane(groups, rows))[:, None] + bar
         y = np.repeat(predicted, 3)
         yield Line(x.ravel(), y, colour=Ink.RUN, width=3, label="h", layer=Layer.FRONT, symbol="h")
         return

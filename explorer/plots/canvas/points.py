@@ -85,8 +85,12 @@ def _clustered(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """With no y, a point takes the colour of its cluster."""
     data = canvas.data
     for part in filter(None, (data, data.test)):
-        scores = frame.fit.scores(part.X, frame.at)
-        clusters = tuple(range(scores.shape[1]))
-        coloured = replace(part, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
-        size = point_size(len(data))
+        coloured, size = by_cluster(part, frame), point_size(len(data))
         yield from data_points(coloured, *canvas.place(part), size=size, test=part is not data)
+
+
+def by_cluster(part: Dataset, frame: Frame) -> Dataset:
+    """The rows with their clusters as their classes, which gives each cluster a colour."""
+    scores = frame.fit.scores(part.X, frame.at)
+    clusters = tuple(range(scores.shape[1]))
+    return replace(part, y=frame.fit.decide(scores), classes=clusters, colours=clusters)
