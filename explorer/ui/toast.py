@@ -12,11 +12,11 @@ MARGIN = 14  # pixels to the edge of the window
 
 
 class Toast(QFrame):
-    """The message lies over the widget that it is given, so that it hides no part of a plot."""
+    """The message lies over `over`, or over `otherwise` while that widget is hidden."""
 
-    def __init__(self, window: QWidget, over: QWidget) -> None:
+    def __init__(self, window: QWidget, over: QWidget, otherwise: QWidget) -> None:
         super().__init__(window)
-        self._over = over
+        self._over, self._otherwise = over, otherwise
         self.setObjectName("toast")
         self.hide()
         self.label = plain_label()
@@ -31,7 +31,7 @@ class Toast(QFrame):
         self._timer.timeout.connect(self.hide)
         self.dismiss.clicked.connect(self.hide)
         self.button.clicked.connect(self._act)
-        for each in window, over:
+        for each in window, over, otherwise:
             each.installEventFilter(self)
 
     def say(self, text: str, offer: str = "", then: Callable[[], object] | None = None) -> None:
@@ -56,10 +56,11 @@ class Toast(QFrame):
         buttons = [each for each in (self.button, self.dismiss) if not each.isHidden()]
         text_width = self.label.fontMetrics().horizontalAdvance(self.label.text())
         width = text_width + sum(each.sizeHint().width() + 6 for each in buttons) + 30
-        left = self._over.mapTo(parent, QPoint()).x()
+        over = self._over if self._over.isVisibleTo(parent) else self._otherwise
+        left = over.mapTo(parent, QPoint()).x()
         width = min(width, parent.width() - left - MARGIN)
         height = layout.totalHeightForWidth(width)
-        left += max((self._over.width() - width) // 2, 0)
+        left += max((over.width() - width) // 2, 0)
         self.setGeometry(left, parent.height() - height - MARGIN, width, height)
 
     def _act(self) -> None:

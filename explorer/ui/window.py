@@ -84,7 +84,7 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(
             self, self, self.document, self.files, self.appearance, self.tool_state
         )
-        self.toast = Toast(self, self.timeline.bar)
+        self.toast = Toast(self, self.timeline.bar, self._area)
         self._annotating = [Annotating(card, self.document) for card in self.cards]
         for each in self._annotating:
             each.said.connect(self.toast.say)

@@ -165,10 +165,18 @@ class RegressionFit(OptimisedFit):
         Among categories a feature's number is hard to work out, so names are used: smoker = yes.
         """
         if self.data.encoding.categories:
-            names, powers = self.data.encoding.titles, Counter(parse_term(term))
-            factors = (names[j] + (superscript(p) if p > 1 else "") for j, p in powers.items())
-            return " × ".join(factors)
+            return self._by_columns(term)
         return pretty(term).replace("₁", "") if self.terms.features == 1 else pretty(term)
+
+    def label(self, term: str) -> str:
+        """A term as a plot shows it. At degree 1, several features go by their columns' names."""
+        if self.terms.features > 1 and self.settings[DEGREE] == 1:
+            return pretty(self._by_columns(term))
+        return self.title(term)
+
+    def _by_columns(self, term: str) -> str:
+        names, powers = self.data.encoding.titles, Counter(parse_term(term))
+        return " × ".join(names[j] + (superscript(p) if p > 1 else "") for j, p in powers.items())
 
     def landscape(self, machine: int = 0) -> Landscape:
         return self._landscapes[machine]

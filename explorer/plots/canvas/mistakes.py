@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.plots.canvas.slice import CanvasSlice
+from explorer.arrays import Mask
+from explorer.models.evaluation.metrics import Assessment
+from explorer.plots.canvas.slice import CanvasSlice, machine
 from explorer.plots.figure import Ink, Mark, Points
 from explorer.plots.marks import point_size
 from explorer.plots.plot import Frame
@@ -16,7 +18,7 @@ FEW, MOST = 25, 500
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     fit = frame.fit
     parts = zip(filter(None, (fit.data, fit.data.test)), fit.assessments(frame.at), strict=True)
-    wrong = [(data, np.flatnonzero(part.wrong)) for data, part in parts]
+    wrong = [(data, np.flatnonzero(_wrong(frame, part))) for data, part in parts]
     count = sum(len(rows) for _, rows in wrong)
     if count > MOST:
         return
@@ -32,3 +34,12 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
         label="wrong",
         unused=not count,
     )
+
+
+def _wrong(frame: Frame, part: Assessment) -> Mask:
+    """Where one class's classifier is shown alone, the mistakes are that classifier's."""
+    alone = machine(frame.settings, frame.fit.data)
+    if alone is None:
+        return part.wrong
+    wrong: Mask = (part.scored.scores[:, alone] > 0) != (part.scored.y == alone)
+    return wrong

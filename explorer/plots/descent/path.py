@@ -92,7 +92,7 @@ def draw(frame: Frame) -> Figure:
         marks.append(Line(xs, ys, colour=Ink.MUTED, width=1, opacity=0.5))
     for colour, j in enumerate(np.sort(named)):
         marks.append(
-            Line(lambdas, thetas[:, j], colour=colour, label=fit.title(fit.terms.names[j]))
+            Line(lambdas, thetas[:, j], colour=colour, label=fit.label(fit.terms.names[j]))
         )
         if x == fit.settings[LAMBDA]:
             at = np.array([x]), present[[j]]

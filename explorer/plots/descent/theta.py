@@ -89,7 +89,7 @@ def draw(frame: Frame) -> Figure:
     if frame.viewport.width / len(theta) >= LABEL_WIDTH:
         for place, top, value in zip(x, height(theta), theta, strict=True):
             marks.append(Text(place, top, number(value, 3), anchor=(0.5, float(value < 0))))
-    names = ["θ₀", *map(fit.title, fit.terms.names)]
+    names = ["θ₀", *map(fit.label, fit.terms.names)]
     notes = [words] if (words := machine_words(fit, index)) else []
     if len(theta) <= MOST_KEYED and _crowded(names, frame.viewport.width):
         symbols = [f"θ{subscript(j)}" for j in range(len(theta))]
@@ -116,7 +116,7 @@ def _readout(frame: Frame, fit: RegressionFit, x: Array, theta: Array) -> str:
     if not frame.focus.at:
         return ""
     j = int(abs(x - frame.focus.at[0]).argmin())
-    term = f", for {fit.title(fit.terms.names[j - 1])}" if j else ""
+    term = f", for {fit.label(fit.terms.names[j - 1])}" if j else ""
     return f"θ{subscript(j)} = {number(theta[j], 4)}{term}"
 
 

@@ -69,13 +69,24 @@ def begun(lesson: Lesson, work: Work = Work()) -> Scene:  # noqa: B008 (Work is 
     return replace(set_up(lesson, work.at), lesson=lesson, work=work)
 
 
+def free_since(lesson: Lesson, index: int) -> int | None:
+    """For a step that offers the whole app, the index of the step that set up its scene.
+
+    Steps with the same result share the student's scene. It is None for a step that limits them.
+    """
+    step = lesson.steps[index]
+    if step.controls is not None or step.locked:
+        return None
+    return max((at for at in range(index + 1) if lesson.steps[at].changes), default=0)
+
+
 def at_step(scene: Scene, index: int) -> Scene:
     """Go to a step. One that offers the whole app and changes nothing keeps the student's scene."""
     assert scene.lesson
-    step, work = scene.lesson.steps[index], replace(scene.work, at=index)
+    work = replace(scene.work, at=index)
     first, last = sorted((scene.work.at, index))
     unchanged = not any(each.changes for each in scene.lesson.steps[first + 1 : last + 1])
-    if unchanged and step.controls is None and not step.locked:
+    if unchanged and free_since(scene.lesson, index) is not None:
         return replace(scene, work=work)
     return begun(scene.lesson, work)
 

@@ -60,14 +60,18 @@ class Guidance(QObject):
         self._highlight()
 
     def _highlight(self) -> None:
-        """Outline the step's control, and during a lesson, colour the controls' symbols."""
+        """Outline the step's control and scroll to it. In a lesson, colour the symbols too."""
         step, theme = self._window.document.scene.step, self._window.appearance.theme
-        for control in self._window.panel.controls.values():
+        panel = self._window.panel
+        for control in panel.controls.values():
             symbol = SYMBOLS.get(control.setting.symbol) if step else None
             look = f"color: {theme.colour(symbol.colour).name()};" if symbol else ""
             if look != control.symbol.styleSheet():
                 control.symbol.setStyleSheet(look)
-        self.highlight.shine_on(self._widget(step.highlight) if step and step.highlight else None)
+        target = self._widget(step.highlight) if step and step.highlight else None
+        if target and target is not self.highlight.target and panel.scroller.isAncestorOf(target):
+            panel.reveal([target])
+        self.highlight.shine_on(target)
 
     def _widget(self, name: str) -> QWidget | None:
         """The control of a setting, or a part of the window."""

@@ -11,7 +11,7 @@ from explorer.plots.catalogue import checked
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.lessons.lesson import Lesson, Work
 from explorer.scene.lessons.marking import share_done
-from explorer.scene.lessons.steps import at_step, begun, without_lesson
+from explorer.scene.lessons.steps import at_step, begun, free_since, without_lesson
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.solver import Solver
@@ -32,6 +32,7 @@ class Lessons(QWidget):
         self._document, self._solver, self._style = document, solver, style
         self.course: Sequence[Scene] = ()  # read when the panel is first shown
         self._followed: tuple[Origin, Lesson | None] | None = None
+        self._kept: dict[int, Scene] = {}  # the student's own scenes, by their `free_since`
         self._reader = Worker(self)
         self.progress = LessonProgress(document, solver, memory)
         self.gallery, self.page = (
@@ -64,10 +65,18 @@ class Lessons(QWidget):
         return all(worker.idle for worker in self._workers()) and not self.gallery.runner.busy
 
     def go_to(self, index: int) -> None:
-        """Go to a step of the lesson, if it has one with this index."""
+        """Go to a step, if there is one. A step with the whole app is found as it was left."""
         document, scene = self._document, self._document.scene
-        if scene.lesson and index != scene.work.at and 0 <= index < len(scene.lesson.steps):
-            document.open(at_step(scene, index), "go to another step", document.origin)
+        if not scene.lesson or index == scene.work.at or not 0 <= index < len(scene.lesson.steps):
+            return
+        here, there = (free_since(scene.lesson, at) for at in (scene.work.at, index))
+        if here is not None and not document.authoring:
+            self._kept[here] = scene
+        if there in self._kept and not document.authoring:
+            after = replace(self._kept[there], work=replace(scene.work, at=index))
+        else:
+            after = at_step(scene, index)
+        document.open(after, "go to another step", document.origin)
 
     def resume(self) -> None:
         """Give a lesson that has no work yet whatever is remembered of it."""
@@ -109,6 +118,7 @@ class Lessons(QWidget):
         if self._followed != (origin, scene.lesson):
             opened = self._followed is not None and self._followed[0] is not origin
             self._followed = origin, scene.lesson
+            self._kept.clear()
             if opened:
                 self._document.show_whole_app(False)
                 self.resume()
@@ -162,6 +172,7 @@ class Lessons(QWidget):
         document, scene = self._document, self._document.scene
         assert scene.lesson
         self.progress.forget_lesson(scene.lesson)
+        self._kept.clear()
         fresh = begun(scene.lesson, Work(scene.work.name))
         document.open(fresh, "start the lesson again", document.origin)
 

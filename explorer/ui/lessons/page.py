@@ -188,7 +188,8 @@ class LessonPage(QWidget):
         self.text.show_text(step.text, drawings)
         self.terms.show_text(definitions(step.text[:LONGEST_TEXT]), drawings)
         self.hint.show_text(step.hint, drawings)
-        self.takeaway.show_text(step.takeaway, drawings)
+        takeaway = step.takeaway, definitions(step.takeaway[:LONGEST_TEXT])
+        self.takeaway.show_text("\n".join(filter(None, takeaway)), drawings)
         self._terms.setVisible(bool(self.terms.text))
         self._hint.hide()
         self.ring.set_met(True)  # so that a step done earlier is not announced again

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QImage
 
+from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.models.fitting import make_problem, solve
 from explorer.plots.catalogue import PLOTS
@@ -28,11 +29,14 @@ def thumbnail(
 ) -> Generator[Progress | GuiCall, None, QImage]:
     """Draw the scene's first plot that has axes, at `scale` times the size of the page."""
     scene = replace(scene, annotations=()).with_settings({CAPTION.name: False})
-    problem = make_problem(scene.table, scene.fit_settings, aside=True)
-    for update in solve(replace(problem, watched=True)):
-        if isinstance(update, Fit):
-            frame = Frame(scene, update)
-        yield Progress("Fitting")
+    try:
+        problem = make_problem(scene.table, scene.fit_settings, aside=True)
+        for update in solve(replace(problem, watched=True)):
+            if isinstance(update, Fit):
+                frame = Frame(scene, update)
+            yield Progress("Fitting")
+    except ExplorerError as error:  # a lesson may start with too few points to fit
+        frame = Frame(scene, error)
     for plot in map(PLOTS.__getitem__, scene.plots):
         plain = replace(plot, title="", explains=False, draw=partial(_without_text, plot.draw))
         yield from offscreen.set_up(Snapshot(plain, frame, PAGE, theme), scale, TIME_BUDGET)

@@ -101,7 +101,7 @@ class Panel(QFrame):
             self._origin = self._document.origin
             self.scroller.verticalScrollBar().setValue(0)
         elif len(opened) == 1:
-            self._reveal(self._controls(each for each in opened[0].settings if not each.more))
+            self.reveal(self._controls(each for each in opened[0].settings if not each.more))
 
     def show_notes(self, notes: Sequence[str]) -> None:
         """Show the notes that say what was left out of the data, or how it was interpreted."""
@@ -150,14 +150,14 @@ class Panel(QFrame):
 
     def reveal_data(self) -> None:
         self.data.setChecked(True)
-        self._reveal(self._order)
+        self.reveal(self._order)
 
     def _toggled(self, toggle: SectionToggle, is_open: bool) -> None:
         self.refresh()
         if is_open:
-            self._reveal(self._order[self._order.index(toggle) :][:5])
+            self.reveal(self._order[self._order.index(toggle) :][:5])
 
-    def _reveal(self, widgets: Sequence[QWidget]) -> None:
+    def reveal(self, widgets: Sequence[QWidget]) -> None:
         """Scroll to the last of these widgets, once the layout has made room for it."""
         if widgets:
             scroll = partial(self.scroller.ensureWidgetVisible, widgets[-1], 0, 12)
@@ -223,6 +223,7 @@ class Panel(QFrame):
                 if setting.name not in self.controls:
                     self.controls[setting.name] = control_for(setting, self._document)
                     self.controls[setting.name].setParent(self._contents)
+                    self.controls[setting.name].hide()  # until it has a place in the column
                 found.append(self.controls[setting.name])
                 found[-1].show_value(values, hint)
         return list(found)

@@ -21,7 +21,7 @@ PLANE, Z = table_of(*X.T, Y), (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
 def test_the_path_is_scikit_learns_and_marks_the_present_lambda(penalty):
     figure = drawn("path", frame_of(PLANE, penalty=penalty, lambda_=3))
-    first, second = labelled(figure, "x₁"), labelled(figure, "x₂")
+    first, second = labelled(figure, "u"), labelled(figure, "v")
     for (strength, one), (_, two) in zip(first[::13], second[::13], strict=True):
         rival = Lasso(strength / 30, tol=1e-12) if penalty == "l1" else Ridge(strength)
         assert [one, two] == pytest.approx(rival.fit(Z, Y).coef_, abs=1e-7)
