@@ -1,4 +1,24 @@
-from tests.scene.lessons.student import choose, facts
+import numpy as np
+import pytest
 
-SOLUTIONS = {3: [choose(degree="auto")]}
-ANSWERS = {2: lambda scene: facts(scene)["rows"] * (1 - 1 / facts(scene)["folds"])}
+from explorer.models.selection.cross_validation import Trial, essential
+from tests.scene.lessons.student import choose, facts, fitted, worked
+
+
+def folds():
+    fit = fitted(worked("cross-validation", 1))
+    return [hidden for _, hidden in Trial(fit.data, essential(fit.settings)).folds()]
+
+
+SOLUTIONS = {4: [choose(degree="auto")]}
+ANSWERS = {
+    2: lambda scene: facts(scene)["rows"],
+    3: lambda _: np.bincount(np.concatenate(folds())).max(),
+}
+
+
+@pytest.mark.parametrize("fold", [0, 1])
+def test_the_hollow_points_are_a_fold_of_the_training_points(fold):
+    training = fitted(worked("cross-validation", 1)).data
+    hollow = fitted(worked("cross-validation", 2 + fold)).data.test
+    assert hollow.y == pytest.approx(training.y[folds()[fold]], abs=0.001)

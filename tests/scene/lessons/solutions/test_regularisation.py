@@ -4,6 +4,7 @@ import pytest
 from tests.scene.lessons.student import choose, facts, fitted, worked
 
 SOLUTIONS = {2: [choose(lambda_=0.001)], 4: [choose(lambda_=1000)], 5: [choose(lambda_="auto")]}
+ANSWERS = {6: lambda scene: 1 - 0.3 * facts(scene)["lambda"] / facts(scene)["rows"]}
 
 
 def test_a_small_penalty_brings_every_parameter_below_4():
