@@ -191,7 +191,13 @@ class Window(QMainWindow):
             self.toast.say(offer, "Open it", partial(self.files.recover, draft))
         elif not (self._memory.value("welcomed") or self.document.scene.lesson):
             self.toast.say(WELCOME, "Lessons", self.toolbar.lessons.trigger)
+            # It lies over the timeline, and has done its job once the user has begun.
+            self.document.history.indexChanged.connect(self._hide_welcome)
         self._memory.setValue("welcomed", True)
+
+    def _hide_welcome(self) -> None:
+        if self.toast.label.text() == WELCOME:
+            self.toast.hide()
 
     def complain(self, message: str, details: str = "") -> None:
         if self.problem and self.problem.isVisible():

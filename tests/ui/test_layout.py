@@ -127,3 +127,10 @@ def test_opening_a_drawer_does_not_enlarge_the_window(drive):
     for button in bar.lessons, bar.table, bar.lessons, bar.lessons:
         button.trigger()
         assert app.window.size() == size
+
+
+def test_the_welcome_uncovers_the_timeline_at_the_first_edit(drive):
+    app = drive()
+    app.window.greet(resume=False)
+    assert app.window.toast.isVisible()
+    assert not app.click(0, 3).window.toast.isVisible()
