@@ -120,11 +120,22 @@ def _with_lesson(root: Node, scene: Scene) -> Scene:
     lesson = lesson_from_json(root["lesson"], scene)
     work = work_from_json(root["work"], lesson)
     if root["lesson"]["start"]:
-        # Tables are equal only if they are one object, so a copy would count as edited points.
-        given = set_up(lesson, work.at).table
-        unedited = given is scene.table or _is_copy(scene.table, given)
-        return replace(scene, table=given if unedited else scene.table, lesson=lesson, work=work)
+        return replace(_sharing_tables(scene, set_up(lesson, work.at)), lesson=lesson, work=work)
     return begun(lesson, work)
+
+
+def _sharing_tables(scene: Scene, step: Scene) -> Scene:
+    """The scene and its pins, with each copy of one of the step's tables replaced by that table.
+
+    Tables are equal only if they are one object, so a copy would count as edited points.
+    """
+    known = step.table, *(pin.table for pin in step.pins)
+    shared = {
+        table: next((each for each in known if each is table or _is_copy(table, each)), table)
+        for table in {scene.table, *(pin.table for pin in scene.pins)}
+    }
+    pins = tuple(replace(pin, table=shared[pin.table]) for pin in scene.pins)
+    return replace(scene, table=shared[scene.table], pins=pins)
 
 
 def _is_copy(table: Table, original: Table) -> bool:

@@ -3,6 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.models.fitting import fit_table
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.scene.formats import scene_file
 from explorer.scene.lessons import authoring
@@ -10,6 +11,7 @@ from explorer.scene.lessons.handout import giveaways, handout
 from explorer.scene.lessons.lesson import Record, Work
 from explorer.scene.lessons.marking import Marker
 from explorer.scene.lessons.steps import at_step, plots_shown, set_up
+from explorer.scene.pins import pinned
 from explorer.scene.sources import open_source
 
 SCENES = [
@@ -54,6 +56,17 @@ def test_a_side_plot_is_chosen_for_one_step_alone():
 
 def test_a_new_step_offers_the_settings_that_were_just_changed():
     assert [step.controls for step in recorded(SCENES[:2]).lesson.steps] == [(), ("alpha",)]
+
+
+def test_a_reopened_lesson_keeps_each_pin_on_its_own_points():
+    def with_pin(scene):
+        return pinned(scene, fit_table(scene.table, scene.fit_settings))
+
+    first = authoring.add_step(with_pin(open_source("moons")))
+    second = authoring.add_step(with_pin(replace(first, table=open_source("irises").table)))
+    reopened = scene_file.loads(scene_file.dumps(second))
+    assert [pin.table is reopened.table for pin in reopened.pins] == [False, True]
+    assert not authoring.has_left_step(reopened)
 
 
 def test_a_handout_holds_no_trace_of_the_answers():
