@@ -47,10 +47,8 @@ class SuppliedFit(EstimatorFit):
             return X.copy()
         columns: dict[str, Array] = {}
         for encoder, span in self.data.encoding.spans():
-            if isinstance(encoder, Categories):  # the last value stands for any unseen one
-                columns[encoder.column] = np.array([*encoder.values, ""])[
-                    encoder.decode(X[:, span])
-                ]
+            if isinstance(encoder, Categories):
+                columns[encoder.column] = _cells(encoder, X[:, span])
             else:
                 columns |= zip(self.data.features[span], X[:, span].T.copy(), strict=True)
         return self.frame_type(columns)
@@ -86,6 +84,12 @@ class SuppliedFit(EstimatorFit):
 
     def finest_field(self) -> float:
         return 10_000 if len(self.data) <= 1000 else 2500
+
+
+def _cells(encoder: Categories, indicators: Matrix) -> Array:
+    """A category's values as text, with "" for an unseen one. True and False are booleans."""
+    texts = np.array([*encoder.values, ""])[encoder.decode(indicators)]
+    return texts == "True" if set(encoder.values) <= {"False", "True"} else texts
 
 
 def _agreeing(scores: Matrix, predicted: Matrix) -> Matrix:

@@ -68,6 +68,13 @@ def test_a_pipeline_gets_a_data_frames_own_columns():
     np.testing.assert_allclose(ours, pipeline.fit(frame, X[:, 1]).predict(frame))
 
 
+def test_a_pipeline_gets_true_and_false_as_booleans():
+    frame = pd.get_dummies(pd.DataFrame({"size": X[:, 0], "kind": LABELS[CODES]}))
+    pipeline = make_pipeline(StandardScaler(), Ridge())
+    ours = explorer.fit(frame, X[:, 1], model=pipeline).predict(frame)
+    np.testing.assert_allclose(ours, pipeline.fit(frame, X[:, 1]).predict(frame))
+
+
 def test_its_errors_and_warnings_are_reported():
     with pytest.raises(explorer.ExplorerError, match=r"SVC failed: The 'C' parameter"):
         explorer.fit(X, CODES, model=SVC(C=-1))
