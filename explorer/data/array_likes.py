@@ -227,7 +227,7 @@ def _named_apart(target: Column, columns: list[Column]) -> Column:
 def _lone_text(column: Column, in_frame: bool) -> Column:
     """Texts of several words are word counts, unless they repeat in a frame as categories do."""
     varied = not in_frame or with_roles(Table("", (column,))).columns[0].left_out
-    words = bool(varied) and any(" " in label for label in column.labels)
+    words = bool(varied) and column.has_phrases()
     return replace(column, name=column.name if in_frame else "text", words=words)
 
 

@@ -51,10 +51,7 @@ class ColumnChoice:
     def notes(self) -> list[str]:
         """What was left out of the file, and how the chosen columns were interpreted."""
         columns = (self.table.columns[index] for index in self._chosen)
-        return [
-            *self.table.notes,
-            *(note for column in columns for note in column.notes),
-        ]
+        return [*self.table.notes, *(note for column in columns for note in column.notes)]
 
     def problem(self) -> str:
         """Why these columns cannot be used, or "" if they can."""

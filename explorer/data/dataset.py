@@ -121,9 +121,13 @@ def select(
         rows,
         skipped=len(table) - len(rows),
         encoding=encoding,
-        notes=(*table.notes, *left_out, *(note for column in used for note in column.notes)),
+        notes=(
+            *table.notes,
+            *left_out,
+            *(note for column in used for note in column.notes),
+            *_unseen_notes(encoding, columns, rows[held]),
+        ),
     )
-    data = replace(data, notes=(*data.notes, *_unseen_notes(encoding, columns, rows[held])))
     return split(data, target, task, held)
 
 

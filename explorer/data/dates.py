@@ -1,7 +1,7 @@
 """A date is held as a number: the days since 1970-01-01, with the time of day as a fraction."""
 
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from explorer.arrays import Vector
 from explorer.errors import DataError
 
-MILLISECONDS_A_DAY = 86_400_000
+SECONDS_A_DAY = 86_400
+MILLISECONDS_A_DAY = 1000 * SECONDS_A_DAY
 # The years 1 to 9999, which are those that can be written with four digits.
 FIRST_DAY, LAST_DAY = -719_162, 2_932_897
 
@@ -18,6 +19,13 @@ def days_of(moments: NDArray[np.datetime64]) -> Vector:
     """Days since 1970-01-01, to the millisecond. NaT becomes NaN."""
     elapsed = moments.astype("datetime64[ms]") - np.datetime64(0, "ms")
     return np.asarray(elapsed / np.timedelta64(1, "D"), float)
+
+
+def days_of_one(moment: date | np.datetime64) -> float:
+    """The same for one date or moment. One with a time zone is taken in UTC."""
+    if isinstance(moment, datetime) and moment.tzinfo:
+        moment = moment.astimezone(UTC).replace(tzinfo=None)
+    return float(days_of(np.array([moment], "datetime64[ms]"))[0])
 
 
 def date_texts(days: Vector) -> list[str]:
@@ -31,7 +39,7 @@ def date_texts(days: Vector) -> list[str]:
 
 def date_text(days: float) -> str:
     """A date for people to read, to the second: `2024-03-01` or `2024-03-01 14:30`."""
-    return date_texts(np.round(np.array([days]) * 86_400) / 86_400)[0]
+    return date_texts(np.round(np.array([days]) * SECONDS_A_DAY) / SECONDS_A_DAY)[0]
 
 
 def typed_date(text: str) -> float:
@@ -39,7 +47,7 @@ def typed_date(text: str) -> float:
     from dateutil import parser
 
     with suppress(ValueError):
-        return _days(datetime.fromisoformat(text.strip()))
+        return days_of_one(datetime.fromisoformat(text.strip()))
     day_may_lead = not text.strip()[:4].isdecimal()
     try:
         # A missing year is taken from the default, so it shows as a difference between the two.
@@ -48,13 +56,7 @@ def typed_date(text: str) -> float:
             for year, swap in ((2000, False), (2004, True))
         )
         if one == other:
-            return _days(one)
+            return days_of_one(one)
     except (ValueError, OverflowError):
         pass
     raise DataError(f"{text!r:.40} is not a clear date. Write it like 2024-03-31 or 31 March 2024.")
-
-
-def _days(moment: datetime) -> float:
-    if moment.tzinfo:
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
-    return float(days_of(np.array([moment], "datetime64[ms]"))[0])

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from explorer.arrays import Array, Indices, Matrix, Vector
-from explorer.data.dates import date_text, typed_date
+from explorer.data.dates import SECONDS_A_DAY, date_text, typed_date
 from explorer.data.readers.parsing.cells import typed_number
 from explorer.data.table import MOST_VALUES, Column
 from explorer.errors import DataError
@@ -18,7 +18,6 @@ from explorer.notation import number
 
 # An error lists this many of a category column's values.
 LISTED_VALUES = 8
-SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True)

@@ -166,4 +166,4 @@ class Encoding:
 def _holds_phrases(column: Column) -> bool:
     """Whether its texts hardly repeat, so that only their words can be compared."""
     varied = column.left_out in (LeftOut.NAMES, LeftOut.MANY_VALUES)
-    return varied and any(" " in text for text in column.labels)
+    return varied and column.has_phrases()

@@ -6,13 +6,13 @@ Neither library is imported. A column's type is told from what it converts to in
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 
 from explorer.arrays import Indices, Vector
-from explorer.data.dates import days_of
+from explorer.data.dates import days_of, days_of_one
 from explorer.data.readers.parsing.cells import is_gap
 from explorer.data.table import Column
 from explorer.data.written import CELL_SEPARATOR
@@ -84,7 +84,7 @@ def _expanded(column: Column, codes: Indices) -> Column:
 def _converted(name: str, cells: list[Any]) -> Column:
     filled = [cell for cell in cells if not _is_gap(cell)]
     if filled and all(isinstance(cell, date | np.datetime64) for cell in filled):
-        return Column(name, _numbers(cells, _days), dates=True)
+        return Column(name, _numbers(cells, days_of_one), dates=True)
     if filled and all(isinstance(cell, timedelta | np.timedelta64) for cell in filled):
         return Column(name, _numbers(cells, lambda cell: np.timedelta64(cell) / DAY))
     if any(isinstance(cell, complex) for cell in filled):
@@ -118,12 +118,6 @@ def _written_dates(name: str, texts: list[str | None]) -> Column | None:
 
 def _numbers(cells: list[Any], convert: Callable[[Any], Any]) -> Vector:
     return np.array([np.nan if _is_gap(cell) else convert(cell) for cell in cells], float)
-
-
-def _days(cell: date | np.datetime64) -> float:
-    if isinstance(cell, datetime) and cell.tzinfo:
-        cell = cell.astimezone(UTC).replace(tzinfo=None)
-    return float(days_of(np.array([cell], "datetime64[ms]"))[0])
 
 
 def _text(cell: Any) -> str | None:

@@ -60,10 +60,16 @@ class Column:
             return np.arange(len(self.labels), dtype=float)
         return np.union1d(self.values[~np.isnan(self.values)], self.spare)
 
+    def has_phrases(self) -> bool:
+        """Whether any of its labels has more than one word."""
+        return any(" " in label for label in self.labels)
+
     def holds_classes(self) -> bool:
         """Whether it is text, or whole numbers with at most min(10, m/2) values."""
-        if self.labels or self.dates:
-            return not self.dates
+        if self.dates:
+            return False
+        if self.labels:
+            return True
         values = self.values[~np.isnan(self.values)]
         return bool((values == np.round(values)).all()) and (
             len(self.levels) <= min(10, len(values) / 2)

@@ -56,7 +56,7 @@ def _as_used(column: Column, alone: bool) -> Column:
     """A fitted column is not left out. Varied phrases were word counts if they were all of x."""
     if _numbers_rows(column):
         return column
-    phrases = bool(column.left_out) and any(" " in label for label in column.labels)
+    phrases = bool(column.left_out) and column.has_phrases()
     return replace(column, left_out=None, words=alone and phrases)
 
 
