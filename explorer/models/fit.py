@@ -55,9 +55,8 @@ class Fit(ABC):
     iterative: ClassVar[bool] = False  # whether its steps have `curves` to plot
     # The canvas shades a classifier's regions by tanh(sharpness · score).
     sharpness: ClassVar[float] = 0.5
-    stepped: ClassVar[bool] = (
-        False  # whether its scores are constant between steps, as a tree's are
-    )
+    # Whether its scores are piecewise constant in x, as a tree's are.
+    stepped: ClassVar[bool] = False
     row_titles: ClassVar[tuple[str, ...]] = ()  # of the columns of `row_values`
 
     @abstractmethod

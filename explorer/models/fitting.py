@@ -18,11 +18,11 @@ from explorer.errors import DataError
 from explorer.models.catalogue import MODEL, MODELS, model_for, model_of
 from explorer.models.common import HOLDOUT, NOISE, POINTS, SCALING, SEED, SKIP, X_COLUMNS, Y_COLUMN
 from explorer.models.evaluation.decision import (
-    DECISION_SETTINGS,
     POSITIVE,
     THRESHOLD,
     positive_class,
     unused_decision_notes,
+    without_decision,
 )
 from explorer.models.evaluation.metrics import Assessment
 from explorer.models.fit import Fit, Progress
@@ -77,8 +77,7 @@ def problem_from_data(data: Dataset, settings: Settings, drawn: bool = False) ->
 def solve(problem: Problem) -> Iterator[Fit | Progress]:
     """Yields progress reports and partial fits while it works, and the finished fit last."""
     positive_class(problem.data, problem.settings)  # so that a misspelt class is refused at once
-    blind = problem.settings.updated({each.name: None for each in DECISION_SETTINGS})
-    for update in _solve(replace(problem, settings=blind)):
+    for update in _solve(replace(problem, settings=without_decision(problem.settings))):
         yield update.with_decision(problem.settings) if isinstance(update, Fit) else update
 
 

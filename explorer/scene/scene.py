@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from explorer.data.table import Table
 from explorer.models.catalogue import MODEL, model_for, used_by
 from explorer.models.common import SKIP, X_COLUMNS, Y_COLUMN
-from explorer.models.evaluation.decision import DECISION_SETTINGS
+from explorer.models.evaluation.decision import without_decision
 from explorer.models.model import Model
 from explorer.models.settings import Settings
 from explorer.scene.annotations import Annotated
@@ -66,7 +66,7 @@ class Scene:
     @cached_property
     def solver_settings(self) -> Settings:
         """`fit_settings`, without the threshold and the positive class, which need no new fit."""
-        return self.fit_settings.updated({each.name: None for each in DECISION_SETTINGS})
+        return without_decision(self.fit_settings)
 
     @cached_property
     def layout(self) -> object:

@@ -97,6 +97,11 @@ class Decision:
         return sigmoid(own_scores) if self.probabilistic else own_scores
 
 
+def without_decision(settings: Settings) -> Settings:
+    """The settings that a solver is given: all but the threshold and the positive class."""
+    return settings.updated({each.name: None for each in DECISION_SETTINGS})
+
+
 def positive_class(data: Dataset, settings: Settings) -> int:
     """The index of the class that `positive` names, where there are two. Otherwise 1."""
     if len(data.classes) != 2 or not (name := settings[POSITIVE]):

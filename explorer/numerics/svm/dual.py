@@ -102,10 +102,8 @@ def _measure(
     beta: Vector, sums: Vector, target: Vector, low: Vector, high: Vector, diagonal: Vector
 ) -> tuple[float, float, float, int]:
     """b, the KKT gap, the rounding error in Kβ, and the number of free points."""
-    top, bottom = (
-        -np.inf,
-        np.inf,
-    )  # the greatest r where β can rise, and the least where it can fall
+    # The greatest r where β can rise, and the least where it can fall.
+    top, bottom = -np.inf, np.inf
     free, total, squares, largest = 0, 0.0, 0.0, 0.0
     for t in range(len(beta)):
         r, rises, falls = target[t] - sums[t], beta[t] < high[t], beta[t] > low[t]
