@@ -24,7 +24,8 @@ def balanced_rank(X: Design) -> int:
     """The rank of X once all rows are scaled to one size, so that none can hide the others."""
     A = X.whole()
     A /= _typical(abs(A))
-    A /= abs(A).max(axis=1, keepdims=True)
+    sizes = abs(A).max(axis=1, keepdims=True)
+    A /= np.where(sizes, sizes, 1)  # with no intercept, a row can be all zeros
     return int(np.linalg.matrix_rank(A, rtol=RANK_TOLERANCE))
 
 
