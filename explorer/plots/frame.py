@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.models.settings import Settings
+from explorer.scene.lessons.lesson import Step
 from explorer.scene.scene import Box, Scene
 
 ROOMY = 420  # the least width and height, in pixels, at which a plot shows its details
@@ -77,6 +78,7 @@ class Frame:
     study: Any = None  # the newest result of the plot's study
     time_budget: float = 1.0  # how many frames' time the drawing may take
     explains: bool = False  # no plot on show explains the fit, so this one must
+    guide: Step | None = None  # the lesson's step, while the window shows only what it needs
 
     @property
     def fit(self) -> Fit:

@@ -67,6 +67,9 @@ class Worksheet(Protocol):
 
     def say(self, text: str) -> None: ...
 
+    def aside(self, text: str) -> None:
+        """Add an advanced remark, which is left out while a lesson's step limits the window."""
+
     def table(self, title: str, columns: Mapping[str, Vector], answer: bool = True) -> None:
         """Write one row a parameter. With `answer`, the last column is stressed."""
 
@@ -86,7 +89,7 @@ def explain_any_step(sheet: Worksheet) -> None:
     columns = {"θ": sheet.theta, "∇J": sheet.cost(sheet.theta)[1]}
     if (new := sheet.following) is not None:
         columns |= {"move": new - sheet.theta, "new θ": new}
-    sheet.table("θ := θ + move", columns, answer=new is not None)
+    sheet.table("θ ← θ + move", columns, answer=new is not None)
 
 
 class Replay(NamedTuple):

@@ -114,7 +114,8 @@ def _draggable(frame: Frame, canvas: CanvasSlice) -> Draggable | None:
 
 
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
-    if draggable := _draggable(frame, canvas):
+    allowed = frame.guide is None or frame.guide.allows(START.name)
+    if allowed and (draggable := _draggable(frame, canvas)):
         x, y = draggable.handles()
         y = np.clip(y, *_reachable(canvas))
         yield Points(

@@ -37,6 +37,7 @@ def marks(frame: Frame, section: CostSlice, box: Box) -> Iterator[Mark]:
     unit = spans / [frame.viewport.width, frame.viewport.height]
     if section.across == section.up:
         x, slope = theta[section.across], gradient[section.across]
+        slope = slope if abs(slope) * spans[0] > FLAT * abs(value) else 0.0
         run = np.array([-HALF_TANGENT, HALF_TANGENT]) / np.hypot(1 / unit[0], slope / unit[1])
         yield Line(
             x + run, value + slope * run, colour=Ink.GOOD, width=3, layer=Layer.FRONT, symbol="∇J"

@@ -34,7 +34,7 @@ class Page:
         recorded = fit.steps[index + 1 : index + 2] == (taken + 1,)
         self.following = self.landscape.path[index + 1] if recorded else None
         self.following_rate = fit.history[index + 1 if recorded else index][machine].rate
-        self.roomy = frame.viewport.roomy
+        self.roomy, self._guided = frame.viewport.roomy, frame.guide is not None
         self._rows, self._columns, self._digits = (6, 5, 6) if self.roomy else (3, 3, 4)
         self._terms = [symbol.replace("θ", "x") for symbol in self.landscape.symbols]
 
@@ -43,6 +43,10 @@ class Page:
 
     def say(self, text: str) -> None:
         self.notes.append(text)
+
+    def aside(self, text: str) -> None:
+        if not self._guided:
+            self.say(text)
 
     def table(self, title: str, columns: Mapping[str, Vector], answer: bool = True) -> None:
         self._tabulate(title, list(self.landscape.symbols), columns, answer)

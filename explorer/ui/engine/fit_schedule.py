@@ -82,6 +82,13 @@ class FitSchedule:
         return self._answered is not self._newest
 
     @property
+    def _may_be_abridged(self) -> bool:
+        """Whether the newest fit, finished or still to come, may lack the start of its run."""
+        if self.busy and self._newest:
+            return self._newest.change.effect is Effect.CONTINUE
+        return self.abridged
+
+    @property
     def _held_step(self) -> int | None:
         """The step at which a new run is shown: the user's choice, or else the lesson's."""
         return _lessons_pause(self.scene) if self._kept_step is None else self._kept_step
@@ -112,7 +119,9 @@ class FitSchedule:
         changed = (before.table, before.fit_settings) != (scene.table, scene.fit_settings)
         same_run = (before.table, before.solver_settings) == (scene.table, scene.solver_settings)
         pauses = _lessons_pause(before), _lessons_pause(scene)
-        if before.step is not scene.step and pauses != (None, None):
+        # A lesson's step shows its run from the true start, however the last fit came about.
+        turned = before.work.at != scene.work.at and (self._may_be_abridged or not same_run)
+        if before.step is not scene.step and (pauses != (None, None) or (scene.step and turned)):
             if before.layout != scene.layout:
                 self._clear(NoResult.PENDING)
             self._forget_step()

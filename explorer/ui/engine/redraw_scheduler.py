@@ -29,6 +29,7 @@ class RedrawScheduler(QObject):
         super().__init__(document)
         self.description = Description()
         self._cards, self._fits = cards, solver.fits
+        self._document, self._guide = document, document.guide
         self._schedule = Schedule(cards, solver.fits, perf_counter)
         self._studies = Studies(self, lambda: self._schedule.studies_wait(document.in_gesture))
         self._worker = Worker(self, quiet=SHOW_AFTER)
@@ -36,6 +37,7 @@ class RedrawScheduler(QObject):
         self._timer.timeout.connect(self._act)
         self._worker.reported.connect(self._receive)
         self._studies.advanced.connect(self._follow_study)
+        document.changed.connect(self._follow_guide)
         solver.updated.connect(self._act_soon)
         solver.playback_changed.connect(self._act_soon)
         for card in cards:
@@ -66,7 +68,8 @@ class RedrawScheduler(QObject):
         self._studies.stop()
 
     def _plain_frame(self) -> Frame:
-        return Frame(self._fits.scene, self._fits.result, self._fits.playback.index)
+        fits = self._fits
+        return Frame(fits.scene, fits.result, fits.playback.index, guide=self._guide)
 
     def _frame(self, card: Card) -> Frame:
         shown = self._schedule.shown
@@ -78,6 +81,11 @@ class RedrawScheduler(QObject):
             time_budget=self._schedule.time_budget,
             explains=card is shown[0] and not any(each.plot.explains for each in shown),
         )
+
+    def _follow_guide(self) -> None:
+        if self._guide is not self._document.guide:
+            self._guide = self._document.guide
+            self._outdate(*self._cards)
 
     def _follow_study(self, study: Study) -> None:
         self._outdate(*(card for card in self._cards if card.plot.study is study))

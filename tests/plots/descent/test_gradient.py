@@ -25,3 +25,8 @@ def test_the_tangent_touches_the_curve_with_its_slope():
 def test_there_is_no_arrow_at_the_minimum_or_unless_asked_for():
     assert not gradient_marks(cost="t1^2 + t2^2", start=(0, 0), show_gradient=True)
     assert not gradient_marks(cost="t1^2 + t2^2", start=(1, 1))
+
+
+def test_a_slope_that_is_only_rounding_error_is_written_as_zero():
+    _, label = gradient_marks(cost="(t1-0.1-0.2)^2 + 1", start=(0.3,), show_gradient=True)
+    assert label.text == "slope = 0"

@@ -2,9 +2,9 @@
 
 At step t = 1, 2, …, from m = v = 0, and component by component:
 
-    m := β₁m + (1 − β₁)∇J          m̂ = m / (1 − β₁ᵗ)
-    v := β₂v + (1 − β₂)∇J²         v̂ = v / (1 − β₂ᵗ)
-    θ := θ − α m̂ / (√v̂ + ε)
+    m ← β₁m + (1 − β₁)∇J          m̂ = m / (1 − β₁ᵗ)
+    v ← β₂v + (1 − β₂)∇J²         v̂ = v / (1 − β₂ᵗ)
+    θ ← θ − α m̂ / (√v̂ + ε)
 
 A component moves by about α at most, whatever the curvature, so α has no limit like 2/λmax.
 """
@@ -48,10 +48,10 @@ def _explain(sheet: Worksheet) -> None:
     step, tuning = sheet.step, sheet.tuning
     m, v, m_hat, v_hat, new = update(step, tuning)
     first = {"∇J": step.gradient, "m": step.state[0], "new m": m, "m̂": m_hat}
-    sheet.table("m := β₁m + (1 − β₁)∇J,  m̂ = m/(1 − β₁ᵗ)", first, answer=False)
+    sheet.table("m ← β₁m + (1 − β₁)∇J,  m̂ = m/(1 − β₁ᵗ)", first, answer=False)
     second = {"∇J²": step.gradient**2, "v": step.state[1], "new v": v, "v̂": v_hat}
-    sheet.table("v := β₂v + (1 − β₂)∇J²,  v̂ = v/(1 − β₂ᵗ)", second, answer=False)
-    sheet.table("θ := θ − α m̂/(√v̂ + ε)", {"θ": step.theta, "move": new - step.theta, "new θ": new})
+    sheet.table("v ← β₂v + (1 − β₂)∇J²,  v̂ = v/(1 − β₂ᵗ)", second, answer=False)
+    sheet.table("θ ← θ − α m̂/(√v̂ + ε)", {"θ": step.theta, "move": new - step.theta, "new θ": new})
     sheet.say(
         f"t = {step.number + 1:,}, α = {sheet.number(tuning.alpha)}, "
         f"β₁ = {sheet.number(tuning.momentum)}, β₂ = {BETA2}, ε = {sheet.number(EPSILON)}."

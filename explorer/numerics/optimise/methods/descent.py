@@ -19,7 +19,7 @@ from explorer.numerics.optimise.optimisers import (
 
 
 def gradient_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := θ − α ∇J(θ), every component at once."""
+    """θ ← θ − α ∇J(θ), every component at once."""
     while True:
         value, gradient = cost(theta)
         yield Step(theta, value, gradient, tuning.alpha)
@@ -27,7 +27,7 @@ def gradient_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
 
 
 def momentum_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """v := βv + ∇J(θ), then θ := θ − αv."""
+    """v ← βv + ∇J(θ), then θ ← θ − αv."""
     velocity = np.zeros_like(theta)
     while True:
         value, gradient = cost(theta)
@@ -54,26 +54,27 @@ def explain_descent(sheet: Worksheet, alpha: float, batch: Indices | None = None
     if not isinstance(cost, RegressionCost):
         slope = cost(theta)[1]
         columns = {"θ": theta, "∇J": slope, "α∇J": alpha * slope, "new θ": theta - alpha * slope}
-        sheet.table("θ := θ − α∇J", columns)
+        sheet.table("θ ← θ − α∇J", columns)
         sheet.say(facts)
         return
     sheet.predictions(batch)
     part = cost if batch is None else cost.sample(batch)
     shrink = 1 - alpha * cost.penalty / len(cost.y)
-    delta = part(theta)[1] - part.penalty * theta / len(part.y)
-    columns, title = {"θ": theta, "δ": delta, "αδ": alpha * delta}, "θ := θ − αδ"
+    slope = part(theta)[1] - part.penalty * theta / len(part.y)
+    columns, title = {"θ": theta, "∇J": slope, "α∇J": alpha * slope}, "θ ← θ − α∇J"
     if cost.penalty.any():
-        columns, title = {"θ": theta, "1 − αλ/m": shrink, "δ": delta}, "θ := θ(1 − αλ/m) − αδ"
-    sheet.table(title, columns | {"new θ": theta * shrink - alpha * delta})
-    sheet.say(f"{delta_in_words(cost, batch)} {facts}")
+        columns, title = {"θ": theta, "1 − αλ/m": shrink, "∇L": slope}, "θ ← θ(1 − αλ/m) − α∇L"
+    sheet.table(title, columns | {"new θ": theta * shrink - alpha * slope})
+    name = "∇L" if cost.penalty.any() else "∇J"
+    sheet.say(f"{gradient_in_words(name, cost, batch)} {facts}")
 
 
-def delta_in_words(cost: RegressionCost, batch: Indices | None = None) -> str:
-    """The formula for δ, the gradient of the loss without any penalty."""
+def gradient_in_words(name: str, cost: RegressionCost, batch: Indices | None = None) -> str:
+    """The formula for the gradient of the loss L, which is J without any penalty."""
     weight = "" if cost.weights is None else "w·"
     errors = f"{weight}(h − y){'' if cost.convex else '·h(1 − h)'}"
     errors = errors if cost.convex and not weight else f"[{errors}]"
-    return f"δ = Xᵀ{errors}/{'m' if batch is None else len(batch)}."
+    return f"{name} = Xᵀ{errors}/{'m' if batch is None else len(batch)}."
 
 
 def _explain_momentum(sheet: Worksheet) -> None:
@@ -81,7 +82,7 @@ def _explain_momentum(sheet: Worksheet) -> None:
     columns, alpha = {"θ": sheet.theta, "∇J": sheet.cost(sheet.theta)[1]}, sheet.following_rate
     if (new := sheet.following) is not None:
         columns |= {"new v": (sheet.theta - new) / alpha, "new θ": new}
-    sheet.table("v := βv + ∇J,  θ := θ − αv", columns, answer=new is not None)
+    sheet.table("v ← βv + ∇J,  θ ← θ − αv", columns, answer=new is not None)
     sheet.say(f"α = {sheet.number(alpha)}, β = {sheet.number(sheet.tuning.momentum)}.")
 
 

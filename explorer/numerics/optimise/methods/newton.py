@@ -25,7 +25,7 @@ STEPS_IN_SCRIPT = 30
 
 
 def newton(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := θ − H⁻¹∇J(θ), shortened where that would overshoot."""
+    """θ ← θ − H⁻¹∇J(θ), shortened where that would overshoot."""
     step: Step | None = Step(theta, *cost(theta))
     while step:
         yield step
@@ -53,7 +53,7 @@ def _explain_newton(sheet: Worksheet) -> None:
     sheet.matrix("The Hessian H", H)
     full = newton_direction(H, slope)[0]
     new = theta - full if sheet.following is None else sheet.following
-    sheet.table("θ := θ − H⁻¹∇J", {"θ": theta, "∇J": slope, "H⁻¹∇J": full, "new θ": new})
+    sheet.table("θ ← θ − H⁻¹∇J", {"θ": theta, "∇J": slope, "H⁻¹∇J": full, "new θ": new})
     if not np.allclose(new, theta - full, rtol=1e-4, atol=1e-6):
         sheet.say("The step taken differs: it was shortened, or H was estimated.")
 
@@ -79,7 +79,7 @@ def _explain_normal_equation(sheet: Worksheet) -> None:
     inverse = f"({matrix})⁻¹" if rank == width or penalised else "pinv(XᵀX) "
     sheet.table(f"θ = {inverse}Xᵀy", columns)
     size = number(condition, 3) if np.isfinite(condition) else "above 10¹⁵"
-    sheet.say(f"XᵀX has rank {rank:,} of {width:,}. The condition number of {matrix} is {size}.")
+    sheet.aside(f"XᵀX has rank {rank:,} of {width:,}. The condition number of {matrix} is {size}.")
 
 
 NEWTON = Optimiser(

@@ -30,12 +30,12 @@ def shrink(theta: Vector, by: Vector) -> Vector:
 
 
 def proximal_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := shrink(θ − α∇L(θ), αλ/m)."""
+    """θ ← shrink(θ − α∇L(θ), αλ/m)."""
     return proximal_momentum(cost, theta, replace(tuning, momentum=0))
 
 
 def proximal_momentum(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := shrink(θ − α∇L(θ) + βd, αλ/m), where d is the last move."""
+    """θ ← shrink(θ − α∇L(θ) + βd, αλ/m), where d is the last move."""
     assert isinstance(cost, RegressionCost)
     alpha, move = tuning.alpha, np.zeros_like(theta)
     for evaluations in count(1):
@@ -75,7 +75,7 @@ def _explain_shrinking(sheet: Worksheet, moved: Vector, rate: float | Vector, na
     assert isinstance(sheet.cost, RegressionCost)
     by = rate * sheet.cost.l1_slopes
     columns = {"z": moved, f"{name}λ/m": by, "new θ": shrink(moved, by)}
-    sheet.table(f"θ := sign(z)·max(|z| − {name}λ/m, 0)", columns)
+    sheet.table(f"θ ← sign(z)·max(|z| − {name}λ/m, 0)", columns)
 
 
 def _explain_descent(sheet: Worksheet, alpha: float, batch: Indices | None = None) -> None:
@@ -85,10 +85,10 @@ def _explain_descent(sheet: Worksheet, alpha: float, batch: Indices | None = Non
         sheet.predictions(batch)
     slope = cost.smooth(theta)[1] if batch is None else cost.batch_gradient(theta, batch)
     moved = theta - alpha * slope
-    sheet.table("z = θ − αδ", {"θ": theta, "δ": slope, "αδ": alpha * slope, "z": moved}, False)
+    sheet.table("z = θ − α∇L", {"θ": theta, "∇L": slope, "α∇L": alpha * slope, "z": moved}, False)
     _explain_shrinking(sheet, moved, alpha, "α")
     facts = f"α = {sheet.number(alpha)}, J = {sheet.number(sheet.step.value)}."
-    sheet.say(f"{descent.delta_in_words(cost, batch)} {facts}")
+    sheet.say(f"{descent.gradient_in_words('∇L', cost, batch)} {facts}")
 
 
 def _explain_momentum(sheet: Worksheet) -> None:
@@ -96,10 +96,10 @@ def _explain_momentum(sheet: Worksheet) -> None:
     assert isinstance(cost, RegressionCost)
     slope = cost.smooth(theta)[1]
     moved = theta - tuning.alpha * slope + tuning.momentum * move
-    sheet.table("z = θ − αδ + βd", {"θ": theta, "δ": slope, "d": move, "z": moved}, False)
+    sheet.table("z = θ − α∇L + βd", {"θ": theta, "∇L": slope, "d": move, "z": moved}, False)
     _explain_shrinking(sheet, moved, tuning.alpha, "α")
     sheet.say(
-        f"{descent.delta_in_words(cost)} d is the last move. "
+        f"{descent.gradient_in_words('∇L', cost)} d is the last move. "
         f"α = {sheet.number(tuning.alpha)}, β = {sheet.number(tuning.momentum)}."
     )
 

@@ -25,7 +25,7 @@ LONGEST_ORDER = 1_000_000
 
 
 def stochastic_descent(cost: Cost, theta: Vector, tuning: Tuning) -> Steps:
-    """θ := θ − α ∇J(θ), with the gradient of one batch of rows. J of all rows is only reported."""
+    """θ ← θ − α ∇J(θ), with the gradient of one batch of rows. J of all rows is only reported."""
     assert isinstance(cost, RegressionCost)
     m, alpha = len(cost.y), tuning.alpha
     for number, rows in zip(count(), batches(m, tuning.batch, tuning.seed)):

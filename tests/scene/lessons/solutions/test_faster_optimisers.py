@@ -2,7 +2,7 @@ import pytest
 
 from tests.scene.lessons.student import choose, facts, fitted, worked
 
-SOLUTIONS = {2: [choose(momentum=0.6)], 3: [choose(optimizer="bfgs")]}
+SOLUTIONS = {2: [choose(momentum=0.6)]}
 
 
 def test_momentum_takes_under_a_third_of_descents_steps():

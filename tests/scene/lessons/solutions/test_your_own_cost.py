@@ -1,6 +1,6 @@
 from tests.scene.lessons.student import choose, facts, walk
 
-SOLUTIONS = {2: [choose(cost="(t1-3)^2 + (t2-4)^2")], 3: [choose(optimizer="bfgs")]}
+SOLUTIONS = {2: [choose(cost="(t1-3)^2 + (t2-4)^2")], 4: [choose(optimizer="bfgs")]}
 
 
 def test_descent_needs_nearly_fifteen_thousand_steps_in_the_bent_valley():
