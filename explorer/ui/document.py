@@ -44,6 +44,7 @@ class Origin:
 
 class Document(QObject):
     changed = Signal(Change)
+    shelving = Signal(object)  # a scene that is about to be replaced, and that needs a draft
     relabelled = Signal()  # it has been saved, so its name or its modified mark may have changed
     refused = Signal(str)  # why the lesson's step did not allow an edit
 

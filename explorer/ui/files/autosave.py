@@ -56,6 +56,7 @@ class Autosave(QObject):
         super().__init__(document)
         self._document, self._folder = document, folder
         self._drafts: dict[Origin, Draft] = {}
+        self._shelves: dict[Origin, Origin] = {}  # for each, the key of its shelved scene's draft
         self._failure_reported = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
@@ -63,6 +64,7 @@ class Autosave(QObject):
         self._worker.reported.connect(self._receive)
         document.changed.connect(self._follow)
         document.relabelled.connect(self._follow)
+        document.shelving.connect(self._shelve)
 
     @property
     def idle(self) -> bool:
@@ -106,13 +108,23 @@ class Autosave(QObject):
         if origin in self._drafts:
             self._drafts[origin].scene = scene
         elif self._document.modified:
-            title = scene.lesson.title if scene.lesson else scene.table.name
-            stem = self._folder / "-".join([uuid.uuid4().hex, *re.findall(r"\w+", title[:40])])
-            self._drafts[origin] = Draft(stem, _locked(stem), scene)
+            self._drafts[origin] = self._new_draft(scene)
         # Writing would delay a drag's frames, so it waits for the change that ends the gesture.
         if self._drafts and not (self._timer.isActive() or self._document.in_gesture):
             values = len(scene.table) * len(scene.table.columns)
             self._timer.start(DELAY_MS + values // VALUES_PER_MS)
+
+    def _shelve(self, scene: Scene) -> None:
+        """Keep a scene that another of the same origin replaces, such as a lesson's next step."""
+        shelf = self._shelves.setdefault(self._document.origin, Origin(None, None))
+        if shelf not in self._drafts:
+            self._drafts[shelf] = self._new_draft(scene)
+        self._drafts[shelf].scene = scene
+
+    def _new_draft(self, scene: Scene) -> Draft:
+        title = scene.lesson.title if scene.lesson else scene.table.name
+        stem = self._folder / "-".join([uuid.uuid4().hex, *re.findall(r"\w+", title[:40])])
+        return Draft(stem, _locked(stem), scene)
 
     def _write(self) -> None:
         for origin, draft in self._drafts.items():

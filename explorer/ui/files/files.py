@@ -106,7 +106,8 @@ class Files(QObject):
         self._open_data(change_table(self._document.scene, table, {}))
 
     def open_scene(self, scene: Scene, name: str, origin: Origin | None = None) -> None:
-        if self._document.modified:
+        between_lessons = scene.lesson and self._document.scene.lesson  # progress is remembered
+        if self._document.modified and not between_lessons:
             self.said.emit("Undo brings back what you had before.")
         self._document.open(scene, name, origin or Origin(None, scene))
         self._note_files(self._document.origin)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 from explorer.plots.catalogue import checked
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.lessons.lesson import Lesson, Work
-from explorer.scene.lessons.marking import share_done
+from explorer.scene.lessons.marking import record_of, share_done
 from explorer.scene.lessons.steps import at_step, begun, free_since, without_lesson
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document, Origin
@@ -76,6 +76,8 @@ class Lessons(QWidget):
             after = replace(self._kept[there], work=replace(scene.work, at=index))
         else:
             after = at_step(scene, index)
+        if here is not None and after.table is not scene.table and _has_own_points(scene):
+            document.shelving.emit(scene)  # the student's own points must survive quitting
         document.open(after, "go to another step", document.origin)
 
     def resume(self) -> None:
@@ -179,3 +181,7 @@ class Lessons(QWidget):
     def _leave(self) -> None:
         self.left.emit()
         self._document.edit(without_lesson(self._document.scene), "leave the lesson")
+
+
+def _has_own_points(scene: Scene) -> bool:
+    return record_of(scene).changes.table is not None
