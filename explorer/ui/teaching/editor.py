@@ -64,9 +64,10 @@ class StepEditor(QWidget):
         self.hand_out = _button("Handout…", "Save a copy without the answers and takeaways.")
         self.done = _button("Done", "See the lesson as a student does.")
         self.add.setObjectName("primary")
-        self.workers = Worker(self), self.form.typesetter
+        self._gatherer = Worker(self)  # of the facts that a goal is checked against
+        self.workers = self._gatherer, self.form.typesetter
         self._lay_out()
-        self.workers[0].reported.connect(self._receive_facts)
+        self._gatherer.reported.connect(self._receive_facts)
         self.title.textEdited.connect(self._edit_title)
         self.steps.currentRowChanged.connect(self._go_to)
         self.add.clicked.connect(self.add_step)
@@ -174,7 +175,7 @@ class StepEditor(QWidget):
             return
         if self._gathered != (state := (fit, scene.settings, scene.view, scene.pins)):
             self._gathered = state
-            self.workers[0].call(lambda: goals.gather(scene, fit, SETTINGS) if fit else {})
+            self._gatherer.call(lambda: goals.gather(scene, fit, SETTINGS) if fit else {})
 
     def _receive_facts(self, report: Report) -> None:
         if report.error:

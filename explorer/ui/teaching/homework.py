@@ -31,8 +31,8 @@ class Homework(QObject):
         super().__init__(window)
         self._window, self._document, self._files = window, document, files
         self.progress: QProgressDialog | None = None
-        self.workers = self._saver, self._marker = Worker(self), Worker(self)
-        self._saver.reported.connect(self._saved)
+        self.workers = self.saver, self._marker = Worker(self), Worker(self)
+        self.saver.reported.connect(self._saved)
         self._marker.reported.connect(self._marked)
 
     def save_handout(self) -> None:
@@ -71,7 +71,7 @@ class Homework(QObject):
                 "answers. Choose another name."
             )
         else:
-            self._saver.submit(partial(_save_handout, lesson, path), path)
+            self.saver.submit(partial(_save_handout, lesson, path), path)
 
     def _saved(self, report: Report) -> None:
         if not self._ended_well(report):

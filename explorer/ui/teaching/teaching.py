@@ -72,7 +72,7 @@ class Teaching(QObject):
 
     def stop(self) -> None:
         self.presenter.end()
-        self.homework.workers[0].finish()  # a handout that is being saved
+        self.homework.saver.finish()  # so that a handout is saved whole
         for worker in self._workers():
             worker.stop()
 
