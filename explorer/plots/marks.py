@@ -1,12 +1,14 @@
 """Marks that many plots share: the data's points, shaded fields and contours."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset
+from explorer.models.fit import Fit
 from explorer.plots.figure import Area, Colour, Image, Ink, Layer, Line, Mark, Points, Shade, Text
 from explorer.scene.scene import Box
 
@@ -20,6 +22,13 @@ ARROW_HEAD = 11  # its length in pixels
 def point_size(count: int, largest: float = 12.0) -> float:
     """The size of a marker, which shrinks as the number of points grows."""
     return float(np.clip(largest * (150 / max(count, 1)) ** 0.27, 3.5, largest).round())
+
+
+def by_cluster(data: Dataset, fit: Fit, at: int) -> Dataset:
+    """The rows with their clusters as their classes, which gives each cluster a colour."""
+    scores = fit.scores(data.X, at)
+    clusters = tuple(range(scores.shape[1]))
+    return replace(data, y=fit.decide(scores), classes=clusters, colours=clusters)
 
 
 def data_points(

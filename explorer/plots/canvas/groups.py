@@ -17,12 +17,11 @@ from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint
 from explorer.notation import pretty
 from explorer.plots.canvas.fading import distance_levels, faded
-from explorer.plots.canvas.points import by_cluster
 from explorer.plots.canvas.position import SLICE, origin_of, position_hint, position_words
 from explorer.plots.canvas.slice import ACROSS, MOST_COLOURS, UP, by_value, decoded, shown_data
 from explorer.plots.figure import Axis, Figure, Image, Ink, Layer, Line, Mark, Rule
 from explorer.plots.kernels.projection import HasComponents
-from explorer.plots.marks import around, data_points, point_size
+from explorer.plots.marks import around, by_cluster, data_points, point_size
 from explorer.plots.plot import Frame, Plot
 
 # With more values than this, a category is not put on an axis.
@@ -114,7 +113,7 @@ def _points(frame: Frame, groups: Groups, fit: Fit | None) -> Iterator[Mark]:
         else:
             x, y = x + scatter(part, 0), second + scatter(part, 1)
             if fit and not data.classes:
-                part = by_cluster(part, frame)
+                part = by_cluster(part, fit, frame.at)
         test = part.rows is not data.rows
         named = not test and (fit is None or fit.supervised or bool(data.classes))
         yield from data_points(part, x, y, size=size, test=test, named=named)

@@ -11,7 +11,7 @@ from explorer.data.dataset import Dataset, Task
 from explorer.plots.canvas.fading import MOST_CHECKED, distance_levels, faded
 from explorer.plots.canvas.slice import CanvasSlice, by_value, few_valued
 from explorer.plots.figure import Ink, Mark, Points
-from explorer.plots.marks import around, data_points, point_size
+from explorer.plots.marks import around, by_cluster, data_points, point_size
 from explorer.plots.plot import Frame, Viewport
 from explorer.scene.scene import Box
 
@@ -85,12 +85,5 @@ def _clustered(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     """With no y, a point takes the colour of its cluster."""
     data = canvas.data
     for part in filter(None, (data, data.test)):
-        coloured, size = by_cluster(part, frame), point_size(len(data))
+        coloured, size = by_cluster(part, frame.fit, frame.at), point_size(len(data))
         yield from data_points(coloured, *canvas.place(part), size=size, test=part is not data)
-
-
-def by_cluster(part: Dataset, frame: Frame) -> Dataset:
-    """The rows with their clusters as their classes, which gives each cluster a colour."""
-    scores = frame.fit.scores(part.X, frame.at)
-    clusters = tuple(range(scores.shape[1]))
-    return replace(part, y=frame.fit.decide(scores), classes=clusters, colours=clusters)

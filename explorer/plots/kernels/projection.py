@@ -18,7 +18,7 @@ from explorer.notation import subscript
 from explorer.numerics.kernels.kernel_pca import Components
 from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Points
 from explorer.plots.kernels.kernel_view import KernelView, row_name, sample, sample_note, view_of
-from explorer.plots.marks import data_points, point_size
+from explorer.plots.marks import by_cluster, data_points, point_size
 from explorer.plots.plot import Frame, Plot
 
 # For a fit with no components of its own: the most points that they are computed from, and the
@@ -109,9 +109,7 @@ def _training_points(frame: Frame, seen: Projection) -> Iterator[Mark]:
     fit, data, (x, y) = frame.fit, seen.data, seen.places.T[:2]
     size = point_size(len(data), 12 if frame.viewport.roomy else 9)
     if not (fit.supervised or data.classes or isinstance(fit, HasComponents)):
-        scores = fit.scores(data.X, frame.at)
-        clusters = tuple(range(scores.shape[1]))
-        data = replace(data, y=fit.decide(scores), classes=clusters, colours=clusters)
+        data = by_cluster(data, fit, frame.at)
     if not (fit.supervised and data.classes):
         yield from data_points(data, x, y, size=size)
     else:
