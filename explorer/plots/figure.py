@@ -34,6 +34,11 @@ class MathText(str):
     Any other text, such as a column's name, is shown exactly as it is.
     """
 
+    @classmethod
+    def of(cls, text: str) -> "MathText":
+        """What the user would write to get this text. Plain text has its dollar signs escaped."""
+        return text if isinstance(text, cls) else cls(text.replace("$", r"\$"))
+
 
 class Prompt(str):
     """A note that says what to do in the window. An exported picture leaves it out."""

@@ -14,7 +14,8 @@ from explorer.arrays import Array
 from explorer.models.fit import Progress
 from explorer.render.export.film import TIME_BUDGET, Shot, film, painting
 from explorer.render.export.job import Encoding, GuiCall
-from explorer.render.export.offscreen import Offscreen, Size, Snapshot, channels
+from explorer.render.export.offscreen import Offscreen, Snapshot, channels
+from explorer.render.export.options import Size
 from explorer.render.theme import Theme
 
 SAMPLES = 5  # how many frames the palette is chosen from

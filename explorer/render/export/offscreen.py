@@ -25,8 +25,7 @@ from explorer.plots.plot import Blank, Frame, NoResult, Plot
 from explorer.plots.switches import for_export, unused_labels
 from explorer.plots.words import captioned
 from explorer.render.export.job import GuiCall, Job
-from explorer.render.export.options import Lengths
-from explorer.render.export.options import Size as Size
+from explorer.render.export.options import Lengths, Size
 from explorer.render.export.sweep import Sweep
 from explorer.render.theme import LIGHT, Theme
 from explorer.render.view import FigureView
@@ -62,7 +61,7 @@ class Snapshot:
 
     def stamp_after(self, title: str) -> str:
         """The stamp as part of this title. It may name a column, whose $ is not LaTeX."""
-        return self.stamp.replace("$", r"\$") if isinstance(title, MathText) else self.stamp
+        return MathText.of(self.stamp) if isinstance(title, MathText) else self.stamp
 
     def unfitted(self) -> "Snapshot":
         """The snapshot without its fit, so that `with_fit` makes a new one."""

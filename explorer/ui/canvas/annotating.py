@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
+from explorer.plots.figure import MathText
 from explorer.plots.switches import CAPTION
 from explorer.render.arrows import nearest_in
 from explorer.render.axes import Axes
@@ -230,7 +231,7 @@ class Annotating(QObject):
         card, words = self._card, self._words
         figure = card.figure
         shown = {TITLE: figure.title, X_LABEL: figure.x and figure.x.label}
-        text = shown.get(key, figure.y and figure.y.label) or ""
+        text = MathText.of(shown.get(key, figure.y and figure.y.label) or "")
         box = card.title_box if key == TITLE else self._label_boxes().get(key, card.page)
 
         def entered(new: str) -> None:

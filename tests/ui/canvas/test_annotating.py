@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.plots.figure import Arrow, Image
+from explorer.render.math_text import lay_out
 from explorer.scene.formats import scene_file
 from tests.driver import LEFT, RIGHT
 
@@ -130,3 +131,14 @@ def test_the_dialog_exports_a_journal_figure_and_keeps_the_caption_choice(drive,
     drawing = app.name_file(tmp_path / "a.svg").rest() and (tmp_path / "a.svg").read_text("utf-8")
     assert 'width="85mm" height="70mm"' in drawing and ">Rent<" in drawing
     assert "Linear regression" not in drawing and app.scene.settings.given["caption"] is False
+
+
+def test_adding_to_a_usual_label_does_not_typeset_the_columns_name(drive, tmp_path):
+    (path := tmp_path / "rates.csv").write_text("x,US$/CA$\n1,2.5\n4,3.5\n2,7.5\n")
+    app = drive(str(path))
+    card = app.canvas
+    QTest.mouseClick(card.viewport(), LEFT, pos=card.axes.label_boxes[1].center().toPoint())
+    QTest.keyClick(editor := card.findChild(QLineEdit), Qt.Key.Key_End)
+    QTest.keyClicks(editor, " rate\r")
+    (row,) = lay_out(app.rest().canvas.figure.y.label, 500, 13).rows
+    assert [text for _, text, _ in row.runs] == ["US$/CA$ rate"]
