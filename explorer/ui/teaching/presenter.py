@@ -26,7 +26,8 @@ class Presenter(QObject):
         self._before: tuple[Qt.WindowState, float] | None = None  # what `end` brings back
         self._step: object = None
         self.caption = Caption(style)
-        layout = window.centralWidget().layout()
+        centre = window.centralWidget()
+        layout = centre.layout() if centre else None
         assert layout
         layout.setMenuBar(self.caption)  # as the window's own, it would delete a Mac's menu bar
         self.caption.hide()
