@@ -17,6 +17,14 @@ X, NEW = random.normal(size=(60, 3)), random.normal(size=(9, 3))
 Y = X @ [1, -2, 0.5] + random.normal(size=60)
 
 
+def test_an_array_has_the_frames_order_of_columns_even_if_x_reorders_them():
+    frame = pd.DataFrame(X, columns=["a", "b", "c"])
+    result = explorer.fit(frame, Y, x=["c", "a", "b"])
+    expected = Ridge(alpha=0).fit(X, Y).predict(X)
+    for rows in X, frame, frame[["b", "c", "a"]]:
+        np.testing.assert_allclose(result.predict(rows), expected)
+
+
 def test_a_regression_predicts_as_scikit_learn_does():
     result = explorer.fit(X.tolist(), Y.tolist(), lambda_=3, scaling="none")
     assert result.predict(NEW) == pytest.approx(Ridge(3).fit(X, Y).predict(NEW))

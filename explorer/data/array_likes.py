@@ -143,7 +143,7 @@ def features_of(X: Any, encoding: Encoding, given: Sequence[str] = ()) -> Matrix
     if given and hasattr(X, "columns"):
         if missing := [name for name in names if name not in X.columns]:
             raise DataError(f"X has no column {missing[0]!r}, which the model was fitted to.")
-        X = X[list(names)]
+        X, given = X[list(names)], names
     if encoding.numeric and _holds_only_numbers(X):
         matrix = as_matrix(X)
         matrix = matrix[:, _places(X, matrix.shape[1], names, given)]
@@ -169,11 +169,11 @@ def features_of(X: Any, encoding: Encoding, given: Sequence[str] = ()) -> Matrix
 
 def _places(X: Any, width: int, names: Sequence[str], given: Sequence[str]) -> slice | list[int]:
     """Which of X's columns are the ones with these names."""
-    if not names or width == len(names):
-        return slice(None)
-    if width == len(given):
+    if width == len(given) and given != names:  # all were given, though `x` may reorder them
         place = {name: index for index, name in enumerate(given)}
         return [place[name] for name in names]
+    if not names or width == len(names):
+        return slice(None)
     raise DataError(f"X must have the shape (rows, {len(names)}), not {np.shape(X)}.")
 
 
