@@ -191,6 +191,8 @@ def _with_estimator(keywords: dict[str, object], X: Any) -> dict[str, object]:
 
 def _snapshot(values: Any) -> Any:
     """A copy, so that a later change to the caller's array does not reach the plots."""
+    if isinstance(values, list | tuple):
+        return list(map(copy, values))
     return copy(values) if getattr(values, "size", 0) <= MOST_COPIED else values
 
 

@@ -77,6 +77,14 @@ def test_changing_an_array_after_the_fit_does_not_change_the_picture(qapp):
     assert result.plot()._repr_svg_() == before
 
 
+def test_changing_a_row_of_a_list_after_the_fit_does_not_change_the_picture(qapp):
+    rows = X.tolist()
+    result = explorer.fit(rows, Y)
+    before = result.plot()._repr_svg_()
+    rows[0][0] += 10
+    assert result.plot()._repr_svg_() == before
+
+
 def test_two_pictures_in_one_page_do_not_share_the_names_of_their_clips(qapp):
     result = explorer.fit(X, Y)
     documents = [result.plot(size=size)._repr_svg_() for size in ("800x600", "600x600")]
