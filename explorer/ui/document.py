@@ -213,9 +213,8 @@ class _Edit(QUndoCommand):
         self._done_before = True
 
     def undo(self) -> None:
-        if (
-            self.after.lesson and self._document.scene.step is self.after.step
-        ):  # so that Redo brings later ticks back
+        if self.after.lesson and self._document.scene.step is self.after.step:
+            # Redo then brings back the ticks that were earned after this edit.
             self.after = replace(self.after, work=self._document.scene.work)
         self._apply(self._before, self._origins[0], self._keeps_view)
 

@@ -16,6 +16,11 @@ from explorer.ui.document import Document
 from explorer.ui.widgets import Slider, TextBox, plain_label, styled, tooltip
 
 
+def control_title(setting: Setting[Any]) -> str:
+    symbol, label = setting.symbol, setting.label
+    return f"{symbol}  {label}" if symbol else label[:1].upper() + label[1:]
+
+
 class SettingControl(QWidget):
     """A setting's title and widgets, with a note and any error message below them."""
 
@@ -23,10 +28,9 @@ class SettingControl(QWidget):
         super().__init__()
         self.setting, self._document = setting, document
         self._shown: object = None
-        symbol, label = setting.symbol, setting.label
-        self.title = f"{symbol}  {label}" if symbol else label[:1].upper() + label[1:]
+        self.title = control_title(setting)
         self.setToolTip(tooltip(setting.help))
-        self.symbol = plain_label(symbol, wrap=False)  # a lesson gives it its colour
+        self.symbol = plain_label(setting.symbol, wrap=False)  # a lesson gives it its colour
         self.note = plain_label(name="note")
         self.problem = plain_label(name="problem")
         self.rows = QVBoxLayout(self)

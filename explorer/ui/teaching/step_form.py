@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from explorer.models.catalogue import used_by
-from explorer.models.settings import Hint, Setting
+from explorer.models.settings import Hint
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.lessons.authoring import side_plot
 from explorer.scene.lessons.lesson import PARTS, Step
@@ -17,6 +17,7 @@ from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.lessons.markup import FORMULA
 from explorer.ui.lessons.math_text import MathText, typeset_all
 from explorer.ui.panel.panel import has_control
+from explorer.ui.panel.setting_control import control_title
 from explorer.ui.style import Style
 from explorer.ui.teaching.fields import Paragraphs, Ticks
 from explorer.ui.teaching.question_form import QuestionForm, labelled
@@ -99,7 +100,9 @@ class StepForm(QWidget):
             if has_control(each, scene.settings, hints.get(each.name, Hint()))
         ]
         offered += [SETTINGS[name] for name in controls or ()]
-        titles = {EVERYTHING: "The whole app"} | {each.name: _title(each) for each in offered}
+        titles = {EVERYTHING: "The whole app"} | {
+            each.name: control_title(each) for each in offered
+        }
         folded = [each.name for each in offered if each.more]
         self.controls.show_options(titles, (EVERYTHING,) if controls is None else controls, folded)
 
@@ -119,11 +122,3 @@ class StepForm(QWidget):
             self.preview.setVisible(bool(FORMULA.search(report.ticket)))
             self.bad_formula.setText(f"This cannot be typeset: {failed[0]:.60}" if failed else "")
             self.bad_formula.setVisible(bool(failed))
-
-
-def _title(setting: Setting[Any]) -> str:
-    return (
-        f"{setting.symbol}  {setting.label}"
-        if setting.symbol
-        else setting.label[:1].upper() + setting.label[1:]
-    )
