@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from explorer.plots.symbols import SYMBOLS
-from explorer.scene.lessons.steps import plots_shown
+from explorer.scene.lessons.steps import plots_shown, set_up
 from explorer.ui.canvas.plots_area import PlotsArea
 from explorer.ui.lessons.lessons import Lessons
 from explorer.ui.lessons.spotlight import Spotlight
@@ -31,6 +31,7 @@ class Guidance(QObject):
         window.document.changed.connect(self.follow)
         window.appearance.changed.connect(self.follow)
         window.scheduler.shown.connect(self._highlight)
+        window.solver.playback_changed.connect(self._skip_hidden_run)
 
     def follow(self) -> None:
         window, document = self._window, self._window.document
@@ -58,6 +59,18 @@ class Guidance(QObject):
         limited = scene.lesson if step else None
         self._area.limit(plots_shown(limited, scene.work.at) if limited else len(window.cards))
         self._highlight()
+
+    def _skip_hidden_run(self) -> None:
+        """A step with no timeline opens on its finished fit, which is what its text describes.
+
+        A run that follows the student's own change is still played.
+        """
+        document, playback = self._window.document, self._window.playback
+        scene = document.scene
+        if scene.lesson and playback.playing and not document.shows("timeline"):
+            opened = set_up(scene.lesson, scene.work.at)
+            if (opened.table, opened.fit_settings) == (scene.table, scene.fit_settings):
+                playback.seek(playback.count - 1)
 
     def _highlight(self) -> None:
         """Outline the step's control and scroll to it. In a lesson, colour the symbols too."""

@@ -14,13 +14,13 @@ from explorer.render.theme import DARK
 from explorer.scene import edits
 from explorer.scene.formats import scene_file
 from explorer.scene.lessons import goals
-from explorer.scene.lessons.course import lesson_names
+from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.lessons.lesson import Lesson, Record, Step, Work
 from explorer.scene.lessons.steps import begun, without_lesson
 from explorer.scene.sources import opening
 from explorer.ui.lessons.gallery import PICTURE
 from explorer.ui.lessons.progress import MARKER
-from tests.driver import LEFT
+from tests.driver import LEFT, wait_until
 
 HERE = Path(__file__).parent
 STEPS = [
@@ -143,6 +143,17 @@ def test_a_step_holds_the_run_paused(student):
     assert playback.at_end
     student.press(page.back)
     assert student.window.solver.fit.steps[playback.index] == 2
+
+
+def test_a_step_plays_its_run_only_if_it_shows_the_timeline(drive):
+    user = drive(checked(load_lesson("kernel-regression")), instant=False, rest=False)
+    wait_until(lambda: user.window.solver.fit)
+    assert user.window.playback.count > 2 and user.window.playback.at_end
+
+    user = drive(too_fast(), instant=False)
+    user.window.lessons.go_to(1)
+    wait_until(lambda: not user.window.solver.busy)
+    assert user.window.playback.playing
 
 
 def test_a_prediction_is_recorded_and_then_explained(student):
