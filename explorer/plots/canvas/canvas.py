@@ -9,15 +9,10 @@ from explorer.data.dataset import Task
 from explorer.models.fit import Fit
 from explorer.models.settings import Hint, Switch
 from explorer.notation import number
-from explorer.plots.canvas import (
-    curve,
-    fading,
-    field,
-    groups,
+from explorer.plots.canvas import curve, fading, field, groups, mistakes, points
+from explorer.plots.canvas.overlays import (
     kernel_pca,
     kmeans,
-    mistakes,
-    points,
     reference_curves,
     regression,
     svm,

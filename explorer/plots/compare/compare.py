@@ -8,8 +8,8 @@ import numpy as np
 from explorer.errors import ExplorerError, Remedy
 from explorer.models.settings import AUTO, Hint
 from explorer.plots.canvas import canvas
+from explorer.plots.canvas.overlays.reference_curves import TRUE_CURVE
 from explorer.plots.canvas.position import SLICE
-from explorer.plots.canvas.reference_curves import TRUE_CURVE
 from explorer.plots.canvas.slice import ACROSS, MACHINE, UP, CanvasSlice, axes, lay_out, usual_nodes
 from explorer.plots.compare import fits
 from explorer.plots.compare.fits import Answer, Request

@@ -8,7 +8,8 @@ import pytest
 from explorer.errors import DataError
 from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table
-from explorer.plots.canvas import fading, reference_curves, strokes
+from explorer.plots.canvas import fading, strokes
+from explorer.plots.canvas.overlays import reference_curves
 from explorer.plots.canvas.position import point_at
 from explorer.plots.canvas.slice import lay_out
 from explorer.plots.catalogue import PLOTS

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Lasso, Ridge
 
-from explorer.plots.canvas import by_hand
+from explorer.plots.canvas.overlays import by_hand
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.figure import Bars, Line, Rule, Tabulation
 from tests.drawn import labelled

@@ -6,7 +6,7 @@ import pytest
 from explorer.data.builtin import load
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
-from explorer.plots.canvas.support_vectors import TINT
+from explorer.plots.canvas.overlays.support_vectors import TINT
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import CROWD, compose
 from explorer.plots.figure import Image, Ink, Line, Points, Segments, Text

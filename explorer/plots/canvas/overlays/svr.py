@@ -7,8 +7,8 @@ import numpy as np
 from explorer.arrays import Vector
 from explorer.models.svm.svr import SvrFit
 from explorer.plots.canvas import curve
+from explorer.plots.canvas.overlays.support_vectors import moved_pairs, support_vectors
 from explorer.plots.canvas.slice import CanvasSlice, Overlay
-from explorer.plots.canvas.support_vectors import moved_pairs, support_vectors
 from explorer.plots.figure import Area, Colour, Ink, Layer, Line, Mark, Segments
 from explorer.plots.plot import Frame
 

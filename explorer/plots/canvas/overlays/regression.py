@@ -7,7 +7,8 @@ from explorer.models.regression.fit import RegressionFit
 from explorer.models.settings import Switch
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.numerics.run import Status
-from explorer.plots.canvas import by_hand, curve, squares
+from explorer.plots.canvas import curve
+from explorer.plots.canvas.overlays import by_hand, squares
 from explorer.plots.canvas.slice import CanvasSlice, Overlay, few_valued, machine
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours

@@ -7,11 +7,11 @@ import numpy as np
 from explorer.arrays import Array, Matrix, Vector
 from explorer.models.settings import Switch
 from explorer.models.svm.fit import SvmFit
-from explorer.plots.canvas import similarity
 from explorer.plots.canvas.field import scores_on
+from explorer.plots.canvas.overlays import similarity
+from explorer.plots.canvas.overlays.support_vectors import faintness, moved_pairs, support_vectors
+from explorer.plots.canvas.overlays.svm_geometry import geometry
 from explorer.plots.canvas.slice import CanvasSlice, Overlay, machine
-from explorer.plots.canvas.support_vectors import faintness, moved_pairs, support_vectors
-from explorer.plots.canvas.svm_geometry import geometry
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Segments
 from explorer.plots.marks import contours
 from explorer.plots.plot import Frame
