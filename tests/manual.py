@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from explorer.cli import flag
+from explorer.arguments import flag
 from explorer.models.catalogue import MODEL_SETTINGS, MODELS, used_by
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.plots.switches import SWITCHES

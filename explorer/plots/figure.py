@@ -9,6 +9,9 @@ from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.errors import Remedy
 from explorer.models.settings import Switch
 
+# The height of a tick's label in a figure's own pixels. Other sizes are in proportion to it.
+TICK_SIZE = 12
+
 
 class Ink(Enum):
     """The theme turns each role into a colour."""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from explorer.arrays import Array
 from explorer.plots.compose import shares
-from explorer.plots.figure import Arrow, Axis, Figure, Ink, Points
+from explorer.plots.figure import TICK_SIZE, Arrow, Axis, Figure, Ink, Points
 from explorer.render.arrows import PlacedArrow, paint_arrow, place_arrow
 from explorer.render.axis_labels import label_margins, paint_label
 from explorer.render.camera import Camera, paint_3d
@@ -21,7 +21,6 @@ from explorer.render.text import elided, width_of
 from explorer.render.theme import Theme, font
 from explorer.render.ticks import Ticks, ticks
 
-TICK_SIZE = 12
 TICK_ROW = 22.0  # the height of the row of tick labels
 HIT_TOLERANCE = 3.0  # how many pixels outside a marker the pointer still counts as on it
 

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, TypeAlias
 
 from explorer.errors import SettingError
 from explorer.models.settings import Number
+from explorer.plots.figure import TICK_SIZE
 
 Size: TypeAlias = tuple[int, int]  # in pixels
 Lengths: TypeAlias = tuple[float, float]
 
 LONGEST_SIDE = 10_000
 PAGE = 800, 600
-TICK_SIZE = 12  # in the page's units
 SCREEN_DPI, POINTS_PER_INCH = 96, 72
 UNITS_PER_INCH = {"mm": 25.4, "cm": 2.54, "in": 1.0}
 UNITS = "px", *UNITS_PER_INCH

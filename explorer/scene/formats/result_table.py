@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from explorer.models.catalogue import model_of
 from explorer.models.evaluation.advice import class_readings
 from explorer.models.fit import Fit, Reading
+from explorer.models.fitting import notes_on
 from explorer.notation import counted
 from explorer.scene.pins import stated
 
@@ -38,7 +39,7 @@ def _rows(fit: Fit) -> Iterator[Reading]:
     yield from fit.readings()
     yield from fit.quality_readings()
     yield from class_readings(fit, -1, model.settings)
-    yield from (("Note", note) for note in fit.notes()[:MOST_NOTES])
+    yield from (("Note", note) for note in notes_on(fit)[:MOST_NOTES])
 
 
 def _text(words: str) -> str:

@@ -118,7 +118,8 @@ def test_a_click_on_the_surface_starts_the_run_there(drive):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_plot_of_a_model_can_be_chosen_from_a_title(drive, model):
-    app = drive(model=model) if model == "function" else drive("moons", model=model, points=30)
+    few = {"points": 30, "folds": 2, "trees": 5} if model == "forest" else {"points": 30}
+    app = drive(model=model) if model == "function" else drive("moons", model=model, **few)
     card = app.window.cards[2]
     for plot in PLOTS.values():
         if plot.suits(MODELS[model]) and plot.name != "timing":
