@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
 )
+from shiboken6 import isValid
 
 from explorer.data.builtin import DATASETS
 from explorer.models.catalogue import MODELS
@@ -202,7 +203,11 @@ class Monkey:
 
     def operate(self, widget):
         if isinstance(widget, Slider):
-            self.app.drag(widget, [self.place(widget) for _ in range(4)])
+            try:
+                self.app.drag(widget, [self.place(widget) for _ in range(4)])
+            except RuntimeError:
+                if isValid(widget):  # a fit that arrives during the drag may replace the slider
+                    raise
         elif isinstance(widget, QComboBox):
             QTest.keyClick(widget, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
         elif isinstance(widget, QLineEdit):
