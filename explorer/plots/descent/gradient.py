@@ -42,8 +42,12 @@ def marks(frame: Frame, section: CostSlice, box: Box) -> Iterator[Mark]:
         yield Line(
             x + run, value + slope * run, colour=Ink.GOOD, width=3, layer=Layer.FRONT, symbol="∇J"
         )
-        text, above = f"slope = {number(slope, 3)}", value + 40 * unit[1]
-        yield Text(x, above, text, colour=Ink.GOOD, bold=True, backed=True, symbol="∇J")
+        # The label lies on the side where the curve falls, so that it covers neither line.
+        text, above = f"slope = {number(slope, 3)}", value + 24 * unit[1]
+        anchor = (0.5 + 0.55 * float(np.sign(slope)), 0.0)
+        yield Text(
+            x, above, text, colour=Ink.GOOD, anchor=anchor, bold=True, backed=True, symbol="∇J"
+        )
     elif abs(gradient[axes]) @ spans > FLAT * abs(value):
         uphill = gradient[axes] / unit
         yield from named_arrow("∇J", theta[axes], ARROW * uphill / np.hypot(*uphill), unit)

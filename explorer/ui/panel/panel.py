@@ -25,6 +25,7 @@ from explorer.models.common import DATA_SETTINGS, SCALING
 from explorer.models.fit import Reading
 from explorer.models.model import no_formulas
 from explorer.models.settings import Hint, Name, Names, Setting, Settings
+from explorer.notation import counted
 from explorer.plots.catalogue import SETTINGS
 from explorer.plots.plot import Plot
 from explorer.scene.comparison import COMPARE
@@ -84,6 +85,12 @@ class Panel(QFrame):
         layout.setContentsMargins(0, 2, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.scroller, 1)
+        # The notes are often below the fold, so this stays in sight while there are any.
+        self.to_notes = styled(QToolButton(), "fold")
+        self.to_notes.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.to_notes.hide()
+        self.to_notes.clicked.connect(lambda: self.scroller.ensureWidgetVisible(self.notes))
+        layout.addWidget(self.to_notes, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addWidget(self.readings)
         layout.addWidget(self.caution)
         for toggle in self.more, self.data:
@@ -107,6 +114,7 @@ class Panel(QFrame):
         """Show the notes that say what was left out of the data, or how it was interpreted."""
         if (text := "\n\n".join(notes)) != self.notes.text():
             self.notes.setText(text)
+            self.to_notes.setText(f"{counted(len(notes), 'note')} on the data ›")
             self.refresh()
 
     def leaveEvent(self, _: QEvent) -> None:
@@ -254,6 +262,7 @@ class Panel(QFrame):
             self._column.insertWidget(place, widget)
             widget.show()
         self._order = order
+        self.to_notes.setVisible(self.notes in order)
         self._fit_to_page()
         focusable = [
             child

@@ -176,8 +176,11 @@ def test_the_panel_says_what_was_interpreted_in_a_file(drive, tmp_path):
     app = drive(str(path))
     notes = app.window.panel.notes
     assert notes.isVisible() and "'No'" in notes.text()
+    link = app.window.panel.to_notes
+    assert link.text() == "1 note on the data ›" and not link.visibleRegion().isEmpty()
+    assert not app.press(link).window.panel.notes.visibleRegion().isEmpty()
     app.window.files.generate("moons")
-    assert not app.rest().window.panel.notes.isVisible()
+    assert not app.rest().window.panel.notes.isVisible() and not link.isVisible()
 
 
 def test_compare_moves_from_the_side_to_the_centre_only_when_enlarged(drive):
