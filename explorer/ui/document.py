@@ -19,6 +19,7 @@ from explorer.ui.engine.fit_schedule import Change
 
 MOST_UNDO = 200
 LOCKED = "The points are locked in this step."
+NOT_OFFERED = "This step does not let you change that. Whole app does."
 
 
 @dataclass(eq=False)
@@ -120,7 +121,7 @@ class Document(QObject):
         before, after = self.scene.settings, self.scene.settings.updated(values)
         changed = [key for key in values if before[SETTINGS[key]] != after[SETTINGS[key]]]
         if not self.offers(dict.fromkeys(changed)):
-            self.refused.emit("This step does not let you change that. Whole app does.")
+            self.refused.emit(NOT_OFFERED)
         elif after != before:
             effect = max((SETTINGS[key].effect for key in values), key=list(Effect).index)
             name = name or f"change {SETTINGS[next(iter(values))].label}"

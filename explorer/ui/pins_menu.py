@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from explorer.errors import ExplorerError
+from explorer.models.catalogue import MODEL_SETTINGS
 from explorer.scene import pins
 from explorer.scene.comparison import COMPARE, PINS, side_by_side
-from explorer.ui.document import Document
+from explorer.ui.document import NOT_OFFERED, Document
 from explorer.ui.widgets import menu_text
 
 
@@ -27,7 +28,15 @@ def fill_pins_menu(menu: QMenu, document: Document) -> None:
 
 
 def _recall(document: Document, index: int, with_points: bool) -> None:
-    document.switch(pins.recalled(document.scene, index, with_points), "recall a pin")
+    scene = pins.recalled(document.scene, index, with_points)
+    before, after = document.scene.settings, scene.settings
+    changes = {
+        name: after[each] for name, each in MODEL_SETTINGS.items() if after[each] != before[each]
+    }
+    if document.offers(changes):
+        document.switch(scene, "recall a pin")
+    else:
+        document.refused.emit(NOT_OFFERED)
 
 
 def _unpin(document: Document, index: int) -> None:

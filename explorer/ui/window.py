@@ -356,10 +356,15 @@ class Window(QMainWindow):
         self.arrange_side()
 
     def size_panel(self) -> None:
-        """On a lesson's page, the panel is as wide as the page."""
+        """On a lesson's page, the panel is as wide as the page. In a lecture it may be less."""
         on_page = self.left.indexOf(self.panel) < 0
         width = round(panel.WIDTH * (1 + 0.6 * (self.appearance.magnification - 1)))
-        self.panel.setMinimumWidth(0 if on_page else width)
+        step = self.document.guide
+        only_readings = bool(step and not (on_page or step.controls or step.shows("formulas")))
+        self.panel.scroller.setMaximumHeight(0 if only_readings else self.maximumHeight())
+        top = Qt.AlignmentFlag.AlignTop
+        self.left.setAlignment(self.panel, top if only_readings else Qt.AlignmentFlag(0))
+        self.panel.setMinimumWidth(0 if on_page else width // 2 if only_readings else width)
         self.panel.setMaximumWidth(self.maximumWidth() if on_page else width)
 
     def _restyle(self) -> None:

@@ -55,8 +55,8 @@ NO_TUBE = (
 )
 NOT_MERCER = (
     "This kernel fails Mercer's condition here: its Gram matrix has a negative eigenvalue, so it "
-    "is no dot product in any feature space. The dual is not concave, and this answer may be only "
-    "a local optimum."
+    "is no dot product in any feature space. The solver may have stopped short of the best "
+    "weights."
 )
 
 

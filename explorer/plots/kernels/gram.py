@@ -21,6 +21,7 @@ from explorer.plots.kernels.kernel_view import (
 )
 from explorer.plots.marks import around, quantised, two_ramps
 from explorer.plots.plot import Frame, Plot
+from explorer.scene.lessons.marking import open_question
 
 # With this many points, finding all the eigenvalues takes a few milliseconds.
 MOST_POINTS = 250
@@ -94,13 +95,15 @@ def draw(frame: Frame) -> Figure:
         first, second = (row_name(frame.scene.table, row, TEXT_LENGTH) for row in data.rows[[i, j]])
         readout = f"K({first}, {second}) = {number(gram.K[i, j], 3)}"
     ticks = [(place, name) for place, name, _, _ in _blocks(data)]
+    said = [] if open_question(frame.scene) else [verdict(gram, view.kernel.mercer)]
+    said += sample_note(m, view.data)
     return Figure(
         marks,
         Axis("K(xᵢ, xⱼ)", (-0.05 * m, m), ticks=ticks),
         Axis("", (0, 1.05 * m), ticks=()),
         equal=True,
         beside=_spectrum(gram.eigenvalues),
-        notes=[" ".join([verdict(gram, view.kernel.mercer), *sample_note(m, view.data)])],
+        notes=[" ".join(said)] if said else [],
         readout=readout,
     )
 

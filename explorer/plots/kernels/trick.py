@@ -22,6 +22,7 @@ from explorer.plots.kernels.kernel_view import (
 )
 from explorer.plots.marks import data_points
 from explorer.plots.plot import Frame, Plot
+from explorer.scene.lessons.marking import open_question
 
 # φ is computed only up to this many components. The kernel's own value is always shown.
 MOST_COMPONENTS = 5000
@@ -57,7 +58,9 @@ def draw(frame: Frame) -> Figure:
     used = np.flatnonzero(both.any(axis=0)) if data.encoding.sparse else np.arange(both.shape[1])
     kernel = view.kernel if isinstance(view.kernel, Polynomial) else Polynomial(2)
     power, dot = superscript(kernel.power), both[0] @ both[1]
-    short_way = f"(1 + x·z){power} = {_bracket(dot)}{power}", _value(kernel, both)
+    question = open_question(frame.scene)
+    value = "?" if question and question.asks_number else _value(kernel, both)
+    short_way = f"(1 + x·z){power} = {_bracket(dot)}{power}", value
     rows = int(max(FEWEST_ROWS, (frame.viewport.page[1] - OTHER_HEIGHT) // ROW_HEIGHT))
     long_way: str | Tabulation
     if kernel.dimension(len(used)) <= MOST_COMPONENTS:

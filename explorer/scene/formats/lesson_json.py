@@ -16,7 +16,7 @@ from explorer.scene.formats.parts_json import (
     settings_from_json,
     view_from_json,
 )
-from explorer.scene.lessons.lesson import PARTS, Changes, Lesson, Record, Step, Work
+from explorer.scene.lessons.lesson import HIGHLIGHTS, PARTS, Changes, Lesson, Record, Step, Work
 from explorer.scene.lessons.steps import applied, difference, generate_alike, set_up
 from explorer.scene.scene import Scene
 
@@ -143,8 +143,8 @@ def _step(node: Node, before: Scene) -> Step:
         raise node["show"].wrong(f"a list of some of: {', '.join(PARTS)}")
     everything = node["controls"].value == ALL_CONTROLS or (goal and not node["controls"])
     controls, highlight = None if everything else _texts(node["controls"]), node["highlight"]
-    if highlight and controls is not None and highlight.of(str) not in (*controls, *PARTS):
-        raise highlight.wrong(f"one of the step's controls, or of: {', '.join(PARTS)}")
+    if highlight and controls is not None and highlight.of(str) not in (*controls, *HIGHLIGHTS):
+        raise highlight.wrong(f"one of the step's controls, or of: {', '.join(HIGHLIGHTS)}")
     return Step(
         _paragraphs(node["text"]),
         _changes(node, before, regenerate=True),

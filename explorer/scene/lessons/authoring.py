@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL
 from explorer.scene.formats.lesson_json import MOST_STEPS
-from explorer.scene.lessons.lesson import PARTS, Lesson, Record, Step, Work
+from explorer.scene.lessons.lesson import HIGHLIGHTS, Lesson, Record, Step, Work
 from explorer.scene.lessons.steps import (
     USUAL_PLOTS,
     applied,
@@ -103,7 +103,7 @@ def edit_step(scene: Scene, **fields: Any) -> Scene:
     """Change the present step's words, question or controls. The scene stays as it is."""
     lesson, at = _lesson(scene), scene.work.at
     step = replace(lesson.steps[at], **fields)
-    if step.highlight not in PARTS and not step.allows(step.highlight):
+    if step.highlight not in HIGHLIGHTS and not step.allows(step.highlight):
         step = replace(step, highlight="")
     steps = (*lesson.steps[:at], step, *lesson.steps[at + 1 :])
     return replace(scene, lesson=replace(lesson, steps=steps))

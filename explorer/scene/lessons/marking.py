@@ -38,6 +38,20 @@ def is_done(step: Step, record: Record | None) -> bool:
     return record.answer is not None if step.choices else is_right(step, record.answer)
 
 
+def is_missed(step: Step, record: Record | None) -> bool:
+    """Whether a wrong choice was made."""
+    answer = record.answer if record and step.choices else None
+    return answer is not None and not is_right(step, answer)
+
+
+def open_question(scene: Scene) -> Step | None:
+    """The scene's step, while its question is unanswered. Plots then leave out the answer."""
+    step = scene.step
+    if step and (step.choices or step.asks_number):
+        return None if is_done(step, scene.work.record(scene.work.at)) else step
+    return None
+
+
 def share_done(lesson: Lesson, work: Work) -> float:
     """The share that is done of the steps that ask something."""
     done = [is_done(step, work.record(at)) for at, step in enumerate(lesson.steps) if step.asks]

@@ -12,6 +12,8 @@ from explorer.ui.lessons.math_text import Drawings, MathText
 from explorer.ui.style import Style
 from explorer.ui.widgets import TextBox, plain_label, styled
 
+MARKS = {"right": "✓", "wrong": "✗", "": ""}
+
 
 class _Choice(QPushButton):
     """A button whose text wraps, and may hold formulas."""
@@ -23,8 +25,19 @@ class _Choice(QPushButton):
         text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         row = QHBoxLayout(self)
         row.setContentsMargins(12, 6, 10, 7)
-        row.addWidget(text)
+        self.mark = plain_label(wrap=False)
+        row.addWidget(text, 1)
+        row.addWidget(self.mark)
         self.setSizePolicy(text.sizePolicy())
+
+    def show_verdict(self, verdict: str) -> None:
+        """`verdict` is a key of MARKS."""
+        if verdict != self.accessibleDescription():
+            self.setAccessibleDescription(verdict)
+            self.mark.setText(MARKS[verdict])
+            for widget in self, self.mark:
+                widget.setProperty("verdict", verdict)
+                widget.style().polish(widget)
 
 
 class Choices(QWidget):
@@ -43,6 +56,12 @@ class Choices(QWidget):
     def show_answer(self, answer: float | None) -> None:
         for index, button in enumerate(self.buttons):
             button.setChecked(index == answer)
+
+    def show_right(self, right: float | None) -> None:
+        """Mark the right choice, and the chosen one if that is wrong. None clears the marks."""
+        for index, button in enumerate(self.buttons):
+            wrong = right is not None and button.isChecked()
+            button.show_verdict("right" if index == right else "wrong" if wrong else "")
 
     def _choose(self, index: int) -> None:
         self.show_answer(index)

@@ -47,8 +47,8 @@ class Guidance(QObject):
                 window.left.addWidget(window.panel)
                 self._area.lessons.hold(self._lessons)
             window.page_frame.setVisible(guided)
-            window.size_panel()
             window.arrange_side()
+        window.size_panel()
         if window.toolbar.table.isChecked() and not document.shows("table"):
             window.toolbar.table.setChecked(False)
             window.arrange_side()
@@ -95,6 +95,7 @@ class Guidance(QObject):
             "readings": window.panel.readings,
             "formulas": window.panel.formulas,
             "plot-menu": window.cards[0].chooser,
+            "add-class": bar.widgetForAction(bar.classes.add),
             **{part: bar.widgetForAction(action) for part, action in actions.items()},
         }
         return parts.get(name, window.panel.controls.get(name))

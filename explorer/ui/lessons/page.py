@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from explorer.plots.figure import Ink
 from explorer.scene.lessons.lesson import Record, Step
-from explorer.scene.lessons.marking import is_done, is_right
+from explorer.scene.lessons.marking import is_done, is_missed, is_right
 from explorer.ui.document import Document
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.lessons.answers import Choices, NumberAnswer
@@ -87,6 +87,8 @@ class LessonPage(QWidget):
         self._hint, self._takeaway = _boxed(self.hint, "well"), _boxed(self.takeaway, "takeaway")
         self._lay_out()
         self.setFocusProxy(self.scroller)
+        for turned in self.back.clicked, self.next.clicked, self.again.clicked, self.steps.chosen:
+            turned.connect(self._keep_focus)
         self.ask_hint.clicked.connect(self._show_hint)
         for text in self.text, self.terms, self.hint, self.takeaway:
             text.setObjectName("" if text is self.terms else "prose")
@@ -112,7 +114,8 @@ class LessonPage(QWidget):
             self.worker.submit(partial(typeset_all, texts), step)
         done = [is_done(each, work.record(index)) for index, each in enumerate(lesson.steps)]
         last = work.at == len(done) - 1
-        self.steps.show_steps(done, work.at)
+        missed = [at for at, each in enumerate(lesson.steps) if is_missed(each, work.record(at))]
+        self.steps.show_steps(done, missed, work.at)
         place = f"Step {work.at + 1} of {len(done)}"
         self.place.setText("  ·  ".join(filter(None, (f"{lesson.chapter:.60}", place))).upper())
         to_hand_in = self._document.origin.path and any(each.asks for each in lesson.steps)
@@ -210,6 +213,8 @@ class LessonPage(QWidget):
         done, answer = is_done(step, record), record.answer if record else None
         if self.question:
             self.question.show_answer(answer)
+        if isinstance(self.question, Choices):
+            self.question.show_right(step.answer if done else None)
         right = done and (bool(step.goal) or is_right(step, answer))
         self.verdict.setText(_verdict(step, record, right))
         self.verdict.setVisible(bool(self.verdict.text()))
@@ -237,6 +242,11 @@ class LessonPage(QWidget):
         if step is scene.step:
             self._document.note(scene.work.with_record(scene.work.at, Record(answer)))
 
+    def _keep_focus(self) -> None:
+        """Take the focus from the step's own widgets, which are about to be hidden."""
+        if (focus := self.window().focusWidget()) and self.scroller.isAncestorOf(focus):
+            self.setFocus()
+
     def _sign(self, name: str) -> None:
         self._document.note(replace(self._document.scene.work, name=name))
 
@@ -256,7 +266,8 @@ def _verdict(step: Step, record: Record | None, right: bool) -> str:
         return ""
     if step.answer is None:
         return "Your answer is recorded."
-    return "Right." if right else "Not quite." if step.choices else "Not quite. Try again."
+    advice = "The right answer is ticked." if step.choices else "Try again."
+    return "Right." if right else f"Not quite. {advice}"
 
 
 def _boxed(text: MathText, look: str) -> QFrame:

@@ -1,6 +1,6 @@
 """The row of segments that shows which step is open and which are done."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
@@ -19,11 +19,12 @@ class StepBar(QWidget):
         super().__init__()
         self._style, self._at = style, 0
         self.done: Sequence[bool] = ()
+        self.missed: Collection[int] = ()  # the steps that are done, but with a wrong choice
         self.setFixedHeight(HEIGHT)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_steps(self, done: Sequence[bool], at: int) -> None:
-        self.done, self._at = done, at
+    def show_steps(self, done: Sequence[bool], missed: Collection[int], at: int) -> None:
+        self.done, self.missed, self._at = done, missed, at
         self.setAccessibleName(f"Step {at + 1} of {len(done)}")
         self.setToolTip(f"Step {at + 1} of {len(done)}. Click to go to another.")
         self.update()
@@ -40,10 +41,8 @@ class StepBar(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             for index, done in enumerate(self.done):
                 here = index == self._at
-                ink, height = (
-                    Ink.GOOD if done else Ink.ACCENT if here else Ink.FAINT,
-                    7 if here else 3,
-                )
+                ink = Ink.GOOD if done else Ink.ACCENT if here else Ink.FAINT
+                ink, height = Ink.BAD if index in self.missed else ink, 7 if here else 3
                 painter.setBrush(self._style.theme.colour(ink))
                 box = QRectF(
                     index * pitch, (HEIGHT - height) / 2, pitch - min(GAP, pitch / 4), height

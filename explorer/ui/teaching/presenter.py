@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
 from explorer.scene.lessons.steps import at_step
 from explorer.ui.document import Document
@@ -77,9 +77,11 @@ class Presenter(QObject):
             origin = self._document.origin
             self._document.open(at_step(scene, index), f"go to step {index + 1}", origin)
 
-    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+    def eventFilter(self, target: QObject, event: QEvent) -> bool:
         """The keys work whichever control has the focus, and before the window's shortcuts."""
         if not (isinstance(event, QKeyEvent) and event.type() in KEY_EVENTS):
+            return False
+        if not (isinstance(target, QWidget) and target.window() is self._window):
             return False
         elsewhere = QApplication.activePopupWidget() or QApplication.activeModalWidget()
         typing = isinstance(self._window.focusWidget(), QLineEdit)

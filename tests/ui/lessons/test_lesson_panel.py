@@ -160,7 +160,7 @@ def test_a_prediction_is_recorded_and_then_explained(student):
     page = student.window.lessons.page
     assert page.terms.text.startswith("**Gradient.**") and not page.takeaway.isVisible()
     student.press(page.question.buttons[0])
-    assert page.verdict.text() == "Not quite." and page.takeaway.isVisible()
+    assert page.verdict.text().startswith("Not quite.") and page.takeaway.isVisible()
     assert student.scene.work.steps == (Record(0),)
 
 
