@@ -16,7 +16,7 @@ from explorer.plots.compare.compare import PENDING, PLOT
 from explorer.render.export.formats import export_scene
 from explorer.scene.sources import open_source
 from tests.benchmarks.measure import Row, seconds
-from tests.benchmarks.window import FRAME, dragged, frames, window
+from tests.benchmarks.window import FRAME, dragged, window
 
 PRICES, SIGMAS = (0.1, 100), (0.2, 0.5, 2)
 GRID = {"points": 200, "compare": ("C=0.1,100", "sigma=0.2,0.5,2")}
@@ -36,8 +36,8 @@ def drag_a_point():
         x, y = canvas.slice.place(canvas.slice.data)
         middle = np.hypot(x - x.mean(), y - y.mean()).argmin()
         start = QPointF(*canvas.axes.project(x[middle], y[middle], None)).toPoint()
-        gaps = dragged(app, app.canvas.viewport(), start, QPoint(70, 45), refitted)
-    return frames("drag a point: 2×3 grid of C and σ, m = 200", gaps, 2 * FRAME)
+        what, widget = "drag a point: 2×3 grid of C and σ, m = 200", app.canvas.viewport()
+        return dragged(what, app.canvas, widget, start, QPoint(70, 45), 2 * FRAME, refitted)
 
 
 def scikit_learn_pdf(X, y, path):
