@@ -48,6 +48,8 @@ class Scene:
     lesson: Lesson | None = None
     annotations: Annotated = ()
     work: Work = field(default_factory=Work)  # the student's, on the lesson
+    # Whether a presenter is showing the step's answer. It is neither saved nor an edit.
+    revealed: bool = field(default=False, compare=False)
 
     @property
     def step(self) -> Step | None:

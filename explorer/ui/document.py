@@ -94,6 +94,12 @@ class Document(QObject):
             self.scene = replace(self.scene, work=work)
             self.changed.emit(Change())
 
+    def reveal(self, revealed: bool) -> None:
+        """Let the plots show the answer to the step's question, or withhold it again."""
+        if revealed != self.scene.revealed:
+            self.scene = replace(self.scene, revealed=revealed)
+            self.changed.emit(Change())
+
     def edit(self, scene: Scene, name: str) -> None:
         """Change the points, the pins or the lesson."""
         self._record(scene, name, Effect.CONTINUE, keeps_view=True)

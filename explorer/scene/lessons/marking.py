@@ -47,7 +47,7 @@ def is_missed(step: Step, record: Record | None) -> bool:
 def open_question(scene: Scene) -> Step | None:
     """The scene's step, while its question is unanswered. Plots then leave out the answer."""
     step = scene.step
-    if step and (step.choices or step.asks_number):
+    if step and (step.choices or step.asks_number) and not scene.revealed:
         return None if is_done(step, scene.work.record(scene.work.at)) else step
     return None
 

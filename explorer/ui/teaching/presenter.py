@@ -67,6 +67,7 @@ class Presenter(QObject):
             _application().removeEventFilter(self)
             (state, self._style.magnification), self._before = self._before, None
             self.caption.hide()
+            self._document.reveal(False)
             self._style.apply()
             self.changed.emit()
             self._window.setWindowState(state)
@@ -103,6 +104,7 @@ class Presenter(QObject):
             self.caption.reveal.setChecked(False)
         steps = scene.lesson.steps
         self.caption.show_step(steps[scene.work.at], scene.work.at, len(steps))
+        self._document.reveal(self.caption.reveal.isChecked())
 
 
 def _application() -> QObject:

@@ -92,3 +92,19 @@ def test_recalling_a_pin_changes_only_what_the_step_offers(drive, controls, degr
     menu.actions()[0].menu().actions()[0].trigger()
     assert user.rest().scene.settings.given["degree"] == degree
     assert refusals == ([] if controls else [NOT_OFFERED])
+
+
+def test_a_presenters_answer_also_appears_in_the_plot(drive):
+    user = drive(step_of("mercer", 6))
+    presenter = user.window.teaching.presenter
+
+    def states_it():
+        cards = [card for card in user.rest().window.cards if card.on_show]
+        return any("1 eigenvalue" in str(card.figure.notes) for card in cards)
+
+    presenter.begin()
+    assert not states_it()
+    presenter.caption.reveal.click()
+    assert states_it() and not user.window.document.modified
+    presenter.end()
+    assert not states_it()
