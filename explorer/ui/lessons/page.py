@@ -125,7 +125,11 @@ class LessonPage(QWidget):
         self.whole_app.setVisible(step.controls is not None)
         self.whole_app.setText("This step only" if self._document.whole_app else "Whole app")
         self.back.setEnabled(work.at > 0)
-        self.next.setText("Next lesson" if last and self.has_next_lesson else "Next")
+        # It always has room for its longer text, or it would spread over the place of Back.
+        self.next.setText("Next lesson")
+        self.next.setMinimumWidth(self.next.sizeHint().width())
+        if not (last and self.has_next_lesson):
+            self.next.setText("Next")
         self.next.setEnabled(not last or self.has_next_lesson)
         if self.next.objectName() != (look := "primary" if done[work.at] or not step.asks else ""):
             self.next.setObjectName(look)

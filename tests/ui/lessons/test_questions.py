@@ -108,3 +108,13 @@ def test_a_presenters_answer_also_appears_in_the_plot(drive):
     assert states_it() and not user.window.document.modified
     presenter.end()
     assert not states_it()
+
+
+def test_back_stays_in_its_place_on_the_last_step(drive):
+    user = drive("downhill")
+    lessons = user.window.lessons
+    before = lessons.page.back.x()
+    lessons.go_to(len(user.scene.lesson.steps) - 1)
+    user.rest()
+    assert lessons.page.next.text() == "Next lesson"
+    assert abs(lessons.page.back.x() - before) < 5
