@@ -12,7 +12,7 @@ MARGIN = 14  # pixels to the edge of the window
 
 
 class Toast(QFrame):
-    """The message lies over `over`, or over `otherwise` while that widget is hidden."""
+    """A message that covers the widget `over`, or `otherwise` while `over` is hidden."""
 
     def __init__(self, window: QWidget, over: QWidget, otherwise: QWidget) -> None:
         super().__init__(window)

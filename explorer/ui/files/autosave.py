@@ -56,7 +56,8 @@ class Autosave(QObject):
         super().__init__(document)
         self._document, self._folder = document, folder
         self._drafts: dict[Origin, Draft] = {}
-        self._shelves: dict[Origin, Origin] = {}  # for each, the key of its shelved scene's draft
+        # A replaced scene's draft needs its own key in `_drafts`: one for each origin.
+        self._shelves: dict[Origin, Origin] = {}
         self._failure_reported = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
@@ -115,7 +116,7 @@ class Autosave(QObject):
             self._timer.start(DELAY_MS + values // VALUES_PER_MS)
 
     def _shelve(self, scene: Scene) -> None:
-        """Keep a scene that another of the same origin replaces, such as a lesson's next step."""
+        """Keep a draft of a scene that is about to be replaced, as when a lesson changes step."""
         shelf = self._shelves.setdefault(self._document.origin, Origin(None, None))
         if shelf not in self._drafts:
             self._drafts[shelf] = self._new_draft(scene)

@@ -125,7 +125,7 @@ class LessonPage(QWidget):
         self.whole_app.setVisible(step.controls is not None)
         self.whole_app.setText("This step only" if self._document.whole_app else "Whole app")
         self.back.setEnabled(work.at > 0)
-        # It always has room for its longer text, or it would spread over the place of Back.
+        # Next is always as wide as its longer label, so that Back does not move on the last step.
         self.next.setText("Next lesson")
         self.next.setMinimumWidth(self.next.sizeHint().width())
         if not (last and self.has_next_lesson):

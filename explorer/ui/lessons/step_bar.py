@@ -41,8 +41,11 @@ class StepBar(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             for index, done in enumerate(self.done):
                 here = index == self._at
-                ink = Ink.GOOD if done else Ink.ACCENT if here else Ink.FAINT
-                ink, height = Ink.BAD if index in self.missed else ink, 7 if here else 3
+                height = 7 if here else 3
+                if index in self.missed:
+                    ink = Ink.BAD
+                else:
+                    ink = Ink.GOOD if done else Ink.ACCENT if here else Ink.FAINT
                 painter.setBrush(self._style.theme.colour(ink))
                 box = QRectF(
                     index * pitch, (HEIGHT - height) / 2, pitch - min(GAP, pitch / 4), height
