@@ -2,11 +2,14 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # Names that keep their capital, other than those that end in 's.
 PROPER_NAMES = "Adam", "Gaussian", "Bayes"
+# A list in a sentence names this many things, and counts the rest.
+MOST_LISTED = 6
 
 
 def subscript(index: int | str) -> str:
@@ -48,6 +51,14 @@ def pretty(term: str) -> str:
 def counted(count: int, noun: str) -> str:
     """The count with its noun, in the plural where needed: 1 row, 2,000 rows."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(texts: Sequence[str], word: str = "and", quote: bool = True) -> str:
+    """Joins texts for a sentence, as in `'a', 'b' and 'c'`."""
+    shown = [f"{text!r:.60}" if quote else text for text in texts[:MOST_LISTED]]
+    if len(texts) > MOST_LISTED:
+        shown.append(f"{len(texts) - MOST_LISTED:,} more")
+    return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if len(shown) > 1 else shown[0]
 
 
 def in_sentence(title: str) -> str:

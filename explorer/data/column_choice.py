@@ -8,10 +8,10 @@ import numpy as np
 from explorer.arrays import Mask
 from explorer.data.dataset import Task, choose_columns, select
 from explorer.data.readers.options import ReadResult, Undecided
-from explorer.data.readers.parsing.notes import listing
 from explorer.data.roles import why_not_y
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
+from explorer.notation import listing
 
 # A choice is checked on this many rows, which is quick even for a large table.
 TRIAL_ROWS = 200

@@ -15,9 +15,9 @@ from explorer.arrays import Matrix, Vector
 from explorer.data.encoders import WordCounts
 from explorer.data.readers.parsing.cells import spelling
 from explorer.data.readers.parsing.names import counts_rows
-from explorer.data.readers.parsing.notes import listing
 from explorer.data.table import MOST_CLASSES, MOST_VALUES, Column, LeftOut, Table
 from explorer.errors import DataError
+from explorer.notation import listing
 
 # A category with more values than this would swamp the other features with its indicators.
 MOST_CATEGORIES = 60

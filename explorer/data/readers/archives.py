@@ -10,8 +10,8 @@ import zlib
 from pathlib import PurePosixPath
 
 from explorer.data.readers.options import OnProgress, check_bytes
-from explorer.data.readers.parsing.notes import listing
 from explorer.errors import DataError
+from explorer.notation import listing
 
 ZIP = b"PK\x03\x04"
 # Workbooks are ZIP archives too, and have one of these members.

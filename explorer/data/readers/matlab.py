@@ -16,9 +16,9 @@ from explorer.data.readers.options import (
     check_shape,
     choose_sheet,
 )
-from explorer.data.readers.parsing.notes import listing
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
+from explorer.notation import listing
 
 SIGNATURE = b"MATLAB "
 NOT_NUMBERS = ("char", "cell", "struct", "object", "function", "opaque", "unknown")

@@ -20,8 +20,8 @@ from explorer.data.readers.options import (
 from explorer.data.readers.parsing.batches import RawRow, in_batches
 from explorer.data.readers.parsing.cells import EXACT, spelling
 from explorer.data.readers.parsing.layout import HEAD_ROWS, RowFormat
-from explorer.data.readers.parsing.notes import listing
 from explorer.data.readers.parsing.rows import read_rows
+from explorer.notation import listing
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

@@ -1,4 +1,4 @@
-"""Parses one cell of a table: a number in any usual notation, a gap, or text."""
+"""Parses one cell of a table: a number in any usual notation, a unit, a gap, or text."""
 
 import math
 import re
@@ -41,6 +41,16 @@ _SPELLING = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?)(?:[eE](?P<power>[-+−]?\d{1,4}))?(?P<minus>-)?"
     rf" ?(?P<unit>[%{_SIGNS}]|kr\.|°\w?|[^\W\d_]{{1,7}}(?:/[^\W\d_]{{1,3}})?[²³]?)?(?(open)\))"
 )
+_METRIC = r"[pnµμumcdhkMGT]?(?:m|g|s|A|K|N|J|W|V|F|H|T|S|M|L|l|Hz|Pa|Wh|Ah|eV|mol|bar|cal|Ω|rad|B)"
+_OTHER_UNITS = (
+    r"°?[CF]|°|%|‰|[$€£¥₹]|h|d|(?i:deg ?[cf]?|degrees?|percent|pct|pp[mb]|rpm|bpm|dB|psi|atm|mmHg"
+    r"|ohms?|lux|in|inch(?:es)?|ft|feet|yd|mi|miles?|mph|kph|lbs?|lbf|oz|gal|ha|kg|cm|mm|km|ml|Nm"
+    r"|(?:sec|second|min|minute|hr|hour|day|week|month|yr|year|volt|amp|watt|newton|gram|tonne"
+    r"|met(?:re|er)|lit(?:re|er)|count|unit|dollar|euro)s?|USD|EUR|GBP|a\.?u\.?"
+    r"|celsius|fahrenheit|kelvin)"
+)
+_FACTOR = rf"(?:{_METRIC}|{_OTHER_UNITS})(?:\^?[-−⁻]?[1-4¹²³])?"
+_UNIT = re.compile(rf"\(.*\)|\[.*\]|(?:1?/)?{_FACTOR}(?:[/·*. ]{_FACTOR}){{0,3}}")
 _LOOKALIKES = str.maketrans("\u00a0\u202f\u2009．，－", "   .,-")
 
 
@@ -70,6 +80,11 @@ class Spelling:
 
 def is_gap(cell: str) -> bool:
     return cell.strip().casefold() in NUMBER_GAPS
+
+
+def is_unit(text: str) -> bool:
+    """Whether it is a usual unit, such as kN or m/s², or anything in brackets."""
+    return bool(_UNIT.fullmatch(text))
 
 
 def spelling(cell: str) -> Spelling | None:

@@ -20,12 +20,12 @@ from explorer.data.readers.parsing.cells import (
     NUMBER_GAPS,
     Spelling,
     is_gap,
+    is_unit,
     spelling,
 )
 from explorer.data.readers.parsing.dates import DATE_HEADING, holds_dates, holds_times
 from explorer.data.readers.parsing.labels import labelled, tidy
 from explorer.data.readers.parsing.layout import MISTYPED_NUMBER
-from explorer.data.readers.parsing.units import is_unit
 from explorer.data.table import Column
 from explorer.data.written import BLOCK, CELL_SEPARATOR, Written
 

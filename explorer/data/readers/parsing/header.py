@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median_high
 
 from explorer.data.readers.options import Ambiguity
-from explorer.data.readers.parsing.cells import EXACT, is_gap, spelling
+from explorer.data.readers.parsing.cells import EXACT, is_gap, is_unit, spelling
 from explorer.data.readers.parsing.layout import (
     COLUMNS_STUDIED,
     MISTYPED_NUMBER,
@@ -14,9 +14,8 @@ from explorer.data.readers.parsing.layout import (
     Row,
     RowFormat,
     infer_columns,
+    left_out,
 )
-from explorer.data.readers.parsing.notes import left_out
-from explorer.data.readers.parsing.units import is_unit
 from explorer.errors import DataError
 
 # What a laboratory writes in place of a value that was too small to measure.

@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.arrays import Indices
 from explorer.data.readers.parsing.cells import GAPS, unguarded
-from explorer.data.readers.parsing.notes import listing
 from explorer.data.table import Column
+from explorer.notation import listing
 
 # A column with more labels than this holds names, not classes, and is too slow to sort.
 MOST_SORTED = 20_000

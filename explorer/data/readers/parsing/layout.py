@@ -10,7 +10,7 @@ from typing import NamedTuple
 from explorer.data.readers.options import Ambiguity
 from explorer.data.readers.parsing.cells import EXACT, is_gap, spelling
 from explorer.errors import DataError
-from explorer.notation import counted
+from explorer.notation import counted, listing
 
 # The layout is inferred from this many of the first rows, and this many of their columns.
 HEAD_ROWS = 100
@@ -111,6 +111,13 @@ class Layout:
             f"On {self.row_format.row_word} {row.line} there {'is' if count == 1 else 'are'} "
             f"{counted(count, 'cell')}, where the table has {width}. Correct or remove that row."
         )
+
+
+def left_out(row_word: str, rows: Sequence[str], one: str, several: str = "") -> list[str]:
+    """A note on these rows, if there are any. Each is given as its number and its text."""
+    if len(rows) > 1:
+        return [f"{row_word.capitalize()}s {listing(rows, quote=False)} are left out as {several}."]
+    return [f"{row_word.capitalize()} {row} is left out as {one}." for row in rows]
 
 
 def _is_number(cell: str, units: frozenset[str] = frozenset()) -> bool:

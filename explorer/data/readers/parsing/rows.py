@@ -29,10 +29,9 @@ from explorer.data.readers.parsing.footer import (
 )
 from explorer.data.readers.parsing.header import find_layout
 from explorer.data.readers.parsing.labels import tidy
-from explorer.data.readers.parsing.layout import HEAD_ROWS, Layout, Row, RowFormat
+from explorer.data.readers.parsing.layout import HEAD_ROWS, Layout, Row, RowFormat, left_out
 from explorer.data.readers.parsing.missing import gap_pattern
 from explorer.data.readers.parsing.names import column_names, counts_rows
-from explorer.data.readers.parsing.notes import left_out
 from explorer.data.roles import with_roles
 from explorer.data.table import Column, LeftOut, Table
 from explorer.data.written import BLOCK, CELL_SEPARATOR
