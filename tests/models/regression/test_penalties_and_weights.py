@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
@@ -20,6 +21,8 @@ from explorer.numerics.scaling import SCALINGS
 from tests.regressions import fit, noisy_line, overlapping
 
 PROXIMAL = ("gd", "momentum", "adam", "newton")
+# scikit-learn 1.8 replaced `penalty` with `l1_ratio`.
+L1 = {"penalty": "l1"} if sklearn.__version__.startswith("1.7.") else {"l1_ratio": 1}
 seeds, switches = st.integers(0, 10**6), st.booleans()
 quickly = settings(max_examples=25, deadline=None, derandomize=True, database=None)
 
@@ -74,15 +77,15 @@ def test_l1_logistic_is_scikit_learns(seed, exponent, intercept, weighting):
     assert_optimal(run, strength, weights)
     rival = LogisticRegression(
         C=1 / strength,
-        l1_ratio=1,
+        **L1,
         solver="saga",
         fit_intercept=intercept,
         tol=1e-10,
         random_state=0,
     ).set_params(max_iter=10**5)
     rival.fit(X, y, sample_weight=weights)
-    assert run.theta()[0, 1:] == pytest.approx(rival.coef_[0], abs=1e-5)
-    if rival.coef_.any():  # saga stops before θ₀ has settled if every other θ is zero
+    if rival.coef_.any():  # saga stops too early if a pass leaves every θ but θ₀ at zero
+        assert run.theta()[0, 1:] == pytest.approx(rival.coef_[0], abs=1e-5)
         assert run.theta()[0, 0] == pytest.approx(rival.intercept_[0], abs=1e-5)
 
 
@@ -217,7 +220,8 @@ def test_drop_auto_leaves_a_term_where_there_is_no_intercept():
 @given(seeds, st.sampled_from([(40, 8), (15, 30)]))
 def test_the_lasso_path_is_scikit_learns(seed, shape):
     X, y, _ = sparse_problem(seed, *shape)
-    alphas, expected, _ = lasso_path(X, y, alphas=20, eps=1e-2, tol=1e-13, max_iter=10**6)
+    alphas = np.abs(X.T @ y).max() / len(y) * np.geomspace(1, 0.01, 20)
+    _, expected, _ = lasso_path(X, y, alphas=alphas, tol=1e-13, max_iter=10**6)
     run = fit(X, y, penalty="l1", lambda_=1, scaling="none", intercept="off")
     path = np.vstack(list(theta_path(run.regression, alphas * len(y))))
     assert path == pytest.approx(expected.T, abs=1e-6)
