@@ -108,6 +108,15 @@ class Setup:
     def factored(self) -> Factored | None:
         return factored(self.kernel, self.X)
 
+    @property
+    def independent_machines(self) -> bool:
+        """Whether each machine's answer is the same in whatever order the machines take turns.
+
+        They share a cache of kernel values, and what it holds affects rounding, which decides
+        between equal optima. Showing each pair of SMO changes that order, so it needs this.
+        """
+        return len(self.Y) == 1 or bool(self.factored) or len(self.X) <= self.schedule.whole
+
     @cached_property
     def bounds(self) -> Vector:
         """The most that each α may be, in the solver's units."""

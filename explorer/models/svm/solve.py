@@ -65,7 +65,8 @@ def solve(kind: type[DualFit], problem: Problem) -> Iterator[Fit | Progress]:
     setup = set_up(data, settings)
     G = yield from _low_rank_factor(setup, settings[SOLVER])
     limit = settings[ITERATIONS]
-    pairwise = (problem.watched and not problem.hurried) or limit is not None
+    shown = problem.watched and not problem.hurried and setup.independent_machines
+    pairwise = shown or limit is not None
     run, continued = _from_zero(setup, G, pairwise, limit), False
     if limit is None and setup.kernel.mercer and settings[SOLVER] != "interior-point":
         starts = yield from warm_starts(problem.previous, data, setup)

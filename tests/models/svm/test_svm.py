@@ -254,6 +254,17 @@ def test_a_warm_start_and_a_cold_one_agree(edit, seed, m, kernel, C, scaling, de
     assert_same_answer(fitted(X, y, previous, watched=True, **given), fitted(X, y, **given))
 
 
+@pytest.mark.parametrize("kernel", ["0.5*gaussian(0.7) + linear", "gaussian", "sigmoid"])
+@pytest.mark.parametrize("m", [250, 800])
+def test_watching_several_classes_does_not_change_which_optimum_is_reached(kernel, m):
+    """Repeated points leave many optima, and the least change in rounding leads to another."""
+    X, y = sample(m, classes=3)
+    watched, unwatched = (
+        fitted(X.round(), y, watched=each, kernel=kernel) for each in (True, False)
+    )
+    assert np.array_equal(watched.alpha(), unwatched.alpha())
+
+
 @pytest.mark.parametrize("edit", EDITS)
 def test_after_an_edit_the_run_stays_near_the_last_answer(edit):
     X, y = sample(200)
