@@ -79,7 +79,7 @@ def own_data(app: Driver) -> Iterator[tuple[str, QWidget]]:
 
 def teaching(app: Driver) -> Iterator[tuple[str, QWidget]]:
     app.window.files.open_scene(open_source("line-by-hand"), "a lesson")
-    app.rest().window.lessons.go_to(2)
+    app.rest().window.document.go_to_step(2)
     yield "lesson.webp", app.window
     app.window.edit_steps()
     yield "step-editor.webp", app.window

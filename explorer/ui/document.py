@@ -1,6 +1,6 @@
 """The scene being worked on, with its undo history and the file that it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,11 +8,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS
-from explorer.models.settings import Effect
+from explorer.models.settings import Effect, Settings
 from explorer.plots.catalogue import SETTINGS
 from explorer.scene.changes import AXIS_SETTINGS, change
 from explorer.scene.formats.overwriting import Stamp, stamp_of
 from explorer.scene.lessons.lesson import Step, Work
+from explorer.scene.lessons.marking import record_of
+from explorer.scene.lessons.steps import at_step, begun, free_since
 from explorer.scene.scene import Box, Scene
 from explorer.scene.sources import is_scene_file
 from explorer.ui.engine.fit_schedule import Change
@@ -39,8 +41,14 @@ class Origin:
         return cls(None, scene, data_file=path)
 
     def differs(self, scene: Scene) -> bool:
-        """Whether the scene has unsaved changes. A change of view does not count."""
-        return self.saved is None or replace(self.saved, view=scene.view) != scene
+        """Whether the scene has unsaved changes. A change of view or of step does not count."""
+        if self.saved is None:
+            return True
+        work = replace(self.saved.work, at=scene.work.at)
+        unchanged = [replace(self.saved, work=work)]
+        if scene.lesson and scene.lesson is self.saved.lesson:
+            unchanged.append(begun(scene.lesson, work))
+        return all(replace(each, view=scene.view) != scene for each in unchanged)
 
 
 class Document(QObject):
@@ -58,6 +66,7 @@ class Document(QObject):
         self.authoring = False  # the lesson is being edited, so its step limits nothing
         self.whole_app = False  # it is on show, though the lesson's step may need less
         self._gesture_edit: _Edit | None = None  # the edit that the present gesture extends
+        self._kept: dict[int, Scene] = {}  # the student's own scenes, by their `free_since`
 
     @property
     def modified(self) -> bool:
@@ -73,10 +82,10 @@ class Document(QObject):
         """Whether the window shows this one of the parts that a lesson's step can leave out."""
         return self.guide is None or self.guide.shows(part)
 
-    def offers(self, changes: Mapping[str, object]) -> bool:
+    def offers(self, names: Iterable[str]) -> bool:
         """Whether these settings may be changed. One that only affects a plot always may."""
-        names = [name for name in changes if name in MODEL_SETTINGS]
-        return self.guide is None or all(map(self.guide.allows, names))
+        step = self.guide
+        return step is None or all(step.allows(name) for name in names if name in MODEL_SETTINGS)
 
     def show_whole_app(self, whole: bool) -> None:
         if whole != self.whole_app:
@@ -116,7 +125,10 @@ class Document(QObject):
 
     def switch(self, scene: Scene, name: str) -> None:
         """Make an edit that may change the view too, so that Undo brings the view back."""
-        self._record(scene, name, Effect.CONTINUE, keeps_view=False)
+        if self.offers(_changed(self.scene.settings, scene.settings, MODEL_SETTINGS)):
+            self._record(scene, name, Effect.CONTINUE, keeps_view=False)
+        else:
+            self.refused.emit(NOT_OFFERED)
 
     def set(self, changes: Mapping[str, object], name: str = "") -> None:
         """Change settings. None restores a default."""
@@ -125,8 +137,8 @@ class Document(QObject):
             for key, value in changes.items()
         }
         before, after = self.scene.settings, self.scene.settings.updated(values)
-        changed = [key for key in values if before[SETTINGS[key]] != after[SETTINGS[key]]]
-        if not self.offers(dict.fromkeys(changed)):
+        changed = _changed(before, after, values)
+        if not self.offers(changed):
             self.refused.emit(NOT_OFFERED)
         elif after != before:
             effect = max((SETTINGS[key].effect for key in values), key=list(Effect).index)
@@ -141,6 +153,33 @@ class Document(QObject):
         """Switch to another scene. Undo brings this one back, with its file."""
         self.end_gesture()
         self.history.push(_Edit(self, name, scene, origin, Effect.REPLAY, keeps_view=False))
+
+    def go_to_step(self, index: int) -> None:
+        """Go to a step of the lesson, if there is one. Undo brings back the scene that is left.
+
+        A student finds a step with the whole app as they left it. Its author finds it as recorded.
+        """
+        scene, lesson = self.scene, self.scene.lesson
+        if not lesson or index == scene.work.at or not 0 <= index < len(lesson.steps):
+            return
+        work = replace(scene.work, at=index)
+        if self.authoring:
+            after = begun(lesson, work)
+        else:
+            here, there = free_since(lesson, scene.work.at), free_since(lesson, index)
+            if here is not None:
+                self._kept[here] = scene
+            kept = None if there is None else self._kept.get(there)
+            after = replace(kept, work=work) if kept else at_step(scene, index)
+        if after.table is not scene.table and record_of(scene).changes.table is not None:
+            self.shelving.emit(scene)  # points that were drawn in the step must survive quitting
+        self.open(after, f"go to step {index + 1}", self.origin)
+
+    def start_lesson_again(self) -> None:
+        assert self.scene.lesson
+        self._kept.clear()
+        fresh = begun(self.scene.lesson, Work(self.scene.work.name))
+        self.open(fresh, "start the lesson again", self.origin)
 
     def look(self, dragging: bool = False, **view: object) -> None:
         """Change the view. This is not an edit, so it adds no step to Undo."""
@@ -191,8 +230,14 @@ class Document(QObject):
             self._gesture_edit = edit if self.in_gesture else None
 
     def _restore(self, scene: Scene, origin: Origin, effect: Effect) -> None:
+        if origin is not self.origin or scene.lesson is not self.scene.lesson:
+            self._kept.clear()
         self.scene, self.origin, self._gesture_edit = scene, origin, None
         self.changed.emit(Change(effect))
+
+
+def _changed(before: Settings, after: Settings, names: Iterable[str]) -> list[str]:
+    return [name for name in names if before[SETTINGS[name]] != after[SETTINGS[name]]]
 
 
 class _Edit(QUndoCommand):

@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODEL_SETTINGS
 from explorer.scene import pins
 from explorer.scene.comparison import COMPARE, PINS, side_by_side
-from explorer.ui.document import NOT_OFFERED, Document
+from explorer.ui.document import Document
 from explorer.ui.widgets import menu_text
 
 
@@ -28,15 +27,7 @@ def fill_pins_menu(menu: QMenu, document: Document) -> None:
 
 
 def _recall(document: Document, index: int, with_points: bool) -> None:
-    scene = pins.recalled(document.scene, index, with_points)
-    before, after = document.scene.settings, scene.settings
-    changes = {
-        name: after[each] for name, each in MODEL_SETTINGS.items() if after[each] != before[each]
-    }
-    if document.offers(changes):
-        document.switch(scene, "recall a pin")
-    else:
-        document.refused.emit(NOT_OFFERED)
+    document.switch(pins.recalled(document.scene, index, with_points), "recall a pin")
 
 
 def _unpin(document: Document, index: int) -> None:

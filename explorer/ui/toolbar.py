@@ -77,15 +77,16 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        history = document.history
-        self.undo = action(self, "Undo", history.undo, Keys.Undo)
-        self.redo = action(self, "Redo", history.redo, "Ctrl+Shift+Z; Ctrl+Y")
+        # These are aligned to the right, so those that come and go are first and move no others.
+        self.pins = self._menu("Pins")
+        self.pin = action(self, "Pin", commands.pin, "K", "Keep this fit, to compare with others")
         self.clear_points = action(
             self, "Clear", commands.clear, "Ctrl+Backspace", "Remove every point"
         )
+        history = document.history
+        self.undo = action(self, "Undo", history.undo, Keys.Undo)
+        self.redo = action(self, "Redo", history.redo, "Ctrl+Shift+Z; Ctrl+Y")
         self.addSeparator()
-        self.pins = self._menu("Pins")  # to the left, so that Pin does not move when it appears
-        self.pin = action(self, "Pin", commands.pin, "K", "Keep this fit, to compare with others")
         self.pins.aboutToShow.connect(partial(fill_pins_menu, self.pins, document))
         self._add_view_menu(looks)
         self._add_export_menu()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
+    QFocusEvent,
     QHideEvent,
     QKeyEvent,
     QKeySequence,
@@ -19,6 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QComboBox,
     QFrame,
     QLabel,
@@ -75,16 +77,29 @@ def action(
     keys: str | QKeySequence.StandardKey = "",
     help: str = "",
 ) -> QAction:
-    """An action whose keys work anywhere in the owner's window."""
+    """An action whose keys work anywhere in the owner's window. It finishes any typing first."""
     made = QAction(text, owner)
     made.setShortcuts(QKeySequence.keyBindings(keys) if not isinstance(keys, str) else [])
     if keys and isinstance(keys, str):
         made.setShortcuts(QKeySequence.listFromString(keys))
     shown = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     made.setToolTip(f"{help or text}  ({shown})" if shown else help or text)
+    made.triggered.connect(lambda: finish_typing(owner.window()))
     made.triggered.connect(lambda: slot())
     owner.addAction(made)
     return made
+
+
+def finish_typing(window: QWidget) -> None:
+    """Make the text box that has the focus report its text, as it does on losing the focus."""
+    box = window.focusWidget()
+    if not isinstance(box, QLineEdit):
+        return
+    if box.hasFocus():
+        box.clearFocus()
+    else:  # another window is active, so clearing the focus would send no event
+        QApplication.sendEvent(box, QFocusEvent(QEvent.Type.FocusOut))
+    (box if box.isVisible() else box.parentWidget() or window).setFocus()
 
 
 def tool_button(source: QAction) -> QToolButton:

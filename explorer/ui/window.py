@@ -43,7 +43,7 @@ from explorer.ui.style import Style
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
-from explorer.ui.widgets import RoundedFrame
+from explorer.ui.widgets import RoundedFrame, finish_typing
 
 if TYPE_CHECKING:
     from explorer.ui.export.exporter import Exporter
@@ -298,6 +298,7 @@ class Window(QMainWindow):
         event.setAccepted(self.files.take(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing(self)
         self._memory.setValue("geometry", self.saveGeometry())
         if not self.quitting.may_close():
             event.ignore()

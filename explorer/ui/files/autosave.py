@@ -56,8 +56,8 @@ class Autosave(QObject):
         super().__init__(document)
         self._document, self._folder = document, folder
         self._drafts: dict[Origin, Draft] = {}
-        # A replaced scene's draft needs its own key in `_drafts`: one for each origin.
-        self._shelves: dict[Origin, Origin] = {}
+        # A replaced scene's draft needs its own key in `_drafts`: one for each origin and step.
+        self._shelves: dict[tuple[Origin, int], Origin] = {}
         self._failure_reported = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
@@ -117,7 +117,7 @@ class Autosave(QObject):
 
     def _shelve(self, scene: Scene) -> None:
         """Keep a draft of a scene that is about to be replaced, as when a lesson changes step."""
-        shelf = self._shelves.setdefault(self._document.origin, Origin(None, None))
+        shelf = self._shelves.setdefault((self._document.origin, scene.work.at), Origin(None, None))
         if shelf not in self._drafts:
             self._drafts[shelf] = self._new_draft(scene)
         self._drafts[shelf].scene = scene

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QStackedLayout, QWidget
 
 from explorer.plots.catalogue import checked
 from explorer.scene.lessons.course import lesson_names, load_lesson
-from explorer.scene.lessons.lesson import Lesson, Work
-from explorer.scene.lessons.marking import record_of, share_done
-from explorer.scene.lessons.steps import at_step, begun, free_since, without_lesson
+from explorer.scene.lessons.lesson import Lesson
+from explorer.scene.lessons.marking import share_done
+from explorer.scene.lessons.steps import begun, without_lesson
 from explorer.scene.scene import Scene
 from explorer.ui.document import Document, Origin
 from explorer.ui.engine.solver import Solver
@@ -32,7 +32,6 @@ class Lessons(QWidget):
         self._document, self._solver, self._style = document, solver, style
         self.course: Sequence[Scene] = ()  # read when the panel is first shown
         self._followed: tuple[Origin, Lesson | None] | None = None
-        self._kept: dict[int, Scene] = {}  # the student's own scenes, by their `free_since`
         self._reader = Worker(self)
         self.progress = LessonProgress(document, solver, memory)
         self.gallery, self.page = (
@@ -46,7 +45,7 @@ class Lessons(QWidget):
         self.gallery.chosen.connect(self._choose)
         self.page.gallery.clicked.connect(self._browse)
         self.page.whole_app.clicked.connect(self._toggle_whole_app)
-        self.page.steps.chosen.connect(self.go_to)
+        self.page.steps.chosen.connect(document.go_to_step)
         self.page.back.clicked.connect(self._go_back)
         self.page.again.clicked.connect(self._start_again)
         self.page.next.clicked.connect(self._go_on)
@@ -63,22 +62,6 @@ class Lessons(QWidget):
     @property
     def idle(self) -> bool:
         return all(worker.idle for worker in self._workers()) and not self.gallery.runner.busy
-
-    def go_to(self, index: int) -> None:
-        """Go to a step, if there is one. A step with the whole app is found as it was left."""
-        document, scene = self._document, self._document.scene
-        if not scene.lesson or index == scene.work.at or not 0 <= index < len(scene.lesson.steps):
-            return
-        here, there = (free_since(scene.lesson, at) for at in (scene.work.at, index))
-        if here is not None and not document.authoring:
-            self._kept[here] = scene
-        if there in self._kept and not document.authoring:
-            after = replace(self._kept[there], work=replace(scene.work, at=index))
-        else:
-            after = at_step(scene, index)
-        if here is not None and after.table is not scene.table and _has_own_points(scene):
-            document.shelving.emit(scene)  # the student's own points must survive quitting
-        document.open(after, "go to another step", document.origin)
 
     def resume(self) -> None:
         """Give a lesson that has no work yet whatever is remembered of it."""
@@ -120,7 +103,6 @@ class Lessons(QWidget):
         if self._followed != (origin, scene.lesson):
             opened = self._followed is not None and self._followed[0] is not origin
             self._followed = origin, scene.lesson
-            self._kept.clear()
             if opened:
                 self._document.show_whole_app(False)
                 self.resume()
@@ -161,27 +143,20 @@ class Lessons(QWidget):
         self.opening.emit(begun(lesson, work), "open a lesson")
 
     def _go_back(self) -> None:
-        self.go_to(self._document.scene.work.at - 1)
+        self._document.go_to_step(self._document.scene.work.at - 1)
 
     def _go_on(self) -> None:
         scene, index = self._document.scene, self._course_index()
         if scene.lesson and scene.work.at + 1 < len(scene.lesson.steps):
-            self.go_to(scene.work.at + 1)
+            self._document.go_to_step(scene.work.at + 1)
         elif index is not None and index + 1 < len(self.course):
             self._choose(index + 1)
 
     def _start_again(self) -> None:
-        document, scene = self._document, self._document.scene
-        assert scene.lesson
-        self.progress.forget_lesson(scene.lesson)
-        self._kept.clear()
-        fresh = begun(scene.lesson, Work(scene.work.name))
-        document.open(fresh, "start the lesson again", document.origin)
+        assert self._document.scene.lesson
+        self.progress.forget_lesson(self._document.scene.lesson)
+        self._document.start_lesson_again()
 
     def _leave(self) -> None:
         self.left.emit()
         self._document.edit(without_lesson(self._document.scene), "leave the lesson")
-
-
-def _has_own_points(scene: Scene) -> bool:
-    return record_of(scene).changes.table is not None

@@ -1,7 +1,6 @@
 """The column in which a teacher lists, reorders and edits a lesson's steps."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -69,13 +68,13 @@ class StepEditor(QWidget):
         self._lay_out()
         self._gatherer.reported.connect(self._receive_facts)
         self.title.textEdited.connect(self._edit_title)
-        self.steps.currentRowChanged.connect(self._go_to)
+        self.steps.currentRowChanged.connect(document.go_to_step)
         self.add.clicked.connect(self.add_step)
         self.up.clicked.connect(partial(self._move, -1))
         self.down.clicked.connect(partial(self._move, 1))
         self.remove.clicked.connect(self._remove)
         self.record.clicked.connect(self._record_again)
-        self.revert.clicked.connect(lambda: self._go_to(document.scene.work.at))
+        self.revert.clicked.connect(self._revert)
         self.form.edited.connect(self._edit_step)
         self.form.side_plot_chosen.connect(self._choose_side_plot)
         document.changed.connect(self._follow)
@@ -183,14 +182,10 @@ class StepEditor(QWidget):
         if report.finished:
             self.form.question.show_facts(report.value)
 
-    def _go_to(self, index: int) -> None:
-        """This is an edit, so that Undo brings back a scene that was not recorded."""
+    def _revert(self) -> None:
         scene = self._document.scene
         assert scene.lesson
-        work = replace(scene.work, at=index)
-        self._document.open(
-            begun(scene.lesson, work), f"go to step {index + 1}", self._document.origin
-        )
+        self._document.open(begun(scene.lesson, scene.work), "go back", self._document.origin)
 
     def _edit_title(self, title: str) -> None:
         self._amend(authoring.with_title(self._document.scene, title), "edit the title")

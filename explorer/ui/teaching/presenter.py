@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
 
-from explorer.scene.lessons.steps import at_step
 from explorer.ui.document import Document
 from explorer.ui.style import PROJECTOR, Style
 from explorer.ui.teaching.caption import Caption
@@ -73,10 +72,7 @@ class Presenter(QObject):
             self._window.setWindowState(state)
 
     def turn(self, by: int) -> None:
-        scene = self._document.scene
-        if scene.lesson and 0 <= (index := scene.work.at + by) < len(scene.lesson.steps):
-            origin = self._document.origin
-            self._document.open(at_step(scene, index), f"go to step {index + 1}", origin)
+        self._document.go_to_step(self._document.scene.work.at + by)
 
     def eventFilter(self, target: QObject, event: QEvent) -> bool:
         """The keys work whichever control has the focus, and before the window's shortcuts."""

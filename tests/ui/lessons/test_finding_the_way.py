@@ -25,7 +25,7 @@ def test_a_drawing_is_still_there_after_going_back_but_not_after_starting_again(
     user.press(lessons.page.next)
     assert user.scene.table is drawing
     user.press(lessons.page.again)
-    lessons.go_to(2)
+    user.window.document.go_to_step(2)
     assert not len(user.scene.table)
 
 

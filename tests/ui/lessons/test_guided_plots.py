@@ -28,7 +28,7 @@ def test_a_line_has_handles_only_where_it_may_be_dragged(drive):
     assert has_handles(app)
     app.window.document.show_whole_app(False)
     assert not has_handles(app)
-    app.window.lessons.go_to(1)
+    app.window.document.go_to_step(1)
     assert has_handles(app)
 
 
@@ -44,5 +44,5 @@ def test_a_step_starts_afresh_when_the_student_has_already_made_its_change(drive
     app = drive(lesson_of(*steps, optimizer="gd", scaling="none", start=[3, -1]))
     app.window.document.set({"lambda": 1})
     assert app.rest().window.solver.fit.continued
-    app.window.lessons.go_to(1)
+    app.window.document.go_to_step(1)
     assert app.rest().window.solver.fit.theta(0).tolist() == [[3, -1]]

@@ -151,7 +151,7 @@ def test_a_step_plays_its_run_only_if_it_shows_the_timeline(drive):
     assert user.window.playback.count > 2 and user.window.playback.at_end
 
     user = drive(too_fast(), instant=False)
-    user.window.lessons.go_to(1)
+    user.window.document.go_to_step(1)
     wait_until(lambda: not user.window.solver.busy)
     assert user.window.playback.playing
 

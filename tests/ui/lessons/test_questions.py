@@ -114,7 +114,7 @@ def test_back_stays_in_its_place_on_the_last_step(drive):
     user = drive("downhill")
     lessons = user.window.lessons
     before = lessons.page.back.x()
-    lessons.go_to(len(user.scene.lesson.steps) - 1)
+    user.window.document.go_to_step(len(user.scene.lesson.steps) - 1)
     user.rest()
     assert lessons.page.next.text() == "Next lesson"
     assert abs(lessons.page.back.x() - before) < 5
