@@ -9,6 +9,7 @@ from explorer.data.dataset import Dataset, Task
 from explorer.models.common import CLASS_WEIGHT, SCALING, SEED, TASK
 from explorer.models.estimators.bayes import BayesFit
 from explorer.models.estimators.fit import Estimator, EstimatorFit, Maker, solve
+from explorer.models.estimators.forest import ForestFit
 from explorer.models.estimators.neighbours import NeighboursFit
 from explorer.models.estimators.network import NetworkFit
 from explorer.models.estimators.settings import (
@@ -24,7 +25,7 @@ from explorer.models.estimators.settings import (
     TREES,
     VOTES,
 )
-from explorer.models.estimators.trees import ForestFit, TreeFit
+from explorer.models.estimators.trees import TreeFit
 from explorer.models.model import Model
 from explorer.models.scripts.plan import Plan, scoring_parts
 from explorer.models.settings import Setting, Settings
@@ -87,7 +88,7 @@ def _script_plan(fit: EstimatorFit) -> Plan:
     else:
         standardised = isinstance(fit, NetworkFit) and fit.y_scaling
         parts += ["y standardised" if standardised else "y unscaled", "regressor"]
-    changed = type(fit.estimator)().get_params().items() ^ fit.estimator.get_params().items()
+    changed = kind().get_params().items() ^ fit.estimator.get_params().items()
     arguments = [(name, getattr(fit.estimator, name)) for name in sorted(dict(changed))]
     words = {
         "module": ".".join(kind.__module__.split(".")[:2]),
@@ -99,16 +100,18 @@ def _script_plan(fit: EstimatorFit) -> Plan:
 
 
 def _model(
-    names: tuple[str, str, str],
+    name: str,
+    title: str,
     kind: type[EstimatorFit],
     make: Maker,
+    *,
     settings: tuple[Setting[Any], ...],
     for_classes: Sequence[str],
     for_numbers: Sequence[str] = (),
+    short_title: str = "",
     geometric: bool = False,
 ) -> Model:
     """A classifier, with a regressor of the same name if there are formulas `for_numbers`."""
-    name, title, short_title = names
     settings += (SCALING,) if kind.scaled else ()
     settings += (TASK,) if for_numbers else ()
     classifier = Model(
@@ -137,57 +140,61 @@ def _model(
 
 
 _NEAREST = r"N(x) = \text{the } k \text{ points nearest to } x"
+_SPLIT, _IN_LEAF = r"\text{split at } x_j \leq t \text{ to lower } ", r" \text{ in the leaf of } x"
 _AVERAGED = r"\text{each tree fits a random resample}"
 _HIDDEN = r"a_0 = x, \quad a_l = f(W_l\, a_{l-1} + b_l)"
 
 MODELS = (
     _model(
-        ("knn", "k nearest neighbours", "k-NN"),
+        "knn",
+        "k nearest neighbours",
         NeighboursFit,
         _neighbours,
-        (NEIGHBOURS, VOTES),
-        (_NEAREST, r"P(c \mid x) = \text{the share of their votes for } c"),
-        (_NEAREST, r"h(x) = \text{the mean of their } y"),
+        settings=(NEIGHBOURS, VOTES),
+        for_classes=(_NEAREST, r"P(c \mid x) = \text{the share of their votes for } c"),
+        for_numbers=(_NEAREST, r"h(x) = \text{the mean of their } y"),
+        short_title="k-NN",
         geometric=True,
     ),
     _model(
-        ("tree", "Decision tree", "Tree"),
+        "tree",
+        "Decision tree",
         TreeFit,
         _tree,
-        (DEPTH, LEAF, CLASS_WEIGHT),
-        (
-            r"\text{split at } x_j \leq t \text{ to lower } 1 - \sum_c p_c^2",
-            r"P(c \mid x) = p_c \text{ in the leaf of } x",
-        ),
-        (
-            r"\text{split at } x_j \leq t \text{ to lower } \sum (y - \bar{y})^2",
-            r"h(x) = \bar{y} \text{ in the leaf of } x",
-        ),
+        settings=(DEPTH, LEAF, CLASS_WEIGHT),
+        for_classes=(_SPLIT + r"1 - \sum_c p_c^2", r"P(c \mid x) = p_c" + _IN_LEAF),
+        for_numbers=(_SPLIT + r"\sum (y - \bar{y})^2", r"h(x) = \bar{y}" + _IN_LEAF),
+        short_title="Tree",
     ),
     _model(
-        ("forest", "Random forest", "Forest"),
+        "forest",
+        "Random forest",
         ForestFit,
         _forest,
-        (TREES, DEPTH, LEAF, CLASS_WEIGHT),
-        (r"P(c \mid x) = \frac{1}{T} \sum_{t=1}^{T} P_t(c \mid x)", _AVERAGED),
-        (r"h(x) = \frac{1}{T} \sum_{t=1}^{T} h_t(x)", _AVERAGED),
+        settings=(TREES, DEPTH, LEAF, CLASS_WEIGHT),
+        for_classes=(r"P(c \mid x) = \frac{1}{T} \sum_{t=1}^{T} P_t(c \mid x)", _AVERAGED),
+        for_numbers=(r"h(x) = \frac{1}{T} \sum_{t=1}^{T} h_t(x)", _AVERAGED),
+        short_title="Forest",
     ),
     _model(
-        ("naive-bayes", "Naive Bayes", "Naive Bayes"),
+        "naive-bayes",
+        "Naive Bayes",
         BayesFit,
         _bayes,
-        (SMOOTHING, CLASS_WEIGHT),
-        (
+        settings=(SMOOTHING, CLASS_WEIGHT),
+        for_classes=(
             r"P(c \mid x) \propto P(c) \prod_j p(x_j \mid c)",
             r"p(x_j \mid c) = N(x_j;\ \mu_{cj}, \sigma_{cj}^2)",
         ),
     ),
     _model(
-        ("network", "Neural network", "Network"),
+        "network",
+        "Neural network",
         NetworkFit,
         _network,
-        (LAYERS, ACTIVATION, DECAY, EPOCHS, RATE, CLASS_WEIGHT),
-        (_HIDDEN, r"P(c \mid x) = \mathrm{softmax}(W a_L + b)_c"),
-        (_HIDDEN, r"h(x) = w \cdot a_L + b"),
+        settings=(LAYERS, ACTIVATION, DECAY, EPOCHS, RATE, CLASS_WEIGHT),
+        for_classes=(_HIDDEN, r"P(c \mid x) = \mathrm{softmax}(W a_L + b)_c"),
+        for_numbers=(_HIDDEN, r"h(x) = w \cdot a_L + b"),
+        short_title="Network",
     ),
 )

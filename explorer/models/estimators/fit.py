@@ -105,7 +105,8 @@ class EstimatorFit(Fit):
 
 
 def outputs_of(estimator: Estimator, Z: Matrix, classifies: bool) -> Matrix:
-    return estimator.predict_proba(Z) if classifies else estimator.predict(Z).reshape(len(Z), 1)
+    found = estimator.predict_proba(Z) if classifies else estimator.predict(Z)
+    return np.asarray(found, float).reshape(len(Z), -1)
 
 
 def solve(

@@ -77,11 +77,8 @@ class NetworkFit(EstimatorFit):
 
     def finest_field(self) -> float:
         size = sum(layer.size for layer in self.estimator.coefs_)
-        return (
-            math.inf
-            if size <= SMALL_NETWORK and len(self.data.classes) <= 2
-            else 5e7 / (size + 1000)
-        )
+        quick = size <= SMALL_NETWORK and len(self.data.classes) <= 2
+        return math.inf if quick else 5e7 / (size + 1000)
 
     def curves(self) -> Mapping[str, Vector]:
         return {"loss": np.take(self.estimator.loss_curve_, np.subtract(self.steps, 1))}

@@ -58,8 +58,7 @@ class SuppliedFit(EstimatorFit):
         return self.classifies and hasattr(self.estimator, "predict_proba")
 
     def outputs(self, Z: Matrix, at: int) -> Matrix:
-        method = self.estimator.predict_proba if self.classifies else self.estimator.predict
-        return np.asarray(method(self._given(Z)), float).reshape(len(Z), -1)
+        return super().outputs(self._given(Z), at)
 
     def _scores(self, Z: Matrix, at: int) -> Matrix:
         if not self.classifies:

@@ -1,4 +1,4 @@
-"""A decision tree, shown level by level, and a random forest, shown tree by tree."""
+"""What a tree and a forest share, and a decision tree that is shown level by level."""
 
 import math
 from collections.abc import Callable
@@ -8,18 +8,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from explorer.arrays import Array, Matrix
-from explorer.errors import SettingError
 from explorer.models.estimators.fit import Estimator, EstimatorFit
 from explorer.models.estimators.running import Checkpoint
 from explorer.models.fit import Reading
 from explorer.numerics.grid import Grid
 
-# A forest can be dropped after each batch of trees, which has about this many rows in all.
-ROWS_PER_BATCH = 50_000
 # With up to this many values in all their nodes, trees have few thresholds, and any field is quick.
 FEW_VALUES = 8000
-# A node takes 64 bytes, and 8 more for each class.
-MOST_FOREST_BYTES = 1e9
 
 
 class Tree(NamedTuple):
@@ -45,10 +40,6 @@ def _cells(trees: list[Tree], grid: Grid) -> tuple[Grid, Callable[[Array], Array
         inverses.append(first.cumsum() - 1)
     cells = replace(grid, xs=kept[0], ys=kept[1])
     return cells, lambda values: values.take(inverses[0], axis=2).take(inverses[1], axis=1)
-
-
-def whole(estimator: Estimator) -> Tree:
-    return Tree(estimator.tree_, estimator.tree_.value[:, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +71,9 @@ class TreesFit(EstimatorFit):
         return 2e6 / (len(trees) + 10) / outputs
 
     def results(self) -> dict[str, object]:
-        return {"importances": self.estimator.feature_importances_}
+        """A feature's importance is its share of a tree's fall in impurity, averaged."""
+        total = np.sum([tree.nodes.compute_feature_importances() for tree in self.trees(-1)], 0)
+        return {"importances": total / (total.sum() or 1)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +84,7 @@ class TreeFit(TreesFit):
 
     def trees(self, at: int) -> list[Tree]:
         """The tree cut off at a level: each node below it takes its ancestor's values."""
-        nodes, values = whole(self.estimator)
+        nodes, values = self.estimator.tree_, self.estimator.tree_.value[:, 0]
         if self.steps[at] == nodes.max_depth:
             return [Tree(nodes, values)]
         values, levels = values.copy(), self._levels()
@@ -113,33 +106,3 @@ class TreeFit(TreesFit):
 
     def results(self) -> dict[str, object]:
         return {"leaves": self._leaves(-1), **super().results()}
-
-
-@dataclass(frozen=True, eq=False)
-class ForestFit(TreesFit):
-    def trained(self, checkpoint: Checkpoint, watched: bool) -> Self:
-        """A forest that is grown in batches has the same trees as one that is grown at once."""
-        count, batch = self.estimator.n_estimators, max(ROWS_PER_BATCH // len(self.data), 1)
-        for grown in *range(batch, count, batch), count:
-            checkpoint()
-            self.estimator.set_params(n_estimators=grown, warm_start=True)
-            self._fit_to(self.data.y)
-            self._check_size(count)
-        self.estimator.set_params(warm_start=False)
-        return replace(self, steps=tuple(range(1, count + 1)))
-
-    def _check_size(self, count: int) -> None:
-        """Refuse a forest of `count` trees like those grown so far, if it would be too large."""
-        nodes = np.mean([each.tree_.node_count for each in self.estimator.estimators_])
-        size = count * nodes * (64 + 8 * max(len(self.data.classes), 1))
-        if size > MOST_FOREST_BYTES:
-            raise SettingError(
-                f"This forest would take {size / 1e9:.1f} GB, and the limit is "
-                f"{MOST_FOREST_BYTES / 1e9:g} GB. Use fewer trees, or a smaller depth."
-            )
-
-    def trees(self, at: int) -> list[Tree]:
-        return [whole(each) for each in self.estimator.estimators_[: self.steps[at]]]
-
-    def readings(self, at: int = -1) -> list[Reading]:
-        return [("Trees", str(self.steps[at]))]

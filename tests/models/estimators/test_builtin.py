@@ -19,7 +19,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 import explorer
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL_SETTINGS
-from explorer.models.estimators import neighbours, network, trees
+from explorer.models.estimators import forest, neighbours, network
 from explorer.models.fitting import fit_table, last, make_problem, solve, summarise
 from explorer.models.settings import parse_settings
 from explorer.numerics.grid import Grid
@@ -128,11 +128,33 @@ def test_a_stage_is_the_fit_that_stops_there(source, model, limit, step):
     assert not np.allclose(whole.scores(X), short.scores(X))
 
 
-def test_a_forest_grown_in_batches_has_the_same_trees(monkeypatch):
-    at_once = fitted("moons", model="forest", trees=7)
-    monkeypatch.setattr(trees, "ROWS_PER_BATCH", 200)
-    batched = fitted("moons", model="forest", trees=7)
-    assert (at_once.training_scores() == batched.training_scores()).all()
+@given(
+    st.integers(0, 999),
+    st.sampled_from([0, 2, 4]),
+    st.sampled_from([1, 4, 10]),
+    st.integers(1, 12),
+    st.sampled_from([1, 3, 30]),
+    st.booleans(),
+)
+def test_a_forest_has_scikit_learns_trees(seed, classes, n, depth, leaf, balanced):
+    X, new = np.random.default_rng(seed).normal(size=(2, 60, n)).round(1)
+    y = np.digitize(X[:, 0] + new[:, 0], [-1, 0.5, 1]) % classes if classes else (X * new).sum(1)
+    weighted = {"class_weight": "balanced"} if classes and balanced else {}
+    ours = explorer.fit(
+        X, y, model="forest", trees=4, depth=depth, leaf=leaf, seed=seed, **weighted
+    )
+    kind = RandomForestClassifier if classes else RandomForestRegressor
+    rival = kind(4, max_depth=depth, min_samples_leaf=leaf, random_state=seed)
+    rival.fit(X, y, compute_sample_weight("balanced", y) if weighted else None)
+    method = "predict_proba" if classes else "predict"
+    np.testing.assert_allclose(getattr(ours, method)(new), getattr(rival, method)(new), atol=1e-12)
+    np.testing.assert_allclose(ours.summary()["importances"], rival.feature_importances_)
+
+
+@pytest.mark.parametrize("model", ["tree", "forest"])
+def test_trees_refuse_values_beyond_single_precision(model):
+    with pytest.raises(ExplorerError, match="too large"):
+        explorer.fit([1, 2, 1e60], [1.5, 2.5, 5], model=model)
 
 
 @pytest.mark.parametrize(("model", "most_wrong"), [("tree", 0), ("forest", 0), ("knn", 0.003)])
@@ -223,7 +245,7 @@ def test_neighbours_among_many_features_are_found_without_a_tree_up_to_a_limit(m
 
 
 def test_a_forest_that_would_be_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr(trees, "MOST_FOREST_BYTES", 20_000)
+    monkeypatch.setattr(forest, "MOST_BYTES", 20_000)
     fitted("moons", model="forest", trees=20, depth=2)
     with pytest.raises(ExplorerError, match="Use fewer trees"):
         fitted("moons", model="forest", trees=20)
