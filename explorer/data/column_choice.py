@@ -35,11 +35,10 @@ class ColumnChoice:
 
     def with_column(self, index: int, column: Column) -> "ColumnChoice":
         """The choice with a column in another role. Unless it is y, it becomes a feature."""
-        columns = (*self.table.columns[:index], column, *self.table.columns[index + 1 :])
         x = self.x if index == self.y else tuple(sorted({*self.x, index}))
         if column.words and index != self.y:
             x = (index,)  # word counts are not combined with other features
-        return ColumnChoice(replace(self.table, columns=columns), x, self.y)
+        return ColumnChoice(self.table.with_column(index, column), x, self.y)
 
     def gaps(self) -> Mask:
         """The rows in which a chosen column is empty."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Indices, Mask, Vector
+from explorer.arrays import Array, Indices, Mask, Vector
 from explorer.data.dates import date_texts
 from explorer.data.written import EDITED, Written
 from explorer.errors import DataError
@@ -16,6 +16,8 @@ from explorer.errors import DataError
 MOST_VALUES = 50_000_000
 MOST_CLASSES = 30
 DRAWN_CLASSES = "ABCDEFGHIJ"
+# Whole numbers with more different values than this are amounts, and not classes.
+MOST_NUMERIC_CLASSES = 10
 
 Label = str | int | float
 
@@ -64,16 +66,20 @@ class Column:
         """Whether any of its labels has more than one word."""
         return any(" " in label for label in self.labels)
 
+    def has_few_whole_numbers(self) -> bool:
+        """Whether it holds up to ten different whole numbers, and nothing else."""
+        head = self.values[:1000]  # enough to rule most columns out without sorting them
+        if self.labels or self.dates or has_fractions(head):
+            return False
+        if len(np.unique(head[~np.isnan(head)])) > MOST_NUMERIC_CLASSES:
+            return False
+        return len(self.levels) <= MOST_NUMERIC_CLASSES and not has_fractions(self.levels)
+
     def holds_classes(self) -> bool:
         """Whether it is text, or whole numbers with at most min(10, m/2) values."""
-        if self.dates:
-            return False
-        if self.labels:
-            return True
-        values = self.values[~np.isnan(self.values)]
-        return bool((values == np.round(values)).all()) and (
-            len(self.levels) <= min(10, len(values) / 2)
-        )
+        if self.has_few_whole_numbers():
+            return 2 * len(self.levels) <= int(np.count_nonzero(~np.isnan(self.values)))
+        return bool(self.labels)
 
     def label(self, value: float) -> Label:
         """A value as the user knows it: its text, or a number, which is an int if it is whole."""
@@ -95,25 +101,33 @@ class Column:
         return self._written.cells(rows) if self._written else [""] * len(rows)
 
     def with_rows_added(self, values: Vector) -> "Column":
-        added = np.full(len(values), EDITED)
-        return self._edited(np.r_[self.values, values], lambda places: np.r_[places, added])
+        return self._edited(
+            lambda old, new: np.concatenate([old, np.full(len(values), new, old.dtype)]), values
+        )
 
-    def without_rows(self, rows: Indices) -> "Column":
-        return self._edited(np.delete(self.values, rows), lambda places: np.delete(places, rows))
+    def with_rows_kept(self, kept: Mask) -> "Column":
+        return self._edited(lambda old, _: old[kept])
 
-    def with_cells(self, rows: Indices | int, value: Vector | float) -> "Column":
-        values, changed = self.values.copy(), np.zeros(len(self.values), bool)
-        values[rows], changed[rows] = value, True
-        return self._edited(values, lambda places: np.where(changed, EDITED, places))
+    def with_cells(self, rows: Indices | int, values: Vector | float) -> "Column":
+        def assigned(old: Array, new: Array | float) -> Array:
+            changed = old.copy()
+            changed[rows] = new
+            return changed
+
+        return self._edited(assigned, values)
 
     @property
     def _written(self) -> Written | None:
         """`written`, unless `values` was replaced without it and the text is out of date."""
         return self.written if self.written and self.written.values is self.values else None
 
-    def _edited(self, values: Vector, move: Callable[[Indices], Indices]) -> "Column":
+    def _edited(
+        self, edit: Callable[[Array, Array | float], Array], new: Vector | float = np.nan
+    ) -> "Column":
+        """Applies `edit(old, new)` to the values, and likewise to the places of their text."""
+        values = edit(self.values, new)
         if written := self._written:
-            written = replace(written, values=values, places=move(written.row_places()))
+            written = replace(written, values=values, places=edit(written.row_places(), EDITED))
         return replace(self, values=values, written=written)
 
 
@@ -150,6 +164,10 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
     @property
     def marked(self) -> Mask:
         """`test` as a mask, which is all false if no row is marked."""
@@ -157,12 +175,20 @@ class Table:
 
     def find(self, key: str) -> int:
         """The index of the column with this name, or with this number counted from 1."""
-        if key in self.names:
-            return self.names.index(key)
+        if key in self._places:
+            return self._places[key]
         if key.isdecimal() and 1 <= int(key) <= len(self.columns):
             return int(key) - 1
         shown = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
         raise DataError(f"There is no column {key!r}. The columns are: {shown}.")
+
+    def with_column(self, index: int, column: Column) -> "Table":
+        return replace(self, columns=(*self.columns[:index], column, *self.columns[index + 1 :]))
+
+
+def has_fractions(values: Vector) -> bool:
+    """Whether any value is not a whole number. An empty cell does not count."""
+    return bool((np.floor(values) < values).any())
 
 
 def drawing(name: str, x1: Vector, x2: Vector, classes: Vector, recipe: str = "") -> Table:

@@ -33,7 +33,8 @@ class Written:
         )
 
     def row_places(self) -> Indices:
-        return np.arange(len(self.values)) if self.places is None else self.places
+        """32 bits are enough, and halve what each edit copies."""
+        return np.arange(len(self.values), dtype=np.int32) if self.places is None else self.places
 
     def cells(self, rows: Indices) -> list[str]:
         """The text in these rows, which is empty where a cell has been edited."""

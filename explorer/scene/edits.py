@@ -19,7 +19,7 @@ def add_rows(scene: Scene, count: int, cells: NewValues, test: bool = False) -> 
     table = with_split_stored(scene)
     missing = 0.0 if table.drawn else np.nan
     columns = tuple(
-        _keeping_classes(column).with_rows_added(np.full(count, cells.get(index, missing)))
+        column.with_rows_added(np.full(count, cells.get(index, missing)))
         for index, column in enumerate(table.columns)
     )
     mask = np.r_[table.marked, np.full(count, test)]
@@ -31,9 +31,11 @@ def remove_rows(scene: Scene, rows: Indices) -> Scene:
     if not len(rows):
         return scene
     table = with_split_stored(scene)
-    columns = tuple(_keeping_classes(each).without_rows(rows) for each in table.columns)
-    mask = None if table.test is None else np.delete(table.test, rows)
-    split = table.split and replace(table.split, held=np.delete(table.split.held, rows))
+    kept = np.ones(len(table), bool)
+    kept[rows] = False
+    columns = tuple(_keeping_classes(each).with_rows_kept(kept) for each in table.columns)
+    mask = None if table.test is None else table.test[kept]
+    split = table.split and replace(table.split, held=table.split.held[kept])
     table = replace(table, columns=columns, test=mask, split=split)
     return replace(scene, table=table).with_view(picked=())
 
@@ -65,7 +67,7 @@ def add_label(scene: Scene, index: int, label: str) -> tuple[Scene, float]:
     column = scene.table.columns[index]
     if label not in column.labels:
         column = replace(column, labels=(*column.labels, label))
-        scene = _with_column(scene, index, column)
+        scene = replace(scene, table=scene.table.with_column(index, column))
     return scene, float(column.labels.index(label))
 
 
@@ -77,7 +79,7 @@ def add_class(scene: Scene, index: int) -> Scene:
         unused = next(name for name in DRAWN_CLASSES if name not in column.labels)
         return add_label(scene, index, unused)[0]
     spare = (*column.levels.tolist(), float(column.levels.max(initial=-1)) + 1)
-    return _with_column(scene, index, replace(column, spare=spare))
+    return replace(scene, table=scene.table.with_column(index, replace(column, spare=spare)))
 
 
 def pick_row(scene: Scene, row: int) -> Scene:
@@ -87,14 +89,6 @@ def pick_row(scene: Scene, row: int) -> Scene:
 
 def _keeping_classes(column: Column) -> Column:
     """A numeric class keeps its index, and so its colour, after its last point has gone."""
-    head = column.values[:1000]  # enough to rule most columns out without sorting them
-    if not column.labels and (np.isnan(head) | (head == np.round(head))).all():
-        few = len(column.levels) <= len(DRAWN_CLASSES)
-        if few and (column.spare or column.holds_classes()):
-            return replace(column, spare=tuple(column.levels.tolist()))
+    if column.has_few_whole_numbers() and (column.spare or column.holds_classes()):
+        return replace(column, spare=tuple(column.levels.tolist()))
     return column
-
-
-def _with_column(scene: Scene, index: int, column: Column) -> Scene:
-    columns = (*scene.table.columns[:index], column, *scene.table.columns[index + 1 :])
-    return replace(scene, table=replace(scene.table, columns=columns))

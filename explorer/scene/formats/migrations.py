@@ -46,8 +46,7 @@ def _with_old_x(old: Table, table: Table, settings: Settings) -> tuple[Table, Se
         named = settings[X_COLUMNS]
         x = [old.find(key) for key in named] or _old_default_x(old, task, y)
         if len(x) == 1 and (column := table.columns[x[0]]).labels and not column.words:
-            columns = (replace(c, words=True) if c is column else c for c in table.columns)
-            table = replace(table, columns=tuple(columns))
+            table = table.with_column(x[0], replace(column, words=True))
     except ExplorerError:
         return table, settings
     with suppress(ExplorerError):

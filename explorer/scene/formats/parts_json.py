@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.data import builtin
 from explorer.data.table import Split, Table
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, choose_model, models_for
-from explorer.models.common import NOISE, POINTS, SEED
 from explorer.models.settings import Settings, parse_settings
+from explorer.scene.changes import generate
 from explorer.scene.formats.json_text import Node
 from explorer.scene.formats.table_json import row_mask, table_from_json, table_to_json
 from explorer.scene.scene import Box, Pin, View
@@ -59,8 +58,7 @@ def data_from_json(node: Node, settings: Settings, table: Table) -> Table:
     data = node["data"]
     if data["builtin"]:
         data.allow("builtin")
-        name = data["builtin"].of(str)
-        table = builtin.load(name, settings[POINTS], settings[NOISE], settings[SEED])
+        table = generate(data["builtin"].of(str), settings)
     elif data:
         table = table_from_json(data)
     if node["split"]:

@@ -1,12 +1,13 @@
 """Converts a table to and from its JSON in a scene file."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from explorer.arrays import Mask, Vector
+from explorer.arrays import Indices, Mask, Vector
 from explorer.data.builtin import DATASETS
 from explorer.data.readers.options import check_shape
 from explorer.data.table import Column, LeftOut, Table
@@ -24,8 +25,8 @@ def table_to_json(table: Table) -> dict[str, Any]:
         | _given(labels=each.labels, spare=each.spare, fault=each.error)
         | _given(left_out=each.left_out and each.left_out.value, words=each.words)
         | _given(notes=each.notes, dates=each.dates)
-        | {"values": _Values(each)}
-        | _given(written=_Texts(each))
+        | {"values": _LazyCells(each, _values)}
+        | _given(written=_texts_if_any(each))
         for each in table.columns
     ]
     return written
@@ -36,48 +37,44 @@ def _given(**values: object) -> dict[str, object]:
 
 
 @dataclass(frozen=True)
-class _Values:
+class _LazyCells:
     """Acts as a list of a column's cells, but builds only the slice that is being written."""
 
     column: Column
+    build: Callable[[Column, Indices], list[Any]]
 
     def __len__(self) -> int:
         return len(self.column.values)
 
     def __getitem__(self, part: int | slice) -> list[Any]:
-        values, labels = np.atleast_1d(self.column.values[part]), self.column.labels
-        gaps = ~np.isfinite(values)
-        cells = np.where(gaps, 0, values).tolist()
-        if labels:
-            cells = [labels[int(code)] for code in cells]
-        for row in np.flatnonzero(gaps):
-            cells[row] = None
-        return cells
+        rows = np.arange(*part.indices(len(self))) if isinstance(part, slice) else np.array([part])
+        return self.build(self.column, rows)
 
     def tolist(self) -> list[Any]:
         return self[:]
 
 
-@dataclass(frozen=True)
-class _Texts:
-    """Like `_Values`, for each cell's original text. That is "" where the value implies it."""
+def _values(column: Column, rows: Indices) -> list[Any]:
+    values = column.values[rows]
+    gaps = ~np.isfinite(values)
+    cells = np.where(gaps, 0, values).tolist()
+    if column.labels:
+        cells = [column.labels[int(code)] for code in cells]
+    for row in np.flatnonzero(gaps):
+        cells[row] = None
+    return cells
 
-    column: Column
 
-    def __len__(self) -> int:
-        return len(self.column.values)
+def _texts(column: Column, rows: Indices) -> list[str]:
+    """Each cell's original text, or "" where the value implies it."""
+    pairs = zip(column.written_texts(rows), column.plain_texts(rows), strict=True)
+    return ["" if written == plain else written for written, plain in pairs]
 
-    def __bool__(self) -> bool:
-        blocks = (self[start : start + BLOCK] for start in range(0, len(self), BLOCK))
-        return self.column.written is not None and any(map(any, blocks))
 
-    def __getitem__(self, part: int | slice) -> list[str]:
-        rows = np.arange(*part.indices(len(self))) if isinstance(part, slice) else np.array([part])
-        pairs = zip(self.column.written_texts(rows), self.column.plain_texts(rows), strict=True)
-        return ["" if written == plain else written for written, plain in pairs]
-
-    def tolist(self) -> list[str]:
-        return self[:]
+def _texts_if_any(column: Column) -> _LazyCells | None:
+    texts = _LazyCells(column, _texts)
+    blocks = (texts[start : start + BLOCK] for start in range(0, len(texts), BLOCK))
+    return texts if column.written and any(map(any, blocks)) else None
 
 
 def table_from_json(node: Node) -> Table:
