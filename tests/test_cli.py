@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from explorer.cli import main
+from tests.platforms import needs_symlinks
 
 REFERENCE = os.environ.get("EXPLORER_REFERENCE_DATA")
 EXPECTED = json.loads(Path(REFERENCE, "expected.json").read_text()) if REFERENCE else [None]
@@ -179,14 +180,20 @@ def test_fit_does_not_import_qt(line):
     assert subprocess.run([sys.executable, "-c", script, "fit", line], check=False).returncode == 0
 
 
-@pytest.mark.parametrize("name", ["line.csv", "gone/../line.csv", "soft.png", "hard.mlscene"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "line.csv",
+        "gone/../line.csv",
+        pytest.param("soft.png", marks=needs_symlinks),
+        "hard.mlscene",
+    ],
+)
 @pytest.mark.parametrize("source", ["line.csv", "line.mlscene"])
 def test_an_export_never_replaces_the_data_file(run, line, monkeypatch, source, name):
     monkeypatch.chdir(line.parent)
     content = line.read_bytes()
     if name == "soft.png":
-        if sys.platform == "win32":
-            pytest.skip("needs POSIX links")
         Path(name).symlink_to(line)
     os.link(line, "hard.mlscene")
     assert run("export", line, "-o", "line.mlscene")[0] == 0

@@ -29,6 +29,8 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only if the block ends without an error."""
     try:
         target = Path(os.path.realpath(path))
+        if target.is_dir():  # Windows would report only that access is denied
+            raise OSError(errno.EISDIR, "")
         if Path(path).exists() and not Path(path).is_file():
             # A pipe or a device has no old content to keep, and must stay what it is.
             with Path(path).open("wb") as file:

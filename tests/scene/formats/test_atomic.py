@@ -6,8 +6,7 @@ import pytest
 
 from explorer.errors import DataError
 from explorer.scene.formats.atomic import replacing
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and permissions")
+from tests.platforms import needs_symlinks
 
 
 @pytest.fixture
@@ -66,14 +65,13 @@ def test_a_file_that_another_program_has_open_is_named_as_such(old):
     assert untouched(old)
 
 
-@posix
 def test_a_wrong_place_is_named(tmp_path):
     for path, words in (tmp_path / "no" / "file", "does not exist"), (tmp_path, "is a folder"):
         with pytest.raises(DataError, match=words), replacing(path):
             pass
 
 
-@posix
+@needs_symlinks
 def test_links_and_permissions_are_kept(old):
     old.chmod(0o640)
     (link := old.with_name("link")).symlink_to(old)

@@ -1,4 +1,3 @@
-import sys
 import threading
 from dataclasses import replace
 
@@ -16,6 +15,7 @@ from explorer.render.export.offscreen import Snapshot
 from explorer.render.theme import DARK
 from explorer.ui.export.exporter import Exporter
 from tests.pictures import on_screen, pixels, scene_from, worst_difference
+from tests.platforms import needs_symlinks
 
 WAIT = 30_000
 
@@ -122,7 +122,7 @@ def test_a_format_that_does_not_suit_is_refused_before_any_question(qtbot, expor
     assert "linear, logistic" in said.args[0] and exporter.dialog is None
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links")
+@needs_symlinks
 def test_a_failed_save_is_reported(qtbot, exporter, snapshots, tmp_path):
     (tmp_path / "a.py").symlink_to(tmp_path / "gone" / "a.py")
     exporter.export_text(".py", snapshots[0].frame.scene)

@@ -1,5 +1,4 @@
 import os
-import sys
 import threading
 import time
 from dataclasses import replace
@@ -17,6 +16,7 @@ from explorer.models.fitting import finish, solve
 from explorer.numerics.run import Outcome, Status
 from explorer.scene.formats import scene_file
 from tests.driver import wait_until
+from tests.platforms import needs_symlinks
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 LINE = "hours,score\n1,5.5\n2,7.5\n3,9.5\n4,11.5\n"
@@ -56,7 +56,7 @@ def test_an_export_never_replaces_the_data_file(drive, study, way, name):
     assert study.read_text() == LINE and "your data was read from" in app.question.text()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links")
+@needs_symlinks
 def test_save_never_replaces_the_data_file(drive, study):
     study.with_name("link.mlscene").symlink_to(study)
     app = drive(str(study)).key(Qt.Key.Key_S, CONTROL).name_file(study.with_name("link.mlscene"))
