@@ -50,7 +50,10 @@ def is_used(entry):
 
 
 def file_name(path):
-    return Path(path).name.lower()  # Windows libraries name each other in any case
+    """A Mac's framework is a folder, so all of its files go by the name of its library."""
+    frameworks = [folder.stem for folder in Path(path).parents if folder.suffix == ".framework"]
+    name = frameworks[0] if frameworks else Path(path).name
+    return name.lower()  # Windows libraries name each other in any case
 
 
 def orphans_of(binaries):
@@ -110,7 +113,8 @@ folder = Path(collected.name)
 
 contents = *analysis.pure, *analysis.scripts, *binaries, *datas
 write_notices = runpy.run_path(str(HERE / "notices.py"))["write_notices"]
-write_notices([source for _, source, kind in contents if kind != "SYMLINK"], folder / "licences")
+licences = folder / "licences"
+unknown = write_notices([source for _, source, kind in contents if kind != "SYMLINK"], licences)
 
 if sys.platform == "linux":
     # These hold much debugging information. Stripping the others would gain little.
@@ -127,5 +131,20 @@ else:
         "CFBundleTypeExtensions": ["mlscene"],
         "CFBundleTypeRole": "Editor",
     }
-    details = {"CFBundleDocumentTypes": [scenes]}
-    BUNDLE(collected, name=f"{TITLE}.app", icon=icon, version=VERSION, info_plist=details)
+    BUNDLE(
+        collected,
+        # The app is made from the list of collected files, not from their folder.
+        Tree(str(licences), prefix=licences.name),
+        name=f"{TITLE}.app",
+        icon=icon,
+        version=VERSION,
+        bundle_identifier="ml-explorer",  # the default is the name, but a space is not allowed
+        info_plist={"CFBundleDocumentTypes": [scenes]},
+    )
+
+if unknown:
+    print(
+        f"No licence notice was found for {', '.join(unknown)}. "
+        f"Add theirs to {licences} before you hand the bundle out.",
+        file=sys.stderr,
+    )

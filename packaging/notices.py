@@ -1,53 +1,95 @@
-"""Collects the licence notices of everything in the bundle, from the files that went into it."""
+"""Collects the licence notices of everything in the bundle, from the files that went into it.
 
+Texts that the libraries need but do not come with, such as Qt's LGPL, are kept in licences/.
+"""
+
+import json
 import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+HERE = Path(__file__).resolve().parent
 NOTICE = re.compile(r"licen[cs]e|copying|notice|copyright|\bOFL\b", re.IGNORECASE)
 CODE = ".py", ".pyc", ".pyi"
-# Debian's notices refer to the full texts here, and Qt's LGPL is among them.
-COMMON_TEXTS = Path("/usr/share/common-licenses")
+LIBRARY = re.compile(r"\.(dll|pyd|dylib|so[.\d]*)$", re.IGNORECASE)
+MICROSOFT_RUNTIME = re.compile(r"(vcruntime|msvcp|vcomp)\d", re.IGNORECASE)
+# The notices of Debian's packages refer to the full texts here.
+DEBIAN_TEXTS = Path("/usr/share/common-licenses")
 PREAMBLE = """\
 ML Explorer is under the MIT licence, in LICENSE. This bundle also holds the software below, each
 under its own terms, whose notices are in the folder of its name. Texts that they refer to are in
-common/.
+common/. The bundle's own files are in _internal/, or in a Mac app in Contents/Frameworks/.
 
-Qt, PySide6 and Shiboken6 are used under the GNU LGPL, version 3. They are unchanged, and are
-separate files in _internal/, which you may replace. Their source is at https://code.qt.io.
-With Qt come ICU and the other works listed at https://doc.qt.io/qt-6/licenses-used-in-qt.html.
+Qt, PySide6 and Shiboken6 are used under the GNU LGPL, version 3, which is common/LGPL-3 together
+with common/GPL-3. They are unchanged, and are separate files, which you may replace. Their source
+is at https://code.qt.io. With Qt come ICU, whose notice is in ICU/, and the other works listed at
+https://doc.qt.io/qt-6/licenses-used-in-qt.html.
+
+With Python comes OpenSSL, under common/Apache-2.0. On Windows the bundle also holds Microsoft's
+redistributable Visual C++ runtime.
 
 Text is set in Inter and STIX Two Math (SIL Open Font License 1.1) and DejaVu Sans (Bitstream Vera
 licence). Each font file holds its own notice, and the Open Font License is in
-_internal/explorer/resources/fonts/OFL.txt. The data sets are credited in
-_internal/explorer/resources/datasets/README.md.
+explorer/resources/fonts/OFL.txt. The data sets are credited in
+explorer/resources/datasets/README.md.
 """
 
 
+@dataclass(frozen=True)
+class Package:
+    name: str
+    about: str
+    files: set[Path]  # those that were bundled
+    texts: dict[str, Path]  # by the names to give them
+
+
 def write_notices(sources, folder):
-    """Write the notices into `folder`. `sources` are the paths of the files that were bundled."""
+    """Write the notices into a new `folder`. `sources` are the paths of the bundled files.
+
+    Returns the names of the packages and shared libraries for which no notice was found.
+    """
     sources = {Path(source).resolve() for source in sources}
-    found = [_python(), *_distributions(sources), *_system_packages(sources)]
-    for name, _, texts in found:
-        (folder / name).mkdir(parents=True, exist_ok=True)
-        for title, text in texts.items():
-            shutil.copyfile(text, folder / name / title)
-    if COMMON_TEXTS.is_dir():
-        shutil.copytree(COMMON_TEXTS, folder / "common")
-    shutil.copyfile(ROOT / "LICENSE", folder / "LICENSE")
-    lines = sorted((f"{name} {about}" for name, about, _ in found), key=str.lower)
+    debian = [*_debian_packages(sources)]
+    packages = [_python(sources), *_distributions(sources), *_conda_packages(sources), *debian]
+    shutil.copytree(HERE / "licences", folder)
+    if debian:
+        shutil.copytree(DEBIAN_TEXTS, folder / "common", dirs_exist_ok=True)
+    shutil.copyfile(HERE.parent / "LICENSE", folder / "LICENSE")
+    for package in packages:
+        (folder / package.name).mkdir(exist_ok=True)
+        for title, text in package.texts.items():
+            shutil.copyfile(text, folder / package.name / title)
+    lines = sorted((f"{each.name} {each.about}" for each in packages), key=str.lower)
     (folder / "README.txt").write_text("\n".join([PREAMBLE, *lines, ""]), "utf-8")
+    return _without_notice(sources, packages, folder)
 
 
-def _python():
-    places = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
+def _without_notice(sources, packages, folder):
+    def has_text(package):
+        if "LGPL-3" in package.about:  # that text is in common/
+            return True
+        return any(text.name != "METADATA" for text in (folder / package.name).iterdir())
+
+    others = {path.name for path in sources.difference(*(each.files for each in packages))}
+    libraries = [name for name in others if LIBRARY.search(name)]
+    return sorted(
+        [each.name for each in packages if not has_text(each)]
+        + [name for name in libraries if not MICROSOFT_RUNTIME.match(name)]
+    )
+
+
+def _python(sources):
+    places = Path(sysconfig.get_path("stdlib")).resolve(), Path(sys.base_prefix).resolve()
     text = next(text for place in places for text in place.glob("LICENSE*.txt"))
-    return "Python", f"{sys.version.split()[0]} (PSF-2.0)", {text.name: text}
+    files = {path for path in sources if path.is_relative_to(places[0])}
+    if places[1] != Path("/usr"):  # which holds all of the system's libraries too
+        files |= {path for path in sources if path.is_relative_to(places[1])}
+    return Package("Python", f"{sys.version.split()[0]} (PSF-2.0)", files, {text.name: text})
 
 
 def _distributions(sources):
@@ -62,19 +104,32 @@ def _distributions(sources):
         }
         terms = each.metadata.get("License-Expression") or each.metadata.get("License") or ""
         # Some packages put the licence's whole text in the field for its name.
-        yield (
-            each.name,
-            f"{each.version} ({terms})" if 0 < len(terms) < 100 else each.version,
-            texts,
-        )
+        about = f"{each.version} ({terms})" if 0 < len(terms) < 100 else each.version
+        yield Package(each.name, about, sources.intersection(files.values()), texts)
 
 
-def _system_packages(sources):
-    libraries = [path for path in sources if path.parts[1:3] == ("usr", "lib")]
-    if not (libraries and shutil.which("dpkg-query")):
+def _conda_packages(sources):
+    """In conda, the libraries that Python links to are packages with notices of their own."""
+    prefix = Path(sys.base_prefix).resolve()
+    for path in prefix.glob("conda-meta/*.json"):
+        record = json.loads(path.read_bytes())
+        files = sources.intersection(prefix / name for name in record["files"])
+        if files and record["name"] != "python":
+            notices = Path(record["extracted_package_dir"], "info", "licenses").rglob("*")
+            texts = {text.name: text for text in notices if text.is_file()}
+            yield Package(record["name"], record["version"], files, texts)
+
+
+def _debian_packages(sources):
+    if not shutil.which("dpkg-query"):
         return
     # The package lists may have /lib for /usr/lib.
+    libraries = [path for path in sources if path.parts[1:3] == ("usr", "lib")]
     patterns = [f"*/{path.relative_to('/usr')}" for path in libraries]
     listing = subprocess.run(["dpkg-query", "--search", *patterns], capture_output=True, text=True)
-    for name in set(re.findall(r"^([a-z0-9.+-]+):", listing.stdout, re.MULTILINE)):
-        yield name, "(system library)", {"copyright": Path("/usr/share/doc", name, "copyright")}
+    files = {}
+    for name, path in re.findall(r"^([a-z0-9.+-]+):.*? (/.*)$", listing.stdout, re.MULTILINE):
+        files.setdefault(name, set()).add(Path(path).resolve())
+    for name, owned in files.items():
+        notice = Path("/usr/share/doc", name, "copyright")
+        yield Package(name, "(system library)", owned, {"copyright": notice})

@@ -1,5 +1,7 @@
 import importlib.util
+import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -8,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.platforms import linux_only
+
 ROOT = Path(__file__).parent.parent
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="for Linux")
+uses_apt = linux_only("only Linux needs system packages")
 
 
 @pytest.fixture
@@ -29,17 +33,21 @@ def run(tmp_path, monkeypatch):
 
     module.succeeds, module.has_pip = record, lambda: True
     monkeypatch.setattr(os, "execv", lambda _, command: record(command))
+    monkeypatch.setattr(subprocess, "call", lambda command: record(command) and 0)
     monkeypatch.chdir(tmp_path)
     return module
 
 
 def commands(run, *arguments):
     run.commands.clear()
-    run.main(list(arguments))
+    try:
+        run.main(list(arguments))
+    except SystemExit as end:  # on Windows it exits with the program's status
+        if end.code:
+            raise
     return "\n".join(run.commands)
 
 
-@on_linux
 def test_it_installs_once_and_again_when_the_requirements_change(run):
     assert "pip install" in commands(run, "list")
     assert commands(run, "list") == f"{run.PYTHON} -P -m explorer list"
@@ -50,7 +58,6 @@ def test_it_installs_once_and_again_when_the_requirements_change(run):
     assert "pip install" in commands(run)
 
 
-@on_linux
 def test_a_failed_install_is_tried_again(run):
     run.failing = "pip install"
     with pytest.raises(SystemExit, match="pip failed"):
@@ -59,7 +66,7 @@ def test_a_failed_install_is_tried_again(run):
     assert "pip install" in commands(run)
 
 
-@on_linux
+@uses_apt
 @pytest.mark.parametrize("allowed", [True, False])
 def test_missing_libraries_are_installed_or_named(run, monkeypatch, capsys, allowed):
     with (run.ROOT / "explorer/ui/system.py").open("a") as system:
@@ -74,7 +81,7 @@ def test_missing_libraries_are_installed_or_named(run, monkeypatch, capsys, allo
     assert done.endswith("-m explorer")
 
 
-@on_linux
+@uses_apt
 def test_with_qts_libraries_present_nothing_asks_for_a_password(run, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
     monkeypatch.setattr(shutil, "which", lambda name: name)
@@ -92,7 +99,40 @@ def test_the_wheel_names_every_package_and_resource():
     assert {path for path in (ROOT / "resources").rglob("*") if path.is_file()} <= covered
 
 
-@on_linux
+def test_the_notices_are_complete_with_no_help_from_the_system(tmp_path, monkeypatch):
+    """As on Windows, with a Python from conda, and one library that no package owns."""
+    python, folder = tmp_path / "python", tmp_path / "licences"
+    record = {
+        "name": "zlib",
+        "version": "1",
+        "files": ["z.dll"],
+        "extracted_package_dir": str(tmp_path),
+    }
+    for path, text in {
+        python / "conda-meta/zlib.json": json.dumps(record),
+        python / "LICENSE.txt": "Python's terms",
+        tmp_path / "info/licenses/LICENSE": "zlib's terms",
+    }.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    sources = [importlib.util.find_spec(name).origin for name in ("PySide6", "latex2mathml")]
+    sources += [python / "z.dll", tmp_path / "stray.dll", tmp_path / "VCOMP140.DLL"]
+    write_notices = runpy.run_path(str(ROOT / "packaging/notices.py"))["write_notices"]
+    monkeypatch.setattr(sys, "base_prefix", str(python))
+    monkeypatch.setenv("PATH", "")
+
+    assert write_notices(sources, folder) == ["stray.dll"]
+    for name, words in {
+        "common/LGPL-3": "GNU LESSER GENERAL PUBLIC LICENSE",
+        "common/GPL-3": "GNU GENERAL PUBLIC LICENSE",
+        "latex2mathml/LICENSE": "MIT License",
+        "zlib/LICENSE": "zlib's terms",
+        "README.txt": "PySide6_Essentials 6.",
+    }.items():
+        assert words in (folder / name).read_text("utf-8")
+
+
+@linux_only("the menu entry is for Linux desktops")
 def test_the_desktop_entry_is_installed_and_removed(tmp_path):
     program, share = tmp_path / "my apps" / "ml-explorer", tmp_path / "share"
     program.parent.mkdir()
