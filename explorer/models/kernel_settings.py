@@ -137,8 +137,11 @@ def kernel_hints(settings: Settings) -> dict[str, Hint]:
     """The values in force, with γ beside σ: other libraries write exp(−γ‖x − z‖²)."""
     kernel = kernel_of(settings)
     note = f"γ = {number(0.5 / kernel.sigma**2, 3)}" if isinstance(kernel, Gaussian) else ""
-    values = kernel.values().items()
-    return {name: Hint(note, value=value) for name, value in values if PARAMETERS[name].auto}
+    return {
+        name: Hint(note, technical=True, value=value)
+        for name, value in kernel.values().items()
+        if PARAMETERS[name].auto
+    }
 
 
 def check_rows(m: int) -> None:

@@ -8,9 +8,10 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.data.dataset import Dataset
-from explorer.models.kernel_settings import not_finite
+from explorer.models.settings import Switch
 from explorer.notation import counted, number
 from explorer.plots.figure import Area, Axis, Figure, Image, Ink, Mark, Points, Rule, Segments, Text
+from explorer.plots.kernels import triangle
 from explorer.plots.kernels.kernel_view import (
     KernelView,
     has_kernel,
@@ -27,10 +28,17 @@ from explorer.scene.lessons.marking import open_question
 MOST_POINTS = 250
 # An eigenvalue below this share of the largest could be rounding, whatever its sign.
 ROUNDING = 1e-10
-# The palette's violet. A negative K(x, z) is allowed, so it must not have a negative λ's red.
+# The palette's violet. A negative K(x, z) is allowed, so it is not red like a negative eigenvalue.
 NEGATIVE = 6
 MOST_WRITTEN = 5  # with more points, the cells are too small for their numbers
-TEXT_LENGTH = 24  # characters of each text in the read-out
+
+SPECTRUM = Switch(
+    "spectrum",
+    label="eigenvalues",
+    default=True,
+    more=True,
+    help="Show the Gram matrix's eigenvalues, and whether they meet Mercer's condition.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +54,13 @@ def sorted_gram(view: KernelView) -> SortedGram:
     chosen, data = sample(view.data, MOST_POINTS), view.data
     classes = data.y[chosen] if data.y is not None and data.classes else np.zeros(len(chosen))
     chosen = chosen[np.lexsort((data.X[chosen, 0], classes))]
-    K = view.kernel(view.points(chosen), view.points(chosen))
-    if not np.isfinite(K).all():
-        raise not_finite(view.kernel)
+    K = view.gram(chosen)
     values = np.linalg.eigvalsh(K)[::-1]
     values[np.abs(values) < ROUNDING * np.abs(values).max()] = 0
     return SortedGram(data.take(chosen), K, values)
 
 
-def verdict(gram: SortedGram, sure: bool) -> str:
+def verdict(gram: SortedGram, proven: bool) -> str:
     """Points can show that a kernel fails, but never that it holds for all other points."""
     negative = gram.eigenvalues[gram.eigenvalues < 0]
     if len(negative):
@@ -62,7 +68,7 @@ def verdict(gram: SortedGram, sure: bool) -> str:
             f"Mercer's condition fails: {counted(len(negative), 'eigenvalue')} below 0, down to "
             f"{number(negative.min(), 3)}. No φ has these dot products."
         )
-    where = "" if sure else " on these points"
+    where = "" if proven else " on these points"
     return f"Mercer's condition holds{where}: no eigenvalue is below 0."
 
 
@@ -71,8 +77,8 @@ def draw(frame: Frame) -> Figure:
     gram = sorted_gram(view)
     data, m = gram.data, len(gram.data)
     # One far-off point can have a huge K(x, x), which would leave the rest of the picture blank.
-    deepest = np.percentile(np.abs(gram.K), 99) or np.abs(gram.K).max() or 1
-    pixels = quantised((gram.K[::-1] / deepest + 1) / 2)
+    darkest = np.percentile(np.abs(gram.K), 99) or np.abs(gram.K).max() or 1
+    pixels = quantised((gram.K[::-1] / darkest + 1) / 2)
     shades = two_ramps(NEGATIVE, Ink.TEXT, 0.85)
     marks = [Image(pixels, shades, (0, m, 0, m), smooth=False), *_classes(data)]
     for present, colour, label in (
@@ -92,18 +98,24 @@ def draw(frame: Frame) -> Figure:
         marks.append(Segments(x, y, colour=Ink.RUN, width=1.5))
     if frame.focus.at and all(0 < each < m for each in frame.focus.at):
         i, j = int(m - frame.focus.at[1]), int(frame.focus.at[0])
-        first, second = (row_name(frame.scene.table, row, TEXT_LENGTH) for row in data.rows[[i, j]])
+        first, second = (row_name(frame.scene.table, row) for row in data.rows[[i, j]])
         readout = f"K({first}, {second}) = {number(gram.K[i, j], 3)}"
-    ticks = [(place, name) for place, name, _, _ in _blocks(data)]
-    said = [] if open_question(frame.scene) else [verdict(gram, view.kernel.mercer)]
-    said += sample_note(m, view.data)
+    across = [(place, name) for place, name, _, _ in _blocks(data)]
+    down: list[tuple[float, str]] = []
+    if m == len(triangle.NAMES):
+        across = [(j + 0.5, name) for j, name in enumerate(triangle.names_of(view, data.rows))]
+        down = [(m - place, name) for place, name in reversed(across)]
+    spectrum = frame.settings[SPECTRUM]
+    sentences = sample_note(m, view.data)
+    if spectrum and not open_question(frame.scene):
+        sentences.insert(0, verdict(gram, view.kernel.mercer))
     return Figure(
         marks,
-        Axis("K(xᵢ, xⱼ)", (-0.05 * m, m), ticks=ticks),
-        Axis("", (0, 1.05 * m), ticks=()),
+        Axis("K(xᵢ, xⱼ)", (-0.05 * m, m), ticks=across),
+        Axis("", (0, 1.05 * m), ticks=down),
         equal=True,
-        beside=_spectrum(gram.eigenvalues),
-        notes=[" ".join(said)] if said else [],
+        beside=_spectrum(gram.eigenvalues) if spectrum else None,
+        notes=[" ".join(sentences)] if sentences else [],
         readout=readout,
     )
 
@@ -131,18 +143,19 @@ def _spectrum(values: Vector) -> Figure:
     largest = np.abs(values).max() or 1.0
     unit = min(largest / 300, -values[-1] / 5 if values[-1] < 0 else np.inf)
     places, heights = np.arange(1, len(values) + 1), np.arcsinh(values / unit)
+    size = 9 if len(values) <= MOST_WRITTEN else 4
     marks: list[Mark] = [Rule(y=0, colour=Ink.FAINT, dashed=False)]
     for chosen, colour in ((values > 0, Ink.GOOD), (values < 0, Ink.BAD)):
         x, y = places[chosen], heights[chosen]
         stems = Segments(np.column_stack([x, x]), np.column_stack([0 * y, y]), colour=colour)
-        marks += [replace(stems, opacity=0.4), Points(x, y, colour=colour, size=4, fill=0.99)]
+        marks += [replace(stems, opacity=0.4), Points(x, y, colour=colour, size=size, fill=0.99)]
     ticks = [(np.arcsinh(end / unit), number(end, 2)) for end in {values[0], 0.0, values[-1]}]
     # A number too near the 0 would be written over it.
     ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)
     # Only a few of the zeros after the last nonzero eigenvalue are shown.
     shown = min(len(values), int(np.flatnonzero(values).max(initial=0)) + 8)
     zeros = places[:shown][values[:shown] == 0]
-    marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=4, fill=0.99))
+    marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=size, fill=0.99))
     across = Axis("largest first", around(np.array([0.5, shown + 0.5])), whole=True)
     return Figure(marks, across, Axis("eigenvalue", ticks=ticks))
 
@@ -153,6 +166,7 @@ PLOT = Plot(
     "The kernel's value for every pair of points, its eigenvalues, and Mercer's condition.",
     draw,
     suits=has_kernel,
+    settings=(SPECTRUM,),
     follows_focus=True,
     follows_step=False,
 )

@@ -13,7 +13,7 @@ from explorer.data.table import Table
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit
-from explorer.models.kernel_settings import KERNEL, kernel_of
+from explorer.models.kernel_settings import KERNEL, kernel_of, not_finite
 from explorer.models.model import Model
 from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.scaling import Scaling, fit_scaling
@@ -34,6 +34,13 @@ class KernelView:
 
     def points(self, chosen: Indices) -> Matrix:
         return self.scaling(self.data.X[chosen])
+
+    def gram(self, chosen: Indices) -> Matrix:
+        points = self.points(chosen)
+        K = self.kernel(points, points)
+        if not np.isfinite(K).all():
+            raise not_finite(self.kernel)
+        return K
 
 
 def view_of(fit: Fit) -> KernelView:
@@ -58,7 +65,7 @@ def sample_note(shown: int, data: Dataset) -> list[str]:
     return [f"On a sample of {shown:,} of the {len(data):,} points."] if shown < len(data) else []
 
 
-def row_name(table: Table, row: int, length: int = 90) -> str:
+def row_name(table: Table, row: int, length: int = 24) -> str:
     """A row's own text, cut to this length, if the table is of texts. Otherwise its number."""
     for column in table.columns:
         if column.words and row < len(table) and not np.isnan(column.values[row]):

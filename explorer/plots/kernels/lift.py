@@ -51,7 +51,7 @@ RISE = Number(
     label="lift",
     default=1.0,
     span=(0, 1),
-    help="How far the points have risen, from 0 on the canvas to 1 in feature space.",
+    help="How far the points have risen, from 0 where they began to 1 in feature space.",
 )
 BY_HEIGHT = Remedy("Lift by g(x)", {MAP.name: None})
 
@@ -123,11 +123,12 @@ def _boundaries(frame: Frame, partial_lift: PartialLift, shown: int) -> Iterator
             return scores[:, shown].reshape(places.shape[:-1])
 
         places = cut(lifting.extent, g, COMPARED_NODES)
+    label = "the kernel's boundary" if lifting.own else "boundary before lifting"
     if lifting.upright:
-        below = trace_marks(partial_lift.flat(places), n, "on the canvas", faint=True)
+        below = trace_marks(partial_lift.flat(places), n, label, faint=True)
         yield replace(below, layer=Layer.BACK)
     elif lifting.own:
-        yield trace_marks(partial_lift.shown(places), n, "on the canvas", faint=True)
+        yield trace_marks(partial_lift.shown(places), n, label, faint=True)
 
 
 def _points(frame: Frame, partial_lift: PartialLift) -> Iterator[Mark]:
@@ -146,7 +147,7 @@ def _axes(partial_lift: PartialLift, data: Dataset) -> Iterator[Axis]:
     ):
         true = partial_lift.rise == 1 or (lifting.upright and index < last)
         dates = name in (each.column for each in data.encoding.dates.values()) and lifting.upright
-        label = name if true else f"→ {name}"
+        label = name if true else f"→ {name}" if partial_lift.rise else ""
         yield Axis(label, (low, high), ticks=None if true else (), dates=dates)
 
 

@@ -25,6 +25,7 @@ from explorer.plots.plot import Frame, Plot
 # most that are then projected.
 MOST_ANALYSED = 600
 MOST_SHOWN = 4000
+READOUT_LENGTH = 90  # characters of a hovered text
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ def draw(frame: Frame) -> Figure:
         beside=_eigenvalues(seen.found.eigenvalues, kept, frame.viewport.roomy),
         beside_share=0.3,
         notes=sample_note(len(seen.found.weights), fit.data),
-        readout="" if row is None else row_name(frame.scene.table, row),
+        readout="" if row is None else row_name(frame.scene.table, row, READOUT_LENGTH),
     )
 
 

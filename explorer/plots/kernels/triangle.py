@@ -13,7 +13,6 @@ import numpy as np
 from explorer.arrays import Indices, Matrix
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.models.kernel_settings import not_finite
 from explorer.notation import number
 from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Tabulation, Text
 from explorer.plots.kernels.kernel_view import KernelView, has_kernel, row_name, sample, view_of
@@ -27,7 +26,6 @@ MOST_POINTS = 40
 ROUNDING = 1e-10
 # Two sides that do not meet are drawn at this angle to the base, in radians, so as not to hide it.
 TILT = 0.6
-TEXT_LENGTH = 24
 
 
 def squared_distances(K: Matrix) -> Matrix:
@@ -42,14 +40,11 @@ def chosen_triple(view: KernelView) -> tuple[Indices, Matrix]:
     They are the three that miss a triangle by most, or else the three with the largest triangle.
     """
     rows = sample(view.data, MOST_POINTS)
-    K = view.kernel(view.points(rows), view.points(rows))
-    if not np.isfinite(K).all():
-        raise not_finite(view.kernel)
+    K = view.gram(rows)
     triples = np.array(list(combinations(range(len(rows)), 3)))
     # Column k holds the squared length of the side opposite corner k.
-    sides = squared_distances(K / (np.abs(K).max() or 1))[
-        triples[:, [1, 0, 0]], triples[:, [2, 2, 1]]
-    ]
+    squares = squared_distances(K / (np.abs(K).max() or 1))
+    sides = squares[triples[:, [1, 0, 0]], triples[:, [2, 2, 1]]]
     # By Heron's formula, this is 16 times the squared area. It is negative if there is no triangle.
     areas = sides.sum(axis=1) ** 2 - 2 * (sides**2).sum(axis=1)
     if sides.min() < 0:
@@ -61,6 +56,12 @@ def chosen_triple(view: KernelView) -> tuple[Indices, Matrix]:
     return rows[triple], K[np.ix_(triple, triple)]
 
 
+def names_of(view: KernelView, rows: Indices) -> list[str]:
+    """The letters of these rows of the table, which must be among the chosen three."""
+    chosen = view.data.rows[chosen_triple(view)[0]].tolist()
+    return [NAMES[chosen.index(row)] for row in rows]
+
+
 def draw(frame: Frame) -> Figure:
     view = view_of(frame.fit)
     if len(view.data) < 3:
@@ -69,7 +70,7 @@ def draw(frame: Frame) -> Figure:
     data, squares = view.data.take(rows), squared_distances(K)
     notes: list[str | Tabulation] = [_pairs(K, squares)]
     if len(view.data) > 3:
-        names = (row_name(frame.scene.table, row, TEXT_LENGTH) for row in data.rows)
+        names = (row_name(frame.scene.table, row) for row in data.rows)
         notes.append(", ".join(f"{a} is {b}" for a, b in zip(NAMES, names, strict=True)) + ".")
     if squares.min() < 0:
         return Figure(notes=[*notes, "A squared distance is below 0, so no φ gives this K."])

@@ -13,13 +13,7 @@ from explorer.numerics.kernels.kernel import Kernel, Linear, Polynomial
 from explorer.numerics.optimise.terms import Term, name_term, polynomial_terms
 from explorer.plots.figure import Axis, Figure, Line, Mark, Points, Prompt, Tabulation, Text
 from explorer.plots.kernels import shared_words
-from explorer.plots.kernels.kernel_view import (
-    KernelView,
-    has_kernel,
-    row_name,
-    sample,
-    view_of,
-)
+from explorer.plots.kernels.kernel_view import KernelView, has_kernel, row_name, sample, view_of
 from explorer.plots.marks import data_points
 from explorer.plots.plot import Frame, Plot
 from explorer.scene.lessons.marking import open_question

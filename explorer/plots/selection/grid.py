@@ -95,7 +95,8 @@ def draw(frame: Frame) -> Figure:
         across.axis((min(box[0], x - 0.5), max(box[1], x + 0.5)), width + 20),
         up.axis((min(box[2], y - 0.5), max(box[3], y + 0.5)), 2 * height),
         title=f"Cross-validated {found.trial.title_of(found.trial.measures[0])}",
-        notes=[verdict(found)],
+        # The verdict names the loss that settles ties, which a lesson has not taught.
+        notes=[] if frame.guide and found.share == 1 else [verdict(found)],
         readout=described(found, nearest(found, *frame.focus.at)) if frame.focus.at else "",
     )
 

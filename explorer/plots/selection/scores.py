@@ -21,6 +21,7 @@ from explorer.plots.figure import Figure, Ink, Prompt, Tabulation
 from explorer.plots.plot import Frame, Plot, Study
 from explorer.plots.selection.error_marks import trial_of, value_text
 from explorer.plots.selection.pinned import colour_of, pin_fit, unseen_rows
+from explorer.scene.lessons.marking import open_question
 from explorer.scene.scene import Pin
 
 PENDING, NONE = "…", "–"
@@ -86,7 +87,7 @@ def draw(frame: Frame) -> Figure:
         [[label, *_cells(each)] for label, each in zip(labels, errors, strict=True)],
         ("", "training", "test", "CV"),
         colours=[Ink.TEXT, *(colour_of(index, data) for index in range(len(pins)))],
-        strong=_least(errors, data),
+        strong=[] if open_question(frame.scene) else _least(errors, data),
     )
     kinds = {bool(each.classes) for each in (data, *(e.data for e in errors if e and e.data))}
     meanings = {True: "the share of points in the wrong class", False: "the mean squared error"}

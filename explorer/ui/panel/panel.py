@@ -1,6 +1,7 @@
 """The panel of settings and results. Its controls are made from the settings' declarations."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -220,7 +221,8 @@ class Panel(QFrame):
         return [self._heading(title, more), *controls] if controls else []
 
     def _hint(self, setting: Setting[Any]) -> Hint:
-        return self._hints.get(setting.name, Hint())
+        hint = self._hints.get(setting.name, Hint())
+        return replace(hint, note="") if hint.technical and self._document.guide else hint
 
     def _controls(self, settings: Iterable[Setting[Any]]) -> list[QWidget]:
         """The controls of those settings that apply at present, updated to their current values."""

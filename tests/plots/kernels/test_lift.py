@@ -37,7 +37,7 @@ def assert_parts_like_the_canvas(figure, frame):
 def test_the_cut_of_the_height_is_the_canvas_boundary_at_any_rise(kernel, rise):
     frame = frame_of("moons", kernel=kernel)
     figure = lift(frame, lift=rise)
-    cut, floor = labelled(figure, "boundary"), labelled(figure, "on the canvas")
+    cut, floor = labelled(figure, "boundary"), labelled(figure, "boundary before lifting")
     tolerance = 0.005 * np.ptp(figure.z.limits)  # about two pixels
     assert_parts_like_the_canvas(figure, frame)
     assert np.abs(frame.fit.scores(cut[:, :2])).max() < tolerance

@@ -20,22 +20,23 @@ TINT = 0.55
 
 
 def support_vectors(
-    canvas: CanvasSlice, fit: DualFit, at: int, machines: Sequence[int]
+    frame: Frame, canvas: CanvasSlice, fit: DualFit, machines: Sequence[int]
 ) -> Iterator[Mark]:
     """A halo in the point's own colour and shape, which grows with α and is outlined if α < C.
 
     The tint sets it apart from a hollow test point, and the colour from the grey eraser.
     """
     x, y = canvas.place(fit.data)
-    alpha = fit.alpha(at)[:, machines].max(axis=1)
-    bound = fit.at_bound(at)[:, machines].any(axis=1)
+    alpha = fit.alpha(frame.at)[:, machines].max(axis=1)
+    bound = fit.at_bound(frame.at)[:, machines].any(axis=1)
     free = (alpha > 0) & ~bound
     growth = np.interp(np.sqrt(alpha / (alpha.max() or 1)), (0, 1), HALO)
     data = by_value(fit.data, *canvas.grouping) if canvas.grouping else fit.data
     codes = data.y if data.classes else np.zeros(len(alpha))
-    kinds = [(free, "α > 0" if fit.setup.hard else "0 < α < C", 1.1)]
+    free_label, bound_label = _labels(frame, fit)
+    kinds = [(free, free_label, 1.1)]
     if not fit.setup.hard and bound.sum() <= CROWD:  # more would be buried under their own points
-        kinds.insert(0, (bound, "α = C", 0))
+        kinds.insert(0, (bound, bound_label, 0))
     # A regression's map is already shaded in the first colour, so its halos take the second.
     colours = data.colours or (int(canvas.up is not None),)
     for chosen, label, outline in kinds:
@@ -54,6 +55,19 @@ def support_vectors(
                 yield replace(ring, layer=canvas.line_layer)
         entry = Points(x[:0], y[:0], fill=TINT / 2, width=outline, halo=True, switch=RINGS)
         yield replace(entry, label=label, unused=not chosen.any())
+
+
+def _labels(frame: Frame, fit: DualFit) -> tuple[str, str]:
+    """The legend's entries for 0 < α < C and for α = C.
+
+    A lesson says where those points lie instead. That holds only at the optimum, so a step that
+    shows the timeline keeps α.
+    """
+    if frame.guide is None or frame.guide.shows("timeline"):
+        return "α > 0" if fit.setup.hard else "0 < α < C", "α = C"
+    if fit.data.classes:
+        return "on the margin", "inside the margin or wrong"
+    return "on the tube's edge", "outside the tube"
 
 
 def moved_pairs(

@@ -65,9 +65,9 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
                 yield from _slack(canvas, fit, xi, np.column_stack(margin), colour)
     yield Line(np.empty(0), np.empty(0), colour=Ink.MUTED, width=1.5, dashed=True, label="margins")
 
-    yield from support_vectors(canvas, fit, frame.at, shown)
+    yield from support_vectors(frame, canvas, fit, shown)
     if len(shown) == 1 and frame.viewport.roomy:
-        yield from geometry(canvas, fit, frame.at, shown[0])
+        yield from geometry(frame, canvas, fit, shown[0])
     yield from moved_pairs(frame, canvas, fit, shown)
 
     if frame.settings[SIMILARITY]:

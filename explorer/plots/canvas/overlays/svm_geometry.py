@@ -10,6 +10,7 @@ from explorer.notation import number
 from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.figure import Layer, Mark, Segments, Text
 from explorer.plots.marks import ARROW_HEAD, named_arrow
+from explorer.plots.plot import Frame
 
 # In pixels. w's own length is in the inverse of the axes' units, so only its direction is drawn.
 ARROW, TICK = 64, 6
@@ -20,12 +21,12 @@ LABEL_REACH = np.array([54, 18])
 ARROW_PLACES, BRACKET_PLACES = np.linspace(0.58, 0.8, 7), np.linspace(0.25, 0.45, 7)
 
 
-def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterator[Mark]:
+def geometry(frame: Frame, canvas: CanvasSlice, fit: SvmFit, machine: int) -> Iterator[Mark]:
     """Nothing is drawn on a slice, where w points out of the plane and the margin looks wider."""
-    width = fit.widths(at)[machine]
+    width = fit.widths(frame.at)[machine]
     if not fit.linear or len(fit.data.features) > 2 or np.isinf(width):
         return
-    weights, b = fit.w(at)[machine], fit.b(at)[machine]
+    weights, b = fit.w(frame.at)[machine], fit.b(frame.at)[machine]
     w = np.array([weights[canvas.across], 0 if canvas.up is None else weights[canvas.up]])
     ends = _in_view(w, b, np.reshape(canvas.box, (2, 2)))
     if ends is None:
@@ -48,7 +49,8 @@ def geometry(canvas: CanvasSlice, fit: SvmFit, at: int, machine: int) -> Iterato
     gaps = np.minimum(places - corners[0], corners[1] - places) / unit
     room = (gaps - LABEL_REACH).min(axis=1)
     place = places[room.argmax()].clip(*(corners + np.outer([1, -1], LABEL_REACH * unit)))
-    yield Text(place[0], place[1], f"2/‖w‖ = {number(width, 3)}", backed=True, symbol="margin")
+    name = "width" if frame.guide else "2/‖w‖"  # a lesson leaves the formula for its text to derive
+    yield Text(place[0], place[1], f"{name} = {number(width, 3)}", backed=True, symbol="margin")
 
 
 def _direction(vector: Vector) -> Vector:

@@ -16,7 +16,7 @@ from explorer.plots.plot import Frame
 def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     fit = frame.fit
     assert isinstance(fit, SvrFit)
-    yield from support_vectors(canvas, fit, frame.at, [0])
+    yield from support_vectors(frame, canvas, fit, [0])
     if canvas.up is None:
         yield from _tube(frame, canvas, fit)
     yield from moved_pairs(frame, canvas, fit, [0])
