@@ -3,7 +3,6 @@
 import numpy as np
 
 from explorer.errors import ExplorerError
-from explorer.models.regression.fit import RegressionFit
 from explorer.notation import pretty
 from explorer.numerics.grid import Grid
 from explorer.numerics.optimise.costs import sigmoid
@@ -32,10 +31,10 @@ def draw(frame: Frame) -> Figure:
     assert data.y is not None
     z = Axis(pretty(data.target), around(data.y, 0.15))
     positive = index if len(data.classes) > 2 else 1
-    has_probabilities = data.classes and isinstance(fit, RegressionFit)
-    if has_probabilities:
+    shows_scores = fit.classifies and not fit.probabilistic
+    if fit.probabilistic:
         surface, z = sigmoid(surface), Axis(f"P({data.classes[positive]})", (0, 1))
-    elif data.classes:
+    elif shows_scores:
         limits = around(fit.training_scores(frame.at)[:, index], 0.15)
         z = Axis(f"score for {data.classes[positive]}", limits)
     assert z.limits is not None
@@ -43,7 +42,7 @@ def draw(frame: Frame) -> Figure:
     # Too far beyond the axis to draw.
     surface[abs(surface - (low + high) / 2) > 0.85 * (high - low)] = np.nan
 
-    label = "score" if data.classes and not has_probabilities else "h"
+    label = "score" if shows_scores else "h"
     xs, ys = np.meshgrid(grid.xs, grid.ys)
     marks: list[Mark] = [
         Mesh(xs, ys, surface, colour=Ink.RUN, opacity=0.45, label=label, symbol="h")
@@ -51,8 +50,8 @@ def draw(frame: Frame) -> Figure:
     for part in (data, data.test):
         if part is not None and part.y is not None:
             x, y = part.X[:, across], part.X[:, up]
-            heights = (part.y == positive).astype(float) if has_probabilities else part.y
-            if data.classes and not has_probabilities:  # each point lies at its own score
+            heights = (part.y == positive).astype(float) if fit.probabilistic else part.y
+            if shows_scores:  # each point lies at its own score
                 scores = (
                     fit.training_scores(frame.at) if part is data else fit.scores(part.X, frame.at)
                 )
