@@ -16,7 +16,8 @@ from explorer.render.painter import Painter
 from explorer.render.theme import Theme
 
 GAP = 12.0  # between two panels
-HEADING_ROW, SCORE_ROW = 22.0, 16.0
+HEADING_ROW, EXTRA_ROW = 22.0, 16.0  # the height of a heading's first row, and of each other
+MOST_TITLE_ROWS = 3
 # A panel's height as a share of its width: the shape aimed for, and the tallest allowed.
 BEST_SHAPE, TALLEST = 0.8, 1.25
 
@@ -110,7 +111,8 @@ def _areas(figure: Figure, room: QRectF, columns: int, gaps: QSizeF) -> tuple[li
     rows = math.ceil(len(figure.panels) / columns)
     width = max(int((room.width() + gaps.width()) / columns - gaps.width()), 10)
     one_line = all(_heading_width(panel) <= width for panel in figure.panels)
-    heading = HEADING_ROW + (0 if one_line else SCORE_ROW)
+    title_rows = max(len(title_lines(panel.figure.title, width)) for panel in figure.panels)
+    heading = HEADING_ROW + (0 if one_line else title_rows * EXTRA_ROW)
     height = (room.height() + gaps.height()) / rows - gaps.height() - heading
     height = max(int(min(height, TALLEST * width)), 10)
     across, down = width + gaps.width(), heading + height + gaps.height()
@@ -128,13 +130,26 @@ def _heading_width(panel: Panel) -> float:
     return text.width_of(panel.figure.title, bold=True) + GAP + text.width_of(score, text.NOTE_SIZE)
 
 
+def title_lines(title: str, width: float) -> list[str]:
+    """A long title goes on more lines. It breaks after commas, and between words if it must."""
+    lines: list[str] = []
+    for phrase in re.split(r"(?<=,) ", title):
+        for piece in [phrase] if text.width_of(phrase, bold=True) <= width else phrase.split():
+            longer = " ".join([*lines[-1:], piece])
+            if len(lines) == MOST_TITLE_ROWS or text.width_of(longer, bold=True) <= width:
+                lines[-1:] = [longer]
+            else:
+                lines.append(piece)
+    return [text.elided(line, width, bold=True) for line in lines]
+
+
 def _paint_heading(painter: Painter, panel: Panel, box: QRectF) -> None:
-    title = text.elided(panel.figure.title, box.width(), bold=True)
     colour = Ink.ACCENT if panel.current and painter.live else Ink.TEXT
     row = QRectF(box.left(), box.top(), box.width(), HEADING_ROW)
-    text.write(painter, row, title, text.LEFT, colour, bold=True)
+    for index, line in enumerate(title_lines(panel.figure.title, box.width())):
+        text.write(painter, row.translated(0, index * EXTRA_ROW), line, colour=colour, bold=True)
     if box.height() == HEADING_ROW:
-        row.setLeft(row.left() + text.width_of(title, bold=True) + GAP)
+        row.setLeft(row.left() + text.width_of(panel.figure.title, bold=True) + GAP)
     row.moveBottom(box.bottom())
     score = text.elided(panel.score, row.width(), text.NOTE_SIZE)
     text.write(painter, row, score, text.LEFT, Ink.MUTED, text.NOTE_SIZE)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu
 from explorer.plots.compose import compose
 from explorer.plots.plot import Frame, NoResult
 from explorer.render.axes import TickedAxis
+from explorer.render.panels import title_lines
 from explorer.scene.comparison import COMPARE
 from tests.drawn import labelled
 from tests.driver import LEFT
@@ -105,6 +106,16 @@ def test_sixteen_panels_have_one_size_and_do_not_overlap(drive):
     assert len(boxes) == 16 and all(box.size() == boxes[0].size() for box in boxes)
     assert all(app.canvas.page.contains(box) for box in boxes)
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_long_titles_go_on_more_lines_and_lose_nothing(drive):
+    app = drive("moons", compare=("class_weight=none,balanced", "sigma=0.125,0.25,0.5,1"))
+    placed = app.canvas.panels.placed[-1]
+    title, width = placed.panel.figure.title, placed.heading.width()
+    assert title_lines(title, width)[-1].endswith("σ = 1") and placed.heading.height() > 50
+    assert title_lines(title, 175) == ["class weights: balanced,", "σ = 1"]
+    assert " ".join(title_lines(title, 120)) == title
+    assert title_lines(title * 9, 120)[2].endswith("…")
 
 
 def test_a_pin_is_renamed_recalled_and_compared(drive):
