@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtWidgets import QGraphicsScene, QStyleOptionGraphicsItem
 
 from explorer.arrays import Array
 from explorer.plots.compose import shares
@@ -22,6 +22,7 @@ from explorer.render.theme import Theme, font
 from explorer.render.ticks import Ticks, ticks
 
 TICK_ROW = 22.0  # the height of the row of tick labels
+EDGE = 4.0  # no tick label is as near as this to its axis
 HIT_TOLERANCE = 3.0  # how many pixels outside a marker the pointer still counts as on it
 
 
@@ -36,6 +37,7 @@ class TickedAxis(pg.AxisItem):
         self.setStyle(tickFont=font(TICK_SIZE), tickAlpha=255, hideOverlappingLabels=60)
         self.setStyle(autoExpandTextSpace=False, textFillLimits=[(0, 1e9)])
         self.setZValue(-1)
+        self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)  # for `exposedRect`
         self._shown: tuple[object, ...] = ()
         self._specs: Any = None
 
@@ -51,10 +53,15 @@ class TickedAxis(pg.AxisItem):
             self.setMaximumSize(box.size())
             self.setGeometry(box)
 
-    def paint(self, qt: QPainter, *_: object) -> None:
+    def paint(
+        self, qt: QPainter, option: QStyleOptionGraphicsItem | None = None, _: object = None
+    ) -> None:
         self._specs = self._specs or self.generateDrawSpecs(qt)
         if self._specs:
-            self.drawPicture(qt, *self._specs)
+            line, marks, labels = self._specs
+            # Repainting the inside of the axes exposes only this axis's edge.
+            edge = option and min(option.exposedRect.width(), option.exposedRect.height()) < EDGE
+            self.drawPicture(qt, line, marks, [] if edge else labels)
 
 
 class Axes:

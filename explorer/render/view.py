@@ -52,6 +52,9 @@ class FigureView(pg.GraphicsView):
         # We request each repaint ourselves. Otherwise a change to the axes would cause a second.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
+        # `drawBackground` covers every pixel, so Qt need not clear them first.
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._arranged: object = None
         self._ready = True
 

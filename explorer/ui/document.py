@@ -1,6 +1,6 @@
 """The scene being worked on, with its undo history and the file that it came from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from explorer.scene.lessons.steps import at_step, begun, free_since
 from explorer.scene.scene import Box, Scene
 from explorer.scene.sources import is_scene_file
 from explorer.ui.engine.fit_schedule import Change
+from explorer.ui.engine.throttle import Throttle
 
 MOST_UNDO = 200
 LOCKED = "The points are locked in this step."
@@ -63,6 +64,7 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self.history.setUndoLimit(MOST_UNDO)
         self.in_gesture = False
+        self.throttle = Throttle(self)
         self.authoring = False  # the lesson is being edited, so its step limits nothing
         self.whole_app = False  # it is on show, though the lesson's step may need less
         self._gesture_edit: _Edit | None = None  # the edit that the present gesture extends
@@ -196,7 +198,15 @@ class Document(QObject):
         self.end_gesture()
         self.in_gesture = True
 
+    def drag(self, edit: Callable[[], None]) -> None:
+        """Make an edit that the next one supersedes. In a gesture, only one a frame is made."""
+        if self.in_gesture:
+            self.throttle.submit(edit)
+        else:
+            edit()
+
     def end_gesture(self) -> None:
+        self.throttle.flush()
         was_in, edit = self.in_gesture, self._gesture_edit
         self.in_gesture, self._gesture_edit = False, None
         if was_in:

@@ -37,6 +37,8 @@ CURVE_STEP = 2
 # Pixels between the nodes of a field that must be ready within a frame, whatever the screen's
 # density. That is all a smooth field needs. A sharp one is drawn again, with a node for each pixel.
 FIELD_STEP = 2
+# The most nodes of a field during a drag or while a run plays. Its contours still look smooth.
+NODES_IN_MOTION = 112**2
 # With more points than this, lines are drawn in front of them.
 CROWD = 1000
 
@@ -200,6 +202,8 @@ def lay_out(frame: Frame) -> CanvasSlice | None:
     sharp = frame.time_budget > 1 or (frame.time_budget == 1 and nodes == np.inf)
     most = frame.viewport.pixels if sharp else usual_nodes(frame.viewport)
     nodes = frame.time_budget * min(nodes, most)
+    if frame.time_budget < 1:
+        nodes = min(nodes, NODES_IN_MOTION)
     grouping = few_valued(data) if up is None and _is_regression(frame) else None
     if grouping and not grouping[0].value_at(origin[span := grouping[1]]):
         origin = np.r_[origin[: span.start], encoding.typical(origin)[span], origin[span.stop :]]

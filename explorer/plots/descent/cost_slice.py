@@ -22,6 +22,7 @@ from explorer.scene.scene import Box
 # Grid nodes along each side. Where J is slow to compute, fewer are used and interpolated.
 NODES = 120
 FEWEST_NODES = 18
+STEP_IN_MOTION = 6  # pixels between nodes
 # How many single-row losses can be computed in one frame.
 LOSSES_PER_FRAME = 700_000
 CONTOUR_LEVELS = 11
@@ -226,14 +227,22 @@ class CostGrid:
         return np.where(inside, found, np.nan)
 
 
-def cost_grid(section: CostSlice, box: Box, time_budget: float) -> CostGrid:
+def cost_grid(section: CostSlice, box: Box, time_budget: float, detail: int = NODES) -> CostGrid:
+    """J on `detail` nodes a side, interpolated from as many as the time allows."""
     effort, budget = section.landscape.cost.effort, LOSSES_PER_FRAME * time_budget
-    nodes = int(np.clip(np.sqrt(budget / effort), FEWEST_NODES, NODES))
-    return _cached_grid(section, box, nodes, int(min(budget / nodes**2, effort)))
+    nodes = int(np.clip(np.sqrt(budget / effort), FEWEST_NODES, detail))
+    return _cached_grid(section, box, detail, nodes, int(min(budget / nodes**2, effort)))
+
+
+def detail_for(frame: Frame) -> int:
+    """The nodes along each side of a flat plot. In motion, a small plot has fewer."""
+    side = max(frame.viewport.width, frame.viewport.height)
+    in_motion = int(np.clip(side / STEP_IN_MOTION, FEWEST_NODES, NODES))
+    return in_motion if frame.time_budget < 1 else NODES
 
 
 @lru_cache(maxsize=6)
-def _cached_grid(section: CostSlice, box: Box, nodes: int, rows: int) -> CostGrid:
+def _cached_grid(section: CostSlice, box: Box, detail: int, nodes: int, rows: int) -> CostGrid:
     cost = section.landscape.cost
     fine, coarse = (
         Grid(
@@ -243,16 +252,16 @@ def _cached_grid(section: CostSlice, box: Box, nodes: int, rows: int) -> CostGri
             np.linspace(*box[:2], n),
             np.linspace(*box[2:], n),
         )
-        for n in (NODES, nodes)
+        for n in (detail, nodes)
     )
     if isinstance(cost, RegressionCost) and rows < 0.9 * cost.effort:
         heights = _estimate(cost, coarse, rows)
     else:
         heights = cost.on_grid(coarse)
-    if nodes < NODES:
+    if nodes < detail:
         heights = _cubic(coarse.ys, fine.ys) @ heights @ _cubic(coarse.xs, fine.xs).T
     heights = np.where(np.isfinite(heights), heights, np.nan)
-    return CostGrid(section, box, fine, heights, rough=nodes < NODES / 2)
+    return CostGrid(section, box, fine, heights, rough=nodes < NODES / 2 or detail < NODES)
 
 
 def _estimate(cost: RegressionCost, grid: Grid, rows: int) -> Matrix:

@@ -17,6 +17,7 @@ from explorer.plots.descent.cost_slice import (
     CostGrid,
     CostSlice,
     cost_grid,
+    detail_for,
     extent,
     slice_hints,
     slice_of,
@@ -44,7 +45,7 @@ def draw(frame: Frame) -> Figure:
         box = extent(section, frame.viewport)
     if frame.zoom:
         box = frame.viewport.squared(frame.zoom)
-    sampled = cost_grid(section, box, frame.time_budget)
+    sampled = cost_grid(section, box, frame.time_budget, detail_for(frame))
     readout = ""
     if frame.focus.at:
         value = section.landscape.cost(section.theta_at(*frame.focus.at))[0]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
@@ -106,6 +107,7 @@ class Pointer(QObject):
         if drawn is None or value is None or drawn.frame.scene.layout != document.scene.layout:
             return None
         follow: Follow | None = None
+        brushing = False
         if canvas:
             document.hold_box(canvas.slice.box)
         pick = drawn.plot.pick_beside if axes is card.beside_axes else drawn.plot.pick
@@ -124,6 +126,7 @@ class Pointer(QObject):
                 row = None  # rows have gone since this was drawn, so its numbers are out of date
             tool, point_kind = self._tool_state.tool, self._tool_state.point_kind
             follow = tool.begin(Press(document, canvas, *value, row, point_kind, secondary))
+            brushing = tool.radius > 0
             if tool.repeats:
                 self._repeats.start()
         if follow is None:
@@ -136,7 +139,11 @@ class Pointer(QObject):
             if value and document.scene.layout == drawn.frame.scene.layout:  # a key may change it
                 follow(*value)
 
-        return along
+        return along if brushing else self._once_a_frame(along)
+
+    def _once_a_frame(self, drag: Callable[[QPointF], None]) -> Callable[[QPointF], None]:
+        """For a drag in which only the newest place matters."""
+        return lambda place: self._document.drag(partial(drag, place))
 
     def _hold_view(self) -> None:
         """Fix the plot's limits during the drag. They would otherwise move with the new run."""
@@ -157,7 +164,7 @@ class Pointer(QObject):
                     Box(*(corners + np.diff(corners) * shift[:, None]).ravel().tolist()), canvas
                 )
 
-        return pan
+        return self._once_a_frame(pan)
 
     def _turning(self, start: QPointF) -> Callable[[QPointF], None]:
         card, (azimuth, elevation) = self._card, self._card.turn
@@ -189,6 +196,7 @@ class Pointer(QObject):
 
     def _release(self) -> None:
         self._repeats.stop()
+        self._document.throttle.flush()
         then, dragged = self._at_release, self._drag
         self._drag = self._at_release = None
         if then:

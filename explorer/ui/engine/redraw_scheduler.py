@@ -13,7 +13,7 @@ from explorer.models.settings import Hint
 from explorer.plots.plot import Focus, Frame, NoResult, Study
 from explorer.ui.canvas.card import Card
 from explorer.ui.document import Document
-from explorer.ui.engine.figure_jobs import SHOW_AFTER, Batch, Description, draw_all
+from explorer.ui.engine.figure_jobs import SHOW_AFTER, Batch, Description, Drawn, draw_all
 from explorer.ui.engine.schedule import Drawing, Schedule
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.studies import Studies
@@ -30,6 +30,7 @@ class RedrawScheduler(QObject):
         self.description = Description()
         self._cards, self._fits = cards, solver.fits
         self._document, self._guide = document, document.guide
+        self._late: dict[Card, Drawn] = {}  # figures that wait for the next frame
         self._schedule = Schedule(cards, solver.fits, perf_counter)
         self._studies = Studies(self, lambda: self._schedule.studies_wait(document.in_gesture))
         self._worker = Worker(self, quiet=SHOW_AFTER)
@@ -46,7 +47,7 @@ class RedrawScheduler(QObject):
 
     @property
     def idle(self) -> bool:
-        return self._schedule.idle and self._studies.idle
+        return self._schedule.idle and self._studies.idle and self._document.throttle.idle
 
     @property
     def hints(self) -> dict[str, Hint]:
@@ -126,11 +127,15 @@ class RedrawScheduler(QObject):
             raise report.error
 
     def _show(self, drawing: Drawing[Card], batch: Batch, finished: bool) -> None:
+        due, self._late = self._late, {}
         for card, drawn in zip(drawing.views, batch.drawn, strict=False):
+            (self._late if card in drawing.late else due)[card] = drawn
+        for card, drawn in due.items():
             card.show_drawn(drawn)
         if finished:
             self.description = batch.description or self.description
             shown = [card.drawn for card in self._schedule.shown if card.drawn]
             self._studies.want([drawn.study_request for drawn in shown if drawn.study_request])
             self.shown.emit()
+            self._document.throttle.flush()
             self._cards[0].paint_window()

@@ -16,6 +16,8 @@ from explorer.ui.engine.playback import Clock
 
 # Seconds to wait for a fit before an edit is drawn with the old fit, or with none.
 WAIT_WITH_OLD_FIT, WAIT_WITH_NO_FIT = 0.02, 0.12
+# Seconds without a move, after which the views that missed their turn in a drag catch up.
+PAUSE = 0.02
 REST = 0.09  # seconds without a redraw, after which a rough figure is drawn finely
 # How many frames' time a figure may take.
 BUDGET_IN_MOTION, USUAL_BUDGET, BUDGET_AT_REST = 0.25, 1.0, 16.0
@@ -41,6 +43,7 @@ V = TypeVar("V", bound=PlotView)
 class Drawing(Generic[V]):
     views: Sequence[V]  # in the order in which to draw them
     panel: bool  # whether to work out the panel's contents too
+    late: Sequence[V] = ()  # those of the views whose figures are shown with the next drawing's
 
 
 class Schedule(Generic[V]):
@@ -51,7 +54,7 @@ class Schedule(Generic[V]):
         self.row: int | None = None  # of the point under the pointer
         self._views, self._fits, self._playback, self._clock = views, fits, fits.playback, clock
         self._stale: set[V] = set()
-        self._panel_is_stale = self._drawing = False
+        self._panel_is_stale = self._drawing = self._any_late = False
         self._stale_since = self._drawn_at = clock()
         self._turn = 0
         self._drawn = fits.scene  # that of the last drawing
@@ -67,6 +70,11 @@ class Schedule(Generic[V]):
         """Whether every figure on show is up to date, and as fine as it will get."""
         self._notice_changes()
         return not (self._drawing or self._has_work()) and self._refine_at() is None
+
+    @property
+    def _lead(self) -> V | None:
+        """The view under the pointer, or else the first."""
+        return max(self.shown, key=lambda view: view.has_pointer, default=None)
 
     def studies_wait(self, in_gesture: bool) -> bool:
         """Studies make many fits, which would slow the main fit or a drag. Any thread may ask."""
@@ -103,22 +111,24 @@ class Schedule(Generic[V]):
             self.outdate((view for view in self.shown if view.rough), keep_detail=True)
         if not self._has_work() or self._clock() < self._draw_at():
             return None
-        # The lead is the view under the pointer, or else the first.
-        lead = max(self.shown, key=lambda view: view.has_pointer, default=None)
+        lead = self._lead
         others = [view for view in self.shown if view in self._stale and view is not lead]
         panel, still = self._panel_is_stale, self.time_budget == USUAL_BUDGET
+        late: list[V] = []
         if self._fits.dragging and (waiting := len(others) + int(panel)):
             # The lead is drawn at every frame. The others and then the panel take turns.
             turn = self._turn % waiting
             others, panel = others[turn : turn + 1], turn == len(others)
             self._turn += 1
+            # A figure is made in one frame and painted in the next, so that no frame is long.
+            late = others if lead in self._stale else []
         elif lead in self._stale and self._fits.unpainted and not self._fits.busy and still:
             others, panel = [], False  # the answer to a click is painted before the rest is drawn
         views = [lead, *others] if lead and lead in self._stale else others
         self._stale.difference_update(views)
         self._panel_is_stale &= not panel
-        self._drawing, self._drawn = True, self._fits.scene
-        return Drawing(views, panel)
+        self._drawing, self._drawn, self._any_late = True, self._fits.scene, bool(late)
+        return Drawing(views, panel, late)
 
     def next_wake(self) -> float | None:
         """The time at which there will be something to do, even if no event comes first."""
@@ -142,11 +152,13 @@ class Schedule(Generic[V]):
         self._panel_is_stale = True
 
     def _has_work(self) -> bool:
-        return self._panel_is_stale or not self._stale.isdisjoint(self.shown)
+        return self._panel_is_stale or self._any_late or not self._stale.isdisjoint(self.shown)
 
     def _draw_at(self) -> float:
         """An edit waits briefly for its fit, so that a quick fit appears in the same frame."""
         fits = self._fits
+        if fits.dragging and self._lead not in self._stale:
+            return self._stale_since + PAUSE
         if not fits.busy or fits.unpainted:
             return self._stale_since
         # While a slider moves and the points do not, the old fit would give the same picture again.

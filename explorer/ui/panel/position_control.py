@@ -1,5 +1,6 @@
 """The control for the slice: a slider for a number or a date, and a menu for a category."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -106,7 +107,7 @@ class PositionControl(SettingControl):
         index = self.sender().property("column")
         value = self._scale(index).value(position)
         dates = self._hint.dates.get(index)
-        self._set(index, dates.text(value) if dates else value)
+        self._document.drag(partial(self._set, index, dates.text(value) if dates else value))
 
     def _type(self) -> None:
         index = self.sender().property("column")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -65,7 +66,7 @@ class NumberControl(SettingControl):
         return text
 
     def _slide(self, position: int) -> None:
-        self.commit(self._scale.value(position))
+        self._document.drag(partial(self.commit, self._scale.value(position)))
 
 
 class ChoiceControl(SettingControl):

@@ -299,8 +299,17 @@ def test_an_approximate_fit_is_made_exact_when_the_drag_ends(machine, answered_f
     assert not machine.answer().fits.busy and surely_finished(machine.fits.fit)
 
 
+def test_in_a_drag_a_side_view_is_painted_a_frame_after_it_is_drawn(machine):
+    frame = machine.drag_frame()
+    assert frame.late == frame.views[1:] != []
+    assert not machine.wake().late
+    assert not any(machine.edit().answer().draw().late for _ in range(3))
+
+
 def test_when_a_drag_pauses_those_that_missed_their_turn_catch_up(machine):
-    frames = machine.drag_frame(), machine.draw(), machine.draw()
+    frames = [machine.drag_frame()]
+    assert machine.draw() is None, "the next move should not have to wait for them"
+    frames += machine.wake(), machine.wake()
     assert {view for frame in frames for view in frame.views} == set(machine.views)
     assert any(frame.panel for frame in frames) and machine.schedule.idle
 
