@@ -322,7 +322,7 @@ class Monkey:
 
     def lesson(self):
         for _ in range(3):
-            self.operate_within(self.window.page_frame)
+            self.operate_within(self.window.arrangement.page_frame)
 
     def teach(self):
         window, choice = self.window, self.random.random()

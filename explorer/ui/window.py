@@ -1,32 +1,28 @@
-"""The main window, which creates its parts, lays them out and connects them."""
+"""The main window, which creates its parts, connects them and runs the toolbar's commands."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
-    QGridLayout,
-    QHBoxLayout,
     QLineEdit,
     QMainWindow,
     QMessageBox,
     QPlainTextEdit,
-    QWidget,
 )
 
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.render.export.offscreen import Snapshot
 from explorer.scene import edits, pins
-from explorer.scene.comparison import is_side_by_side
 from explorer.scene.scene import Scene
+from explorer.ui.arrangement import Arrangement
 from explorer.ui.canvas.annotating import Annotating
 from explorer.ui.canvas.card import Card
 from explorer.ui.canvas.gestures import ToolState
 from explorer.ui.canvas.live_canvas import LiveCanvas
-from explorer.ui.canvas.plots_area import GAP, RIM, PlotsArea
 from explorer.ui.canvas.pointer import Pointer
 from explorer.ui.document import Document
 from explorer.ui.engine.playback import INSTANT
@@ -34,16 +30,16 @@ from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Background
 from explorer.ui.export.finished import surely_finished
-from explorer.ui.files.autosave import is_shelved
 from explorer.ui.files.files import Files
+from explorer.ui.files.greeting import greet
 from explorer.ui.files.quitting import Quitting
 from explorer.ui.help import help_dialog
-from explorer.ui.panel import panel
+from explorer.ui.panel.panel import Panel
 from explorer.ui.style import Style
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
-from explorer.ui.widgets import RoundedFrame, finish_typing
+from explorer.ui.widgets import finish_typing
 
 if TYPE_CHECKING:
     from explorer.ui.export.exporter import Exporter
@@ -51,10 +47,6 @@ if TYPE_CHECKING:
     from explorer.ui.lessons.lessons import Lessons
     from explorer.ui.table.points import PointsTable
     from explorer.ui.teaching.teaching import Teaching
-
-WELCOME = (
-    "Click to add a point, drag to move one. With a classifier, right-click for the next class."
-)
 
 
 class Window(QMainWindow):
@@ -77,14 +69,14 @@ class Window(QMainWindow):
         self.scheduler = RedrawScheduler(self.cards, self.document, self.solver)
         self.files = Files(self, self.document, memory)
         self.quitting = Quitting(self, self.files, self.document)
-        self.panel = panel.Panel(self.document, self.appearance)
+        self.panel = Panel(self.document, self.appearance)
         self.timeline = Timeline(self.solver)
-        self._area = PlotsArea(self.cards)
-        self.left, self.page_frame = QHBoxLayout(), RoundedFrame(RIM)  # for a lesson's step
         self.toolbar = Toolbar(
             self, self, self.document, self.files, self.appearance, self.tool_state
         )
-        self.toast = Toast(self, self.timeline.bar, self._area)
+        self.addToolBar(self.toolbar)
+        self.arrangement = Arrangement(self)
+        self.toast = Toast(self, self.timeline.bar, self.arrangement.area)
         self._annotating = [Annotating(card, self.document) for card in self.cards]
         for each in self._annotating:
             each.said.connect(self.toast.say)
@@ -97,8 +89,6 @@ class Window(QMainWindow):
         ]
         self.problem: QMessageBox | None = None
         self._lesson_shown: object = None
-        self._editing = self.presenting = False  # as `teaching` last reported
-        self._lay_out()
         self.setWindowIcon(QIcon("icons:ml-explorer.svg"))
         self.scheduler.shown.connect(self._follow_figures)
         self.appearance.changed.connect(self._restyle)
@@ -131,10 +121,10 @@ class Window(QMainWindow):
 
         lessons = Lessons(self.document, self.solver, self.appearance, self._memory)
         lessons.opening.connect(self.files.open_scene)
-        lessons.turned.connect(self.arrange_side)
+        lessons.turned.connect(self.arrangement.choose_drawer)
         lessons.left.connect(self._close_lessons)
         self._parts.append(lessons)
-        self._area.lessons.hold(lessons)
+        self.arrangement.area.lessons.hold(lessons)
         QTimer.singleShot(0, self, lessons.resume)
         return lessons
 
@@ -142,7 +132,7 @@ class Window(QMainWindow):
     def guidance(self) -> "Guidance":
         from explorer.ui.lessons.guidance import Guidance
 
-        return Guidance(self, self.lessons, self._area)
+        return Guidance(self)
 
     @cached_property
     def table(self) -> "PointsTable":
@@ -150,7 +140,7 @@ class Window(QMainWindow):
 
         table = PointsTable()
         table.edited.connect(self.document.edit)
-        self._area.table.hold(table)
+        self.arrangement.area.table.hold(table)
         return table
 
     @cached_property
@@ -162,8 +152,12 @@ class Window(QMainWindow):
         )
         teaching.changed.connect(self._follow_teaching)
         self._parts.append(teaching)
-        self._area.editor.hold(teaching.editor)
+        self.arrangement.area.editor.hold(teaching.editor)
         return teaching
+
+    @property
+    def presenting(self) -> bool:
+        return "teaching" in vars(self) and self.teaching.presenting
 
     @property
     def idle(self) -> bool:
@@ -181,23 +175,7 @@ class Window(QMainWindow):
         return None if self.solver.busy else self.solver.fit
 
     def greet(self, resume: bool) -> None:
-        """Restore unsaved work, or offer once to do so. At the first start, show a hint."""
-        draft = next(iter(self.files.autosave.left_behind()), None)
-        if draft and resume and not is_shelved(draft):
-            self.files.recover(draft)
-        elif draft and draft.stem != self._memory.value("offered"):
-            self._memory.setValue("offered", draft.stem)
-            offer = "There is unsaved work from before. It stays under File > Recent."
-            self.toast.say(offer, "Open it", partial(self.files.recover, draft))
-        elif not (self._memory.value("welcomed") or self.document.scene.lesson):
-            self.toast.say(WELCOME, "Lessons", self.toolbar.lessons.trigger)
-            # It lies over the timeline, and has done its job once the user has begun.
-            self.document.history.indexChanged.connect(self._hide_welcome)
-        self._memory.setValue("welcomed", True)
-
-    def _hide_welcome(self) -> None:
-        if self.toast.label.text() == WELCOME:
-            self.toast.hide()
+        greet(self, self._memory, resume)
 
     def complain(self, message: str, details: str = "") -> None:
         if self.problem and self.problem.isVisible():
@@ -228,16 +206,16 @@ class Window(QMainWindow):
             pointer.reset_view()
 
     def toggle_lessons(self) -> None:
-        if self._editing:
+        if self.document.authoring:
             self.teaching.close_editor()
         self.toolbar.table.setChecked(False)
-        self.arrange_side()
+        self.arrangement.choose_drawer()
         if self.toolbar.lessons.isChecked() and self.lessons.browsing:
             self.lessons.gallery.setFocus()
 
     def toggle_table(self) -> None:
         self.toolbar.lessons.setChecked(False)
-        self.arrange_side()
+        self.arrangement.choose_drawer()
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -312,67 +290,25 @@ class Window(QMainWindow):
     def _annotated(self) -> Annotating:
         return max(self._annotating, key=lambda each: each.attention)
 
-    def _lay_out(self) -> None:
-        self.setCentralWidget(centre := QWidget())
-        grid = QGridLayout(centre)
-        grid.setSpacing(GAP)
-        grid.setContentsMargins(GAP, GAP - 2, GAP, GAP)
-        self.left.addWidget(self.page_frame)
-        self.left.addWidget(self.panel)
-        self.page_frame.hide()
-        grid.addLayout(self.left, 0, 0)
-        grid.setColumnStretch(1, 1)
-        grid.addWidget(self._area, 0, 1)
-        grid.addWidget(self.timeline, 1, 0, 1, 2)
-        grid.setRowStretch(0, 1)
-        self.addToolBar(self.toolbar)
-        self._area.centre.setFocus()
-
-    def arrange_side(self) -> None:
-        if self.presenting:
-            self._area.open_drawer(None)
-        elif self.toolbar.table.isChecked():
-            self._area.open_drawer(self._area.table, whole=True)
-        elif self._editing:
-            self._area.open_drawer(self._area.editor, whole=True)
-        elif self.toolbar.lessons.isChecked() and not self.document.guide:
-            self._area.open_drawer(self._area.lessons, whole=self.lessons.browsing)
-        else:
-            self._area.open_drawer(None)
-
     def _follow_teaching(self) -> None:
-        self._editing, self.presenting = self.teaching.editing, self.teaching.presenting
+        editing = self.document.authoring
         self.toolbar.setHidden(self.presenting)
         self.toolbar.table.setChecked(False)
-        self.toolbar.lessons.setChecked(bool(self.document.scene.lesson) and not self._editing)
-        self.document.set_authoring(self._editing)
+        self.toolbar.lessons.setChecked(bool(self.document.scene.lesson) and not editing)
         if self.presenting:
-            self._area.centre.setFocus()
+            self.cards[0].setFocus()
             self.document.show_whole_app(False)
-        self.arrange_side()
-        self.guidance.follow()
+        self.arrangement.choose_drawer()
+        if "guidance" in vars(self) or not editing:  # the editor opens sooner without it
+            self.guidance.follow()
 
     def _close_lessons(self) -> None:
         self.toolbar.lessons.setChecked(False)
-        self.arrange_side()
-
-    def size_panel(self) -> None:
-        """On a lesson's page, the panel is as wide as the page. In a lecture it may be less."""
-        on_page = self.left.indexOf(self.panel) < 0
-        width = round(panel.WIDTH * (1 + 0.6 * (self.appearance.magnification - 1)))
-        step = self.document.guide
-        only_readings = bool(step and not (on_page or step.controls or step.shows("formulas")))
-        self.panel.scroller.setMaximumHeight(0 if only_readings else self.maximumHeight())
-        top = Qt.AlignmentFlag.AlignTop
-        self.left.setAlignment(self.panel, top if only_readings else Qt.AlignmentFlag(0))
-        self.panel.setMinimumWidth(0 if on_page else width // 2 if only_readings else width)
-        self.panel.setMaximumWidth(self.maximumWidth() if on_page else width)
+        self.arrangement.choose_drawer()
 
     def _restyle(self) -> None:
-        magnification = self.appearance.magnification
-        self.size_panel()
         for card in self.cards:
-            card.theme, card.magnification = self.appearance.theme, magnification
+            card.theme, card.magnification = self.appearance.theme, self.appearance.magnification
             card.arrange()
         self.timeline.refresh()
 
@@ -388,7 +324,6 @@ class Window(QMainWindow):
             self.toolbar.lessons.setChecked(True)
             self.toggle_lessons()
             self.guidance.follow()
-        self._area.widen(is_side_by_side(document.scene))
         self._show_formulas()
 
     def _follow_figures(self) -> None:

@@ -48,7 +48,6 @@ class Files(QObject):
         self._window, self._document, self._memory = window, document, memory
         self.autosave = Autosave(document, Path(memory.fileName()).parent / "unsaved")
         self.destination = Destination(window, self.data_files)
-        self.keeps_lesson = False  # a lesson is being written, so other data is for its next step
         self._importing: Path | None = None
         self._given: UndecidedFile | None = None  # on the command line, for the file being imported
         self._opened_data: set[Path] = set()
@@ -225,7 +224,7 @@ class Files(QObject):
 
     def _open_data(self, scene: Scene, origin: Origin | None = None) -> None:
         name, before = f"open {scene.table.name}", self._document.scene
-        if self.keeps_lesson:
+        if self._document.authoring:  # other data is then for the lesson's next step
             self._document.switch(replace(scene, lesson=before.lesson, work=before.work), name)
             self._note_files(origin or self._document.origin)
         else:

@@ -7,57 +7,43 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.plots.symbols import SYMBOLS
 from explorer.scene.lessons.steps import plots_shown, set_up
-from explorer.ui.canvas.plots_area import PlotsArea
-from explorer.ui.lessons.lessons import Lessons
 from explorer.ui.lessons.spotlight import Spotlight
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
 
-PAGE_WIDTH = 400  # about 50 characters a line
-
 
 class Guidance(QObject):
     """While a step needs less than the whole app, its page takes the panel's place and holds it."""
 
-    def __init__(self, window: "Window", lessons: Lessons, area: PlotsArea) -> None:
+    def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._window, self._lessons, self._area = window, lessons, area
-        self._guided, self._symbol = False, ""
+        self._window, self._symbol = window, ""
         self.highlight = Spotlight(window, window.appearance)
         self.hovered = Spotlight(window, window.appearance)
-        lessons.page.pointed.connect(self._light)
+        window.lessons.page.pointed.connect(self._light)
         window.panel.formulas.pointed.connect(self._light)
         window.document.changed.connect(self.follow)
-        window.appearance.changed.connect(self.follow)
+        window.appearance.changed.connect(self._highlight)
         window.scheduler.shown.connect(self._highlight)
         window.solver.playback_changed.connect(self._skip_hidden_run)
 
     def follow(self) -> None:
-        window, document = self._window, self._window.document
+        window = self._window
+        document, arrangement = window.document, window.arrangement
         scene, step = document.scene, document.guide
-        guided = step is not None and not window.presenting  # a lecture has a caption instead
-        if guided != self._guided:
-            self._guided = guided
-            window.panel.embed(guided)
-            if guided:
-                window.page_frame.hold(self._lessons)
-                self._lessons.page.controls.addWidget(window.panel)
-            else:
-                window.left.addWidget(window.panel)
-                self._area.lessons.hold(self._lessons)
-            window.page_frame.setVisible(guided)
-            window.arrange_side()
-        window.size_panel()
+        arrangement.show_page(bool(step) and not window.presenting)  # a lecture has a caption
+        arrangement.size_panel()
         if window.toolbar.table.isChecked() and not document.shows("table"):
             window.toolbar.table.setChecked(False)
-            window.arrange_side()
-        window.page_frame.setFixedWidth(round(PAGE_WIDTH * window.appearance.magnification))
+            arrangement.choose_drawer()
         window.timeline.setVisible(document.shows("timeline"))
         needs_panel = not step or step.controls or step.shows("readings") or step.shows("formulas")
         window.panel.setVisible(bool(needs_panel))
         limited = scene.lesson if step else None
-        self._area.limit(plots_shown(limited, scene.work.at) if limited else len(window.cards))
+        arrangement.area.limit(
+            plots_shown(limited, scene.work.at) if limited else len(window.cards)
+        )
         self._highlight()
 
     def _skip_hidden_run(self) -> None:

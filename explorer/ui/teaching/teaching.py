@@ -27,8 +27,8 @@ class Teaching(QObject):
         style: Style,
     ) -> None:
         super().__init__(window)
-        self._document, self._files = document, files
-        self._wants_editor = self._was_editing = False
+        self._document = document
+        self._wants_editor = False
         self._origin = document.origin
         self.editor = StepEditor(document, solver, scheduler, style)
         self.presenter = Presenter(window, document, style)
@@ -80,9 +80,9 @@ class Teaching(QObject):
         return [*self.editor.workers, *self.homework.workers, self.presenter.caption.worker]
 
     def _follow(self) -> None:
-        if self.editing != self._was_editing:
+        if self.editing != self._document.authoring:
             self._announce()
 
     def _announce(self) -> None:
-        self._was_editing = self._files.keeps_lesson = self.editing
+        self._document.set_authoring(self.editing)
         self.changed.emit()

@@ -32,7 +32,7 @@ def test_a_drawing_is_still_there_after_going_back_but_not_after_starting_again(
 def test_a_toast_leaves_the_pages_buttons_clear(drive):
     window = drive(checked(load_lesson("sigmoid"))).window
     window.toast.say("The points are locked in this step.")
-    assert not place_of(window.toast).intersects(place_of(window.page_frame))
+    assert not place_of(window.toast).intersects(place_of(window.arrangement.page_frame))
 
 
 def test_the_panel_scrolls_to_the_highlighted_control(qtbot, drive):
