@@ -1,4 +1,4 @@
-from tests.scene.lessons.student import choose, gram_of, worked
+from tests.scene.lessons.student import choose, facts, gram_of, worked
 
 
 def fails(scene):
@@ -11,8 +11,14 @@ def passing_combination(scene):
     )
 
 
+def whole_diagonal_is_darkest(scene):
+    """It is so for every tree, and not only for the support vectors."""
+    K = gram_of(scene).K
+    return int((K.diagonal() == K.max(axis=1)).all() and facts(scene)["support_vectors"] < len(K))
+
+
 SOLUTIONS = {4: [choose(kernel="gaussian(0.5)+linear")]}
-ANSWERS = {2: fails, 3: passing_combination}
+ANSWERS = {1: whole_diagonal_is_darkest, 2: fails, 3: passing_combination}
 
 
 def test_the_gaussian_passes_and_a_difference_fails():

@@ -2,26 +2,15 @@ import numpy as np
 
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.plot import Frame
-from tests.scene.lessons.student import choose, facts, fitted, worked
-
-NAME = "choosing-a-kernel"
+from tests.scene.lessons.student import choose, fitted
 
 
-def errors(scene):
-    """The rows of the Scores plot, for the powers 2, 4 and 8."""
+def best_power(scene):
+    """The row of the Scores plot with the least CV error. The rows are the powers 8, 4 and 2."""
     study = PLOTS["scores"].study
     *_, found = study.answer(study.ask(Frame(scene, fitted(scene))))
-    return [found[each] for each in (*scene.pins, None)]
+    return np.argmin([found[each].validation for each in (None, *scene.pins)])
 
 
-SOLUTIONS = {1: [choose(power=8)], 3: [choose(sigma="auto"), choose(C="auto")]}
-ANSWERS = {2: lambda scene: np.argmin([each.validation for each in errors(scene)])}
-
-
-def test_the_highest_power_has_the_lowest_training_error():
-    assert np.argmin([each.training for each in errors(worked(NAME, 2))]) == 2
-
-
-def test_the_test_trees_do_not_change_the_choice():
-    chosen, tested = facts(worked(NAME, 3)), facts(worked(NAME, 4))
-    assert (tested["sigma"], tested["C"], tested["test_rows"]) == (chosen["sigma"], chosen["C"], 60)
+SOLUTIONS = {1: [choose(power=8)]}
+ANSWERS = {2: lambda scene: int(best_power(scene) != 0), 3: best_power}

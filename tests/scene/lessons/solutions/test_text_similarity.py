@@ -20,9 +20,10 @@ SOLUTIONS = {5: [choose(holdout=0.3)]}
 ANSWERS = {
     1: lambda scene: len(shared_words(scene)),
     2: lambda scene: np.dot(*fitted(scene).data.X[[CAKE, LOST_GAME]]),
+    3: lambda scene: int(shared_words(scene) == ["the"]),
     4: topics_mix,
 }
 
 
-def test_the_messages_on_different_topics_share_only_the():
-    assert shared_words(worked("text-similarity", 3)) == ["the"]
+def test_the_svm_first_learns_from_twelve_messages():
+    assert len(fitted(choose(holdout=0.8)(worked("text-similarity", 5))).data) == 12
