@@ -37,10 +37,11 @@ def test_an_answer_agrees_with_the_fit(name):
         step, where = scene.step, f"step {number}"
         if number in computed:
             assert is_right(step, computed[number](scene)), where
-        elif step.choices and step.check:
-            assert goals.is_met(step.check, KEYS, facts(scene)), where
         elif step.asks_number:
             assert step.check, f"{where} needs a check, or an entry in ANSWERS"
+        if step.check and step.choices:
+            assert goals.is_met(step.check, KEYS, facts(scene)), where
+        elif step.check:
             (subject,) = goals.parse(f"{step.check} == 0", KEYS)
             assert is_right(step, subject.value(facts(scene))), where
         assert (step.answer is not None) == bool(step.choices or step.asks_number), where

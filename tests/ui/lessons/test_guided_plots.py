@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
+
 from explorer.plots.catalogue import checked
 from explorer.scene.formats import scene_file
+from tests.ui.lessons.test_questions import step_of
 
 
 def lesson_of(*steps, **settings):
@@ -46,3 +49,48 @@ def test_a_step_starts_afresh_when_the_student_has_already_made_its_change(drive
     assert app.rest().window.solver.fit.continued
     app.window.document.go_to_step(1)
     assert app.rest().window.solver.fit.theta(0).tolist() == [[3, -1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "plain", "symbolic"),
+    [
+        ("soft-margin", 2, "inside the margin or wrong", "α = C"),
+        ("soft-margin", 2, "width = 3.16", "2/‖w‖ = 3.16"),
+        ("kernel-regression", 2, "on the tube's edge", "0 < α < C"),
+    ],
+)
+def test_symbols_replace_plain_words_only_in_the_whole_app(drive, name, step, plain, symbolic):
+    def words():
+        marks = app.rest().canvas.figure.marks
+        return {plain, symbolic} & {getattr(mark, "text", mark.label) for mark in marks}
+
+    app = drive(step_of(name, step))
+    assert words() == {plain}
+    app.window.document.show_whole_app(True)
+    assert words() == {symbolic}
+
+
+def test_gamma_is_given_only_in_the_whole_app(drive):
+    app = drive(step_of("gaussian-kernel", 3))
+    assert not app.editor("sigma").note.isVisible()
+    app.window.document.show_whole_app(True)
+    assert app.rest().editor("sigma").note.text() == "γ = 1.39"
+
+
+def test_the_least_error_is_marked_only_once_the_student_has_chosen(drive):
+    def marked():
+        [card] = [each for each in app.rest().window.cards if each.plot.name == "scores"]
+        return list(card.figure.notes[0].strong)
+
+    app = drive(step_of("choosing-a-kernel", 3))
+    assert marked() == []
+    app.press(app.window.lessons.page.question.buttons[0])
+    assert marked() == [(1, 3)]
+
+
+def test_the_gram_matrix_names_three_points_and_can_wait_with_its_eigenvalues(drive):
+    app = drive(step_of("mercer", 1))
+    [card] = [each for each in app.window.cards if each.plot.name == "gram"]
+    assert list(card.figure.x.ticks) == [(0.5, "P"), (1.5, "Q"), (2.5, "R")]
+    assert list(card.figure.y.ticks) == [(0.5, "R"), (1.5, "Q"), (2.5, "P")]
+    assert card.figure.beside is None

@@ -37,7 +37,7 @@ def test_a_wrong_choice_shows_the_right_one_and_is_not_green(drive):
     ("name", "number", "answer"),
     [
         ("kernel-trick", 3, "(1 + 4)²', '25'"),
-        ("mercer", 6, "1 eigenvalue"),
+        ("mercer", 4, "1 eigenvalue"),
         ("building-kernels", 2, "fails"),
     ],
 )
@@ -95,7 +95,7 @@ def test_recalling_a_pin_changes_only_what_the_step_offers(drive, controls, degr
 
 
 def test_a_presenters_answer_also_appears_in_the_plot(drive):
-    user = drive(step_of("mercer", 6))
+    user = drive(step_of("mercer", 4))
     presenter = user.window.teaching.presenter
 
     def states_it():
