@@ -57,6 +57,7 @@ class Plot:
     zooms: bool = False  # `draw` honours `frame.zoom`
     follows_focus: bool = False  # `draw` reads `frame.focus`
     follows_step: bool = True  # `draw` reads `frame.at`
+    cross_validates: bool = False  # `folds` may affect it even when no setting is `auto`
     inspects_step: bool = False  # while it is open, no edit moves a paused timeline off its step
 
 

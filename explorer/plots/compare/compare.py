@@ -162,4 +162,5 @@ PLOT = Plot(
     study=Study(ask, fits.study, keeps_old_result=True),
     slice=lay_out,
     follows_step=False,
+    cross_validates=True,
 )

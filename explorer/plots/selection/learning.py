@@ -85,4 +85,5 @@ PLOT = Plot(
     study=Study(ask, learning_curve, keeps_old_result=True),
     follows_focus=True,
     follows_step=False,
+    cross_validates=True,
 )

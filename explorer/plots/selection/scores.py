@@ -144,4 +144,5 @@ PLOT = Plot(
     suits=lambda model: model.supervised,
     study=Study(ask, answer, keeps_old_result=True),
     follows_step=False,
+    cross_validates=True,
 )

@@ -111,4 +111,5 @@ PLOT = Plot(
     study=Study(ask, answer, keeps_old_result=True),
     follows_focus=True,
     follows_step=False,
+    cross_validates=True,
 )

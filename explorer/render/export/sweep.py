@@ -13,7 +13,8 @@ from explorer.data.dates import typed_date
 from explorer.data.encoders import Dates
 from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import used_by
-from explorer.models.common import NOISE, POINTS
+from explorer.models.common import FOLDS, NOISE, POINTS
+from explorer.models.selection.search import undecided
 from explorer.models.settings import Count, Hint, Number, Position, Setting, Settings
 from explorer.notation import number
 from explorer.plots.catalogue import PLOTS
@@ -81,11 +82,14 @@ def sliders(plot: Plot, frame: Frame) -> dict[str, Slider]:
         for each in (PLOTS["canvas"], plot) if plot.slice(frame) else (plot,):
             hints |= each.hints(frame)
             shown += each.settings
-    found, compared = {}, compared_settings(scene) if COMPARE in plot.settings else ()
+    found, idle = {}, set(compared_settings(scene) if COMPARE in plot.settings else ())
+    if not scene.table.recipe:
+        idle |= {POINTS, NOISE}
+    if not (plot.cross_validates or undecided(scene.fit_settings)):
+        idle.add(FOLDS)
     for setting in (*scene.model.hyperparameters, *used_by(scene.model), *shown):
         hint = hints.get(setting.name, Hint())
-        absent = setting in (POINTS, NOISE) and not scene.table.recipe
-        if absent or setting in compared or hint.hidden or not setting.when(scene.settings):
+        if setting in idle or hint.hidden or not setting.when(scene.settings):
             continue
         if isinstance(setting, Number | Count):
             found[setting.name] = Slider(setting, partial(_assigned, setting.name))

@@ -21,7 +21,8 @@ from explorer.render.export.film import film
 from explorer.render.export.job import run_job, saving
 from explorer.render.export.offscreen import Snapshot
 from explorer.render.export.picture import PICTURES, temporary_offscreen
-from explorer.render.export.sweep import Slider, SweepRequest
+from explorer.render.export.sweep import Slider, SweepRequest, sliders
+from tests.drawn import frame_of
 from tests.pdf import texts_of
 from tests.pictures import pixels, scene_from, worst_difference
 
@@ -204,3 +205,11 @@ def test_a_sweep_of_the_threshold_fits_only_once(qapp):
     fits = [each.frame.fit for each, _, _ in laid_out(snapshot)]
     assert [fit.decision.threshold for fit in fits] == [0.2, 0.5, 0.8]
     assert all(fit.as_solved is snapshot.frame.fit.as_solved for fit in fits)
+
+
+@pytest.mark.parametrize(
+    ("plot", "degree", "offered"),
+    [("canvas", 2, False), ("canvas", "auto", True), ("validation", 2, True)],
+)
+def test_folds_is_offered_only_where_something_is_cross_validated(plot, degree, offered):
+    assert ("folds" in sliders(PLOTS[plot], frame_of("curve", "linear", degree=degree))) == offered
