@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QMenu
 
 from explorer.plots.catalogue import PLOTS, checked
 from explorer.plots.figure import Ink
@@ -89,7 +89,7 @@ def test_recalling_a_pin_changes_only_what_the_step_offers(drive, controls, degr
     document, menu, refusals = user.window.document, user.window.toolbar.pins, []
     document.refused.connect(refusals.append)
     fill_pins_menu(menu, document)
-    menu.actions()[0].menu().actions()[0].trigger()
+    menu.findChild(QMenu).actions()[0].trigger()
     assert user.rest().scene.settings.given["degree"] == degree
     assert refusals == ([] if controls else [NOT_OFFERED])
 
