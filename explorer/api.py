@@ -28,12 +28,11 @@ from explorer.models.catalogue import (
     choose_model,
     idle_notes,
     models_of,
-    suited_to,
     task_of,
 )
-from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, SKIP, TASK, X_COLUMNS, Y_COLUMN
+from explorer.models.common import NOISE, POINTS, SKIP, TASK, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
-from explorer.models.fitting import deferred_summary, finish, problem_from_data
+from explorer.models.fitting import deferred_summary, finish, problem_from_data, selection_of
 from explorer.models.settings import Settings, parse_settings
 from explorer.models.unlisted import owner, readable
 
@@ -125,8 +124,9 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
             raise SettingError(f"{setting.name} is for files and built-in data, not for arrays.")
     check_aligned(X, y)
     X, target = _snapshot(X), as_column(_snapshot(y))
-    model = choose_model(models_of(Task.NO_DATA) if X is None else suited_to(target), given)
-    model = model.for_task(Task(given[TASK]) if TASK in given else task_of(target))
+    usual_task = task_of(target)
+    model = choose_model(models_of(Task.NO_DATA if X is None else usual_task), given)
+    model = model.for_task(Task(given[TASK]) if TASK in given else usual_task)
     in_force = given.updated({MODEL.name: model.name})
     _warn_of_idle(given, in_force)
     if model.task is Task.NO_DATA:
@@ -136,8 +136,7 @@ def fit(X: Any = None, y: Any = None, **settings: object) -> Result:
     elif X is None or (target is None and model.task is not Task.UNLABELLED):
         raise DataError(f"The {model.name} model needs {'X' if X is None else 'y'}.")
     else:
-        choice = given[HOLDOUT], given[SEED], model.geometric, given[X_COLUMNS], given[SKIP]
-        data = dataset_of(X, target, model.task, *choice)
+        data = dataset_of(X, target, model.task, selection_of(model, given))
     boolean = bool(data.classes) and np.asarray(y).dtype == bool
     source = partial(_source, X, target, data.encoding.columns, in_force)
     fitted = finish(problem_from_data(data, in_force))

@@ -1,5 +1,6 @@
 """Converts the arrays, lists and data frames of the Python API to datasets and tables."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Array, Matrix
-from explorer.data.dataset import Dataset, Task, select, split, strata
+from explorer.data.dataset import Dataset, Selection, Task, select, split, strata
 from explorer.data.encoders import Dates, Encoder, Numbers, WordCounts
 from explorer.data.encoding import Encoding
 from explorer.data.holdout import hold_out
@@ -54,7 +55,7 @@ def _series(X: Any) -> list[Any]:
 def _check_shape(shape: tuple[int, ...]) -> None:
     if len(shape) not in (1, 2) or shape[1:] == (0,):
         raise DataError(f"X must have the shape (rows, features), not {shape}.")
-    if (size := int(np.prod(shape))) > MOST_VALUES:
+    if (size := math.prod(shape)) > MOST_VALUES:
         raise DataError(f"X has {size:,} values, and the limit is {MOST_VALUES:,}.")
 
 
@@ -84,8 +85,7 @@ def as_column(y: Any) -> Column | None:
     if cells.ndim != 1 or cells.dtype.kind == "c":
         raise DataError(f"y must hold one real number or label a row. Its shape is {cells.shape}.")
     if cells.dtype.kind in "OUT" and any(isinstance(cell, str) for cell in cells):
-        texts = [None if cell is None or _is_nan(cell) else str(cell) for cell in cells]
-        return Column.of_text(name, texts)
+        return categories_of(name, y if hasattr(y, "factorize") else cells, str)
     kinds = set(map(type, cells)) if cells.dtype.kind == "O" else {cells.dtype.type}
     if any(issubclass(kind, TIMES) for kind in kinds):
         return column_of(name, cells)
@@ -98,18 +98,9 @@ def as_column(y: Any) -> Column | None:
     return Column(name, values)
 
 
-def dataset_of(
-    X: Any,
-    target: Column | None,
-    task: Task,
-    holdout: float,
-    seed: int,
-    every_value: bool = False,
-    x: Sequence[str] = (),
-    skip: Sequence[str] = (),
-) -> Dataset:
+def dataset_of(X: Any, target: Column | None, task: Task, selection: Selection) -> Dataset:
     """The dataset that `select` would give. A matrix of numbers with no gaps is not copied."""
-    if _holds_only_numbers(X) and not (x or skip):
+    if _holds_only_numbers(X) and not (selection.x or selection.skip):
         matrix = as_matrix(X)
         _check_lengths(len(matrix), target)
         with np.errstate(all="ignore"):
@@ -119,11 +110,10 @@ def dataset_of(
         names = column_names(X)
         if complete and not (names and has_identifiers(names, matrix)):
             data = Dataset(matrix, None, _names(X, matrix.shape[1]), np.arange(len(matrix)))
-            classes = strata(target if holdout else None, task, data.rows)
-            return split(data, target, task, hold_out(classes, holdout, seed))
+            classes = strata(target if selection.holdout else None, task, data.rows)
+            return split(data, target, task, hold_out(classes, selection.holdout, selection.seed))
     table = table_of(X, target)
-    y = table.names[-1] if target else ""
-    return select(table, task, x, y, holdout, seed, every_value, skip)
+    return select(table, task, selection._replace(y=table.names[-1] if target else ""))
 
 
 def column_names(X: Any) -> tuple[str, ...]:
@@ -258,7 +248,3 @@ def _names(X: Any, width: int) -> tuple[str, ...]:
 def _check_lengths(rows: int, target: Column | None) -> None:
     if target and len(target.values) != rows:
         raise DataError(f"X has {rows:,} rows but y has {len(target.values):,}.")
-
-
-def _is_nan(cell: object) -> bool:
-    return isinstance(cell, float) and np.isnan(cell)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Mask
-from explorer.data.dataset import Task, choose_columns, select
+from explorer.data.dataset import Selection, Task, choose_columns, select
 from explorer.data.readers.options import ReadResult, Undecided
 from explorer.data.roles import why_not_y
 from explorer.data.table import Column, Table
@@ -60,7 +60,7 @@ class ColumnChoice:
         trial = Table("", tuple(replace(each, values=each.values[:TRIAL_ROWS]) for each in columns))
         y = "" if self.y is None else trial.names[-1]
         try:
-            select(trial, Task.UNLABELLED, trial.names[: len(self.x)], y)
+            select(trial, Task.UNLABELLED, Selection(trial.names[: len(self.x)], y))
         except DataError as error:
             return str(error)
         return "Every row has an empty cell in a chosen column." if self.gaps().all() else ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -64,6 +65,20 @@ class Dataset:
 NO_DATA = Dataset(np.empty((0, 0)), None, (), np.empty(0, int))
 
 
+class Selection(NamedTuple):
+    """Which columns and rows of a table to fit. A column is given by its name or its number."""
+
+    x: Sequence[str] = ()  # none: the default features
+    y: str = ""  # none: the default target
+    skip: Sequence[str] = ()  # columns to leave out of the default features
+    holdout: float = 0.0  # the share of the rows to hold out at random, with this seed
+    seed: int = 0
+    every_value: bool = False  # a category of k values is k indicators instead of k − 1
+
+
+DEFAULTS = Selection()
+
+
 def choose_columns(
     table: Table, task: Task, x: Sequence[str] = (), y: str = "", skip: Sequence[str] = ()
 ) -> tuple[list[int], int | None]:
@@ -81,22 +96,11 @@ def choose_columns(
     return features or usual_features(table, target, [table.find(key) for key in skip]), target
 
 
-def select(
-    table: Table,
-    task: Task,
-    x: Sequence[str] = (),
-    y: str = "",
-    holdout: float = 0.0,
-    seed: int = 0,
-    every_value: bool = False,
-    skip: Sequence[str] = (),
-) -> Dataset:
-    """The dataset of the chosen columns, without the rows in which any of them is empty.
-
-    With `every_value`, a category of k values is k indicators instead of k − 1.
-    """
+def select(table: Table, task: Task, selection: Selection = DEFAULTS) -> Dataset:
+    """The dataset of the chosen columns, without the rows in which any of them is empty."""
     if task is Task.NO_DATA:
         return NO_DATA
+    x, y, skip, holdout, seed, every_value = selection
     indices, target_index = choose_columns(table, task, x, y, skip)
     left_out = () if x else left_out_notes(table, {*indices, target_index})
     columns = [table.columns[index] for index in indices]
@@ -108,12 +112,12 @@ def select(
             raise DataError(column.error)
         complete &= ~np.isnan(column.values)
     rows = np.flatnonzero(complete)
-    held = table.marked[rows]
+    held = table.marked[complete]
     if table.split and table.split.applies(holdout, seed, target.name if target else ""):
         held |= table.split.held[rows]
     elif holdout:
         held[~held] = hold_out(strata(target, task, rows[~held]), holdout, seed)
-    encoding = Encoding.learn(columns, rows[~held], every_value)
+    encoding = Encoding.learn(columns, rows[~held] if held.any() else rows, every_value)
     data = Dataset(
         encoding.encode(columns, rows),
         None,

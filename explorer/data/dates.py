@@ -17,7 +17,7 @@ FIRST_DAY, LAST_DAY = -719_162, 2_932_897
 
 def days_of(moments: NDArray[np.datetime64]) -> Vector:
     """Days since 1970-01-01, to the millisecond. NaT becomes NaN."""
-    elapsed = moments.astype("datetime64[ms]") - np.datetime64(0, "ms")
+    elapsed = moments.astype("datetime64[ms]", copy=False).view("timedelta64[ms]")
     return np.asarray(elapsed / np.timedelta64(1, "D"), float)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.data.dates import SECONDS_A_DAY, date_text, typed_date
 from explorer.data.readers.parsing.cells import typed_number
-from explorer.data.table import MOST_VALUES, Column
+from explorer.data.table import MOST_VALUES, Column, has_fractions
 from explorer.errors import DataError
 from explorer.notation import number
 
@@ -82,7 +82,7 @@ class Dates(Numbers):
 
     @classmethod
     def learn(cls, column: Column, rows: Indices) -> "Dates":
-        return cls(column.name, bool((column.values[rows] % 1).any()))
+        return cls(column.name, has_fractions(column.values[rows]))
 
     def rounded(self, days: Array) -> Array:
         """To the second if the column has times, and otherwise to the day."""
@@ -145,7 +145,7 @@ class Categories(Encoder):
 
     def indicators(self, codes: Indices) -> Array:
         """The features of rows with these codes. They are booleans where they can be."""
-        block: Array = codes[:, None] == self.indicated
+        block: Array = (self.indicated[:, None] == codes).T  # quickest with the long axis last
         if (unseen := codes < 0).any():
             block = block.astype(float)
             block[unseen] = np.divide(self.counts, sum(self.counts))[self.indicated]

@@ -116,7 +116,10 @@ class Encoding:
         self._check_size(len(rows))
         pairs = zip(self.encoders(), columns, strict=True)
         blocks = [encoder.encode(column, rows) for encoder, column in pairs]
-        return np.asarray(blocks[0], float) if len(blocks) == 1 else np.hstack(blocks, dtype=float)
+        if len(blocks) == 1:
+            return np.asarray(blocks[0], float)
+        # In column-major order each block is one contiguous write.
+        return np.concatenate(blocks, 1, out=np.empty((len(rows), len(self.features)), order="F"))
 
     def unseen(
         self, columns: Sequence[Column], rows: Indices

@@ -15,7 +15,7 @@ from explorer.arrays import Matrix, Vector
 from explorer.data.encoders import WordCounts
 from explorer.data.readers.parsing.cells import spelling
 from explorer.data.readers.parsing.names import counts_rows
-from explorer.data.table import MOST_CLASSES, MOST_VALUES, Column, LeftOut, Table
+from explorer.data.table import MOST_CLASSES, MOST_VALUES, Column, LeftOut, Table, has_fractions
 from explorer.errors import DataError
 from explorer.notation import listing
 
@@ -95,7 +95,7 @@ def has_identifiers(names: Sequence[str], matrix: Matrix) -> bool:
 def _judged(column: Column, unnamed: bool) -> Column:
     if column.left_out:
         return column
-    filled = column.values[~np.isnan(column.values)]
+    filled = column.filled()
     if column.labels:
         reason = _reason_for_text(column, filled)
     else:
@@ -122,7 +122,7 @@ def _reason_for_text(column: Column, codes: Vector) -> LeftOut | None:
 
 def _reason_for_numbers(name: str, values: Vector, unnamed: bool) -> LeftOut | None:
     identifier, serial, code = (each.fullmatch(name) for each in (IDENTIFIER, SERIAL, CODE))
-    if not (identifier or serial or code or unnamed) or not len(values) or (values % 1).any():
+    if not (identifier or serial or code or unnamed) or not len(values) or has_fractions(values):
         return None
     if counts_rows(values):
         return LeftOut.ROW_NUMBERS
@@ -198,14 +198,14 @@ def why_not_y(column: Column) -> str:
 
 def _holds_years(column: Column) -> bool:
     """Whether its numbers are calendar years, and not a count of years."""
-    filled = column.values[~np.isnan(column.values)]
+    filled = column.filled()
     return not column.labels and bool(((filled % 1 == 0) & (filled >= EARLIEST_YEAR)).all())
 
 
 def _could_be_predicted(column: Column) -> bool:
     """Whether a mostly empty column is like a y for which most rows await a prediction."""
     if column.labels:
-        filled = np.count_nonzero(~np.isnan(column.values))
+        filled = len(column.filled())
         repeats = 2 <= len(column.labels) <= min(MOST_CLASSES, filled / 2)
         return repeats and not (WordCounts.suits(column) or REMARKS.fullmatch(column.name))
     return not _is_empty(column)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.arrays import Indices, Vector
+from explorer.arrays import Array, Indices, Vector
 from explorer.data.dates import days_of, days_of_one
 from explorer.data.readers.parsing.cells import is_gap
 from explorer.data.table import Column
@@ -19,6 +19,8 @@ from explorer.data.written import CELL_SEPARATOR
 from explorer.errors import DataError
 
 DAY = np.timedelta64(1, "D")
+# This many of a column's first cells show whether equal cells are one object.
+SAMPLE = 1000
 
 
 def column_of(name: str, series: Any) -> Column:
@@ -42,10 +44,18 @@ def column_of(name: str, series: Any) -> Column:
     return _expanded(_converted(name, cells), codes)
 
 
-def categories_of(name: str, series: Any) -> Column:
+def _text(cell: Any) -> str | None:
+    """A category's name. 2 and 2.0 are one value, since a gap turns whole numbers into floats."""
+    if cell is None:
+        return None
+    return (str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)) or None
+
+
+def categories_of(name: str, series: Any, text: Callable[[Any], str | None] = _text) -> Column:
     """The values as text, whatever their type."""
     codes, cells = _distinct(name, series)
-    return _expanded(Column.of_text(name, [_text(cell) for cell in cells]), codes)
+    texts = [None if cell is None else text(cell) for cell in cells]
+    return _expanded(Column.of_text(name, texts), codes)
 
 
 def _is_categorical(series: Any) -> bool:
@@ -60,10 +70,13 @@ def _is_polars_text(series: Any) -> bool:
 
 
 def _distinct(name: str, series: Any) -> tuple[Indices, list[Any]]:
-    """The different cells, the last of which is None, and each row's index among them."""
+    """The different cells, the last of which is None, and each row's index among them.
+
+    A missing value may have the index −1.
+    """
     try:
         if hasattr(series, "factorize"):
-            codes, found = series.factorize()  # −1 for a missing value
+            codes, found = _factorize_objects(series) if _is_objects(series) else series.factorize()
             return codes, [*found, None]
         if _is_polars_text(series):
             found = (texts := series.cast(str)).unique(maintain_order=True).drop_nulls().to_list()
@@ -75,6 +88,32 @@ def _distinct(name: str, series: Any) -> tuple[Indices, list[Any]]:
         raise DataError(f"Each cell of {name!r} must be one number, date or text.") from None
     codes = np.fromiter(map(place.__getitem__, cells), int, len(cells))
     return codes, [*(None if _is_missing(cell) else cell for cell in place), None]
+
+
+def _is_objects(series: Any) -> bool:
+    """Whether it is a pandas series that holds a Python object for each cell."""
+    python_strings = getattr(series.dtype, "storage", "") == "python"
+    return hasattr(series, "iloc") and (python_strings or series.dtype == object)
+
+
+def _factorize_objects(series: Any) -> tuple[Indices, Any]:
+    """What `series.factorize()` gives, but sooner.
+
+    Equal cells are often one object, as they are after `read_csv`. Such cells are first grouped by
+    their addresses, which is several times as fast as hashing the text of each.
+    """
+
+    def factorize(values: Array) -> Any:
+        return type(series)(values, dtype=values.dtype, copy=False).factorize()
+
+    cells = np.asarray(series)
+    if 2 * len(set(map(id, cells[:SAMPLE]))) > SAMPLE:
+        return factorize(cells)
+    objects, addresses = factorize(np.frombuffer(cells.tobytes(), np.intp))
+    examples = np.empty(len(addresses), int)
+    examples[objects] = np.arange(len(cells))
+    codes, found = factorize(cells[examples])
+    return codes[objects], found
 
 
 def _expanded(column: Column, codes: Indices) -> Column:
@@ -118,13 +157,6 @@ def _written_dates(name: str, texts: list[str | None]) -> Column | None:
 
 def _numbers(cells: list[Any], convert: Callable[[Any], Any]) -> Vector:
     return np.array([np.nan if _is_gap(cell) else convert(cell) for cell in cells], float)
-
-
-def _text(cell: Any) -> str | None:
-    """A category's name. 2 and 2.0 are one value, since a gap turns whole numbers into floats."""
-    if cell is None:
-        return None
-    return (str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)) or None
 
 
 def _is_missing(cell: Any) -> bool:

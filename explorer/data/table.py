@@ -60,7 +60,12 @@ class Column:
         """The distinct values, taken as classes. A class's index here decides its colour."""
         if self.labels:
             return np.arange(len(self.labels), dtype=float)
-        return np.union1d(self.values[~np.isnan(self.values)], self.spare)
+        return np.union1d(self.filled(), self.spare)
+
+    def filled(self) -> Vector:
+        """The values of the cells that are not empty. With no empty cell, nothing is copied."""
+        empty = np.isnan(self.values)
+        return self.values[~empty] if empty.any() else self.values
 
     def has_phrases(self) -> bool:
         """Whether any of its labels has more than one word."""
@@ -78,7 +83,7 @@ class Column:
     def holds_classes(self) -> bool:
         """Whether it is text, or whole numbers with at most min(10, m/2) values."""
         if self.has_few_whole_numbers():
-            return 2 * len(self.levels) <= int(np.count_nonzero(~np.isnan(self.values)))
+            return 2 * len(self.levels) <= len(self.filled())
         return bool(self.labels)
 
     def label(self, value: float) -> Label:

@@ -116,11 +116,6 @@ def task_of(target: Column | None) -> Task:
     return Task.CLASSES if target.holds_classes() else Task.NUMBERS
 
 
-def suited_to(target: Column | None) -> tuple[str, ...]:
-    """The models for this y, in order of preference."""
-    return models_of(task_of(target))
-
-
 @lru_cache(maxsize=4)  # every part of the window asks, and a long y takes time to read
 def _usual_task(table: Table, y: str) -> Task:
     if y:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from explorer.data.dataset import Dataset, Task, select
+from explorer.data.dataset import Dataset, Selection, Task, select
 from explorer.data.table import Table
 from explorer.errors import DataError
 from explorer.models.catalogue import MODEL, MODELS, model_for, model_of
@@ -26,7 +26,7 @@ from explorer.models.evaluation.decision import (
 )
 from explorer.models.evaluation.metrics import Assessment
 from explorer.models.fit import Fit, Progress
-from explorer.models.model import Problem
+from explorer.models.model import Model, Problem
 from explorer.models.selection.search import choose, undecided
 from explorer.models.settings import Settings
 from explorer.models.unlisted import readable
@@ -44,19 +44,20 @@ def make_problem(table: Table, settings: Settings, aside: bool = False) -> Probl
     the scene's own dataset stays there.
     """
     model = model_for(table, settings)
-    x, y = columns_named(table, settings)
-    chooser = select if aside else _select
-    data = chooser(
-        table,
-        model.task,
-        x,
-        y,
-        settings[HOLDOUT],
-        settings[SEED],
-        model.geometric,
-        skip=settings[SKIP],
-    )
+    selection = selection_of(model, settings, columns_named(table, settings)[1])
+    data = (select if aside else _select)(table, model.task, selection)
     return problem_from_data(data, settings, table.drawn)
+
+
+def selection_of(model: Model, settings: Settings, y: str = "") -> Selection:
+    return Selection(
+        x=settings[X_COLUMNS],
+        y=y,
+        skip=settings[SKIP],
+        holdout=settings[HOLDOUT],
+        seed=settings[SEED],
+        every_value=model.geometric,
+    )
 
 
 def columns_named(table: Table, settings: Settings) -> tuple[tuple[str, ...], str]:

@@ -16,7 +16,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.svm import SVC
 
 import explorer
-from explorer.data.dataset import Task, select
+from explorer.data.dataset import Selection, Task, select
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
 from explorer.models.fitting import summarise
@@ -193,7 +193,7 @@ def test_too_many_indicators_are_refused_before_they_are_made():
     names = Column.of_text("name", [f"n{row}" for row in range(8000)])
     table = Table("", (names, Column("x", np.ones(8000)), Column("y", np.ones(8000))))
     with pytest.raises(DataError, match="'name' has 8,000 different values"):
-        select(table, Task.NUMBERS, ["name", "x"])
+        select(table, Task.NUMBERS, Selection(["name", "x"]))
 
 
 @pytest.mark.parametrize("value", ["a", "z"])
@@ -214,11 +214,10 @@ def test_a_test_row_with_an_unseen_value_is_predicted_as_the_average(value):
 @pytest.mark.parametrize("absent", ["north", "south", "west"])
 def test_a_fold_is_encoded_as_if_its_scored_rows_were_test_rows(absent, every_value):
     table, scored = table_from(FRAME), (FRAME.region == absent).to_numpy() | (np.arange(60) < 5)
-    whole = select(table, Task.NUMBERS, table.names[:-1], every_value=every_value)
+    selection = Selection(table.names[:-1], every_value=every_value)
+    whole = select(table, Task.NUMBERS, selection)
     training, unseen = whole.fold(np.flatnonzero(~scored), np.flatnonzero(scored))
-    apart = select(
-        Table("", table.columns, scored), Task.NUMBERS, table.names[:-1], every_value=every_value
-    )
+    apart = select(Table("", table.columns, scored), Task.NUMBERS, selection)
     kept = [whole.features.index(name) for name in apart.features]
     np.testing.assert_allclose(training.X[:, kept], apart.X)
     np.testing.assert_allclose(unseen.X[:, kept], apart.test.X)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.data.column_choice import usual_choice
-from explorer.data.dataset import Task, select
+from explorer.data.dataset import Selection, Task, select
 from explorer.data.holdout import hold_out
 from explorer.data.readers.formats import ReadOptions, read_text
 from explorer.data.table import Column, drawing
@@ -37,7 +37,7 @@ def test_the_usual_features_are_the_measured_numbers():
     data = select(TABLE, Task.CLASSES)
     assert (data.features, data.classes, data.skipped) == (("a", "b"), ("x", "y", "z"), 1)
     assert (data.rows.tolist(), data.y.tolist()) == ([0, 2, 3], [2, 1, 0])
-    assert select(TABLE, Task.NUMBERS, ["id"], "a").skipped == 0
+    assert select(TABLE, Task.NUMBERS, Selection(["id"], "a")).skipped == 0
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_the_usual_features_are_the_measured_numbers():
 )  # fmt: skip
 def test_an_impossible_choice_of_columns_says_why(x, y, message):
     with pytest.raises(DataError, match=message):
-        select(TABLE, Task.NUMBERS, x, y)
+        select(TABLE, Task.NUMBERS, Selection(x, y))
 
 
 def test_a_drawing_serves_every_task():

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from explorer.data.dataset import Task, select
+from explorer.data.dataset import Selection, Task, select
 from explorer.data.encoders import Encoder, WordCounts, words_in
 from explorer.data.encoding import Encoding
 from explorer.data.table import Column, Table
@@ -21,7 +21,7 @@ TEXTS = ["The cat sat, the CAT!", "Don’t sit", "a dog"]
 def sentences(texts, test=None):
     text = replace(Column.of_text("text", texts), words=True)
     columns = text, Column("y", np.arange(len(texts), dtype=float))
-    return select(Table("", columns, test), Task.NUMBERS, ["text"])
+    return select(Table("", columns, test), Task.NUMBERS, Selection(["text"]))
 
 
 def test_word_counts_match_scikit_learn():

@@ -9,7 +9,7 @@ from sklearn.linear_model import LinearRegression
 
 from explorer.data import builtin
 from explorer.data.column_choice import doubt_about_y
-from explorer.data.dataset import Task, select
+from explorer.data.dataset import Selection, Task, select
 from explorer.data.readers.formats import read_text
 from explorer.data.roles import Role, in_role, possible_roles
 from explorer.errors import DataError
@@ -30,7 +30,7 @@ def table_with(header=True, **columns):
 
 
 def used(table, task=Task.NUMBERS, **keywords):
-    return select(table, task, **keywords).encoding.columns
+    return select(table, task, Selection(**keywords)).encoding.columns
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_with_no_header_a_counter_is_left_out_only_among_many_features():
 def test_skip_leaves_out_more_and_x_brings_a_column_back():
     table = table_with(id=range(M), kind=["a", "b"] * 6)
     assert used(table, skip=["kind"]) == ("x",)
-    named = select(table, Task.NUMBERS, ["id", "x"])
+    named = select(table, Task.NUMBERS, Selection(["id", "x"]))
     assert (named.features, named.notes) == (("id", "x"), ())
 
 

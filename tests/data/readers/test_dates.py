@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.data.dataset import Task, select
+from explorer.data.dataset import Selection, Task, select
 from explorer.data.dates import date_text, typed_date
 from explorer.data.readers.formats import read_text
 from explorer.data.readers.options import ReadOptions
@@ -49,7 +49,7 @@ def test_times_of_day_are_hours():
 
 def test_a_swappable_date_stops_only_a_fit_that_uses_it():
     table = read_text("day,x,y\n02/01/2024,1,3\n03/01/2024,2,5\n")
-    assert select(table, Task.NUMBERS, ["x"]).features == ("x",)
+    assert select(table, Task.NUMBERS, Selection(["x"])).features == ("x",)
     with pytest.raises(DataError, match=r"2024-01-02 or 2024-02-01\? Settle it with --day-first"):
         select(table, Task.NUMBERS)
     assert date_text(column(["02/01/2024"] * 2, day_first=False).values[0]) == "2024-02-01"

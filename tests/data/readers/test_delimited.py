@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.data.dataset import Task, select
+from explorer.data.dataset import Selection, Task, select
 from explorer.data.readers.formats import (
     ReadOptions,
     inspect_file,
@@ -132,7 +132,7 @@ def test_a_typo_is_refused_by_line_only_where_its_column_is_used(typo, line):
     table = read_text("\n".join(rows))
     with pytest.raises(DataError, match=f"line {line}, '{typo}' in the column 'b'"):
         select(table, Task.NUMBERS)
-    assert len(select(table, Task.NUMBERS, ["a"])) == 4
+    assert len(select(table, Task.NUMBERS, Selection(["a"]))) == 4
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.data.column_choice import usual_choice
-from explorer.data.dataset import Task, select
+from explorer.data.dataset import Selection, Task, select
 from explorer.data.readers.formats import read_table, read_text
 from explorer.errors import DataError
 
@@ -149,7 +149,7 @@ def test_a_note_on_a_column_is_given_only_where_it_is_used():
     note = "The numbers in 'a' are read without their 'kg'."
     assert select(table, Task.NUMBERS).notes == (note,)
     assert usual_choice(table).notes() == [note]
-    assert select(table, Task.NUMBERS, ["b"]).notes == ()
+    assert select(table, Task.NUMBERS, Selection(["b"])).notes == ()
 
 
 @pytest.mark.parametrize(
