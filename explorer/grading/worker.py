@@ -16,7 +16,7 @@ from explorer.errors import DataError, ExplorerError
 from explorer.grading.marks import Marks, asking_steps
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.scene.formats import scene_file
-from explorer.scene.formats.lesson_json import work_from_json
+from explorer.scene.formats.work_by_id import entries_by_id, ids_of, outline, record_for
 from explorer.scene.lessons.lesson import Lesson
 from explorer.scene.lessons.marking import Marker
 
@@ -28,7 +28,7 @@ LONGEST_NAME, LONGEST_PROBLEM = 200, 500
 
 
 def mark_file(path: Path, lesson: Lesson, most_bytes: int) -> Iterator[Marks]:
-    """Yields the marks so far. Only the file's `work` counts: its lesson and scene are not used."""
+    """Yields the marks so far. The file's lesson only says which step each answer was for."""
     marks = Marks(str(path))
     try:
         if path.exists() and not path.is_file():
@@ -42,14 +42,17 @@ def mark_file(path: Path, lesson: Lesson, most_bytes: int) -> Iterator[Marks]:
         yield (marks := replace(marks, name=_printable(name)))
         if root["lesson"]["title"].of(str, lesson.title) != lesson.title:
             yield (marks := _noted(marks, "Its lesson has another title."))
-        work = work_from_json(root["work"], lesson)
+        steps = root["lesson"]["steps"].items() or outline(lesson)
+        entries, had = entries_by_id(root["work"], steps), set(ids_of(steps))
     except ExplorerError as error:
         yield _noted(marks, str(error))
         return
     # Questions come first, so that a fit that takes too long does not cost their marks.
     for index in sorted(asking_steps(lesson), key=lambda each: bool(lesson.steps[each].goal)):
-        record = work.record(index)
         try:
+            if lesson.ids[index] not in had:
+                raise DataError("It is not in this file's lesson.")
+            record = record_for(entries, lesson, index)
             if record and (broken := MARKER.broken_rule(lesson, index, record)):
                 raise DataError(broken)
             if MARKER.meets(lesson, index, record):

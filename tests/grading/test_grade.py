@@ -7,6 +7,7 @@ import pytest
 import explorer
 from explorer.cli import main
 from explorer.scene.formats import scene_file
+from explorer.scene.lessons import authoring
 from explorer.scene.lessons.handout import handout
 from explorer.scene.lessons.marking import record_of
 from explorer.scene.lessons.steps import at_step
@@ -97,3 +98,18 @@ def test_a_handout_is_refused_as_the_master(master):
 def test_saving_and_reopening_at_a_step_with_its_own_data_is_not_an_edit_of_the_points(master):
     scene = scene_file.loads(scene_file.dumps(at_step(scene_file.load(master), 4)))
     assert record_of(scene).changes.table is None
+
+
+def test_work_follows_its_step_when_the_master_is_edited_after_it_was_handed_out(master, tmp_path):
+    ada = write(tmp_path / "ada.mlscene", RIGHT)
+    bob = write(tmp_path / "bob.mlscene", [{"answer": 0}, None, None, {"answer": 2}])
+    scene = scene_file.load(master)
+    scene = authoring.edit_step(scene, choices=("overshoot", "arrive"), answer=0)
+    scene = authoring.move_step(scene, 3)
+    scene = authoring.remove_step(at_step(scene, 0))
+    scene = authoring.edit_step(authoring.add_step(scene), tolerance=0.5, answer=2)
+    scene_file.save(scene, master)
+    rows = graded(master, ada, bob)
+    marks = ["".join(row[f"step {number}"] for number in range(1, 6)) for row in rows]
+    assert marks == ["10111", "00100"]
+    assert rows[0]["problem"] == "Step 2: It is not in this file's lesson."

@@ -26,7 +26,7 @@ ALL_CONTROLS = "all"
 CHANGE_KEYS = "settings", "view", "data", "split", "pins", "annotations"
 TEXT_KEYS = "text", "hint", "takeaway"
 STEP_KEYS = (
-    *("controls", "show", "readings", "highlight", "pause", "locked"),
+    *("id", "controls", "show", "readings", "highlight", "pause", "locked"),
     *("goal", "choices", "tolerance", "answer", "check"),
 )
 
@@ -92,7 +92,11 @@ def lesson_from_json(node: Node, scene: Scene) -> Lesson:
     for item in node["steps"].items():
         steps.append(_step(item, scene))
         scene = applied(scene, steps[-1].changes)
-    return Lesson(node["title"].of(str), tuple(steps), start, node["chapter"].of(str, ""))
+    lesson = Lesson(node["title"].of(str), tuple(steps), start, node["chapter"].of(str, ""))
+    for index, id in enumerate(ids := lesson.ids):
+        if id in ids[:index]:
+            raise node["steps"].items()[index]["id"].wrong("one that no other step has")
+    return lesson
 
 
 def _from_text_and_goals(node: Node, scene: Scene) -> Lesson:
@@ -118,10 +122,13 @@ def work_from_json(node: Node, lesson: Lesson) -> Work:
         raise node["steps"].wrong("a list with one entry for each step")
     for index, item in enumerate(node["steps"].items()):
         if item:
-            item.allow("answer", *CHANGE_KEYS)
-            record = Record(_answer(item["answer"]), _changes(item, set_up(lesson, index)))
-            work = work.with_record(index, record)
+            work = work.with_record(index, record_from_json(item, lesson, index))
     return work
+
+
+def record_from_json(node: Node, lesson: Lesson, index: int) -> Record:
+    node.allow("answer", *CHANGE_KEYS)
+    return Record(_answer(node["answer"]), _changes(node, set_up(lesson, index)))
 
 
 def _step(node: Node, before: Scene) -> Step:
@@ -161,6 +168,7 @@ def _step(node: Node, before: Scene) -> Step:
         check=node["check"].of(str, ""),
         hint=_paragraphs(node["hint"]),
         takeaway=_paragraphs(node["takeaway"]),
+        id=node["id"].of(str, ""),
     )
 
 

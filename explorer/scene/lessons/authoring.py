@@ -4,6 +4,7 @@ A step is stored as changes to the step before it. These edits work on each step
 then find the changes again, so that editing one step never alters what another shows.
 """
 
+import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -41,7 +42,7 @@ def add_step(scene: Scene, pause: int | None = None) -> Scene:
 
     The step offers the settings that have just been changed, or else those of the step before.
     """
-    step = Step(show=USUAL_PARTS, pause=pause)
+    step = Step(show=USUAL_PARTS, pause=pause, id=secrets.token_hex(4))
     if not scene.lesson:
         return begun(_lesson_of(UNTITLED, "", [_Slide(step, scene, USUAL_PLOTS)]))
     slides, at = _slides(scene), scene.work.at
@@ -100,13 +101,18 @@ def with_side_plot(scene: Scene, name: str) -> Scene:
 
 
 def edit_step(scene: Scene, **fields: Any) -> Scene:
-    """Change the present step's words, question or controls. The scene stays as it is."""
-    lesson, at = _lesson(scene), scene.work.at
-    step = replace(lesson.steps[at], **fields)
+    """Change the present step's words, question or controls. The scene stays as it is.
+
+    An answer that was given to the step is dropped if the step now asks something else.
+    """
+    lesson, work, at = _lesson(scene), scene.work, scene.work.at
+    step = replace(before := lesson.steps[at], **fields)
+    if work.record(at) and _question(step) != _question(before):
+        work = work.with_record(at, None)
     if step.highlight not in HIGHLIGHTS and not step.allows(step.highlight):
         step = replace(step, highlight="")
     steps = (*lesson.steps[:at], step, *lesson.steps[at + 1 :])
-    return replace(scene, lesson=replace(lesson, steps=steps))
+    return replace(scene, lesson=replace(lesson, steps=steps), work=work)
 
 
 def with_title(scene: Scene, title: str) -> Scene:
@@ -125,6 +131,10 @@ def _lesson(scene: Scene) -> Lesson:
     return scene.lesson
 
 
+def _question(step: Step) -> object:
+    return step.goal, step.choices, step.asks_number
+
+
 def _beside(scene: Scene, name: str) -> Scene:
     centre, *sides = scene.plots
     others = [each for each in sides if each != name]
@@ -134,9 +144,9 @@ def _beside(scene: Scene, name: str) -> Scene:
 def _slides(scene: Scene) -> list[_Slide]:
     lesson = _lesson(scene)
     slides, shown = [], lesson.start
-    for index, step in enumerate(lesson.steps):
-        shown = applied(shown, step.changes)
-        slides.append(_Slide(step, shown, plots_shown(lesson, index), scene.work.record(index)))
+    for index, (id, step) in enumerate(zip(lesson.ids, lesson.steps, strict=True)):
+        shown, plots = applied(shown, step.changes), plots_shown(lesson, index)
+        slides.append(_Slide(replace(step, id=id), shown, plots, scene.work.record(index)))
     return slides
 
 

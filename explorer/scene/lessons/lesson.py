@@ -47,6 +47,7 @@ class Step:
     check: str = ""  # ties the answer to the fit: a key for a number, a condition for a choice
     hint: str = ""
     takeaway: str = ""
+    id: str = ""  # see `Lesson.ids`
 
     @property
     def asks_number(self) -> bool:
@@ -74,6 +75,11 @@ class Lesson:
     steps: tuple[Step, ...]  # one or more
     start: "Scene"  # the author's scene, before the first step's changes; it has no lesson
     chapter: str = ""
+
+    @property
+    def ids(self) -> list[str]:
+        """What matches a student's work to each step after it has moved: its id, or its number."""
+        return [step.id or str(number) for number, step in enumerate(self.steps, 1)]
 
 
 @dataclass(frozen=True)

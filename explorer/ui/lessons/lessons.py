@@ -64,10 +64,12 @@ class Lessons(QWidget):
         return all(worker.idle for worker in self._workers()) and not self.gallery.runner.busy
 
     def resume(self) -> None:
-        """Give a lesson that has no work yet whatever is remembered of it."""
-        scene = self._document.scene
+        """Give a lesson that has no work yet whatever is remembered of it, which is not an edit."""
+        scene, origin = self._document.scene, self._document.origin
         if scene.lesson and not scene.work.steps:
             steps = self.progress.remembered(scene.lesson).steps
+            if origin.saved and origin.saved.lesson is scene.lesson and not origin.saved.work.steps:
+                origin.saved = replace(origin.saved, work=replace(origin.saved.work, steps=steps))
             self._document.note(replace(scene.work, steps=steps))
 
     def stop(self) -> None:
@@ -89,6 +91,7 @@ class Lessons(QWidget):
             self.course = report.value
             named = zip(lesson_names(), self.course, strict=True)
             self.progress.set_course({name: each.lesson for name, each in named if each.lesson})
+            self.resume()
             self.gallery.show_course(self.course)
             self._show_page()
 

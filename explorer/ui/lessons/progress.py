@@ -13,7 +13,8 @@ from explorer.errors import ExplorerError, SettingError
 from explorer.models.fit import Fit
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.formats.json_text import Node, laid_out
-from explorer.scene.formats.lesson_json import work_from_json, work_to_json
+from explorer.scene.formats.lesson_json import work_to_json
+from explorer.scene.formats.work_by_id import entries_by_id, outline, record_for
 from explorer.scene.lessons import goals
 from explorer.scene.lessons.lesson import Lesson, Record, Work
 from explorer.scene.lessons.marking import Marker, record_of, share_done
@@ -46,7 +47,7 @@ class LessonProgress(QObject):
         super().__init__(document)
         self._document, self._solver, self._memory = document, solver, memory
         self.obstacle = ""  # why the present state cannot count towards the goal
-        self._names: Mapping[str, str] = {}  # of the course's lessons, by their keys in memory
+        self._names: Mapping[object, str] = {}  # of the course's lessons, by their `_identity`
         self._stored: tuple[Lesson, Work] | None = None
         self.worker = Worker(self)
         self.worker.reported.connect(self._receive)
@@ -55,23 +56,27 @@ class LessonProgress(QObject):
         solver.changed.connect(self._judge)
 
     def set_course(self, lessons: Mapping[str, Lesson]) -> None:
-        self._names = {_key(lesson): name for name, lesson in lessons.items()}
+        self._names = {_identity(lesson): name for name, lesson in lessons.items()}
         self._store()
 
     def in_course(self, lesson: Lesson) -> str | None:
         """The lesson's name in the course, if it is one of the course's."""
-        return self._names.get(_key(lesson))
+        return self._names.get(_identity(lesson))
 
     def remembered(self, lesson: Lesson) -> Work:
-        """Earlier work on a lesson of the course, or else the ticks earned in version 1."""
-        try:
-            return work_from_json(Node(json.loads(str(self._memory.value(_key(lesson))))), lesson)
-        except (ValueError, ExplorerError):  # nothing is stored, or it is damaged
-            work = Work()
+        """Earlier work on a lesson of the course, and the ticks earned in version 1."""
+        stored, ids = self._read(lesson), lesson.ids
+        entries = {id: Node(entry) for id, entry in stored["steps"].mapping().items()}
+        work = Work(at=ids.index(stored["at"].value) if stored["at"].value in ids else 0)
         for index, step in enumerate(lesson.steps):
-            if step.goal and self._memory.contains(_version_1_key(lesson.title, step.goal)):
-                work = work.with_record(index, Record())
-        return work
+            ticked = self._memory.contains(_version_1_key(lesson.title, step.goal))
+            try:
+                record = record_for(entries, lesson, index)
+            except ExplorerError:  # the step's scene has changed, and the state no longer fits it
+                record, ticked = None, True
+            if record or (step.goal and ticked):
+                work = work.with_record(index, record or Record())
+        return replace(work, name=stored["name"].of(str, ""))
 
     def share_done(self, lesson: Lesson) -> float:
         finished = self._finishing_keys(lesson)
@@ -81,7 +86,7 @@ class LessonProgress(QObject):
 
     def forget_lesson(self, lesson: Lesson) -> None:
         ticks = [_version_1_key(lesson.title, step.goal) for step in lesson.steps]
-        for key in _key(lesson), *ticks, *self._finishing_keys(lesson):
+        for key in self._memory_key(lesson), *ticks, *self._finishing_keys(lesson):
             self._memory.remove(key)
         self.changed.emit()
 
@@ -99,14 +104,32 @@ class LessonProgress(QObject):
         hashes = _version_1_course().get(self.in_course(lesson) or "", ())
         return [f"{VERSION_1}/{each}" for each in hashes]
 
+    def _memory_key(self, lesson: Lesson) -> str:
+        """Nothing is ever stored under the key of a lesson that is not in the course."""
+        return f"{COURSE}/{self.in_course(lesson)}"
+
+    def _read(self, lesson: Lesson) -> Node:
+        """The stored work. It is a scene file's `work`, but with steps given by their ids."""
+        try:
+            stored = Node(json.loads(str(self._memory.value(self._memory_key(lesson)))))
+            stored["steps"].mapping(), stored["name"].of(str, "")
+        except (ValueError, ExplorerError):  # nothing is stored, or it is damaged
+            return Node(None)
+        return stored
+
     def _store(self) -> None:
-        """Work in a file stays there, since the file may be someone else's."""
+        """Add to what is stored. Work in a file stays there, since it may be someone else's."""
         lesson, work = self._document.scene.lesson, self._document.scene.work
         if lesson is None or work == Work() or self._stored == (lesson, work):
             return
         if self.in_course(lesson) and not self._document.origin.path:
             self._stored = lesson, work
-            self._memory.setValue(_key(lesson), "".join(laid_out(work_to_json(work, lesson))))
+            written = work_to_json(work, lesson)
+            entries = entries_by_id(Node(written), outline(lesson))
+            steps = self._read(lesson)["steps"].mapping()
+            steps |= {id: entry.value for id, entry in entries.items()}
+            written |= {"at": lesson.ids[work.at], "steps": steps}
+            self._memory.setValue(self._memory_key(lesson), "".join(laid_out(written)))
             self.changed.emit()
 
     def _judge(self) -> None:
@@ -147,18 +170,13 @@ def _judged(scene: Scene, fit: Fit | None) -> tuple[Record | None, str]:
     return record if MARKER.meets(*arguments, fit) else None, MARKER.broken_rule(*arguments)
 
 
-def _key(lesson: Lesson) -> str:
-    """It depends on what the steps ask, so work outlasts a change of wording."""
-    asked = [(step.goal, len(step.choices), step.answer) for step in lesson.steps]
-    return f"{COURSE}/{_digest((lesson.title, asked))}"
+def _identity(lesson: Lesson) -> object:
+    """A lesson with the same title and questions as one of the course's is taken to be that one."""
+    return lesson.title, *((step.goal, len(step.choices), step.answer) for step in lesson.steps)
 
 
 def _version_1_key(title: str, condition: str) -> str:
-    return f"{VERSION_1}/{_digest((title, condition))}"
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+    return f"{VERSION_1}/{hashlib.sha256(ascii((title, condition)).encode()).hexdigest()[:16]}"
 
 
 @cache

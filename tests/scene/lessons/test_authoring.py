@@ -89,3 +89,12 @@ def test_a_step_that_opens_on_a_solution_is_pointed_out():
     assert list(giveaways(scene.lesson, marker)) == ["Step 2 opens on a solution to step 1."]
     scene = authoring.edit_step(scene, goal="status == converged")
     assert list(giveaways(scene.lesson, marker)) == ["Step 1 opens with its goal already met."]
+
+
+def test_recorded_work_moves_with_its_step_and_goes_with_its_question():
+    scene = replace(recorded(SCENES[:3]), work=Work(steps=(Record(0), Record(1), Record(2))))
+    scene = authoring.move_step(scene, 2)
+    assert [record.answer for record in scene.work.steps] == [1, 2, 0]
+    scene = authoring.remove_step(at_step(scene, 0))
+    assert authoring.edit_step(scene, text="Reworded").work.steps == (Record(2), Record(0))
+    assert authoring.edit_step(scene, goal="rows > 0").work.steps == (None, Record(0))

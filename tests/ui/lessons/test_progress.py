@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,7 +10,10 @@ import pytest
 
 from explorer.plots.catalogue import checked
 from explorer.scene.lessons.course import lesson_names, load_lesson
-from explorer.scene.lessons.lesson import Record
+from explorer.scene.lessons.lesson import Lesson, Record, Step
+from explorer.scene.lessons.steps import begun
+from explorer.scene.sources import opening
+from explorer.ui.lessons import lessons
 from tests.scene.lessons.student import walk
 from tests.ui.lessons.test_lesson_panel import ticks
 
@@ -55,3 +59,26 @@ def test_a_teachers_version_1_lesson_keeps_its_ticks(upgraded, drive):
 def test_every_lesson_of_version_1_has_a_successor():
     recorded = files("explorer.resources") / "progress" / "version-1.json"
     assert set(json.loads(recorded.read_bytes())) <= set(lesson_names())
+
+
+def test_work_stays_with_its_question_in_a_later_release(drive, monkeypatch):
+    def release(title, *steps):
+        scene = begun(Lesson(title, steps, opening()))
+        monkeypatch.setattr(lessons, "lesson_names", lambda: ["only"])
+        monkeypatch.setattr(lessons, "load_lesson", lambda _: scene)
+        return drive(scene)
+
+    one, two, three = (Step(choices=("no", "yes"), answer=1, id=id) for id in "abc")
+    goal = Step(goal="alpha == 0.25", controls=("alpha",), id="d")
+    first = release("Old title", one, two, goal)
+    page = first.window.lessons.page
+    first.press(page.question.buttons[0]).press(page.next)
+    first.press(page.question.buttons[1]).press(page.next).type("alpha", "0.25")
+    wrong, right, met = first.scene.work.steps
+    first.window.close()
+
+    second = release("New title", goal, three, replace(two, text="Reworded"))
+    assert second.scene.work.steps == (met, None, right)
+    assert not second.window.isWindowModified()
+    second.press(second.window.lessons.page.next).window.close()
+    assert release("New title", two, one).scene.work.steps == (right, wrong)
