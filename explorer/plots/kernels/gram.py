@@ -100,19 +100,20 @@ def draw(frame: Frame) -> Figure:
         i, j = int(m - frame.focus.at[1]), int(frame.focus.at[0])
         first, second = (row_name(frame.scene.table, row) for row in data.rows[[i, j]])
         readout = f"K({first}, {second}) = {number(gram.K[i, j], 3)}"
-    across = [(place, name) for place, name, _, _ in _blocks(data)]
-    down: list[tuple[float, str]] = []
+    border, classes = 0.05 * m, [(place, name) for place, name, _, _ in _blocks(data)]
     if m == len(triangle.NAMES):
-        across = [(j + 0.5, name) for j, name in enumerate(triangle.names_of(view, data.rows))]
-        down = [(m - place, name) for place, name in reversed(across)]
+        border, classes = 0.12 * m, []
+        for j, name in enumerate(triangle.names_of(view, data.rows)):
+            places = (j + 0.5, m + 0.7 * border), (-0.7 * border, m - j - 0.5)
+            marks += [Text(*place, name, bold=True) for place in places]
     spectrum = frame.settings[SPECTRUM]
     sentences = sample_note(m, view.data)
     if spectrum and not open_question(frame.scene):
         sentences.insert(0, verdict(gram, view.kernel.mercer))
     return Figure(
         marks,
-        Axis("K(xᵢ, xⱼ)", (-0.05 * m, m), ticks=across),
-        Axis("", (0, 1.05 * m), ticks=down),
+        Axis("K(xᵢ, xⱼ)", (-border, m), ticks=classes),
+        Axis("", (0, m + border), ticks=()),
         equal=True,
         beside=_spectrum(gram.eigenvalues) if spectrum else None,
         notes=[" ".join(sentences)] if sentences else [],

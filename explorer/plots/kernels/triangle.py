@@ -51,7 +51,7 @@ def chosen_triple(view: KernelView) -> tuple[Indices, Matrix]:
         best = sides.min(axis=1).argmin()
     else:
         best = areas.argmin() if areas.min() < -ROUNDING else areas.argmax()
-    apex = sides[best].argmax()
+    apex = max((1, 0, 2), key=lambda corner: sides[best, corner])  # a tie keeps the rows' order
     triple = np.insert(np.delete(triples[best], apex), 1, triples[best, apex])
     return rows[triple], K[np.ix_(triple, triple)]
 

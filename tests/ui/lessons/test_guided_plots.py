@@ -88,9 +88,11 @@ def test_the_least_error_is_marked_only_once_the_student_has_chosen(drive):
     assert marked() == [(1, 3)]
 
 
-def test_the_gram_matrix_names_three_points_and_can_wait_with_its_eigenvalues(drive):
-    app = drive(step_of("mercer", 1))
+@pytest.mark.parametrize("sigma", [0.01, 1])
+def test_the_gram_matrix_names_three_points_and_can_leave_out_its_eigenvalues(drive, sigma):
+    app = drive(step_of("mercer", 1).with_settings({"kernel": "gaussian", "sigma": sigma}))
     [card] = [each for each in app.window.cards if each.plot.name == "gram"]
-    assert list(card.figure.x.ticks) == [(0.5, "P"), (1.5, "Q"), (2.5, "R")]
-    assert list(card.figure.y.ticks) == [(0.5, "R"), (1.5, "Q"), (2.5, "P")]
+    names = [mark for mark in card.figure.marks if getattr(mark, "bold", False)]
+    assert [mark.text for mark in sorted(names, key=lambda mark: mark.x) if mark.y > 3] == [*"PQR"]
+    assert [mark.text for mark in sorted(names, key=lambda mark: mark.y) if mark.x < 0] == [*"RQP"]
     assert card.figure.beside is None
