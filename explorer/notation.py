@@ -10,6 +10,15 @@ SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 PROPER_NAMES = "Adam", "Gaussian", "Bayes"
 # A list in a sentence names this many things, and counts the rest.
 MOST_LISTED = 6
+# LaTeX in the user's text, with its dollar signs. As in Pandoc, there is no space just inside a
+# single dollar sign and no digit just after, so "$5 or $6" is text. So is "\$".
+_LATEX = r"(?:\\.|[^$\\\n])+"
+FORMULA = re.compile(rf"(?<!\\)(\$\${_LATEX}\$\$|\$(?!\s){_LATEX}(?<!\s)\$(?!\d))")
+
+
+def latex_of(formula: str) -> str:
+    """A match of FORMULA without its dollar signs."""
+    return formula[2:-2] if formula.startswith("$$") else formula[1:-1]
 
 
 def subscript(index: int | str) -> str:

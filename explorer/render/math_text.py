@@ -15,12 +15,11 @@ from xml.etree.ElementTree import Element
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFont, QFontMetricsF
 
+from explorer.notation import FORMULA, latex_of
 from explorer.plots.figure import Colour, Ink
 from explorer.render.painter import Painter
 from explorer.render.theme import font
 
-# As in Pandoc, so that prices stay prices: no space just inside a dollar, and no digit just after.
-FORMULA = re.compile(r"(?<!\\)\$(?!\s)((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)")
 SPACED_OPERATORS = set("=<>≤≥≠≈∼∝→←∈+−±×·⋅")
 ACCENTS = {"^": "ˆ", "~": "˜", "―": "¯", "‾": "¯"}
 SMALLEST = 7  # the font size below which scripts shrink no further
@@ -136,15 +135,16 @@ def _run(text: str, style: Style) -> Row:
 
 
 @lru_cache(maxsize=256)
-def _formula(latex: str, style: Style) -> Row:
+def _formula(source: str, style: Style) -> Row:
     """LaTeX that cannot be read is shown as it was typed."""
     from latex2mathml.converter import convert_to_element
 
-    upright = re.sub(r"\\mathrm(?=\{\w\})", r"\\text", latex)  # it ignores \mathrm on one letter
+    # The parser ignores \mathrm on one letter.
+    upright = re.sub(r"\\mathrm(?=\{\w\})", r"\\text", latex_of(source))
     try:
         return _element(convert_to_element(upright), style)
     except Exception:  # the parser's errors share no base class
-        return _run(f"${latex}$", style)
+        return _run(source, style)
 
 
 def _element(element: Element, style: Style) -> Row:

@@ -59,6 +59,7 @@ def add_step(scene: Scene, pause: int | None = None) -> Scene:
         step,
         controls=moved or before.step.controls,
         show=before.step.show,
+        readings=() if MODEL.name in changed else before.step.readings,
         locked=before.step.locked,
     )
     slides.insert(at + 1, _Slide(step, without_lesson(scene), before.plots))
@@ -115,8 +116,9 @@ def edit_step(scene: Scene, **fields: Any) -> Scene:
     return replace(scene, lesson=replace(lesson, steps=steps), work=work)
 
 
-def with_title(scene: Scene, title: str) -> Scene:
-    return replace(scene, lesson=replace(_lesson(scene), title=title))
+def edit_lesson(scene: Scene, **fields: Any) -> Scene:
+    """Change the lesson's title or chapter."""
+    return replace(scene, lesson=replace(_lesson(scene), **fields))
 
 
 def has_left_step(scene: Scene) -> bool:

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from explorer.ui.lessons.lesson_text import Drawings, LessonText
 from explorer.ui.lessons.markup import plain
-from explorer.ui.lessons.math_text import Drawings, MathText
 from explorer.ui.style import Style
 from explorer.ui.widgets import TextBox, plain_label, styled
 
@@ -18,7 +18,7 @@ MARKS = {"right": "✓", "wrong": "✗", "": ""}
 class _Choice(QPushButton):
     """A button whose text wraps, and may hold formulas."""
 
-    def __init__(self, text: MathText) -> None:
+    def __init__(self, text: LessonText) -> None:
         super().__init__()
         self.setCheckable(True)
         styled(self, "choice", plain(text.text)).setCursor(Qt.CursorShape.PointingHandCursor)
@@ -45,7 +45,7 @@ class Choices(QWidget):
 
     def __init__(self, choices: Sequence[str], drawings: Drawings, style: Style) -> None:
         super().__init__()
-        self.buttons = [_Choice(MathText(style, text, drawings)) for text in choices]
+        self.buttons = [_Choice(LessonText(style, text, drawings)) for text in choices]
         column = QVBoxLayout(self)
         column.setSpacing(6)
         column.setContentsMargins(0, 0, 0, 0)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from explorer.notation import FORMULA
 from explorer.plots.symbols import SYMBOLS
 from explorer.scene.lessons.glossary import glossary
 
-# A formula has no space just inside its dollar signs, so "$5 or $6" is text. So is "\$".
-FORMULA = re.compile(r"(?<!\\)(\$\$[^$]+\$\$|\$(?=[^\s$])[^$]*[^\s$\\]\$(?!\d))")
 TERM = r"\[\[(?P<new>\+)?(?P<words>[^][|]{1,80})(?:\|(?P<entry>[^][|]{1,80}))?\]\]"
 # Outside a formula, a Latin letter is more often a word or a class than a symbol.
 GREEK = sorted((name for name in SYMBOLS if not name.isascii()), key=len, reverse=True)

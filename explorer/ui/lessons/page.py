@@ -21,8 +21,8 @@ from explorer.scene.lessons.marking import is_done, is_missed, is_right
 from explorer.ui.document import Document
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.lessons.answers import Choices, NumberAnswer
+from explorer.ui.lessons.lesson_text import LONGEST_TEXT, Drawings, LessonText, typeset_all
 from explorer.ui.lessons.markup import definitions, plain
-from explorer.ui.lessons.math_text import LONGEST_TEXT, Drawings, MathText, typeset_all
 from explorer.ui.lessons.progress import LessonProgress, condition_error
 from explorer.ui.lessons.progress_ring import ProgressRing
 from explorer.ui.lessons.step_bar import StepBar
@@ -67,8 +67,12 @@ class LessonPage(QWidget):
         self.name = TextBox(placeholderText="Your name", maxLength=LONGEST_NAME)
         self.name.setAccessibleName("Your name")
         self.name.textEdited.connect(self._sign)
-        self.text, self.hint, self.takeaway = MathText(style), MathText(style), MathText(style)
-        self.terms = MathText(style, ink=Ink.MUTED)
+        self.text, self.hint, self.takeaway = (
+            LessonText(style),
+            LessonText(style),
+            LessonText(style),
+        )
+        self.terms = LessonText(style, ink=Ink.MUTED)
         self.question: Choices | NumberAnswer | None = None
         self.controls, self._asking = QVBoxLayout(), QVBoxLayout()  # the window fills `controls`
         self.ring, self.verdict = ProgressRing(style), plain_label()
@@ -274,7 +278,7 @@ def _verdict(step: Step, record: Record | None, right: bool) -> str:
     return "Right." if right else f"Not quite. {advice}"
 
 
-def _boxed(text: MathText, look: str) -> QFrame:
+def _boxed(text: LessonText, look: str) -> QFrame:
     box = QFrame()
     box.setObjectName(look)
     column = QVBoxLayout(box)

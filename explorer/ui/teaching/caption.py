@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QVB
 from explorer.notation import number
 from explorer.scene.lessons.lesson import Step
 from explorer.ui.engine.worker import Report, Worker
+from explorer.ui.lessons.lesson_text import LessonText, typeset_all
 from explorer.ui.lessons.markup import Piece, pieces
-from explorer.ui.lessons.math_text import MathText, typeset_all
 from explorer.ui.style import Style
 from explorer.ui.widgets import plain_label, styled
 
@@ -24,7 +24,7 @@ class Caption(QFrame):
     def __init__(self, style: Style) -> None:
         super().__init__()
         self._words = ""
-        self.text, self.place = MathText(style), plain_label(name="note", wrap=False)
+        self.text, self.place = LessonText(style), plain_label(name="note", wrap=False)
         self.back, self.forward = _button("‹", "Back  (PageUp)"), _button("›", "On  (PageDown)")
         self.reveal = _button("Answer", "Show the answer and the takeaway  (Enter)")
         self.leave = _button("×", "Stop presenting  (Esc)")

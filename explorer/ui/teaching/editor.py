@@ -49,6 +49,7 @@ class StepEditor(QWidget):
         # The form scrolls, so the editor never needs to make the window taller.
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.title = line_box("The lesson's title", "The lesson's title")
+        self.chapter = line_box("The lesson's chapter", "Chapter")
         self.steps = QListWidget()
         self.steps.setAccessibleName("Steps")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -67,7 +68,8 @@ class StepEditor(QWidget):
         self.workers = self._gatherer, self.form.typesetter
         self._lay_out()
         self._gatherer.reported.connect(self._receive_facts)
-        self.title.textEdited.connect(self._edit_title)
+        self.title.textEdited.connect(partial(self._edit_lesson, "title"))
+        self.chapter.textEdited.connect(partial(self._edit_lesson, "chapter"))
         self.steps.currentRowChanged.connect(document.go_to_step)
         self.add.clicked.connect(self.add_step)
         self.up.clicked.connect(partial(self._move, -1))
@@ -118,7 +120,9 @@ class StepEditor(QWidget):
         scroller.setWidget(contents)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.title)
+        column.addLayout(heading := QHBoxLayout())
+        heading.addWidget(self.title, 2)
+        heading.addWidget(self.chapter, 1)
         column.addWidget(self.steps)
         column.addLayout(buttons)
         column.addWidget(self.changed_note)
@@ -134,6 +138,7 @@ class StepEditor(QWidget):
         another = moved or not (self._own_edit or (self._shown and self._shown[0] is lesson))
         self._shown = lesson, at
         show_line(self.title, lesson.title)
+        show_line(self.chapter, lesson.chapter)
         with QSignalBlocker(self.steps):
             while self.steps.count() > len(lesson.steps):
                 self.steps.takeItem(0)
@@ -187,8 +192,8 @@ class StepEditor(QWidget):
         assert scene.lesson
         self._document.open(begun(scene.lesson, scene.work), "go back", self._document.origin)
 
-    def _edit_title(self, title: str) -> None:
-        self._amend(authoring.with_title(self._document.scene, title), "edit the title")
+    def _edit_lesson(self, name: str, text: str) -> None:
+        self._amend(authoring.edit_lesson(self._document.scene, **{name: text}), f"edit the {name}")
 
     def _edit_step(self, name: str, fields: Mapping[str, Any]) -> None:
         self._amend(authoring.edit_step(self._document.scene, **fields), f"edit the step's {name}")

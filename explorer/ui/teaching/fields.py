@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit, QPushButton, QSizePolicy
 
-from explorer.ui.widgets import menu_text, styled
+from explorer.ui.widgets import menu_text, styled, tooltip
 
 
 def line_box(name: str, placeholder: str) -> QLineEdit:
@@ -72,8 +72,10 @@ class Ticks(QPushButton):
 
     edited = Signal(tuple)  # the keys that are ticked
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, unticked: str = "None") -> None:
+        """`unticked` is the button's text while nothing is ticked."""
         super().__init__()
+        self._unticked = unticked
         styled(self, "ticks", name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._menu, self._more = _StayingMenu(self), _StayingMenu("More", self)
@@ -101,8 +103,8 @@ class Ticks(QPushButton):
         titles = [title for key, title in options.items() if key in ticked]
         more = f" + {len(titles) - 1}" if len(titles) > 1 else ""
         # The spaces stand in for padding, which Qt ignores on the left of a button with a menu.
-        self.setText(f"  {menu_text(titles[0])}{more}" if titles else "  None")
-        self.setToolTip(", ".join(titles))
+        self.setText(f"  {menu_text(titles[0])}{more}" if titles else f"  {self._unticked}")
+        self.setToolTip(tooltip(", ".join(titles)) if titles else "")
 
     def _report(self) -> None:
         self.edited.emit(

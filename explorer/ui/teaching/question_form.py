@@ -62,8 +62,7 @@ class QuestionForm(QWidget):
         unchanged = all(getattr(step, name) == getattr(self._step, name) for name in NO_QUESTION)
         self._step = step
         if another or not (self._typing or unchanged):
-            kind = "goal" if step.goal else "choice" if step.choices else ""
-            self.kind.setCurrentIndex(self.kind.findData("number" if step.asks_number else kind))
+            self.kind.setCurrentIndex(self.kind.findData(_kind_of(step)))
             self._show_boxes()
         self.right.clear()
         self.right.addItems(step.choices)
@@ -101,8 +100,9 @@ class QuestionForm(QWidget):
         """The boxes keep their text, so that choosing a kind again brings its question back."""
         edits = {"choice": self._choice_fields, "number": self._number_fields}
         kind = self.kind.currentData()
-        fields = edits[kind]() if kind in edits else {"goal": self.goal.text().strip()}
-        self._send("question", **NO_QUESTION | (fields if kind else {}))
+        if kind != _kind_of(self._step):
+            fields = edits[kind]() if kind in edits else {"goal": self.goal.text().strip()}
+            self._send("question", **NO_QUESTION | (fields if kind else {}))
         self.show_step(self._step, another=False)
 
     def _choice_fields(self) -> dict[str, Any]:
@@ -164,6 +164,11 @@ def labelled(title: str, *widgets: QWidget) -> QWidget:
         inputs.addWidget(widget, 0 if isinstance(widget, QLabel) else 1)
     row.addLayout(inputs, 8)
     return holder
+
+
+def _kind_of(step: Step) -> str:
+    """A key of KINDS."""
+    return "goal" if step.goal else "choice" if step.choices else "number" if step.asks else ""
 
 
 def _column(*widgets: QWidget) -> QWidget:

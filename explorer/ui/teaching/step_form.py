@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from explorer.models.catalogue import used_by
 from explorer.models.settings import Hint
+from explorer.notation import FORMULA
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.lessons.authoring import side_plot
-from explorer.scene.lessons.lesson import PARTS, Step
+from explorer.scene.lessons.lesson import HIGHLIGHTS, PARTS, Step
 from explorer.scene.scene import Scene
 from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.worker import Report, Worker
-from explorer.ui.lessons.markup import FORMULA
-from explorer.ui.lessons.math_text import MathText, typeset_all
+from explorer.ui.lessons.lesson_text import LessonText, typeset_all
 from explorer.ui.panel.panel import has_control
 from explorer.ui.panel.setting_control import control_title
 from explorer.ui.style import Style
@@ -24,7 +24,12 @@ from explorer.ui.teaching.question_form import QuestionForm, labelled
 from explorer.ui.widgets import Combo, plain_label
 
 EVERYTHING = "\0"  # the key of the entry that offers the whole app
-PART_TITLES = {"readings": "Result", "tools": "Drawing tools", "plot-menu": "Plot menus"}
+PART_TITLES = {part: part.capitalize() for part in HIGHLIGHTS} | {
+    "readings": "Result",
+    "tools": "Drawing tools",
+    "plot-menu": "Plot menus",
+    "add-class": "The + that adds a class",
+}
 
 
 class StepForm(QWidget):
@@ -40,10 +45,12 @@ class StepForm(QWidget):
             "hint": Paragraphs("Hint", "A hint, shown if asked for"),
             "takeaway": Paragraphs("Takeaway", "The takeaway, shown afterwards"),
         }
-        self.preview, self.bad_formula = MathText(style), plain_label(name="problem")
+        self.preview, self.bad_formula = LessonText(style), plain_label(name="problem")
         self.question = QuestionForm()
         self.controls, self.parts = Ticks("Controls"), Ticks("Other parts to show")
-        self.side = Combo("Side plot")
+        self.readings = Ticks("Readings to show", "All")
+        self._readings_row = labelled("Readings", self.readings)
+        self.highlight, self.side = Combo("Highlight"), Combo("Side plot")
         self.locked = QCheckBox("Lock the points")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -52,6 +59,8 @@ class StepForm(QWidget):
             *(self.words["hint"], self.words["takeaway"]),
             labelled("Controls", self.controls),
             labelled("Shows", self.parts),
+            self._readings_row,
+            labelled("Highlight", self.highlight),
             labelled("Side plot", self.side),
             self.locked,
         ):
@@ -63,7 +72,11 @@ class StepForm(QWidget):
             box.edited.connect(partial(self._send, name))
         self.question.edited.connect(self.edited)
         self.controls.edited.connect(self._choose_controls)
-        self.parts.edited.connect(partial(self._send, "show"))
+        self.parts.edited.connect(self._choose_parts)
+        self.readings.edited.connect(partial(self._send, "readings"))
+        self.highlight.activated.connect(
+            lambda: self._send("highlight", self.highlight.currentData())
+        )
         self.side.activated.connect(lambda: self.side_plot_chosen.emit(self.side.currentData()))
         self.locked.clicked.connect(lambda: self._send("locked", self.locked.isChecked()))
         self.typesetter.reported.connect(self._show_preview)
@@ -79,7 +92,7 @@ class StepForm(QWidget):
             self.typesetter.submit(partial(typeset_all, [step.text]), step.text)
         self.question.show_step(step, another)
         self.show_controls(scene)
-        titles = {part: PART_TITLES.get(part, part.capitalize()) for part in PARTS}
+        titles = {part: PART_TITLES[part] for part in PARTS}
         self.parts.show_options(titles, [part for part in PARTS if step.shows(part)])
         self.parts.setEnabled(step.controls is not None)
         self.side.clear()
@@ -105,9 +118,40 @@ class StepForm(QWidget):
         }
         folded = [each.name for each in offered if each.more]
         self.controls.show_options(titles, (EVERYTHING,) if controls is None else controls, folded)
+        del titles[EVERYTHING]
+        self._show_highlights({name: titles[name] for name in titles if self._step.allows(name)})
+        self._show_readings()
+
+    def _show_highlights(self, controls: dict[str, str]) -> None:
+        chosen = self._step.highlight
+        options = {"": "Nothing", **controls, **PART_TITLES}
+        options.setdefault(chosen, chosen)
+        if list(options) != [self.highlight.itemData(row) for row in range(self.highlight.count())]:
+            self.highlight.clear()
+            for name, title in options.items():
+                self.highlight.addItem(title, name)
+        self.highlight.setCurrentIndex(self.highlight.findData(chosen))
+
+    def _show_readings(self) -> None:
+        """A step may name a reading by a part of its label, which is then listed as well."""
+        step = self._step
+        labels = [reading[0] for reading in self._scheduler.description.readings]
+        self.readings.show_options(
+            {each: each for each in (*labels, *step.readings)}, step.readings
+        )
+        self._readings_row.setVisible(step.controls is not None and step.shows("readings"))
 
     def _send(self, name: str, value: Any) -> None:
         self.edited.emit(name, {name: tuple(value) if isinstance(value, list) else value})
+
+    def _choose_parts(self, parts: tuple[str, ...]) -> None:
+        """A part that is unticked loses its highlight and readings, which would keep it on show."""
+        step = self._step
+        highlight = "" if step.highlight in set(PARTS) - set(parts) else step.highlight
+        readings = step.readings if "readings" in parts else ()
+        self.edited.emit(
+            "show", {"show": tuple(parts), "highlight": highlight, "readings": readings}
+        )
 
     def _choose_controls(self, names: tuple[str, ...]) -> None:
         """Ticking the whole app unticks the settings, and ticking a setting unticks it."""

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
+from explorer.notation import FORMULA, latex_of
 from explorer.plots.symbols import SYMBOLS
 from explorer.render.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.render.theme import LIGHT
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.lessons.glossary import glossary
-from explorer.ui.lessons.markup import FORMULA, TERM, definitions, pieces, plain
-from explorer.ui.lessons.math_text import typeset_all
+from explorer.ui.lessons.lesson_text import typeset_all
+from explorer.ui.lessons.markup import TERM, definitions, pieces, plain
 from tests.ui.lessons.test_lesson_panel import with_lesson
 
 
@@ -94,3 +95,15 @@ def test_the_courses_formulas_are_typeset_and_its_terms_are_in_the_glossary(name
         for match in re.finditer(TERM, FORMULA.sub("", text))
     ]
     assert {term.lower() for term in terms} <= set(glossary())
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        (r"$a\$$ and $$b$$", [r"a\$", "b"]),
+        ("$5 or $6, $ a$, $a $", []),
+        ("It costs $5.\nFind ($x$).", ["x"]),
+    ],
+)
+def test_formulas_are_found_by_one_rule(text, latex):
+    assert [latex_of(each) for each in FORMULA.findall(text)] == latex

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from explorer.scene.lessons.authoring import edit_step
-from explorer.scene.lessons.steps import set_up
+from explorer.scene.lessons.lesson import Lesson, Step
+from explorer.scene.lessons.steps import begun, set_up
+from explorer.scene.sources import opening
 from explorer.ui import mac
 from explorer.ui.lessons.markup import pieces
 from tests.driver import LEFT
@@ -149,3 +153,31 @@ def test_one_presented_choice_is_never_markup_for_another(drive, choices):
     found = [piece for line in text.text.split("\n") for piece in pieces(line)]
     assert not any(piece.bold or piece.formula for piece in found)
     assert all(choice in "".join(text.lines) for choice in choices)
+
+
+def test_a_highlight_the_readings_and_the_chapter_are_chosen_in_the_editor(lecture):
+    app, editor = lecture, lecture.window.teaching.editor
+    editor.steps.setCurrentRow(1)
+    form = app.rest().window.teaching.editor.form
+    pick(form.highlight, form.highlight.itemText(form.highlight.findData("alpha")))
+    tick(form.readings, "Cost J")
+    QTest.keyClicks(editor.chapter, "Week 1")
+    window = app.press(editor.done).type("alpha", "0.1").window
+    assert window.guidance.highlight.target is app.editor("alpha")
+    assert [label for label, *_ in window.panel.readings.shown] == ["Cost J"]
+    assert window.lessons.page.place.text().startswith("WEEK 1")
+    from_menu(app, "Edit the steps")
+    tick(form.parts, "readings")
+    assert not app.scene.step.shows("readings")
+
+
+def test_editing_a_step_keeps_what_is_not_edited(drive):
+    step = Step("Read J", readings=("J",), highlight="add-class", id="j")
+    step = replace(step, tolerance=0.1, answer=2, check="cost")
+    app = drive(begun(Lesson("Mine", (step, Step()), opening(), "Week 1")))
+    editor = from_menu(app, "Edit the steps").window.teaching.editor
+    pick(editor.form.question.kind, "A number")
+    QTest.keyClicks(editor.form.words["hint"], "Look")
+    app.press(editor.down).press(editor.up)
+    assert app.scene.step == replace(step, hint="Look")
+    assert app.scene.lesson.chapter == "Week 1"

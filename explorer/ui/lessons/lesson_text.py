@@ -20,11 +20,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from explorer.notation import FORMULA, latex_of
 from explorer.plots.figure import Ink
 from explorer.plots.symbols import SYMBOLS
 from explorer.render.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.render.theme import TEXT_SIZE
-from explorer.ui.lessons.markup import FORMULA, Piece, pieces, plain
+from explorer.ui.lessons.markup import Piece, pieces, plain
 from explorer.ui.style import Style
 from explorer.ui.widgets import tooltip
 
@@ -51,7 +52,7 @@ def typeset_all(texts: Iterable[str]) -> Iterator[Drawings]:
     for source in sources[:MOST_FORMULAS]:
         if len(source) <= LONGEST_FORMULA and not MACRO.search(source):
             try:
-                drawings[source] = typeset_symbols(source.strip("$"), FORMULA_SIZE, inline=True)
+                drawings[source] = typeset_symbols(latex_of(source), FORMULA_SIZE, inline=True)
             except Exception:  # ziamath raises many unrelated exception types for bad LaTeX
                 continue
             yield drawings
@@ -71,7 +72,7 @@ class Spot(NamedTuple):
     piece: Piece
 
 
-class MathText(QWidget):
+class LessonText(QWidget):
     pointed = Signal(str)  # the symbol under the pointer, or an empty string
 
     def __init__(
