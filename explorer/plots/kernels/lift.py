@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from explorer.arrays import Array
-from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError, Remedy
 from explorer.models.common import X_COLUMNS
 from explorer.models.kernel_settings import KERNEL
@@ -26,6 +25,7 @@ from explorer.plots.kernels.lift_marks import (
 from explorer.plots.kernels.lifting import Lifting, by_height, by_map
 from explorer.plots.marks import data_points, point_size
 from explorer.plots.plot import Frame, Plot, needs
+from explorer.scene.lessons.marking import open_question
 
 HEIGHT = "height"
 MAPS = {
@@ -85,7 +85,7 @@ def draw(frame: Frame) -> Figure:
     note = " ".join(_notes(frame, lifting, shown))
     return Figure(
         marks,
-        *_axes(partial_lift, data),
+        *_axes(frame, partial_lift),
         notes=[note] if note else [],
         notice=_notice(phi) if phi and lifting.own else None,
         rough=partial_lift.rough,
@@ -139,15 +139,17 @@ def _points(frame: Frame, partial_lift: PartialLift) -> Iterator[Mark]:
         yield from data_points(part, *risen.T, size=size, test=part is not data)
 
 
-def _axes(partial_lift: PartialLift, data: Dataset) -> Iterator[Axis]:
-    """An axis has no ticks until the points have reached their true coordinates on it."""
-    lifting, last = partial_lift.lifting, len(partial_lift.lifting.names) - 1
-    for index, (name, (low, high)) in enumerate(
-        zip(lifting.names, partial_lift.view.T, strict=True)
-    ):
-        true = partial_lift.rise == 1 or (lifting.upright and index < last)
-        dates = name in (each.column for each in data.encoding.dates.values()) and lifting.upright
-        label = name if true else f"→ {name}" if partial_lift.rise else ""
+def _axes(frame: Frame, partial_lift: PartialLift) -> Iterator[Axis]:
+    """An axis has no ticks until the points have reached their true coordinates on it.
+
+    Nor is it named while a lesson's question is open, since the map may be the answer.
+    """
+    lifting = partial_lift.lifting
+    dated = {each.column for each in frame.fit.data.encoding.dates.values()}
+    for index, name in enumerate(lifting.names):
+        true = partial_lift.rise == 1 or (lifting.upright and index < len(lifting.features))
+        label = name if true else "" if open_question(frame.scene) else f"→ {name}"
+        (low, high), dates = partial_lift.view[:, index], lifting.upright and name in dated
         yield Axis(label, (low, high), ticks=None if true else (), dates=dates)
 
 

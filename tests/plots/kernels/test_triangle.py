@@ -41,7 +41,7 @@ def test_sides_that_do_not_meet_come_with_a_negative_eigenvalue():
     assert compose(triangle.PLOT, frame).notes[-1].startswith("0.5 + 0.5 is less than 1.41")
     figure = compose(gram.PLOT, frame)
     assert "fails" in figure.notes[0]
-    assert set(texts(figure)) == {"1", "0.875", "0"}
+    assert set(texts(figure)) == {"1", "0.875", "0", *"PQR"}
 
 
 def test_a_negative_squared_distance_is_reported():
