@@ -14,6 +14,7 @@ from explorer.plots.marks import around
 from explorer.plots.plot import Blank, Frame, NoResult, Plot, Viewport
 from explorer.plots.switches import switched
 from explorer.plots.words import annotated
+from explorer.scene.lessons.steps import set_up
 from explorer.scene.scene import Box
 
 # Up to this many, every point or segment of a mark is painted.
@@ -48,13 +49,24 @@ def _explanation(frame: Frame) -> Notice | None:
         return Notice(str(frame.result), frame.result.remedy)
     if isinstance(frame.result, NoResult):
         return None
-    outcome, step = frame.result.outcome, frame.scene.step
-    capped = frame.result.steps[-1] == frame.settings[ITERATIONS]
-    if outcome.status is Status.STOPPED and capped and step and not step.allows(ITERATIONS.name):
-        return None  # the lesson meant the run to stop here, and the student cannot change that
+    outcome = frame.result.outcome
+    if outcome.status is Status.STOPPED and _lesson_expects_stop(frame):
+        return None
     if outcome.notable or outcome.status is Status.DIVERGED or outcome.remedy:
         return Notice(outcome.message, outcome.remedy)
     return None
+
+
+def _lesson_expects_stop(frame: Frame) -> bool:
+    """Whether the run stopped at a step's limit, or is the very run that the step describes."""
+    scene = frame.scene
+    if not (scene.lesson and scene.step):
+        return False
+    if frame.fit.steps[-1] == frame.settings[ITERATIONS]:
+        return bool(frame.guide) or not scene.step.allows(ITERATIONS.name)
+    opened = set_up(scene.lesson, scene.work.at)
+    unchanged = (opened.table, opened.fit_settings) == (scene.table, scene.fit_settings)
+    return bool(frame.guide) and unchanged
 
 
 def box_of(figure: Figure) -> Box | None:

@@ -1,19 +1,25 @@
 """The gradient at the present θ: a tangent to J's curve, or an arrow across its contours."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
+from explorer.arrays import Matrix, Vector
 from explorer.models.settings import Switch
 from explorer.notation import number
 from explorer.plots.descent.cost_slice import CostSlice
 from explorer.plots.figure import Ink, Layer, Line, Mark, Text
 from explorer.plots.marks import named_arrow
-from explorer.plots.plot import Frame
+from explorer.plots.plot import Frame, Viewport
 from explorer.scene.scene import Box
 
-# In pixels. The gradient is not in θ's units, so the arrow shows only its direction.
-ARROW, HALF_TANGENT = 64, 110
+# In pixels: the arrow's length where J is steepest in the picture, and the limits on its length.
+STEEPEST_ARROW, ARROW_LIMITS = 190, (14, 120)
+HALF_TANGENT = 110
+NAME_ROOM = 24  # pixels beyond the arrow's tip
+ARROWS_AVOIDED = 12  # how many of a run's arrows the contours' labels keep clear of
 # A gradient that would change J by less than this share across the picture is rounding error.
 FLAT = 1e-4
 
@@ -22,22 +28,23 @@ SHOW_GRADIENT = Switch(
     label="show the gradient",
     default=False,
     more=True,
-    help="Draw the direction of ∇J at the present θ or, with one parameter, the tangent to J.",
+    help="Draw ∇J as an arrow at the present θ or, with one parameter, the tangent to J.",
 )
 
 
 def marks(frame: Frame, section: CostSlice, box: Box) -> Iterator[Mark]:
     if not frame.settings[SHOW_GRADIENT]:
         return
-    theta, axes = section.landscape.path[frame.index], [section.across, section.up]
-    value, gradient = section.landscape.cost(section.theta_at(*theta[axes]))
-    if not np.isfinite([value, *gradient]).all():
+    at = section.landscape.path[frame.index, [section.across, section.up]]
+    unit = _pixel(box, frame.viewport)
+    if section.across != section.up:
+        if (arrow := _arrow(section, at, box, frame.viewport)).any():
+            yield from named_arrow("∇J", at, arrow, unit)
         return
-    spans = np.array([box.right - box.left, box.top - box.bottom])
-    unit = spans / [frame.viewport.width, frame.viewport.height]
-    if section.across == section.up:
-        x, slope = theta[section.across], gradient[section.across]
-        slope = slope if abs(slope) * spans[0] > FLAT * abs(value) else 0.0
+    value, (slope, _) = _slopes(section, at)
+    if np.isfinite([value, slope]).all():
+        x = at[0]
+        slope = slope if abs(slope) * (box.right - box.left) > FLAT * abs(value) else 0.0
         run = np.array([-HALF_TANGENT, HALF_TANGENT]) / np.hypot(1 / unit[0], slope / unit[1])
         yield Line(
             x + run, value + slope * run, colour=Ink.GOOD, width=3, layer=Layer.FRONT, symbol="∇J"
@@ -48,6 +55,52 @@ def marks(frame: Frame, section: CostSlice, box: Box) -> Iterator[Mark]:
         yield Text(
             x, above, text, colour=Ink.GOOD, anchor=anchor, bold=True, backed=True, symbol="∇J"
         )
-    elif abs(gradient[axes]) @ spans > FLAT * abs(value):
-        uphill = gradient[axes] / unit
-        yield from named_arrow("∇J", theta[axes], ARROW * uphill / np.hypot(*uphill), unit)
+
+
+def covered(section: CostSlice, box: Box, viewport: Viewport) -> Matrix:
+    """Places that the arrow and its name cover during the run, as rows of (x, y)."""
+    path = np.column_stack(section.place(section.landscape.path))
+    places = [np.empty((0, 2))]
+    for at in path[np.unique(np.geomspace(1, len(path), ARROWS_AVOIDED).astype(int)) - 1]:
+        arrow = _arrow(section, at, box, viewport)
+        if length := np.hypot(*arrow):
+            shares = np.linspace(0, 1 + NAME_ROOM / length, 10)
+            places.append(at + np.outer(shares, arrow * _pixel(box, viewport)))
+    return np.vstack(places)
+
+
+def _arrow(section: CostSlice, at: Vector, box: Box, viewport: Viewport) -> Vector:
+    """The arrow in pixels, which is zero where J is flat or undefined.
+
+    Its length follows the square root of ∇J's, so that it can still be seen on a valley's floor.
+    """
+    value, slopes = _slopes(section, at)
+    rise = abs(slopes) @ [box.right - box.left, box.top - box.bottom]
+    if not FLAT * abs(value) < rise < np.inf:
+        return np.zeros(2)
+    size, uphill = np.hypot(*slopes), slopes / _pixel(box, viewport)
+    length = np.clip(
+        STEEPEST_ARROW * np.sqrt(size / max(_steepest(section, box), size)), *ARROW_LIMITS
+    )
+    return length * uphill / np.hypot(*uphill)
+
+
+@lru_cache(maxsize=4)
+def _steepest(section: CostSlice, box: Box) -> float:
+    """The greatest size of ∇J at the picture's corners."""
+    corners = np.array(list(product(box[:2], box[2:])))
+    sizes = np.array([np.hypot(*_slopes(section, corner)[1]) for corner in corners])
+    return float(sizes[np.isfinite(sizes)].max(initial=0))
+
+
+def _slopes(section: CostSlice, at: Vector) -> tuple[float, Vector]:
+    """J at a place in the picture, and its slopes across and up."""
+    value, gradient = section.landscape.cost(section.theta_at(*at))
+    return value, gradient[[section.across, section.up]]
+
+
+def _pixel(box: Box, viewport: Viewport) -> Vector:
+    return np.array([box.right - box.left, box.top - box.bottom]) / [
+        viewport.width,
+        viewport.height,
+    ]

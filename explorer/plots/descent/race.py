@@ -238,7 +238,7 @@ def _path_on(section: CostSlice, fit: OptimisedFit) -> Matrix:
 
 def _results_table(results: list[Result], machine: int, frame: Frame) -> Tabulation:
     header = ["steps", "condition", "evaluations", "ms", "J"]
-    if not frame.viewport.roomy:
+    if frame.guide or not frame.viewport.roomy:
         spent = "ms" if frame.settings[RACE_AGAINST] == "time" else "evaluations"
         header = ["steps", "condition" if frame.settings[RACE_BY] == "scaling" else spent]
     rows = []

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.arrays import Indices, Matrix, Vector
 from explorer.models.optimising import OptimisedFit
 from explorer.models.regression.fit import RegressionFit
+from explorer.models.settings import Hint, Switch
 from explorer.notation import number, subscript
 from explorer.numerics.optimise.costs import Cost, LinearCost, RegressionCost, sigmoid
 from explorer.numerics.optimise.least_squares import least_squares
@@ -17,6 +18,14 @@ from explorer.plots.plot import Frame, Plot, needs
 
 # A number below this share of its column's largest is rounding, and is written as 0.
 ROUNDING = 1e-14
+
+SHOW_UPDATE = Switch(
+    "show_update",
+    label="show the update",
+    default=True,
+    more=True,
+    help="Turn this off to see only the predictions and residuals, and work out the step by hand.",
+)
 
 
 class Page:
@@ -35,6 +44,7 @@ class Page:
         self.following = self.landscape.path[index + 1] if recorded else None
         self.following_rate = fit.history[index + 1 if recorded else index][machine].rate
         self.roomy, self._guided = frame.viewport.roomy, frame.guide is not None
+        self._update = frame.settings[SHOW_UPDATE]
         self._rows, self._columns, self._digits = (6, 5, 6) if self.roomy else (3, 3, 4)
         self._terms = [symbol.replace("θ", "x") for symbol in self.landscape.symbols]
 
@@ -67,7 +77,8 @@ class Page:
         if cost.weights is not None:
             columns["w"] = cost.weights[rows]
         over = f"m = {len(cost.y):,} rows" if batch is None else f"a batch of {len(batch):,}"
-        title = f"h = {'Xθ' if linear else 'g(Xθ)'}, over {over}"
+        formula = f"h = {'Xθ' if linear else 'g(Xθ)'}"
+        title = f"{formula if self._update else 'Predictions and residuals'}, over {over}"
         self._tabulate(title, [f"{row + 1:,}" for row in self.fit.data.rows[rows]], columns)
 
     def conditioning(self) -> tuple[int, float]:
@@ -94,7 +105,10 @@ class Page:
 
 def draw(frame: Frame) -> Figure:
     page = Page(frame)
-    page.fit.optimiser.explain(page)
+    if frame.settings[SHOW_UPDATE] or not isinstance(page.cost, RegressionCost):
+        page.fit.optimiser.explain(page)
+    else:
+        page.predictions()
     if isinstance(page.fit, RegressionFit) and not page.fit.data.encoding.numeric:
         page.say(_legend(page.fit, 5 if page.roomy else 2))
     scaled = "X and θ are scaled." if page.landscape.scaled else ""
@@ -124,11 +138,17 @@ def _rank(fit: RegressionFit) -> int:
     return least_squares(*LinearCost(centred.X, centred.y, 0 * centred.penalty).stacked)[1]
 
 
+def hints(frame: Frame) -> dict[str, Hint]:
+    return {SHOW_UPDATE.name: Hint(hidden=not isinstance(frame.result, RegressionFit))}
+
+
 PLOT = Plot(
     "step",
     "Step inspector",
     "One step's arithmetic, with real numbers to check by hand.",
     draw,
     suits=needs(OptimisedFit),
+    settings=(SHOW_UPDATE,),
+    hints=hints,
     inspects_step=True,
 )

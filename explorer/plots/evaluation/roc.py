@@ -12,7 +12,7 @@ from explorer.models.evaluation.advice import rates_text, score_name, threshold_
 from explorer.models.evaluation.decision import THRESHOLD
 from explorer.models.evaluation.metrics import Assessment, Ranking
 from explorer.models.fit import Fit
-from explorer.models.settings import Choice, Hint
+from explorer.models.settings import Choice, Hint, Switch
 from explorer.notation import counted, number
 from explorer.plots.figure import Area, Axis, Bars, Figure, Ink, Line, Mark, Points, Rule, Text
 from explorer.plots.plot import Drag, Frame, Plot
@@ -24,6 +24,13 @@ CURVE = Choice(
     default="roc",
     options={"roc": "ROC", "precision-recall": "Precision–recall"},
     help="Recall against the false positive rate, or precision against recall.",
+)
+SHOW_CURVE = Switch(
+    "show_curve",
+    label="show the curve",
+    default=True,
+    more=True,
+    help="With two classes, turn this off to see only their scores and the threshold.",
 )
 BINS, FEW_BINS = 30, 16  # in a large plot and in a small one
 REACH = 1.1  # of the threshold's line, which ends between the tallest bars and the labels
@@ -37,8 +44,11 @@ def draw(frame: Frame) -> Figure:
         return replace(_each_against_the_rest(frame, part), title=title)
     ranking = part.scored.ranking(part.positive)
     note, roomy = rates_text(part), frame.viewport.roomy
+    histograms = _histograms(fit, part, ranking, roomy)
+    if not frame.settings[SHOW_CURVE]:
+        return replace(histograms, title=f"Scores of each class{suffix}", notes=[note])
     return replace(
-        _histograms(fit, part, ranking, roomy),
+        histograms,
         title=title,
         beside=_curve_with_threshold(frame, part, ranking),
         beside_share=0.56,
@@ -141,7 +151,8 @@ def _curve_with_threshold(frame: Frame, part: Assessment, ranking: Ranking) -> F
     ]
     if kind == "roc":
         area = Area(np.append(x, 1), np.append(y, 0), colour=Ink.RUN, opacity=0.07)
-        auc = Text(1, 0, f"AUC {number(ranking.auc, 3)}", anchor=(1.05, -0.1), bold=True)
+        name = "area under the curve" if frame.guide else "AUC"
+        auc = Text(1, 0, f"{name} {number(ranking.auc, 3)}", anchor=(1.05, -0.1), bold=True)
         marks = [area, *marks, auc]
     return _on_axes(frame, marks)
 
@@ -189,7 +200,10 @@ def _nearest_threshold(frame: Frame, x: float, y: float) -> Mapping[str, object]
 
 
 def hints(frame: Frame) -> dict[str, Hint]:
-    return {ON_TEST.name: Hint(hidden=not frame.fit.data.test)}
+    return {
+        ON_TEST.name: Hint(hidden=not frame.fit.data.test),
+        SHOW_CURVE.name: Hint(hidden=not _has_threshold(frame)),
+    }
 
 
 PLOT = Plot(
@@ -198,7 +212,7 @@ PLOT = Plot(
     "Each class's scores, and the ROC or precision–recall curve. Drag to move the threshold.",
     draw,
     suits=lambda model: model.task is Task.CLASSES,
-    settings=(CURVE, ON_TEST),
+    settings=(CURVE, SHOW_CURVE, ON_TEST),
     hints=hints,
     pick=pick_score,
     pick_beside=pick_on_curve,

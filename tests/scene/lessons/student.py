@@ -19,8 +19,9 @@ from explorer.scene.lessons.steps import at_step
 KEYS = goals.keys_for(SETTINGS, PLOTS)
 
 
-def fitted(scene):
-    return fit_table(scene.table, scene.fit_settings)
+def fitted(scene, watched=False):
+    """Only a watched fit records the steps between its first and its last."""
+    return fit_table(scene.table, scene.fit_settings, watched=watched)
 
 
 def facts(scene):

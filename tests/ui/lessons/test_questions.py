@@ -64,7 +64,7 @@ def test_next_keeps_the_focus_on_the_page_after_a_typed_answer(qtbot, drive):
 
 
 def test_a_step_can_highlight_the_button_that_adds_a_class(drive):
-    window = drive(step_of("one-against-the-rest", 4)).window
+    window = drive(step_of("one-against-the-rest", 5)).window
     assert window.guidance.highlight.isVisible() and window.guidance.highlight.target.text() == "+"
 
 

@@ -7,10 +7,16 @@ def areas(scene):
     return fitted(scene).data.X[:, 0]
 
 
+def conditions_by_steps(scene):
+    fits = [fitted(choose(scaling=each)(scene)) for each in ("standard", "mean", "max")]
+    return [fit.landscape(0).condition for fit in sorted(fits, key=lambda fit: fit.steps[-1])]
+
+
 SOLUTIONS = {3: [choose(scaling="standard")]}
 ANSWERS = {
     1: lambda scene: fitted(scene).landscape(0).hessian.diagonal()[1:].argmax(),
     2: lambda scene: (95 - areas(scene).mean()) / np.ptp(areas(scene)),
+    4: lambda scene: np.argmin(conditions_by_steps(scene)),
 }
 
 

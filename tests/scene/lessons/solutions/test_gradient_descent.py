@@ -1,11 +1,19 @@
+import numpy as np
 import pytest
 
 from tests.scene.lessons.student import choose, facts, fitted, worked
 
-SOLUTIONS = {3: [choose(alpha=0.3)], 5: [choose(alpha=0.5)]}
+
+def change_in_step_length(scene):
+    lengths = np.hypot(*np.diff(fitted(scene, watched=True).landscape(0).path[:50], axis=0).T)
+    (sign,) = set(np.sign(np.diff(lengths)))
+    return [1, 0, -1].index(sign)
+
+
+SOLUTIONS = {3: [choose(alpha=0.3)], 4: [choose(alpha=0.5)], 5: [choose(alpha=0.5)]}
 ANSWERS = {
+    1: change_in_step_length,
     2: lambda scene: facts(choose(iterations=1)(scene))["theta"][0],
-    4: lambda scene: int(facts(choose(alpha=0.5)(scene))["status"] == "diverged"),
 }
 
 

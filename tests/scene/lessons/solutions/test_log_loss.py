@@ -10,9 +10,8 @@ def loss_of_a_pass(name, h):
     return LOSSES[name][0](logit(np.array(h)))
 
 
-SOLUTIONS = {4: [choose(iterations=300)], 5: [choose(loss="log")]}
+SOLUTIONS = {1: [choose(iterations=300)], 4: [choose(iterations=300)], 5: [choose(loss="log")]}
 ANSWERS = {
-    1: lambda scene: int(facts(choose(iterations=300)(scene))["accuracy"] < 0.5),
     2: lambda scene: loss_of_a_pass("squared", 1e-9),
     3: lambda scene: np.argmax(loss_of_a_pass("log", [0.99, 0.5, 0.01])),
 }

@@ -3,7 +3,12 @@ import pytest
 
 from tests.scene.lessons.student import choose, facts, fitted, worked
 
-SOLUTIONS = {2: [choose(lambda_=0.001)], 4: [choose(lambda_=1000)], 5: [choose(lambda_="auto")]}
+SOLUTIONS = {
+    2: [choose(lambda_=0.001)],
+    3: [choose(lambda_=1e9)],
+    4: [choose(lambda_=1000)],
+    5: [choose(lambda_="auto")],
+}
 ANSWERS = {6: lambda scene: 1 - 0.3 * facts(scene)["lambda"] / facts(scene)["rows"]}
 
 
@@ -12,7 +17,7 @@ def test_a_small_penalty_brings_every_parameter_below_4():
 
 
 def test_an_enormous_penalty_leaves_the_mean():
-    fit = fitted(choose(lambda_=1e9)(worked("regularisation", 3)))
+    fit = fitted(worked("regularisation", 3))
     assert fit.predict(fit.data.X) == pytest.approx(fit.data.y.mean(), abs=1e-6)
 
 
