@@ -249,6 +249,7 @@ class Hint:
     dates: Mapping[int, Dates] = field(default_factory=dict)
     hidden: bool = False
     first: bool = False  # with this data it matters most, so it comes before the other settings
+    title: str = ""  # for Numbers: replaces the control's title
     technical: bool = False  # the note is not for beginners, so a lesson's step leaves it out
 
 

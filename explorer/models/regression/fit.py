@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Array, Matrix, Vector
-from explorer.models.common import SCALING, START
+from explorer.models.common import ITERATIONS, SCALING, START
 from explorer.models.fit import Reading
 from explorer.models.optimising import ALPHA, Landscape, OptimisedFit, optimisers_for
 from explorer.models.regression.setup import (
@@ -149,7 +149,7 @@ class RegressionFit(OptimisedFit):
         hints = {
             DROP.name: Hint(options={name: self.title(name) for name in offered}),
             PENALTY.name: Hint(hidden=not self.settings[LAMBDA] and self.settings[PENALTY] == "l2"),
-            START.name: Hint(value=tuple(self.theta(0).ravel().tolist())),
+            START.name: self._start_hint(),
         }
         if self.optimiser.has_alpha:
             sharp = self.kind is LinearCost and not self.optimiser.stochastic
@@ -158,6 +158,15 @@ class RegressionFit(OptimisedFit):
             note = f"{claim} {number(limit, 3)}" if limit else ""
             hints[ALPHA.name] = Hint(note, limit, self.tuning.alpha)
         return {**super().hints(), **hints}
+
+    def _start_hint(self) -> Hint:
+        """With no steps to take, the start is θ itself, and its box is named so."""
+        theta = tuple(self.theta(0).ravel().tolist())
+        if self.settings[ITERATIONS] != 0:
+            return Hint(value=theta)
+        listed = self.machines == 1 and len(theta) <= LISTED
+        names = ", ".join(f"θ{subscript(j)}" for j in range(len(theta))) if listed else "θ"
+        return Hint(value=theta, title=f"Parameters {names}")
 
     def title(self, term: str) -> str:
         """A term as it is shown: x₁x₂, or x² where there is one feature.

@@ -15,8 +15,8 @@ from explorer.plots.marks import named_arrow
 from explorer.plots.plot import Frame, Viewport
 from explorer.scene.scene import Box
 
-# In pixels: the arrow's length where J is steepest in the picture, and the limits on its length.
-STEEPEST_ARROW, ARROW_LIMITS = 190, (14, 120)
+# In pixels: the arrow's least length, and its length where J is steepest in the picture.
+SHORTEST_ARROW, LONGEST_ARROW = 12, 125
 HALF_TANGENT = 110
 NAME_ROOM = 24  # pixels beyond the arrow's tip
 ARROWS_AVOIDED = 12  # how many of a run's arrows the contours' labels keep clear of
@@ -28,7 +28,7 @@ SHOW_GRADIENT = Switch(
     label="show the gradient",
     default=False,
     more=True,
-    help="Draw ∇J as an arrow at the present θ or, with one parameter, the tangent to J.",
+    help="Draw ∇J as an arrow, longer where J is steeper, or, with one parameter, the tangent to J.",
 )
 
 
@@ -79,9 +79,8 @@ def _arrow(section: CostSlice, at: Vector, box: Box, viewport: Viewport) -> Vect
     if not FLAT * abs(value) < rise < np.inf:
         return np.zeros(2)
     size, uphill = np.hypot(*slopes), slopes / _pixel(box, viewport)
-    length = np.clip(
-        STEEPEST_ARROW * np.sqrt(size / max(_steepest(section, box), size)), *ARROW_LIMITS
-    )
+    share = size / max(_steepest(section, box), size)
+    length = max(LONGEST_ARROW * np.sqrt(share), SHORTEST_ARROW)
     return length * uphill / np.hypot(*uphill)
 
 

@@ -8,7 +8,9 @@ import numpy as np
 from explorer.arrays import Indices, Matrix, Vector
 from explorer.models.common import START
 from explorer.models.optimising import OptimisedFit
+from explorer.models.regression.fit import RegressionFit
 from explorer.notation import number
+from explorer.numerics.optimise.optimum import OptimumKind
 from explorer.plots.descent import gradient, penalty_shape
 from explorer.plots.descent.contour_labels import labelled
 from explorer.plots.descent.cost_slice import (
@@ -33,6 +35,7 @@ CURVE_NODES = 150
 # In pixels: where the start's name may go, measured from the start, and half the name's size.
 START_OFFSETS, START_ROOM = np.array([[0, 17], [0, -17], [26, 0], [-26, 0]]), np.array([16, 8])
 PATH_SAMPLES = 200  # how many places along the path the contours' labels keep clear of
+LEVEL = 1e-12  # J is level in a direction that has less than this share of its greatest curvature
 
 
 def draw(frame: Frame) -> Figure:
@@ -52,7 +55,7 @@ def draw(frame: Frame) -> Figure:
         readout = f"{'loss' if loss else 'J'} = {number(value)}"
     return Figure(
         [
-            *_fixed_marks(sampled, frame.viewport),
+            *_fixed_marks(sampled, frame.viewport, frame.settings[gradient.SHOW_GRADIENT]),
             *(penalty_shape.shape_marks(sampled) if loss else ()),
             *gradient.marks(frame, section, box),
             *path_marks(
@@ -67,29 +70,50 @@ def draw(frame: Frame) -> Figure:
 
 
 @lru_cache(maxsize=4)
-def _fixed_marks(sampled: CostGrid, viewport: Viewport) -> list[Mark]:
+def _fixed_marks(sampled: CostGrid, viewport: Viewport, with_arrow: bool) -> list[Mark]:
     """What is the same at every step: shading, contours with values, the minima and the start."""
     section, box = sampled.section, sampled.box
     shading, _, minima = sampled.background
     assert isinstance(minima, Points)
     path = np.column_stack(section.place(section.landscape.path))
     avoided = np.vstack([_evenly_along(path, box), np.c_[minima.x, minima.y]])
+    if with_arrow:
+        avoided = np.vstack([avoided, gradient.covered(section, box, viewport)])
     start: list[Mark] = []
     if not section.by_hand:
-        ring, name = _start_marks(path, box, viewport)
+        ring, name = _start_marks(path, box, viewport, with_arrow)
         start, avoided = [ring, name], np.vstack([avoided, [name.x, name.y]])
     contours = labelled(sampled.contour_lines, sampled.levels, box, viewport, avoided)
-    return [shading, *contours, minima, *start]
+    return [shading, *contours, _line_of_minima(section, box) or minima, *start]
 
 
-def _start_marks(path: Matrix, box: Box, viewport: Viewport) -> tuple[Points, Text]:
-    """A ring, with its name on the side that has room and faces away from the first step."""
+def _line_of_minima(section: CostSlice, box: Box) -> Line | None:
+    """The valley's level floor, where many θ in this slice fit equally well."""
+    fit, landscape, axes = section.fit, section.landscape, [section.across, section.up]
+    if not isinstance(fit, RegressionFit) or fit.regression.has_l1:
+        return None
+    misses_minimum = section.by_hand and len(landscape.symbols) > 2
+    if misses_minimum or fit.optima[section.machine].kind is not OptimumKind.SINGULAR:
+        return None
+    (least, greatest), directions = np.linalg.eigh(landscape.hessian[np.ix_(axes, axes)])
+    if not least < LEVEL * greatest:
+        return None
+    centre = landscape.centre[axes]
+    reach = abs(np.reshape(box, (2, 2)).T - centre).sum()  # beyond every corner
+    x, y = (centre + np.outer([-reach, reach], directions[:, 0])).T
+    return Line(x, y, width=1.6, dashed=True, label="equally good fits")
+
+
+def _start_marks(
+    path: Matrix, box: Box, viewport: Viewport, with_arrow: bool
+) -> tuple[Points, Text]:
+    """A ring, with its name on a side that has room, away from the first step and any arrow."""
     start, corners = path[0], np.reshape(box, (2, 2)).T
     unit = (corners[1] - corners[0]) / [viewport.width, viewport.height]
     places, room = start + START_OFFSETS * unit, START_ROOM * unit
     inside = ((places > corners[0] + room) & (places < corners[1] - room)).all(axis=1)
     facing = np.sign(START_OFFSETS) @ np.nan_to_num(path[min(1, len(path) - 1)] - start)
-    x, y = places[np.lexsort((facing, ~inside))[0]]
+    x, y = places[np.lexsort((abs(facing) if with_arrow else facing, ~inside))[0]]
     ring = Points(start[:1], start[1:], colour=Ink.RUN, size=15, fill=None, width=1.6)
     return ring, Text(x, y, "start", colour=Ink.RUN)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QLabel,
     QLineEdit,
     QToolButton,
     QVBoxLayout,
@@ -70,16 +71,19 @@ class SettingControl(QWidget):
         else:
             self.problem.hide()
 
-    def heading(self, *beside: QWidget) -> None:
+    def heading(self, *beside: QWidget) -> QLabel:
+        """Add the title's row, and return the label that holds its words."""
         row = QHBoxLayout()
         row.setSpacing(4)
         if self.setting.symbol:
             row.addWidget(self.symbol)
             row.addSpacing(3)
-        row.addWidget(plain_label(self.setting.label if self.setting.symbol else self.title), 1)
+        words = plain_label(self.setting.label if self.setting.symbol else self.title)
+        row.addWidget(words, 1)
         for widget in beside:
             row.addWidget(widget)
         self.rows.addLayout(row)
+        return words
 
     def text_box(self) -> QLineEdit:
         """A box whose text is committed on Enter or on losing focus. Empty means the default."""

@@ -127,10 +127,12 @@ class SwitchControl(SettingControl):
 class NumbersControl(SettingControl):
     def build(self) -> None:
         self.box = self.text_box()
-        self.heading()
+        self.words = self.heading()
         self.rows.addWidget(self.box)
 
     def display(self, value: Any, hint: Hint, auto: bool) -> None:
+        self.words.setText(hint.title or self.title)
+        self.box.setAccessibleName(self.words.text())
         self.show_text(", ".join(map(typed_form, value)))
 
 

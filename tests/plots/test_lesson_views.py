@@ -1,0 +1,57 @@
+"""What the plots hold back or add for the course's early lessons."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from explorer.plots.catalogue import PLOTS
+from explorer.plots.compose import compose
+from explorer.plots.plot import Frame
+from tests.drawn import frame_of
+from tests.scene.lessons.student import choose, fitted, worked
+
+
+def shown(plot, scene, guided=True):
+    frame = Frame(scene, fitted(scene), guide=scene.step if guided else None, explains=True)
+    return compose(PLOTS[plot], frame)
+
+
+def floors(figure):
+    return [mark for mark in figure.marks if mark.label == "equally good fits"]
+
+
+def test_a_level_valley_is_drawn_as_a_line_of_best_fits():
+    (floor,) = floors(shown("surface", worked("many-best-lines", 2)))
+    assert floor.x + 2 * floor.y == pytest.approx([7, 7])  # every such line predicts 7 at 2 km
+    assert np.ptp(floor.x) > 10
+
+
+def test_a_narrow_valley_with_one_minimum_has_no_such_line():
+    assert not floors(shown("surface", worked("feature-scaling", 1)))
+
+
+def test_the_step_inspector_can_show_the_residuals_alone():
+    (table,) = shown("step", worked("step-in-numbers", 2)).notes
+    assert table.header[-1] == "h − y" and "θ" not in table.title
+    assert "∇J" in str(shown("step", worked("step-in-numbers", 5)).notes)
+
+
+def test_the_scores_can_be_shown_without_the_roc_curve():
+    frame = frame_of("patients", "logistic")
+    assert compose(PLOTS["roc"], frame).beside
+    scene = choose(show_curve=False)(frame.scene)
+    assert not compose(PLOTS["roc"], replace(frame, scene=scene)).beside
+
+
+def test_a_step_has_no_banner_about_the_stop_that_it_describes():
+    scene = worked("feature-scaling", 1)
+    assert not shown("surface", scene).notice
+    assert shown("surface", scene, guided=False).notice
+    assert shown("surface", choose(alpha=1e-9)(scene)).notice
+
+
+def test_a_step_that_offers_the_iterations_has_no_banner_about_them():
+    scene = choose(iterations=0)(worked("log-loss", 4))
+    assert not shown("canvas", scene).notice
+    assert shown("canvas", scene, guided=False).notice
