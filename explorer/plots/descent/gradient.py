@@ -28,7 +28,7 @@ SHOW_GRADIENT = Switch(
     label="show the gradient",
     default=False,
     more=True,
-    help="Draw ∇J as an arrow, longer where J is steeper, or, with one parameter, the tangent to J.",
+    help="Draw ∇J as an arrow that is longer where J is steeper. With one θ, draw the tangent.",
 )
 
 

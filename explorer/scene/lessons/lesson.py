@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 # The parts of the window that a step can show, besides its controls and plots.
 PARTS = ("timeline", "readings", "formulas", "tools", "pin", "table", "plot-menu")
 # What a step can highlight, besides its controls. "add-class" is the + among the tools.
-HIGHLIGHTS = (*PARTS, "add-class")
+HIGHLIGHTS = (*PARTS, "spray", "add-class")
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,7 @@ class Guidance(QObject):
             "readings": window.panel.readings,
             "formulas": window.panel.formulas,
             "plot-menu": window.cards[0].chooser,
+            "spray": bar.widgetForAction(bar.tools["Spray"]),
             "add-class": bar.widgetForAction(bar.classes.add),
             **{part: bar.widgetForAction(action) for part, action in actions.items()},
         }

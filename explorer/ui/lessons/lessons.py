@@ -154,6 +154,8 @@ class Lessons(QWidget):
             self._document.go_to_step(scene.work.at + 1)
         elif index is not None and index + 1 < len(self.course):
             self._choose(index + 1)
+        elif index is not None:
+            self._leave()
 
     def _start_again(self) -> None:
         assert self._document.scene.lesson

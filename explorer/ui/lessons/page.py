@@ -59,7 +59,7 @@ class LessonPage(QWidget):
         self._document, self._progress, self._style = document, progress, style
         self._step: Step | None = None
         self._typeset: Step | None = None  # the step whose texts are on the page
-        self.has_next_lesson = False
+        self._onward = ""  # what Next says on the last step, if it leads anywhere
         self.worker = Worker(self)
         self.worker.reported.connect(self._receive)
         self.place, self.title = plain_label(name="heading"), plain_label(name="lesson-title")
@@ -104,7 +104,7 @@ class LessonPage(QWidget):
         """`number` is the lesson's position in the course, if it is part of the course."""
         if lesson := self._document.scene.lesson:
             self.title.setText(f"{number}. {lesson.title}" if number else f"{lesson.title:.200}")
-            self.has_next_lesson = has_next
+            self._onward = "Next lesson" if has_next else "Finish" if number else ""
             self.refresh()
 
     def refresh(self) -> None:
@@ -129,12 +129,11 @@ class LessonPage(QWidget):
         self.whole_app.setVisible(step.controls is not None)
         self.whole_app.setText("This step only" if self._document.whole_app else "Whole app")
         self.back.setEnabled(work.at > 0)
-        # Next is always as wide as its longer label, so that Back does not move on the last step.
+        # Next is always as wide as its longest label, so that Back does not move on the last step.
         self.next.setText("Next lesson")
         self.next.setMinimumWidth(self.next.sizeHint().width())
-        if not (last and self.has_next_lesson):
-            self.next.setText("Next")
-        self.next.setEnabled(not last or self.has_next_lesson)
+        self.next.setText(self._onward if last and self._onward else "Next")
+        self.next.setEnabled(not last or bool(self._onward))
         if self.next.objectName() != (look := "primary" if done[work.at] or not step.asks else ""):
             self.next.setObjectName(look)
             self.next.style().polish(self.next)

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 
+from explorer.data.table import drawing
 from explorer.plots.canvas import strokes
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.plot import Frame
-from tests.scene.lessons.student import choose, worked
+from tests.scene.lessons.student import choose, facts, worked
 
 ANGLES = np.linspace(0, 2 * np.pi, 20, endpoint=False)
 RING = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
@@ -18,6 +21,14 @@ def draw_rings(scene):
     return scene
 
 
+def pattern_that_defeats_a_line(scene):
+    clouds = [(x + 4 * side, y, side) for side in (0, 1) for x, y in RING]
+    rings = [(*(radius * place), code) for code, radius in enumerate((2, 0.6)) for place in RING]
+    tables = [drawing("Drawing", *np.transpose(rows)) for rows in (clouds, rings)]
+    return np.argmin([facts(replace(scene, table=table))["accuracy"] for table in tables])
+
+
+ANSWERS = {1: pattern_that_defeats_a_line}
 SOLUTIONS = {
     3: [draw_rings],
     4: [choose(holdout=0.25)],
