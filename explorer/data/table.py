@@ -106,20 +106,19 @@ class Column:
         return self._written.cells(rows) if self._written else [""] * len(rows)
 
     def with_rows_added(self, values: Vector) -> "Column":
-        return self._edited(
-            lambda old, new: np.concatenate([old, np.full(len(values), new, old.dtype)]), values
-        )
+        m, length = len(self.values), len(self.values) + len(values)
 
-    def with_rows_kept(self, kept: Mask) -> "Column":
-        return self._edited(lambda old, _: old[kept])
+        def copy(old: Array, new: Array) -> None:
+            new[:m] = old
+
+        return self._edited(length, copy, slice(m, None), values)
+
+    def with_rows_kept(self, rows: Indices) -> "Column":
+        # In its default mode, `take` would fill a buffer first.
+        return self._edited(len(rows), lambda old, new: old.take(rows, out=new, mode="clip"))
 
     def with_cells(self, rows: Indices | int, values: Vector | float) -> "Column":
-        def assigned(old: Array, new: Array | float) -> Array:
-            changed = old.copy()
-            changed[rows] = new
-            return changed
-
-        return self._edited(assigned, values)
+        return self._edited(len(self.values), lambda old, new: np.copyto(new, old), rows, values)
 
     @property
     def _written(self) -> Written | None:
@@ -127,13 +126,29 @@ class Column:
         return self.written if self.written and self.written.values is self.values else None
 
     def _edited(
-        self, edit: Callable[[Array, Array | float], Array], new: Vector | float = np.nan
+        self,
+        length: int,
+        copy: Callable[[Array, Array], object],
+        rows: Indices | slice | int = slice(0),
+        values: Vector | float = np.nan,
     ) -> "Column":
-        """Applies `edit(old, new)` to the values, and likewise to the places of their text."""
-        values = edit(self.values, new)
+        """A column of this length, filled by `copy(old, new)`, and then with `values` in `rows`.
+
+        The places of the cells' text are edited in the same way.
+        """
+
+        def edited(old: Array, cells: Vector | float) -> Array:
+            # For an array of its own, numpy asks Linux for huge pages. Getting those can take
+            # several times as long as the copy, and the window waits for an edit.
+            new = np.frombuffer(bytearray(length * old.itemsize), old.dtype)
+            copy(old, new)
+            new[rows] = cells
+            return new
+
+        changed = edited(self.values, values)
         if written := self._written:
-            written = replace(written, values=values, places=edit(written.row_places(), EDITED))
-        return replace(self, values=values, written=written)
+            written = replace(written, values=changed, places=edited(written.row_places(), EDITED))
+        return replace(self, values=changed, written=written)
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,8 +31,9 @@ def remove_rows(scene: Scene, rows: Indices) -> Scene:
     if not len(rows):
         return scene
     table = with_split_stored(scene)
-    kept = np.ones(len(table), bool)
-    kept[rows] = False
+    gone = np.zeros(len(table), bool)
+    gone[rows] = True
+    kept = np.flatnonzero(~gone)
     columns = tuple(_keeping_classes(each).with_rows_kept(kept) for each in table.columns)
     mask = None if table.test is None else table.test[kept]
     split = table.split and replace(table.split, held=table.split.held[kept])

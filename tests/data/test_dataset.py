@@ -82,3 +82,10 @@ def test_only_an_unusual_choice_becomes_settings():
     assert replace(choice, x=(0, 3)).with_y(3).opened()[1] == {"x": ("id",), "y": "b"}
     assert choice.with_y(None).opened()[0].target is None
     assert not replace(choice, x=(1, 2)).problem()
+
+
+@pytest.mark.parametrize("late", [0.5, 2])
+def test_classes_are_judged_by_every_row_and_not_only_the_first(late):
+    values = np.r_[np.arange(3000.0) % 2, np.nan, late]
+    assert Column("y", values).holds_classes() is (late == 2)
+    assert not Column("y", np.r_[values, np.arange(11)]).holds_classes()

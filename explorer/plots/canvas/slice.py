@@ -297,7 +297,7 @@ def _is_regression(frame: Frame) -> bool:
 def _place(data: Dataset, across: int, up: int | None) -> tuple[Vector, Vector]:
     if up is not None:
         return data.X[:, across], data.X[:, up]
-    return data.X[:, across], np.zeros(len(data)) if data.y is None else data.y.astype(float)
+    return data.X[:, across], np.zeros(len(data)) if data.y is None else np.asarray(data.y, float)
 
 
 @lru_cache(maxsize=2)

@@ -27,7 +27,7 @@ def test_text_follows_the_rows_as_in_a_list(edits):
             column = column.with_rows_added(np.ones(2))
             expected += ["", ""]
         elif edit == "remove":
-            column = column.with_rows_kept(np.arange(len(column.values)) != row)
+            column = column.with_rows_kept(np.delete(np.arange(len(column.values)), row))
             del expected[row]
         else:
             column = column.with_cells(row, 7.0)
