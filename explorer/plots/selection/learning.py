@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.data.dataset import Dataset
 from explorer.models.catalogue import MODEL
-from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, SKIP, X_COLUMNS, Y_COLUMN
+from explorer.models.common import HOLDOUT, NOISE, POINTS, SEED, SKIP, TASK, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import make_problem
 from explorer.models.selection.cross_validation import LearningCurve, Trial, learning_curve
 from explorer.models.selection.measures import error_of
@@ -30,7 +30,7 @@ POOL = 1250
 def ask(frame: Frame) -> Trial | None:
     trial, scene = trial_of(frame), frame.scene
     if trial and is_as_generated(scene):
-        chosen = scene.settings.only((MODEL, SKIP, X_COLUMNS, Y_COLUMN, NOISE, SEED))
+        chosen = scene.settings.only((MODEL, TASK, SKIP, X_COLUMNS, Y_COLUMN, NOISE, SEED))
         return Trial(_pool(scene.table.recipe, chosen), trial.settings)
     return trial
 

@@ -163,6 +163,11 @@ def test_both_learning_curves_close_on_the_noise():
     assert PLOTS["learning"].study.ask(after) == PLOTS["learning"].study.ask(frame)
 
 
+def test_the_learning_curve_is_of_the_task_that_is_set():
+    figure = drawn("learning", frame_of("moons", "knn", task="numbers"))
+    assert figure.y.label == "mean squared error"
+
+
 def test_edited_points_have_their_own_learning_curve_and_no_click_discards_them():
     table = load("moons")
     x1, *others = table.columns
