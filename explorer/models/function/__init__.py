@@ -32,9 +32,7 @@ from explorer.models.settings import Choice, Effect, Settings
 from explorer.notation import number
 from explorer.numerics.expressions.text import latex
 from explorer.numerics.optimise.optimisers import Step
-from explorer.numerics.optimise.stopping import (
-    follow,
-)
+from explorer.numerics.optimise.stopping import follow
 from explorer.numerics.optimise.typed_cost import TypedCost, typed_cost
 from explorer.numerics.run import Outcome, Run, Trace, together
 

@@ -12,20 +12,13 @@ from explorer.errors import DataError
 from explorer.models.common import START
 from explorer.models.fit import Reading
 from explorer.models.function.outcomes import greatest_curvature, is_defined, stopping_rule
-from explorer.models.optimising import (
-    ALPHA,
-    Landscape,
-    OptimisedFit,
-)
+from explorer.models.optimising import ALPHA, Landscape, OptimisedFit
 from explorer.models.settings import Hint
 from explorer.notation import counted, number, subscript
 from explorer.numerics.optimise.local_minimum import lower_point
 from explorer.numerics.optimise.methods.newton import NEWTON
 from explorer.numerics.optimise.optimisers import Optimiser, Tuning
-from explorer.numerics.optimise.stopping import (
-    LOOSE_TOLERANCE,
-    follow,
-)
+from explorer.numerics.optimise.stopping import LOOSE_TOLERANCE, follow
 from explorer.numerics.optimise.typed_cost import TypedCost
 
 # Newton's method gets this many steps to find a minimum to mark on the surface.

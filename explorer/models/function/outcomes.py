@@ -17,12 +17,7 @@ from explorer.models.settings import Settings
 from explorer.notation import counted, number
 from explorer.numerics.optimise.local_minimum import lower_point
 from explorer.numerics.optimise.optimisers import Tuning
-from explorer.numerics.optimise.stopping import (
-    Ending,
-    Reason,
-    StoppingRule,
-    local_error,
-)
+from explorer.numerics.optimise.stopping import Ending, Reason, StoppingRule, local_error
 from explorer.numerics.optimise.typed_cost import TypedCost
 from explorer.numerics.run import Outcome, Status
 

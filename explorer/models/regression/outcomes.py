@@ -1,7 +1,5 @@
 """How a regression's run ended, in words, and what to try."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.errors import Remedy
@@ -48,22 +46,8 @@ def outcome_of_optimum(
         return converged(len(optimum.steps) - 1 if steps is None else steps)
     if optimum.kind is OptimumKind.SINGULAR:
         return Outcome(Status.CONVERGED, _singular(regression), notable=True)
-    if optimum.kind is OptimumKind.ELUSIVE and (outlier := far_outlier(data.X)):
-        lower = ", or lower the degree" if regression.terms.degree > 1 else ""
-        message = (
-            f"The point with {data.features[outlier[1]]} = {number(data.X[outlier])} is so far "
-            f"from the others that the minimum is lost in rounding. Correct or remove it{lower}."
-        )
-        return Outcome(Status.STOPPED, message)
-    if optimum.kind is OptimumKind.ELUSIVE and regression.has_l1:
-        why = "The terms are so nearly dependent that the minimum is lost in rounding."
-        if regression.settings[SCALING] != "standard":
-            return Outcome(Status.STOPPED, f"{why} Standardise, or lower the degree.", STANDARDISE)
-        return Outcome(Status.STOPPED, f"{why} Raise λ, or lower the degree.")
     if optimum.kind is OptimumKind.ELUSIVE:
-        why = "The terms are so nearly dependent that the minimum is lost in rounding."
-        remedy = Remedy("Standardise, with λ = 1", {**STANDARDISE.changes, **SOME_LAMBDA.changes})
-        return Outcome(Status.STOPPED, f"{why} {remedy.label}, or lower the degree.", remedy)
+        return _lost_in_rounding(regression)
     who = f"class {data.classes[machine]} from the rest" if len(data.classes) > 2 else "the classes"
     but = "" if optimum.kind is OptimumKind.SEPARABLE else ", but for points that lie on it"
     message = (
@@ -71,6 +55,24 @@ def outcome_of_optimum(
         "Any λ above 0 gives it one."
     )
     return Outcome(Status.STOPPED, message, SOME_LAMBDA)
+
+
+def _lost_in_rounding(regression: Regression) -> Outcome:
+    data = regression.data
+    if outlier := far_outlier(data.X):
+        lower = ", or lower the degree" if regression.terms.degree > 1 else ""
+        return Outcome(
+            Status.STOPPED,
+            f"The point with {data.features[outlier[1]]} = {number(data.X[outlier])} is so far "
+            f"from the others that the minimum is lost in rounding. Correct or remove it{lower}.",
+        )
+    why = "The terms are so nearly dependent that the minimum is lost in rounding."
+    remedy = Remedy("Standardise, with λ = 1", {**STANDARDISE.changes, **SOME_LAMBDA.changes})
+    if regression.has_l1:
+        if regression.settings[SCALING] == "standard":
+            return Outcome(Status.STOPPED, f"{why} Raise λ, or lower the degree.")
+        remedy = STANDARDISE
+    return Outcome(Status.STOPPED, f"{why} {remedy.label}, or lower the degree.", remedy)
 
 
 def _singular(regression: Regression) -> str:
@@ -175,29 +177,29 @@ def _too_slow(
     settings, (basis, costs) = regression.settings, regression.scaled
     cost, best = costs[machine], basis.convert(optimum.theta, regression.centred.basis)
     opening = f"Stopped short of the minimum after {counted(ending.number, 'step')}"
-    stopped = Outcome(Status.STOPPED)
     optimiser, condition = optimiser_of(settings), condition_number(cost.hessian(best))
     if optimiser.stability and not settings.is_auto(ALPHA):
         steepest = optimiser.curvature(cost, tuning)
         if tuning.alpha < gentle_alpha(steepest) / 10:
             advice, remedy = _better_rate(regression, steepest)
-            return replace(stopped, message=f"{opening}: α is small. {advice}", remedy=remedy)
+            return Outcome(Status.STOPPED, f"{opening}: α is small. {advice}", remedy)
         if optimiser.stochastic and ending.oscillates:
             message = f"{opening}: at a constant α the noise never dies down. Let α decay."
-            return replace(stopped, message=message, remedy=AUTO_ALPHA)
+            return Outcome(Status.STOPPED, message, AUTO_ALPHA)
     elif optimiser.has_alpha and not optimiser.stability and condition <= TOO_NARROW:
         if ending.oscillates:
             return unsettled(optimiser, tuning, ending)
         if not settings.is_auto(ALPHA):
             message = f"{opening} at α = {number(tuning.alpha)}. Try another α, or use auto."
-            return replace(stopped, message=message, remedy=AUTO_ALPHA)
+            return Outcome(Status.STOPPED, message, AUTO_ALPHA)
     if condition > NARROW:
         size = number(float(f"{condition:.2g}")) if np.isfinite(condition) else "above 10¹⁵"
         opening += f": J is a long narrow valley (condition number {size})"
         if settings[SCALING] != "standard":
-            message = f"{opening}. Scaling the features rounds it out."
-            return replace(stopped, message=message, remedy=STANDARDISE)
+            return Outcome(
+                Status.STOPPED, f"{opening}. Scaling the features rounds it out.", STANDARDISE
+            )
     direct = regression.kind is LinearCost and settings[PENALTY] != "l1"
     exact = "the normal equation" if direct else "Newton's method"
     remedy = Remedy(f"Use {exact}", {OPTIMIZER.name: None if cost.convex else "newton"})
-    return replace(stopped, message=f"{opening}. {remedy.label}, or add some λ.", remedy=remedy)
+    return Outcome(Status.STOPPED, f"{opening}. {remedy.label}, or add some λ.", remedy)

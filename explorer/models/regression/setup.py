@@ -42,7 +42,7 @@ WEAKEST_L1 = 1e-5
 SAMPLE = 1000
 
 
-def _count(data: Dataset, degree: int) -> int:
+def _term_count(data: Dataset, degree: int) -> int:
     return count_terms(len(data.features), degree, data.encoding.exclusive)
 
 
@@ -51,8 +51,10 @@ def _degrees(data: Dataset, settings: Settings) -> list[int]:
     m, found = len(data), [1]
     most = MOST_TERMS_PRUNED if settings.is_auto(DROP) else MOST_TERMS_SWEPT
     for degree in range(2, DEGREE.span[1] + 1):
-        count = _count(data, degree)
-        if count > (most if degree == 2 else min(most, m)) or count == _count(data, degree - 1):
+        count = _term_count(data, degree)
+        if count > (most if degree == 2 else min(most, m)) or count == _term_count(
+            data, degree - 1
+        ):
             break
         try:
             choose_terms(data, Settings({DEGREE.name: degree}))
@@ -62,7 +64,7 @@ def _degrees(data: Dataset, settings: Settings) -> list[int]:
     return found
 
 
-def _strengths(data: Dataset, settings: Settings) -> list[float]:
+def _lambdas(data: Dataset, settings: Settings) -> list[float]:
     degree = 1 if settings.is_auto(DEGREE) else settings[DEGREE]
     terms = choose_terms(data, Settings({DEGREE.name: degree}))
     per_decade = 4 if settings[PENALTY] == "l1" else 2
@@ -130,7 +132,7 @@ LAMBDA: Number = Number(
     span=(1e-4, 1000),
     bounds=(0, 1e12),
     log=True,
-    candidates=_strengths,
+    candidates=_lambdas,
     help="How hard every θ but θ₀ is pulled towards zero.",
 )
 PENALTY = Choice(
@@ -232,13 +234,9 @@ class Regression:
 
     @cached_property
     def _targets(self) -> list[Vector]:
-        return targets(self.data)
-
-
-def targets(data: Dataset) -> list[Vector]:
-    """y for each θ that is fitted: the numbers, or +1 for its class and −1 for the rest."""
-    assert data.y is not None
-    return list(one_vs_rest(data)) if data.classes else [data.y]
+        """y for each θ that is fitted: the numbers, or +1 for its class and −1 for the rest."""
+        assert self.data.y is not None
+        return list(one_vs_rest(self.data)) if self.data.classes else [self.data.y]
 
 
 def has_l1(settings: Settings) -> bool:
@@ -249,7 +247,7 @@ def has_l1(settings: Settings) -> bool:
 def choose_terms(data: Dataset, settings: Settings) -> Terms:
     """The terms that `degree` and `drop` ask for, if they are within the limits."""
     (m, n), degree = data.X.shape, settings[DEGREE]
-    count = _count(data, degree)
+    count = _term_count(data, degree)
     if count > MOST_TERMS or m * count > MOST_VALUES:
         raise _too_many(data, degree)
     _check_magnitudes(data.X, degree)
@@ -283,14 +281,14 @@ def too_large(what: str) -> DataError:
 
 
 def _too_many(data: Dataset, degree: int) -> DataError:
-    (m, n), count = data.X.shape, _count(data, degree)
+    (m, n), count = data.X.shape, _term_count(data, degree)
     message = f"Degree {degree} in {n:,} features makes {count:,} terms"
     if count > MOST_TERMS:
         message += f", and the limit is {MOST_TERMS:,}."
     else:
         message += f": {m * count:,} values, and the limit is {MOST_VALUES // 10**6} million."
     most = min(MOST_TERMS, MOST_VALUES // m)
-    if highest := sum(_count(data, lower) <= most for lower in range(1, degree)):
+    if highest := sum(_term_count(data, lower) <= most for lower in range(1, degree)):
         remedy = Remedy(f"Use degree {highest}", {DEGREE.name: highest})
         return DataError(f"{message} Use degree {highest} or less.", remedy)
     return DataError(f"{message} Choose fewer columns as x.")

@@ -4,7 +4,7 @@ The exact minimum is found first. It is the answer of the normal equation and of
 Any other optimiser is measured against it, so that `converged` is never a guess.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -173,18 +173,14 @@ def _warm_start(problem: Problem, searches: "list[_Search]") -> Matrix | None:
     ):
         return None
     known = dict(zip(((), *previous.terms.products), previous.theta().T, strict=True))
-    carried = [
-        known.get(term, np.zeros(len(searches))) for term in ((), *regression.terms.products)
-    ]
+    absent = np.zeros(len(searches))
+    carried = np.array([known.get(term, absent) for term in ((), *regression.terms.products)]).T
     with np.errstate(all="ignore"):
-        warm, cold = (
-            basis.from_units(np.array(carried).T),
-            _cold_start(regression, first.formulation),
-        )
-        gains = [
+        warm, cold = basis.from_units(carried), _cold_start(regression, first.formulation)
+        gain = sum(
             each.cost(cold[each.index])[0] - each.cost(warm[each.index])[0] for each in searches
-        ]
-    return warm if sum(gains) > 0 else None
+        )
+    return warm if gain > 0 else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,9 +213,8 @@ class _Search:
             return True
         if self.regression.has_l1 and "momentum" in self.optimiser.uses:
             return False  # with shrinking, no α below the limit is known to be safe
-        return self.tuning.alpha < (
-            self.optimiser.alpha_limit(self.cost.steepest, self.tuning) or 0
-        )
+        limit = self.optimiser.alpha_limit(self.cost.steepest, self.tuning)
+        return self.tuning.alpha < (limit or 0)
 
     def replay(self) -> Run[Step]:
         """The steps that the exact solver has already taken."""
@@ -235,33 +230,30 @@ class _Search:
         ending = yield from follow(optimiser, cost, start, self.tuning, self._rule())
         return explain(self.regression, self.index, self.optimum, self.tuning, ending)
 
+    def _error(self) -> Callable[[Step], float]:
+        """The function that tells how far a step is from the minimum."""
+        if not self.optimum.exists:
+            return lambda _: np.inf
+        if not self.cost.convex:
+            return partial(local_error, self.cost)
+        y = self.cost.y
+        scale = float(y.var() if np.ptp(y) else y[0] ** 2) or 1.0
+        return error_against(self.best, self.optimum.value, scale, self.formulation.basis.to_units)
+
     def _rule(self) -> StoppingRule:
         settings, cost, least = self.regression.settings, self.cost, self.optimum.value
-        open_ended, optimiser = ITERATIONS not in settings, self.optimiser
-        linear, m = isinstance(cost, LinearCost), len(cost.y)
-        if not self.optimum.exists:
-            rule = StoppingRule(step_cap(settings), lambda _: np.inf)
-        elif not cost.convex:
-            rule = StoppingRule(
-                step_cap(settings), lambda step: local_error(cost, step), costly=True
-            )
-        else:
-            scale = float(cost.y.var() if np.ptp(cost.y) else cost.y[0] ** 2) or 1.0
-            error = error_against(self.best, least, scale, self.formulation.basis.to_units)
-            rule = StoppingRule(step_cap(settings), error)
-
+        open_ended, optimiser, m = ITERATIONS not in settings, self.optimiser, len(cost.y)
+        costly = self.optimum.exists and not cost.convex
+        rule = StoppingRule(step_cap(settings), self._error(), costly=costly)
         # The logistic losses have bounded slopes: only the penalty can make θ diverge.
-        steepest = np.inf if linear else cost.penalty.max() / m
+        steepest = np.inf if isinstance(cost, LinearCost) else cost.penalty.max() / m
         if optimiser.has_alpha and (not optimiser.stability or self._exceeds_limit(steepest)):
             rule = replace(rule, usual=float(cost.y @ cost.y) / m)
         elif open_ended and optimiser.stability and self._must_oscillate():
             rule = replace(rule, cap=STEPS_TO_WATCH)
-        if open_ended and self.optimum.kind in (
-            OptimumKind.SEPARABLE,
-            OptimumKind.PARTLY_SEPARABLE,
-        ):
-            cap = min(rule.cap, STEPS_TO_SEPARATE)
-            return replace(rule, cap=cap, enough=self._has_separated)
+        separable = self.optimum.kind in (OptimumKind.SEPARABLE, OptimumKind.PARTLY_SEPARABLE)
+        if open_ended and separable:
+            return replace(rule, cap=min(rule.cap, STEPS_TO_SEPARATE), enough=self._has_separated)
         if open_ended and optimiser.stochastic and self.tuning.batch < m:
             return replace(rule, enough=lambda step, _: step.value <= least * (1 + NEAR_ENOUGH))
         return rule

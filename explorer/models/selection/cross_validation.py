@@ -111,28 +111,20 @@ class Trial:
         """
         count, weights = len(values) or 1, None if self.weights is None else self.weights[test]
         data, unseen = self.data.fold(train, test)
-        assert data.y is not None and unseen.y is not None
         if data.classes:
-            # A tiny class may have no row here. It then gets no score, and is never predicted.
-            present, y = np.unique(data.y, return_inverse=True)
-            codes = np.where(np.isin(unseen.y, present), np.searchsorted(present, unseen.y), -1)
-            data = replace(data, y=y, classes=tuple(data.classes[code] for code in present))
-            unseen = replace(data, X=unseen.X, y=codes)
-            if len(present) == 1:
-                yield
-                certain = np.full((len(unseen), 1), -np.inf)  # scores that predict the only class
-                column = [
-                    0 if training else np.nan,
-                    *(measure.of(unseen, certain, weights) for measure in measures),
-                ]
-                return np.outer(column, np.ones(count))
+            data, unseen = _without_absent_classes(data, unseen)
+        if len(data.classes) == 1:
+            yield
+            certain = np.full((len(unseen), 1), -np.inf)  # scores that predict the only class
+            held_out = [measure.of(unseen, certain, weights) for measure in measures]
+            return np.outer([0 if training else np.nan, *held_out], np.ones(count))
         found: list[list[float]] = []
         own_weights = row_weights(data, self.settings)
         path = self._scores(data, unseen.X, values)
         while len(found) < count:
             with np.errstate(all="ignore"):
                 if isinstance(scores := next(path), Scores):
-                    held_out = (measure.of(unseen, scores.unseen, weights) for measure in measures)
+                    held_out = [measure.of(unseen, scores.unseen, weights) for measure in measures]
                     own = measures[0].of(data, scores.training, own_weights) if training else np.nan
                     found.append([own, *held_out])
             yield
@@ -164,6 +156,15 @@ class Trial:
             yield None
         assert isinstance(fit, Fit)
         yield Scores(fit.training_scores(), fit.scores(unseen))
+
+
+def _without_absent_classes(training: Dataset, unseen: Dataset) -> tuple[Dataset, Dataset]:
+    """A tiny class may have no training row in a fold. It then gets no score, and its y is −1."""
+    assert training.y is not None and unseen.y is not None
+    present, y = np.unique(training.y, return_inverse=True)
+    codes = np.where(np.isin(unseen.y, present), np.searchsorted(present, unseen.y), -1)
+    classes = tuple(training.classes[code] for code in present)
+    return replace(training, y=y, classes=classes), replace(unseen, y=codes, classes=classes)
 
 
 @dataclass(frozen=True, eq=False)
