@@ -1,6 +1,6 @@
 """Kernel PCA as a model: the directions in feature space along which the points vary most."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -28,13 +28,9 @@ from explorer.models.settings import Count, Hint
 from explorer.notation import counted, number, percent, subscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import Kernel, Linear
-from explorer.numerics.kernels.kernel_pca import (
-    MOST_PASSES,
-    Components,
-    kernel_pca,
-    rough_kernel_pca,
-)
-from explorer.numerics.run import Approximate, Outcome, Status
+from explorer.numerics.kernels.kernel_pca import Components, kernel_pca, rough_kernel_pca
+from explorer.numerics.kernels.lanczos import MOST_PASSES
+from explorer.numerics.run import Approximate, Outcome, Status, Work
 from explorer.numerics.scaling import Scaling, fit_scaling
 
 COMPONENTS = Count(
@@ -48,6 +44,8 @@ COMPONENTS = Count(
 
 # The window shows at least this many eigenvalues, from which to judge how many to keep.
 SHOWN_EIGENVALUES = 6
+
+Method = Callable[[Kernel, Matrix, int], Work[Components]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +112,12 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
     shown = problem.watched or problem.previous is not None
     count = max(k, SHOWN_EIGENVALUES if shown else 2)  # a projection needs two
     scaling = fit_scaling(data.X, settings[SCALING], data.encoding.indicators)
-    for news in analyse(kernel_of(settings), scaling, data.X, count, problem.dragging):
+    method: Method = kernel_pca
+    if problem.dragging:
+        last = problem.previous
+        guess = last.found.projected if isinstance(last, KernelPCAFit) else None
+        method = partial(rough_kernel_pca, drawn=max(k, 2), guess=guess)
+    for news in analyse(kernel_of(settings), scaling, data.X, count, method):
         if isinstance(news, Progress):
             yield news
         else:
@@ -126,7 +129,7 @@ def solve(problem: Problem) -> Iterator[Fit | Progress]:
 
 
 def analyse(
-    kernel: Kernel, scaling: Scaling, X: Matrix, count: int, roughly: bool = False
+    kernel: Kernel, scaling: Scaling, X: Matrix, count: int, method: Method = kernel_pca
 ) -> Iterator[Progress | tuple[Components, KernelSum]]:
     """Yield progress, and finally the components with the function that projects any point."""
     if isinstance(kernel, Linear):
@@ -134,14 +137,12 @@ def analyse(
         scaling = replace(scaling, shift=X.mean(axis=0))
     Z = scaling(X)
     check_kernel(kernel, Z)
-    progress, found = partial(Progress, "Finding the components"), None
     try:
-        if roughly:
-            found = yield from pausing(rough_kernel_pca(kernel, Z, count), progress)
-        found = found or (yield from pausing(kernel_pca(kernel, Z, count), progress))
+        work = method(kernel, Z, count)
+        found = yield from pausing(work, partial(Progress, "Finding the components"))
     except OverflowError:
         raise not_finite(kernel) from None
-    yield found, KernelSum(kernel, scaling, Z, found.weights, -found.offsets)
+    yield found, KernelSum(kernel, scaling, found.centres, found.weights, -found.offsets)
 
 
 def _outcome(found: Components, k: int) -> Outcome:

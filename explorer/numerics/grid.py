@@ -33,6 +33,25 @@ class Grid:
         return X.reshape(-1, len(self.origin))
 
 
+def places_on(nodes: Vector, x: Vector) -> Vector:
+    """Each x as a fractional index into evenly spaced nodes."""
+    return (x - nodes[0]) * ((len(nodes) - 1) / (nodes[-1] - nodes[0] or 1))
+
+
+def bilinear(field: Array, rows: Vector, columns: Vector) -> Matrix:
+    """A field with shape (k, rows, columns), at fractional indices. The result has k columns."""
+    row, column = rows.astype(np.intp), columns.astype(np.intp)
+    up, across = (rows - row).astype(field.dtype), (columns - column).astype(field.dtype)
+    width = field.shape[2]
+    corner, values = row * width + column, np.empty((len(field), len(rows)))
+    for layer, found in zip(field, values, strict=True):
+        # An index that runs past the last node has a weight of 0, so its value does not matter.
+        a, b, c, d = (layer.take(corner + step, mode="clip") for step in (0, 1, width, width + 1))
+        lower = a + across * (b - a)
+        found[:] = lower + up * (c + across * (d - c) - lower)
+    return values.T
+
+
 def stepped_field(scores: Callable[[Matrix], Matrix], grid: Grid) -> Array:
     """Scores that are constant between steps, at every node, with shape (k, rows, columns).
 

@@ -12,7 +12,7 @@ from explorer.models.fitting import last, make_problem, solve
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.numerics.grid import Grid
-from explorer.numerics.kernels import kernel_pca as numerics
+from explorer.numerics.kernels import lanczos
 from explorer.numerics.run import Approximate
 from tests.unlabelled import fit_points, table_of
 
@@ -84,7 +84,7 @@ def test_tiles_that_are_not_kept_give_the_same_answer(monkeypatch):
 
 
 def test_running_out_of_passes_is_not_called_converged(monkeypatch):
-    monkeypatch.setattr(numerics, "MOST_PASSES", 2)
+    monkeypatch.setattr(lanczos, "MOST_PASSES", 2)
     assert pca(RINGS, sigma=0.05).outcome.status == "stopped"
 
 

@@ -36,6 +36,8 @@ class DualFit(Fit):
 
     setup: Setup
     trace: tuple[MachineSteps, ...]  # one for each recorded step
+    # In a drag, the fit to merged points that this one was made from. It gives g.
+    merged: "DualFit | None" = None
 
     iterative = True
 
@@ -93,6 +95,8 @@ class DualFit(Fit):
         return output.spread * self._betas(at), output.undo(b)
 
     def g(self, at: int = -1) -> KernelSum:
+        if self.merged:
+            return self.merged.g()
         setup, (weights, b) = self.setup, self.in_data_units(at)
         support = weights.any(axis=1)
         return KernelSum(setup.kernel, setup.frame, setup.X[support], weights[support], b)

@@ -15,15 +15,17 @@ from explorer.models.kernel_settings import STANDARDISE, not_finite, trial_gram
 from explorer.models.model import Problem
 from explorer.models.settings import Choice, Effect
 from explorer.models.svm.fit import DualFit, MachineSteps
+from explorer.models.svm.merging import merge, unmerged
 from explorer.models.svm.setup import PRICE, SMO_IS_QUICKER, Setup, set_up
-from explorer.models.svm.warm_start import warm_starts
+from explorer.models.svm.warm_start import same_kernel_values, warm_starts
 from explorer.notation import counted
 from explorer.numerics.kernels.gram import most_components
 from explorer.numerics.kernels.low_rank import pivoted_cholesky
-from explorer.numerics.run import Outcome, Run, Status, Trace, together
+from explorer.numerics.run import Approximate, Outcome, Run, Status, Trace, together
 from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.hard_margin import hard_margin
 from explorer.numerics.svm.interior_point import interior_point
+from explorer.numerics.svm.schedule import QUICK, ROUGH
 from explorer.numerics.svm.smo import is_only_optimum, smo
 from explorer.numerics.svm.working_set import WORKING
 
@@ -43,6 +45,8 @@ USE_SMO = Remedy("Use SMO", {SOLVER.name: "smo"})
 # steps for each unit of density.
 TRACE_VALUES = 1_000_000
 MOST_DENSITY = 300
+# Up to this many constraints, the exact answer is quick enough for a drag.
+MOST_EXACT_IN_MOTION = 1000
 
 ALLOW_SLACK = Remedy("Use C = 1", {PRICE.name: 1.0})
 INSEPARABLE = (
@@ -61,8 +65,33 @@ NOT_MERCER = (
 
 
 def solve(kind: type[DualFit], problem: Problem) -> Iterator[Fit | Progress]:
+    setup = set_up(problem.data, problem.settings)
+    in_motion = problem.dragging and problem.hurried and problem.settings[SOLVER] == "auto"
+    if in_motion and setup.schedule is QUICK and len(setup.weights) > MOST_EXACT_IN_MOTION:
+        return _approximated(kind, problem, replace(setup, schedule=ROUGH))
+    return _solved(kind, problem, setup)
+
+
+def _approximated(kind: type[DualFit], problem: Problem, setup: Setup) -> Iterator[Fit | Progress]:
+    """Solve to a loose tolerance, and merge nearby points unless a warm start will be quick."""
+    data, previous = problem.data, problem.previous
+    only_points_moved = (
+        isinstance(previous, DualFit)
+        and previous.settings == problem.settings.updated({SOLVER.name: "smo"})
+        and same_kernel_values(previous, setup)
+    )
+    if merged := None if only_points_moved else merge(data, setup):
+        previous = previous.merged if isinstance(previous, DualFit) else None
+        problem = replace(problem, data=merged.data, previous=previous)
+    for news in _solved(kind, problem, merged.setup if merged else setup):
+        if isinstance(news, DualFit):
+            news = replace(news, outcome=Approximate(**vars(news.outcome)))
+            news = unmerged(news, merged.cells, data, setup) if merged else news
+        yield news
+
+
+def _solved(kind: type[DualFit], problem: Problem, setup: Setup) -> Iterator[Fit | Progress]:
     data, settings = problem.data, problem.settings
-    setup = set_up(data, settings)
     G = yield from _low_rank_factor(setup, settings[SOLVER])
     limit = settings[ITERATIONS]
     shown = problem.watched and not problem.hurried and setup.independent_machines
@@ -160,14 +189,14 @@ def _from_zero(
 def _warm_started(
     setup: Setup, starts: list[tuple[Dual, DualStep]], pairwise: bool, otherwise: Run[MachineSteps]
 ) -> Run[MachineSteps]:
-    """Run from a warm start. Unless that ends at the only optimum, run `otherwise` as well."""
+    """Run from a warm start. If it ends at one of several optima, run `otherwise` as well."""
     run = together([run_dual(setup, dual, step, pairwise=pairwise) for dual, step in starts])
     try:
         while True:
             yield (steps := next(run))
     except StopIteration as end:
         only = (is_only_optimum(dual, step) for (dual, _), step in zip(starts, steps, strict=True))
-        if end.value.status is Status.CONVERGED and all(only):
+        if end.value.status is Status.CONVERGED and (setup.schedule is ROUGH or all(only)):
             return end.value
         if end.value.remedy is ALLOW_SLACK and len(starts) == 1:  # any run would end at α = 0
             return end.value

@@ -32,16 +32,17 @@ def warm_starts(
     # From here on, `old` and `new` match the rows' constraints.
     copies = setup.copies
     old, new = (np.add.outer(copies * rows, range(copies)).ravel() for rows in (old, new))
-    starts = []
+    starts, reuse = [], same_kernel_values(previous, setup) and not setup.factored
     for last, dual in zip(previous.trace[-1], setup.duals(), strict=True):
-        start = yield from _carried_over(last, previous.setup, setup, dual, old, new)
+        start = yield from _carried_over(last, previous.setup, setup, dual, old, new, reuse)
         starts.append((dual, start))
     return starts
 
 
 def _carried_over(
-    last: DualStep, before: Setup, setup: Setup, dual: Dual, old: Indices, new: Indices
+    last: DualStep, before: Setup, setup: Setup, dual: Dual, old: Indices, new: Indices, reuse: bool
 ) -> Generator[Progress, None, DualStep]:
+    """With `reuse`, the last Kβ is corrected. Otherwise Kβ is computed anew."""
     m, alpha = len(dual.y), np.abs(last.beta)
     # Weights at their old bounds move to the new ones, and the others keep in proportion.
     bounded = (alpha >= np.minimum(before.bounds, dual.C.max())).any()
@@ -55,7 +56,7 @@ def _carried_over(
     beta = dual.balanced(beta, r)
 
     sums = np.zeros(m)
-    if _same_kernel_values(before, setup) and not setup.factored:
+    if reuse:
         # Kβ needs updating only for the added rows and the removed support vectors.
         added, removed = np.ones(m, bool), last.beta != 0
         added[new] = removed[old] = False
@@ -75,9 +76,12 @@ def _carried_over(
     return dual.step(beta, sums)
 
 
-def _same_kernel_values(before: Setup, setup: Setup) -> bool:
+def same_kernel_values(previous: DualFit, setup: Setup) -> bool:
+    """Whether the last fit's Kβ is still exact for the rows that have stayed."""
+    before = previous.setup
     return (
-        before.kernel == setup.kernel
+        not previous.merged
+        and before.kernel == setup.kernel
         and np.array_equal(before.frame.shift, setup.frame.shift)
         and np.array_equal(before.frame.spread, setup.frame.spread)
     )

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Array, Indices, Matrix, Vector
-from explorer.numerics.grid import Grid
+from explorer.numerics.grid import Grid, bilinear, places_on
 from explorer.numerics.kernels.base import Blocks, Kernel, distances
 from explorer.numerics.kernels.parameter import Parameter
 
 # Exponents are clipped here so that no product of two values is subnormal, which is very slow.
 LEAST_EXPONENT = -300.0
+LEAST_ROUGH_EXPONENT = -30.0  # the same for float32
 # While ‖x‖²/σ² is below this, using ‖x‖² + ‖z‖² − 2x·z gives the kernel to eleven digits.
 MOST_SQUARED_NORM = 1e5
 # A sum is interpolated to scattered points only if it has many centres and needs few samples.
 MANY_CENTRES, CENTRES_PER_SAMPLE, MOST_SAMPLES = 500, 16, 150
+# Chebyshev points for each σ of an axis: these give a sum to rounding error, or to three digits.
+EXACT_DENSITY, ROUGH_DENSITY = 4, 2
+# A rough sum is interpolated linearly from nodes σ/5 apart, within these limits along an axis.
+NODES_PER_SIGMA, FEWEST_NODES, MOST_NODES = 5, 128, 600
 
 SIGMA = Parameter(
     1.0,
@@ -98,12 +103,36 @@ class Gaussian(Kernel):
         across, up = self._factors(from_first[0], xs), self._factors(from_first[1], ys)
         return np.einsum("ij,ij->i", to_y @ ((up.T * weights) @ across), to_x)
 
-    def field(self, centres: Matrix, weights: Matrix, grid: Grid) -> Array:
+    def rough_gram(self, X: Matrix) -> Matrix:
+        """K(X, X) in float32. It has three digits if X spans a hundred σ, and more if fewer."""
+        V = self._extended(X, X.mean(axis=0)).astype(np.float32)
+        K = np.vstack([V[:-2], V[-1], V[-2]]).T @ V
+        return np.exp(K.clip(LEAST_ROUGH_EXPONENT, 0, out=K), out=K)
+
+    def rough_sums(self, centres: Matrix, weights: Matrix, X: Matrix) -> Matrix:
+        """`sums` to about two digits, for one or two features, read from a field around X."""
+        ends = [(axis.min(), axis.max()) for axis in X.T]
+        counts = [NODES_PER_SIGMA * (high - low) / self.sigma for low, high in ends]
+        if max(counts) > MOST_NODES:
+            return self.sums(centres, weights, X)
+        axes = [
+            np.linspace(*end, max(int(count), FEWEST_NODES))
+            for end, count in zip(ends, counts, strict=True)
+        ]
+        if len(axes) == 1:
+            curves = self.sums(centres, weights, axes[0][:, None]).T
+            return bilinear(curves[:, None], np.zeros(len(X)), places_on(axes[0], X[:, 0]))
+        field = self.field(centres, weights, Grid(np.zeros(2), 0, 1, *axes), ROUGH_DENSITY)
+        return bilinear(field, places_on(axes[1], X[:, 1]), places_on(axes[0], X[:, 0]))
+
+    def field(
+        self, centres: Matrix, weights: Matrix, grid: Grid, density: int = EXACT_DENSITY
+    ) -> Array:
         """The kernel has one factor for each feature, so a field is upᵀ · diag(w) · across."""
         rest = np.delete(centres - grid.origin, [grid.across, grid.up], axis=1) / self.sigma
         weights = weights * _gaussian(np.einsum("ij,ij->i", rest, rest))[:, None]
-        xs, to_columns = self._samples(grid.xs, len(centres))
-        ys, to_rows = self._samples(grid.ys, len(centres))
+        xs, to_columns = self._samples(grid.xs, len(centres), density)
+        ys, to_rows = self._samples(grid.ys, len(centres), density)
         across, up = (
             self._factors(centres[:, grid.across], xs),
             self._factors(centres[:, grid.up], ys),
@@ -125,14 +154,16 @@ class Gaussian(Kernel):
         exponents *= -0.5
         return np.exp(exponents.clip(LEAST_EXPONENT, 0, out=exponents), out=exponents)
 
-    def _samples(self, xs: Vector, count: int) -> tuple[Vector, Matrix | None]:
+    def _samples(
+        self, xs: Vector, count: int, density: int = EXACT_DENSITY
+    ) -> tuple[Vector, Matrix | None]:
         """Where to sample a sum of `count` Gaussians, and the matrix that interpolates to `xs`.
 
-        The sum is so smooth that four Chebyshev points per σ give it to rounding error. If that
-        would save nothing, the samples are `xs` itself and the matrix is None.
+        The sum is so smooth that a few Chebyshev points per σ are enough. If that would save
+        nothing, the samples are `xs` itself and the matrix is None.
         """
         middle, reach = (xs.max() + xs.min()) / 2, np.ptp(xs) / 2
-        r = int(min(8 * reach / self.sigma + 12, len(xs)))
+        r = int(min(2 * density * reach / self.sigma + 12, len(xs)))
         if not reach or 1.5 * r > min(count, len(xs)):
             return xs, None
         angles = np.pi * (np.arange(r) + 0.5) / r

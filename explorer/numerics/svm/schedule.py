@@ -1,6 +1,6 @@
 """The numbers that decide which path SMO takes to an optimum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Schedule:
     # neighbourhood.
     far_factor: float
     neighbourhood_factor: float
+    enough_gap: float = 0.0  # a KKT gap at which the run ends early
 
 
 # For a run that ends at the same optimum by any path. It may be tuned freely.
@@ -32,6 +33,8 @@ QUICK = Schedule(
     far_factor=5,
     neighbourhood_factor=50,
 )
+# For a run in the middle of a drag. The error in g is about the gap, which is too small to see.
+ROUGH = replace(QUICK, enough_gap=0.02)
 # For a run that is cut short, or that may end at a local optimum. Its path decides its answer, so
 # any change here would change the fits of saved scenes.
 FIXED = Schedule(

@@ -57,7 +57,7 @@ def smo(dual: Dual, start: DualStep | None = None, pairwise: bool = False) -> Ru
         if noise > MOST_NOISE:
             why = "The kernel's values times C are so large that rounding swamps the margin."
             return Outcome(Status.STOPPED, why)
-        tolerance = max(noise, _tolerance_for(step.free))
+        tolerance = max(noise, _tolerance_for(step.free), dual.schedule.enough_gap)
         spare_rounds -= gap <= LOOSE_TOLERANCE
         if gap <= tolerance or (gap <= LOOSE_TOLERANCE and spare_rounds < 0):
             return Outcome(Status.CONVERGED)

@@ -94,7 +94,7 @@ def draw(frame: Frame) -> Figure:
         grid=True,
         beside=_eigenvalues(seen.found.eigenvalues, kept, frame.viewport.roomy),
         beside_share=0.3,
-        notes=sample_note(len(seen.found.weights), fit.data),
+        notes=sample_note(len(seen.found.projected), fit.data),
         readout="" if row is None else row_name(frame.scene.table, row, READOUT_LENGTH),
     )
 
