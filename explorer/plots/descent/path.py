@@ -8,11 +8,10 @@ import numpy as np
 from explorer.arrays import Array, Vector
 from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
-from explorer.models.fit import pausing
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.path import theta_path
 from explorer.models.regression.setup import LAMBDA, PENALTY, Regression, choose_terms, lambda_range
-from explorer.models.selection.cross_validation import essential
+from explorer.models.selection.cross_validation import essential, paced
 from explorer.models.settings import Settings
 from explorer.notation import number
 from explorer.numerics.optimise.costs import LinearCost, RegressionCost
@@ -61,11 +60,8 @@ def answer(question: Question) -> Iterator[Path]:
                 found.append(thetas[:, -len(spread) :] * spread)
             yield
 
-    def so_far(_: None = None) -> Path:
-        return Path(question, lambdas, np.array(found))
-
-    yield from pausing((None for _ in work()), so_far)
-    yield so_far()
+    for _ in paced(work()):
+        yield Path(question, lambdas, np.array(found))
 
 
 def draw(frame: Frame) -> Figure:
@@ -97,10 +93,8 @@ def draw(frame: Frame) -> Figure:
         if x == fit.settings[LAMBDA]:
             at = np.array([x]), present[[j]]
             marks.append(Points(*at, colour=colour, shape=0, size=8, layer=Layer.FRONT))
-    label, anchor = (
-        f" λ = {number(fit.settings[LAMBDA], 3)} ",
-        (float(x > (low * high) ** 0.5), -0.3),
-    )
+    label = f" λ = {number(fit.settings[LAMBDA], 3)} "
+    anchor = float(x > (low * high) ** 0.5), -0.3
     marks += [
         Rule(x=x, colour=Ink.MUTED, width=1.2),
         Text(x, limits[0], label, colour=Ink.MUTED, anchor=anchor, backed=True),

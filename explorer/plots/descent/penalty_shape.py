@@ -55,8 +55,7 @@ class LossSlice(CostSlice):
         return l1, penalised.tolist(), float(radius)
 
     def notes(self) -> list[str]:
-        words = "Contours of the loss alone."
-        return [" ".join([words, *super().notes()])]
+        return [" ".join(["Contours of the loss alone.", *super().notes()])]
 
 
 def hints(frame: Frame) -> dict[str, Hint]:
@@ -88,13 +87,8 @@ def extent_with_shape(section: LossSlice, viewport: Viewport) -> Box:
     """The range to show: the whole shape, and what J's own slice would show on a square page."""
     box, (_, penalised, radius) = extent(section.whole, Viewport(1, 1)), section.shape
     x, y = (ROOM * radius if each else 0 for each in penalised)
-    left, right, bottom, top = (
-        min(box.left, -x),
-        max(box.right, x),
-        min(box.bottom, -y),
-        max(box.top, y),
-    )
-    return viewport.squared(Box(left, right, bottom, top))
+    widened = Box(min(box.left, -x), max(box.right, x), min(box.bottom, -y), max(box.top, y))
+    return viewport.squared(widened)
 
 
 @lru_cache(maxsize=4)

@@ -12,13 +12,7 @@ from explorer.errors import ExplorerError, SettingError
 from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.fitting import solve
 from explorer.models.model import Problem
-from explorer.models.optimising import (
-    ALPHA,
-    OPTIMIZER,
-    PLAIN_DESCENT,
-    USUAL_RACERS,
-    OptimisedFit,
-)
+from explorer.models.optimising import ALPHA, OPTIMIZER, PLAIN_DESCENT, USUAL_RACERS, OptimisedFit
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.settings import Choice, Hint, Names, Numbers, Settings
 from explorer.notation import number
@@ -112,12 +106,10 @@ def _entrants(frame: Frame, shared: Settings) -> Mapping[str, Mapping[str, objec
     if given[RACE_BY] == "optimizer":
         if unknown := [name for name in given[RACERS] if name not in OPTIMIZER.options]:
             raise SettingError(f"There is no optimiser called {unknown[0]!r:.60} to race.")
-        offered = fit.optimisers.items()
-        if chosen := {
-            title: {OPTIMIZER.name: name} for name, title in offered if name in given[RACERS]
-        }:
-            return chosen
-        raise ExplorerError("Tick the optimisers to race.")
+        ticked = [name for name in fit.optimisers if name in given[RACERS]]
+        if not ticked:
+            raise ExplorerError("Tick the optimisers to race.")
+        return {fit.optimisers[name]: {OPTIMIZER.name: name} for name in ticked}
     descent = {OPTIMIZER.name: shared[OPTIMIZER] if fit.optimiser.has_alpha else PLAIN_DESCENT}
     if given[RACE_BY] == "scaling":
         if not isinstance(fit, RegressionFit):
@@ -126,9 +118,8 @@ def _entrants(frame: Frame, shared: Settings) -> Mapping[str, Mapping[str, objec
         return {title: {**descent, SCALING.name: name, ALPHA.name: None} for name, title in each}
     rates = [ALPHA.parse(rate) for rate in given[RACE_ALPHAS][:MOST_RATES]]
     if not rates:
-        base, factors = (
-            (fit.alpha_limit, SHARES_OF_LIMIT) if fit.alpha_limit else (fit.tuning.alpha, MULTIPLES)
-        )
+        base = fit.alpha_limit or fit.tuning.alpha
+        factors = SHARES_OF_LIMIT if fit.alpha_limit else MULTIPLES
         rates = [float(f"{factor * base:.2g}") for factor in factors]
     return {f"α = {rate:g}": {**descent, ALPHA.name: rate} for rate in rates}
 
@@ -149,7 +140,7 @@ def answer(race: Race) -> Iterator[tuple[Result, ...]]:
 
 def draw(frame: Frame) -> Figure:
     section = slice_of(frame)
-    _entrants(frame, section.fit.settings)
+    _entrants(frame, section.fit.settings)  # raises the reason, if there can be no race
     shape = section.fit.thetas.shape[1:]  # a study may be an edit behind the fit
     results = [result for result in frame.study or () if result.fit.thetas.shape[1:] == shape]
     if not results:
@@ -158,9 +149,8 @@ def draw(frame: Frame) -> Figure:
     if section.across != section.up:
         first = frame.settings[RACE_SHOWS] == "paths"
         if first or frame.viewport.roomy:
-            panels.insert(
-                0 if first else 1, _paths(results, section, frame.viewport, frame.time_budget)
-            )
+            paths = _paths(results, section, frame.viewport, frame.time_budget)
+            panels.insert(0 if first else 1, paths)
     return replace(
         panels[0],
         beside=panels[1] if frame.viewport.roomy and len(panels) > 1 else None,
@@ -182,29 +172,23 @@ def _spent(fit: OptimisedFit, machine: int, against: str) -> Vector:
 def _cost_curves(results: list[Result], machine: int, against: str) -> Figure:
     """How far J still has to fall. Both axes are logarithmic: runs differ by powers of ten."""
     landscapes = [result.fit.landscape(machine) for result in results]
-    leasts = [
-        min(landscape.cost(landscape.centre)[0], landscape.values.min()) for landscape in landscapes
+    excesses = [
+        each.values - min(each.cost(each.centre)[0], each.values.min()) for each in landscapes
     ]
-    height = (
-        max(
-            landscape.values[0] - least for landscape, least in zip(landscapes, leasts, strict=True)
-        )
-        or 1.0
-    )
+    height = max(excess[0] for excess in excesses) or 1.0
     floor = height * 10.0**-DECADES
     spent = [_spent(result.fit, machine, against) for result in results]
     # The start costs nothing, which a logarithmic axis cannot show: it goes at the left edge.
     edge = min(each[1:][each[1:] > 0].min(initial=1) for each in spent) / 2
     marks: list[Mark] = []
-    for colour, (landscape, least, x) in enumerate(zip(landscapes, leasts, spent, strict=True)):
-        x, y = np.append(edge, np.maximum(x[1:], edge)), np.maximum(landscape.values - least, floor)
+    for colour, (excess, x) in enumerate(zip(excesses, spent, strict=True)):
+        x, y = np.append(edge, np.maximum(x[1:], edge)), np.maximum(excess, floor)
         end = int(np.argmax(y <= floor)) or len(y) - 1
         marks.append(Line(x[: end + 1], y[: end + 1], colour=colour))
         marks.append(Points(x[[end]], y[[end]], colour=colour, size=9))
     label = {"time": "milliseconds"}.get(against, RACE_AGAINST.options[against].lower())
-    furthest = (
-        10 ** around(np.log10([edge, *(mark.x[-1] for mark in marks if isinstance(mark, Line))]))[1]
-    )
+    ends = [mark.x[-1] for mark in marks if isinstance(mark, Line)]
+    furthest = 10 ** around(np.log10([edge, *ends]))[1]
     x_axis = Axis(label, (edge, max(furthest, 10 * edge)), log=True)
     return Figure(marks, x_axis, Axis("J − least J", (floor / 4, height * 30), log=True), grid=True)
 

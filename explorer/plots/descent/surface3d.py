@@ -77,11 +77,8 @@ def _bowl(sampled: CostGrid, nodes: int) -> Bowl:
     z = Axis("J(θ)", (bottom - GAP * (top - bottom), top))
     if steep:
         marked = np.array([float(f"{low + share * span:.2g}") for share in (0.02, 0.16, 1)])
-        z = replace(
-            z,
-            label="J (log)",
-            ticks=list(zip(height(marked).tolist(), map(number, marked), strict=True)),
-        )
+        ticks = list(zip(height(marked).tolist(), map(number, marked), strict=True))
+        z = replace(z, label="J (log)", ticks=ticks)
     shadow = [replace(mark, opacity=0.4, layer=Layer.BACK) for mark in sampled.background[1:]]
     x, y = section.place(section.landscape.path)
     return Bowl([*shadow, mesh], z, (x, y, height(sampled.height_at(x, y))))

@@ -11,12 +11,7 @@ from explorer.arrays import Array, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.classes import row_weights
 from explorer.models.fit import Fit
-from explorer.models.selection.cross_validation import (
-    LearningCurve,
-    Survey,
-    Trial,
-    essential,
-)
+from explorer.models.selection.cross_validation import LearningCurve, Survey, Trial, essential
 from explorer.models.selection.measures import MISCLASSIFIED, Measure, error_of, tied
 from explorer.models.settings import Count, Number, Setting
 from explorer.notation import number

@@ -124,15 +124,12 @@ def _least(errors: list[Errors | None], data: Dataset) -> list[tuple[int, int]]:
         and (each.data.target, each.data.classes) == (data.target, data.classes)
     }
     found = []
-    for column in 2, 3:
-        values = {row: (each.test, each.validation)[column - 2] for row, each in alike.items()}
+    for column, name in (2, "test"), (3, "validation"):
+        values = {row: getattr(each, name) for row, each in alike.items()}
         known = [value for value in values.values() if np.isfinite(value)]
         if len(known) > 1:
-            found += [
-                (row, column)
-                for row, each in values.items()
-                if np.isclose(each, min(known), atol=0)
-            ]
+            rows = (row for row in values if np.isclose(values[row], min(known), atol=0))
+            found += [(row, column) for row in rows]
     return found
 
 
