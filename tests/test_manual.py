@@ -1,13 +1,22 @@
 import ast
+import csv
 import doctest
 import json
 import re
 import shutil
-from unittest.mock import Mock
+import subprocess
+import sys
+from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
-from explorer.cli import COMMANDS, main
+from explorer.cli import main
+from explorer.models.fitting import fit_table
+from explorer.plots.catalogue import PLOTS, SETTINGS, checked
+from explorer.scene.formats.scene_file import loads
+from explorer.scene.lessons import goals
+from explorer.scene.sources import open_source
 from tests.manual import DOCS, PAGE, PAGES, commands, page
 
 each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
@@ -15,15 +24,34 @@ each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 
 @pytest.fixture
 def reader(qapp, tmp_path, monkeypatch):
-    """Work in a folder with the manual's example files, and open no window."""
+    """Work in a folder with the manual's example files. Fit a scene in place of showing it."""
+
+    def launch(scene, *_, **__):
+        fit_table(scene.table, scene.fit_settings)
+
     shutil.copytree(DOCS / "examples", tmp_path / "docs" / "examples")
+    (tmp_path / "docs" / "images").mkdir()
     monkeypatch.chdir(tmp_path)
     for module in "explorer.cli", "explorer.ui":
-        monkeypatch.setattr(f"{module}.launch", Mock())
+        monkeypatch.setattr(f"{module}.launch", launch)
 
 
 def prose(path):
     return re.sub(r"(?ms)^```.*?^```", "", path.read_text("utf-8"))
+
+
+def blocks(name, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / name).read_text("utf-8"))
+
+
+def rows(name, heading):
+    """The cells of each row of the first table below a heading."""
+    table = re.search(rf"(?s){heading}\n.*?---\|\n(.*?)\n\n", prose(DOCS / name))[1]
+    return [line.strip("| ").split(" | ") for line in table.splitlines()]
+
+
+def code(text):
+    return re.findall(r"`(.*?)`", text)
 
 
 def links(path):
@@ -53,12 +81,22 @@ def test_the_readme_lists_every_page_and_every_picture_is_shown():
 
 
 @each_page
-def test_every_command_is_accepted(path, reader, monkeypatch, capsys):
-    """Fits run in full. An export is checked up to the drawing, and marking is only parsed."""
-    monkeypatch.setattr("explorer.render.export.formats.export_scene", Mock(return_value=None))
-    monkeypatch.setitem(COMMANDS, "grade", Mock(return_value=0))
+def test_every_command_runs(path, reader, capsys):
     for words in commands(path):
+        if words[:1] == ["grade"]:  # it needs a lesson, which the next test gives it
+            continue
         assert main(words) == 0, (words, capsys.readouterr().err)
+        assert "-o" not in words or Path(words[words.index("-o") + 1]).stat().st_size
+
+
+def test_the_marking_command_marks_the_example_lesson(reader):
+    Path("submissions").mkdir()
+    for name in "master.mlscene", "submissions/ada.mlscene":
+        Path(name).write_text(blocks("scene-format.md", "json")[-1], "utf-8")
+    [words] = commands(DOCS / "teaching.md")
+    assert main([word.replace("*", "ada") for word in words]) == 0
+    [row] = csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines())
+    assert (row["name"], row["total"], row["problem"]) == ("Ada", "2", "")
 
 
 @each_page
@@ -68,13 +106,40 @@ def test_the_python_examples_give_the_answers_shown(path, reader):
     assert found.attempted == path.read_text("utf-8").count(">>> ")
 
 
-@each_page
-def test_the_python_recipes_parse_and_their_imports_exist(path):
-    """They are not run, since they would register models for every later test."""
-    for recipe in re.findall(r"(?s)```python\n(.*?)```", path.read_text("utf-8")):
-        for statement in ast.parse(recipe).body:
-            if isinstance(statement, ast.Import | ast.ImportFrom):
-                exec(ast.unparse(statement), {})
+def test_the_python_recipes_run():
+    """They run in another process, since they register models, kernels and optimisers."""
+    recipes = [recipe for path in PAGES for recipe in blocks(path, "python")]
+    whole = [recipe for recipe in recipes if "import " in recipe]
+    assert whole
+    program = f"for recipe in {whole!a}: exec(recipe, {{'__name__': '__main__'}})"
+    subprocess.run([sys.executable, "-c", program], cwd=DOCS.parent, check=True)
+    for fragment in set(recipes) - set(whole):
+        ast.parse(fragment)
+
+
+def test_the_example_step_opens_and_the_example_goals_are_valid():
+    [step] = map(json.loads, blocks("lessons.md", "json"))
+    lesson = {"title": "Example", "steps": [step]}
+    scene = {"version": 2, "data": {"builtin": "line"}, "lesson": lesson}
+    assert checked(loads(json.dumps(scene))).step.goal == step["goal"]
+    examples = [goal for _, cell in rows("lessons.md", "### Goals") for goal in code(cell)]
+    assert examples
+    for goal in examples:
+        goals.parse(goal, goals.keys_for(SETTINGS, PLOTS))
+
+
+def test_numbers_and_dates_are_read_as_the_table_says(tmp_path):
+    for examples, meaning in rows("data.md", "### Numbers and dates"):
+        for cell in code(examples.partition(", under")[0]):
+            number = re.match(r"-?[\d.]+", meaning.replace("−", "-"))
+            heading, file = "x" if number else "date", tmp_path / "cells.csv"
+            file.write_text(f"{heading}\ty\n{cell}\t1\n{cell}\t2\n{cell}\t4\n", "utf-8")
+            column = open_source(str(file)).table.columns[0]
+            if number:
+                assert column.values[0] == pytest.approx(float(number[0])), cell
+            else:
+                day = date(1970, 1, 1) + timedelta(column.values[0])
+                assert column.dates and day == date(2024, 3, 1 if "first" in meaning else 31), cell
 
 
 def test_the_tables_of_settings_are_up_to_date():
