@@ -11,8 +11,9 @@ from explorer.models.settings import Choice, Number
 from explorer.models.svm.fit import SvmFit
 from explorer.numerics.expressions.language import MOST_CHARACTERS
 from explorer.numerics.kernels.feature_maps import FeatureMap, read_map
+from explorer.plots.canvas.overlays.support_vectors import sides_of
 from explorer.plots.canvas.slice import CanvasSlice, lay_out, machine
-from explorer.plots.figure import Axis, Colour, Figure, Ink, Layer, Mark, Notice
+from explorer.plots.figure import Axis, Figure, Layer, Mark, Notice
 from explorer.plots.kernels.kernel_view import view_of
 from explorer.plots.kernels.lift_marks import (
     CUT_NODES,
@@ -66,16 +67,15 @@ def draw(frame: Frame) -> Figure:
         raise ExplorerError("Categories alone have no surface to lift. See the projection.")
     if canvas is None:
         raise ExplorerError("There are too many features to lift the canvas. See the projection.")
-    data, shown = fit.data, machine(frame.settings, fit.data) or 0
+    shown = machine(frame.settings, fit.data) or 0
     phi = _chosen_map(frame, canvas)
     if phi:
         lifting = by_map(fit, frame.at, shown, phi)
     else:
         lifting = by_height(fit, frame.at, shown, canvas, frame.time_budget)
-    partial_lift = PartialLift(lifting, frame.settings[RISE], data.X, rough=frame.time_budget < 1)
-    colours: tuple[Colour, Colour] = (data.colours[0], data.colours[1])
-    if fit.machines > 1:
-        colours = (Ink.MUTED, data.colours[shown])
+    rough = frame.time_budget < 1
+    partial_lift = PartialLift(lifting, frame.settings[RISE], fit.data.X, rough)
+    colours = sides_of(fit)[shown]
     marks = [
         *plane_marks(partial_lift, colours),
         *surface_marks(partial_lift, colours),
@@ -87,8 +87,8 @@ def draw(frame: Frame) -> Figure:
         marks,
         *_axes(frame, partial_lift),
         notes=[note] if note else [],
-        notice=_notice(phi) if phi and lifting.own else None,
-        rough=partial_lift.rough,
+        notice=_notice(phi) if phi and lifting.refitted else None,
+        rough=rough,
     )
 
 
@@ -112,22 +112,22 @@ def _chosen_map(frame: Frame, canvas: CanvasSlice) -> FeatureMap | None:
 def _boundaries(frame: Frame, partial_lift: PartialLift, shown: int) -> Iterator[Mark]:
     """Where the plane cuts the surface, and the canvas's boundary for comparison."""
     lifting, n = partial_lift.lifting, len(partial_lift.lifting.features)
-    places = cut(lifting.extent, lifting.g, partial_lift.fineness(CUT_NODES))
+    places = cut(lifting.extent, lifting.g, partial_lift.node_count(CUT_NODES))
     # When two features map to two, the separating line is already drawn and is itself the cut.
     if not (n == 2 and len(lifting.names) == 2 and partial_lift.plane):
-        yield trace_marks(partial_lift.shown(places), n, "cut" if lifting.own else "boundary")
-    if lifting.own:
+        yield trace_marks(partial_lift.shown(places), n, "cut" if lifting.refitted else "boundary")
+    if lifting.refitted:
 
         def g(places: Array) -> Array:
             scores = frame.fit.scores(places.reshape(-1, n), frame.at)
             return scores[:, shown].reshape(places.shape[:-1])
 
         places = cut(lifting.extent, g, COMPARED_NODES)
-    label = "the kernel's boundary" if lifting.own else "boundary before lifting"
+    label = "the kernel's boundary" if lifting.refitted else "boundary before lifting"
     if lifting.upright:
         below = trace_marks(partial_lift.flat(places), n, label, faint=True)
         yield replace(below, layer=Layer.BACK)
-    elif lifting.own:
+    elif lifting.refitted:
         yield trace_marks(partial_lift.shown(places), n, label, faint=True)
 
 
@@ -155,7 +155,7 @@ def _axes(frame: Frame, partial_lift: PartialLift) -> Iterator[Axis]:
 
 def _notes(frame: Frame, lifting: Lifting, shown: int) -> Iterator[str]:
     data = frame.fit.data
-    if lifting.own:
+    if lifting.refitted:
         yield "A linear SVM on φ; the canvas's kernel differs."
     if len(data.classes) > 2:
         yield f"{data.classes[shown]} against the rest."

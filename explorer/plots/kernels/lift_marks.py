@@ -30,7 +30,7 @@ class PartialLift:
     X: Matrix  # the training rows
     rough: bool = False  # in motion, when a coarser mesh will do
 
-    def fineness(self, count: int) -> int:
+    def node_count(self, count: int) -> int:
         """The number of nodes along a side: `count`, or fewer for a rough drawing."""
         return count * 3 // 5 if self.rough else count
 
@@ -74,16 +74,15 @@ class PartialLift:
         lifted = self.lifting.lift(places) if lifted is None else lifted
         return self.rise * lifted + (1 - self.rise) * self.flat(places)
 
-    def holds(self, points: Array) -> Array:
-        slack = 1e-6 * (self.limits[1] - self.limits[0])
-        return ((points >= self.limits[0] - slack) & (points <= self.limits[1] + slack)).all(
-            axis=-1
-        )
+    def contains(self, points: Array) -> Array:
+        low, high = self.limits
+        rounding = 1e-6 * (high - low)
+        return ((points >= low - rounding) & (points <= high + rounding)).all(axis=-1)
 
     def shown(self, places: Array) -> Array:
         """`risen`, with NaN for what would be outside the axes."""
         points = self.risen(places)
-        return np.where(self.holds(points)[..., None], points, np.nan)
+        return np.where(self.contains(points)[..., None], points, np.nan)
 
     @property
     def plane(self) -> tuple[Vector, float] | None:
@@ -95,7 +94,7 @@ class PartialLift:
         return w, b - w[-1] * floor * (1 - self.rise)
 
 
-def cut(extent: Matrix, g: Callable[[Array], Array], count: int = CUT_NODES) -> Matrix:
+def cut(extent: Matrix, g: Callable[[Array], Array], count: int) -> Matrix:
     """The places where g is 0: a path with NaN between its pieces, or single places on a line."""
     if extent.shape[1] == 2:
         xs, ys = spaced(extent, count)
@@ -118,13 +117,14 @@ def surface_marks(partial_lift: PartialLift, colours: tuple[Colour, Colour]) -> 
         gapped = np.pad(partial_lift.risen(lines), ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
         yield Line(*gapped.reshape(-1, 2).T, colour=Ink.MUTED, width=1, opacity=0.16)
     else:
-        places = nodes(lifting.extent, partial_lift.fineness(SURFACE_NODES))
+        places = nodes(lifting.extent, partial_lift.node_count(SURFACE_NODES))
         places = _trimmed(places, partial_lift.anchor, partial_lift.risen, partial_lift)
         g = lifting.g((places[1:, 1:] + places[:-1, :-1]) / 2)
         faces = quantised((1 + np.tanh(1.3 * g)) / 2)
-        x, y, z = np.moveaxis(partial_lift.risen(places), -1, 0)
+        corners = partial_lift.risen(places)
+        x, y, z = np.moveaxis(corners, -1, 0)
         yield Mesh(x, y, z, faces=faces, shades=two_ramps(*colours, 0.45), opacity=0.55)
-        yield _rim(partial_lift.risen(places), 0.3)
+        yield _rim(corners, 0.3)
 
 
 def plane_marks(partial_lift: PartialLift, colours: tuple[Colour, Colour]) -> Iterator[Mark]:
@@ -143,8 +143,8 @@ def plane_marks(partial_lift: PartialLift, colours: tuple[Colour, Colour]) -> It
     def on_plane(places: Array) -> Array:
         return np.insert(places, steep, -(places @ np.delete(w, steep) + b) / w[steep], axis=-1)
 
-    places = nodes(floor, partial_lift.fineness(PLANE_NODES))
-    if (inside := partial_lift.holds(on_plane(places))).any():
+    places = nodes(floor, partial_lift.node_count(PLANE_NODES))
+    if (inside := partial_lift.contains(on_plane(places))).any():
         corners = on_plane(_trimmed(places, places[inside].mean(axis=0), on_plane, partial_lift))
         x, y, z = np.moveaxis(corners, -1, 0)
         yield Mesh(x, y, z, colour=Ink.MUTED, opacity=0.2, label="plane")
@@ -169,15 +169,14 @@ def _trimmed(
     places: Array, anchor: Vector, lift: Callable[[Array], Array], partial_lift: PartialLift
 ) -> Array:
     """Move nodes that would lie outside the axes towards the anchor, for a clean edge."""
-    outside = ~partial_lift.holds(lift(places))
+    outside = ~partial_lift.contains(lift(places))
     if not outside.any():
         return places
     reach, shares = places[outside] - anchor, np.zeros((np.count_nonzero(outside), 1))
     for halving in range(1, HALVINGS + 1):
         further = shares + 0.5**halving
-        shares = np.where(
-            partial_lift.holds(lift(anchor + further * reach))[:, None], further, shares
-        )
+        inside = partial_lift.contains(lift(anchor + further * reach))
+        shares[inside] = further[inside]
     places = places.copy()
     places[outside] = anchor + shares * reach
     return places

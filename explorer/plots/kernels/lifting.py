@@ -43,14 +43,14 @@ class Lifting:
     lift_rows: Callable[[Matrix], Matrix]  # the same for rows of X, which may lie off a slice
     w: Vector  # the plane is w·φ + b = 0
     b: float
-    upright: bool  # whether the map only adds a height to each place
-    own: bool = False  # whether the plane was fitted here, and is not the canvas's
+    upright: bool = True  # whether the map only adds a height to each place
+    refitted: bool = False  # the canvas's kernel is not this map's, so the plane was fitted here
 
     def g(self, places: Array) -> Array:
         return self.lift(places) @ self.w + self.b
 
 
-def extent_of(X: Matrix) -> Matrix:
+def _extent_of(X: Matrix) -> Matrix:
     return np.array([around(column, BORDER) for column in X.T]).T
 
 
@@ -73,7 +73,7 @@ def by_height(
     from scipy.ndimage import map_coordinates
 
     features = [canvas.across] if canvas.up is None else [canvas.across, canvas.up]
-    extent, g = extent_of(fit.data.X[:, features]), fit.g(at)
+    extent, g = _extent_of(fit.data.X[:, features]), fit.g(at)
     count = int(np.clip((g.finest_field() * time_budget / 2) ** 0.5, COARSEST, FINEST))
     if canvas.up is None:
         xs = spaced(extent, 4 * count)[0]
@@ -93,7 +93,7 @@ def by_height(
         return np.column_stack([X[:, features], scores[:, machine]])
 
     names = [*(pretty(fit.data.features[j]) for j in features), "g(x)"]
-    return Lifting(names, features, extent, lift, lift_rows, np.eye(len(names))[-1], 0.0, True)
+    return Lifting(names, features, extent, lift, lift_rows, w=np.eye(len(names))[-1], b=0.0)
 
 
 def by_map(fit: SvmFit, at: int, machine: int, phi: FeatureMap) -> Lifting:
@@ -103,21 +103,20 @@ def by_map(fit: SvmFit, at: int, machine: int, phi: FeatureMap) -> Lifting:
     def lift(places: Array) -> Array:
         return phi(view.scaling(places))
 
-    lifted, extent = lift(fit.data.X), extent_of(fit.data.X)
+    lifted, extent = lift(fit.data.X), _extent_of(fit.data.X)
     if not np.abs(lifted).max() < 1e100:
         raise ExplorerError(
             "The feature map is not finite on these points. Look for a division by 0, or a log or "
             "root of a negative number."
         )
-    own = not is_kernel_of(phi, view)
-    if own:
+    if refitted := not is_kernel_of(phi, view):
         fit, at = _fitted_in_space(phi, view, fit.settings), -1
         lifted = fit.data.X
     # Σαᵢyᵢ = 0, so centring changes nothing but the rounding.
     w = (lifted - lifted.mean(axis=0)).T @ fit.weights(at)[:, machine]
     b = float(np.mean(fit.training_scores(at)[:, machine] - lifted @ w))
     upright = [each.head for each in phi.components[:-1]] == ["x1", "x2"][:n]
-    return Lifting(phi.names, list(range(n)), extent, lift, lift, w, b, upright, own)
+    return Lifting(phi.names, list(range(n)), extent, lift, lift, w, b, upright, refitted)
 
 
 @lru_cache(maxsize=2)

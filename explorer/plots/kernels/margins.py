@@ -30,7 +30,7 @@ def _of_classifier(fit: SvmFit, at: int, chosen: int | None) -> Figure:
     margins, alpha = shown(fit.margins(at)), shown(fit.alpha(at))
     # The axes fit the final step, so that they hold still while the run plays.
     x = around(np.append(shown(fit.margins()), [0, 2]).clip(*WIDEST))
-    highest = max(alpha.max(), shown(fit.alpha()).max()) or _usual_height(fit)
+    highest = max(alpha.max(), shown(fit.alpha()).max()) or _height_while_empty(fit)
     y = around(np.array([0, highest]), 0.08)
 
     marks: list[Mark] = [Rule(x=0, colour=Ink.FAINT, dashed=False), Rule(x=1, colour=Ink.MUTED)]
@@ -60,7 +60,7 @@ def _of_classifier(fit: SvmFit, at: int, chosen: int | None) -> Figure:
 def _of_regression(fit: SvrFit, at: int) -> Figure:
     residuals, weights, C = fit.residuals(at), fit.weights(at)[:, 0], fit.setup.C
     reach = max(np.abs(fit.residuals()).max(), 1.5 * fit.tube)
-    highest = max(fit.alpha(at).max(), fit.alpha().max()) or _usual_height(fit)
+    highest = max(fit.alpha(at).max(), fit.alpha().max()) or _height_while_empty(fit)
     x, y = around(np.array([-reach, reach])), around(np.array([-highest, highest]), 0.08)
     marks: list[Mark] = []
     for side, sign in (-1, "−"), (1, "+"):
@@ -74,7 +74,7 @@ def _of_regression(fit: SvrFit, at: int) -> Figure:
     return Figure(marks, Axis("y − h", x), Axis("α − α*", y))
 
 
-def _usual_height(fit: DualFit) -> float:
+def _height_while_empty(fit: DualFit) -> float:
     """How high the axis reaches while every α is 0."""
     return 1.0 if fit.setup.hard else fit.setup.C
 

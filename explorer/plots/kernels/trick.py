@@ -48,33 +48,25 @@ def draw(frame: Frame) -> Figure:
         length = max(SHORTEST_TEXT, int(width / CHARACTER_WIDTH))
         texts = [row_name(frame.scene.table, row, length) for row in data.rows[chosen]]
         return shared_words.figure(both, data.features, texts, height)
-    # Of word counts, only the words in these two texts give components that are not 0.
-    used = np.flatnonzero(both.any(axis=0)) if data.encoding.sparse else np.arange(both.shape[1])
     kernel = view.kernel if isinstance(view.kernel, Polynomial) else Polynomial(2)
     power, dot = superscript(kernel.power), both[0] @ both[1]
     question = open_question(frame.scene)
     value = "?" if question and question.asks_number else _value(kernel, both)
     short_way = f"(1 + x·z){power} = {_bracket(dot)}{power}", value
     rows = int(max(FEWEST_ROWS, (frame.viewport.page[1] - OTHER_HEIGHT) // ROW_HEIGHT))
-    long_way: str | Tabulation
-    if kernel.dimension(len(used)) <= MOST_COMPONENTS:
-        words = [data.features[j] for j in used] if data.encoding.sparse else None
-        long_way = _components(kernel, both[:, used], words, rows)
-    else:
-        long_way = f"φ has {number(kernel.dimension(len(used)))} components: too many to write out."
     notes: list[str | Tabulation] = [
         _points(data, both),
-        long_way,
+        _components(kernel, data, both, rows),
         Tabulation([short_way], strong=[(0, 0), (0, 1)]),
     ]
     if len(frame.scene.view.picked) < 2:
         notes.append(Prompt("Click two points to choose x and z."))
-    said = []
+    remarks = []
     if view.scaled:
-        said.append(f"The {'numbers' if data.encoding.categories else 'features'} are scaled.")
+        remarks.append(f"The {'numbers' if data.encoding.categories else 'features'} are scaled.")
     if kernel is not view.kernel:
-        said.append(f"The kernel in use gives {_value(view.kernel, both)}.")
-    notes += [" ".join(said)] if said else []
+        remarks.append(f"The kernel in use gives {_value(view.kernel, both)}.")
+    notes += [" ".join(remarks)] if remarks else []
     if frame.viewport.page[1] >= TALL and both.shape[1] == kernel.power == 2:
         axes = (Axis(pretty(name)) for name in data.encoding.titles)
         return Figure(list(_vectors(view, chosen)), *axes, notes=notes, equal=True, grid=True)
@@ -111,8 +103,14 @@ def _points(data: Dataset, both: Matrix) -> Tabulation:
     return Tabulation([cells] if len(both[0]) <= 2 else [[cell] for cell in cells])
 
 
-def _components(kernel: Polynomial, both: Matrix, words: list[str] | None, most: int) -> Tabulation:
+def _components(kernel: Polynomial, data: Dataset, both: Matrix, most: int) -> str | Tabulation:
     """The table of φ's components. If it is too long, the smallest products share one row."""
+    words = None
+    if data.encoding.sparse:  # only the words in these two texts give components that are not 0
+        used = np.flatnonzero(both.any(axis=0))
+        both, words = both[:, used], [data.features[j] for j in used]
+    if (count := kernel.dimension(both.shape[1])) > MOST_COMPONENTS:
+        return f"φ has {number(count)} components: too many to write out."
     terms = (), *polynomial_terms(both.shape[1], kernel.power).products
     of_x, of_z, factors = kernel.features(np.vstack([both, np.ones(both.shape[1])]))
     products = of_x * of_z

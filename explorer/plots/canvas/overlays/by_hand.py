@@ -4,7 +4,7 @@ A drag fixes the scores at the handles, and θ changes as little as it can to gi
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -99,7 +99,9 @@ def _draggable(frame: Frame, canvas: CanvasSlice) -> Draggable | None:
     fit, graph = frame.fit, canvas.up is None
     assert isinstance(fit, RegressionFit)
     index = machine(frame.settings, fit.data) if fit.machines > 1 else 0
-    if not is_on(frame) or index is None or (fit.machines > 1 if graph else not fit.data.classes):
+    # A graph has handles if it shows one curve, and a map has them if it shows a boundary.
+    has_handles = fit.machines == 1 if graph else bool(fit.data.classes)
+    if not (is_on(frame) and has_handles) or index is None:
         return None
     theta = fit.landscape(index).path[0]
     if not graph and not theta.any():
@@ -118,16 +120,8 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     if allowed and (draggable := _draggable(frame, canvas)):
         x, y = draggable.handles()
         y = np.clip(y, *_reachable(canvas))
-        yield Points(
-            x,
-            y,
-            colour=Ink.RUN,
-            label="drag",
-            layer=Layer.FRONT,
-            size=HANDLE_SIZE,
-            fill=0.0,
-            width=2.5,
-        )
+        handles = Points(x, y, colour=Ink.RUN, size=HANDLE_SIZE, fill=0.0, width=2.5)
+        yield replace(handles, label="drag", layer=Layer.FRONT)
 
 
 def _reachable(canvas: CanvasSlice) -> tuple[float, float]:
@@ -173,10 +167,8 @@ def _shifting(draggable: Draggable, pressed: float) -> Drag:
     """Only θ₀ changes. An S-curve slides sideways, keeping the height at which it was pressed."""
 
     def drag(x: float, y: float) -> Mapping[str, object]:
-        theta, score = (
-            draggable.theta.copy(),
-            draggable.score_for(pressed if draggable.fit.data.classes else y),
-        )
+        theta = draggable.theta.copy()
+        score = draggable.score_for(pressed if draggable.fit.data.classes else y)
         theta[0] += score - draggable.rows(np.array([x]), np.array([y]))[0] @ theta
         return draggable.start(theta)
 

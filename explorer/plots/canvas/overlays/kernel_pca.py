@@ -7,6 +7,7 @@ import numpy as np
 from explorer.models.kernel_pca import COMPONENTS, KernelPCAFit
 from explorer.models.settings import Hint, Name
 from explorer.notation import subscript
+from explorer.plots.canvas.field import scores_on
 from explorer.plots.canvas.slice import CanvasSlice, Overlay
 from explorer.plots.figure import Ink, Line, Mark
 from explorer.plots.marks import contours, two_sided
@@ -36,13 +37,8 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     name, reach = f"PC{subscript(j + 1)}", np.abs(fit.training_scores()[:, j]).max()
     if not reach:
         return
-    if canvas.up is None:
-        x, X = canvas.line()  # on a graph the contours are upright
-        y, values = np.array(canvas.box[2:]), np.tile(fit.scores(X)[:, j], (2, 1))
-    else:
-        grid, field = canvas.field(fit, frame.at)
-        x, y, values = grid.xs, grid.ys, field[j]
-    shares = values / np.float32(reach)
+    grid, scores = scores_on(canvas, fit, frame.at)
+    x, y, shares = grid.xs, grid.ys, scores[j] / np.float32(reach)
     # Not the first classes' colours: the component knows nothing of the classes.
     yield two_sided(shares, canvas.box, Ink.MUTED, Ink.GOOD, 0.38)
     for sign, colour, label in ((1, Ink.GOOD, f"{name} > 0"), (-1, Ink.MUTED, f"{name} < 0")):

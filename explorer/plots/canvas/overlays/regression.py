@@ -1,4 +1,4 @@
-"""What a regression adds to the canvas: its curve, the steps before it, and where it is heading."""
+"""What a regression adds to the canvas: its curve, the earlier steps' and the best fit's."""
 
 from collections.abc import Iterator
 
@@ -42,7 +42,7 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     yield from by_hand.draw(frame, canvas)
 
 
-def _heading_for(frame: Frame, fit: RegressionFit) -> RegressionFit | None:
+def _best_to_show(frame: Frame, fit: RegressionFit) -> RegressionFit | None:
     """The best fit, unless that is what is on show, or it is switched off."""
     reached = frame.finished and fit.outcome.status is Status.CONVERGED
     return fit.best if frame.settings[SHOW_BEST] and not reached else None
@@ -62,7 +62,7 @@ def _curves(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterator[M
     def h(scores: Vector) -> Vector:
         return sigmoid(scores) if fit.data.classes else scores
 
-    trail, best = _trail(frame, TRAIL), _heading_for(frame, fit)
+    trail, best = _trail(frame, TRAIL), _best_to_show(frame, fit)
     shown = [*(index for index, _ in trail), frame.index]
     *earlier, present = h(fit.basis.evaluate(fit.thetas[shown, 0], X).T)
     for heights, (_, opacity) in zip(earlier, trail, strict=True):
@@ -103,7 +103,7 @@ def _boundaries(frame: Frame, fit: RegressionFit, canvas: CanvasSlice) -> Iterat
     for at, opacity in _trail(frame, BOUNDARY_TRAIL):
         traced = contours(grid.xs, grid.ys, fit.field(grid, at)[index], [fit.decision.cut])
         yield Line(*traced, width=1.2, opacity=0.8 * opacity)
-    if best := _heading_for(frame, fit):
+    if best := _best_to_show(frame, fit):
         traced = contours(grid.xs, grid.ys, best.field(grid)[index], [fit.decision.cut])
         yield Line(*traced, colour=Ink.MUTED, width=1.3, dashed=True, label="best fit")
 

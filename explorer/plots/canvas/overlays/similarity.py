@@ -7,8 +7,9 @@ import numpy as np
 from explorer.arrays import Vector
 from explorer.models.svm.fit import SvmFit
 from explorer.notation import number
+from explorer.plots.canvas.overlays.support_vectors import sides_of
 from explorer.plots.canvas.slice import CanvasSlice
-from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points, Segments, Text
+from explorer.plots.figure import Ink, Layer, Line, Mark, Points, Segments, Text
 from explorer.plots.marks import contours, two_sided
 from explorer.plots.plot import Frame
 
@@ -46,17 +47,10 @@ def around_point(frame: Frame, canvas: CanvasSlice, fit: SvmFit, x: Vector) -> I
     )
 
 
-def shares(
-    frame: Frame,
-    canvas: CanvasSlice,
-    fit: SvmFit,
-    machine: int | None,
-    sides: list[tuple[Colour, Colour]],
-) -> Iterator[Mark]:
+def shares(frame: Frame, canvas: CanvasSlice, fit: SvmFit, machine: int | None) -> Iterator[Mark]:
     """A line to each support vector, as thick as its share, in the colour that it votes for.
 
-    `sides` holds each binary classifier's two colours. `machine` is the index of the classifier to
-    explain, or None for that of the winning class.
+    `machine` is the index of the classifier to explain, or None for that of the winning class.
     """
     assert frame.focus.at is not None
     x, y = frame.focus.at
@@ -72,7 +66,7 @@ def shares(
         yield Segments(
             np.array([[x, xs[row]]]),
             np.array([[y, ys[row]]]),
-            colour=sides[machine][int(parts[row] > 0)],
+            colour=sides_of(fit)[machine][int(parts[row] > 0)],
             width=max(0.8, WIDEST_STROKE * sizes[row]),
             opacity=0.7,
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.models.svm.fit import DualFit
 from explorer.plots.canvas.slice import CROWD, CanvasSlice, by_value
-from explorer.plots.figure import Ink, Layer, Line, Mark, Points
+from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Points
 from explorer.plots.marks import point_size
 from explorer.plots.plot import Frame
 from explorer.plots.switches import RINGS
@@ -82,6 +82,14 @@ def moved_pairs(
     # The entry stays through the steps that move no pair, so that the legend holds still.
     if fit.moves_pairs and (not frame.finished or any(fit.pairs(frame.at))):
         yield replace(ring, label="SMO's pair")
+
+
+def sides_of(fit: DualFit) -> list[tuple[Colour, Colour]]:
+    """Each binary classifier's colours for y = −1 and y = +1. "The rest" is grey."""
+    colours = fit.data.colours
+    if fit.machines == 1:
+        return [(colours[0], colours[1])]
+    return [(Ink.MUTED, colour) for colour in colours]
 
 
 def faintness(count: int) -> float:

@@ -1,6 +1,7 @@
 """The SVM on the canvas: its margins, its support vectors, their slack, and SMO's current pair."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,12 @@ from explorer.models.settings import Switch
 from explorer.models.svm.fit import SvmFit
 from explorer.plots.canvas.field import scores_on
 from explorer.plots.canvas.overlays import similarity
-from explorer.plots.canvas.overlays.support_vectors import faintness, moved_pairs, support_vectors
+from explorer.plots.canvas.overlays.support_vectors import (
+    faintness,
+    moved_pairs,
+    sides_of,
+    support_vectors,
+)
 from explorer.plots.canvas.overlays.svm_geometry import geometry
 from explorer.plots.canvas.slice import CanvasSlice, Overlay, machine
 from explorer.plots.figure import Colour, Ink, Layer, Line, Mark, Segments
@@ -30,7 +36,7 @@ SIMILARITY = Switch(
 )
 
 # More slack lines than this are thinned.
-MOST = 600
+MOST_SLACK_LINES = 600
 # Pixels to a unit of ξ, where it is drawn as an upright stem.
 STEM = 22
 
@@ -40,26 +46,16 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     assert isinstance(fit, SvmFit)
     alone = machine(frame.settings, fit.data)
     shown = list(range(fit.machines)) if alone is None else [alone]
-    colours = fit.data.colours
-    sides: list[tuple[Colour, Colour]] = [(Ink.MUTED, colour) for colour in colours]
-    if fit.machines == 1:
-        sides = [(colours[0], colours[1])]
 
     grid, scores = scores_on(canvas, fit, frame.at)
     for k in shown:
         # With several classifiers, drawing the margin on the rest's side too would be clutter.
         for y in (-1, 1) if len(shown) == 1 else (1,):
-            margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides[k][y > 0]
+            margin, colour = contours(grid.xs, grid.ys, scores[k], [y]), sides_of(fit)[k][y > 0]
             if canvas.line_layer is Layer.FRONT:
                 yield Line(*margin, colour=Ink.PAPER, width=4, layer=Layer.FRONT)
-            yield Line(
-                *margin,
-                colour=colour,
-                width=1.5,
-                dashed=True,
-                layer=canvas.line_layer,
-                symbol="margin",
-            )
+            edge = Line(*margin, colour=colour, width=1.5, dashed=True, symbol="margin")
+            yield replace(edge, layer=canvas.line_layer)
             if frame.settings[SLACK]:
                 xi = fit.slack(frame.at)[:, k] * (fit.setup.Y[k] == y)
                 yield from _slack(canvas, fit, xi, np.column_stack(margin), colour)
@@ -74,7 +70,7 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
         if (point := similarity.hovered(frame, canvas)) is not None:
             yield from similarity.around_point(frame, canvas, fit, point)
         elif frame.focus.at:
-            yield from similarity.shares(frame, canvas, fit, alone, sides)
+            yield from similarity.shares(frame, canvas, fit, alone)
 
 
 def _slack(
@@ -88,7 +84,7 @@ def _slack(
     corners = np.reshape(canvas.box, (2, 2)).T
     in_view = ((corners[0] <= places) & (places <= corners[1])).all(axis=1)
     rows = np.flatnonzero((xi > 1e-4) & in_view)
-    rows = rows[:: 1 + len(rows) // MOST]
+    rows = rows[:: 1 + len(rows) // MOST_SLACK_LINES]
     starts = (places[rows] - corners[0]) / canvas.unit
     if len(fit.data.features) <= 2 and np.isfinite(margin).any():
         ends = _nearest(starts, (margin - corners[0]) / canvas.unit)
