@@ -62,6 +62,8 @@ class Model:
     # By language: from a fit to the plan of a script that repeats it.
     scripts: Mapping[str, Callable[[Any], Plan]] = field(default_factory=dict)
     sweep: Sweep | None = None  # without one, cross-validation calls `solve` for every candidate
+    # For a classifier that minimises a loss of the margin y·g(x): "log", "hinge" or "squared".
+    margin_loss: Callable[[Settings], str] | None = None
     short_title: str = ""  # for a pin's label, if the title is long
     # A pin's label gives the first of these that applies. By default, the first hyperparameter.
     headlines: tuple[Setting[Any], ...] = ()

@@ -56,5 +56,6 @@ MODEL = Model(
     presets=PRESETS,
     scripts=SCRIPTS,
     sweep=LOGISTIC_SWEEP,
+    margin_loss=lambda settings: settings[LOSS],
     short_title="Logistic",
 )

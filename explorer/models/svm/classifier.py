@@ -46,6 +46,7 @@ MODEL = Model(
     plots=("canvas", "cost", "margins"),
     scripts={"python": script_plan},
     sweep=SWEEP,
+    margin_loss=lambda _: "hinge",
     short_title="SVM",
     headlines=(SIGMA, POWER, KERNEL),
     priority=1,

@@ -5,12 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.arrays import Vector
-from explorer.data.dataset import Task
+from explorer.models.catalogue import model_of
 from explorer.models.classes import one_vs_rest, row_weights
 from explorer.models.fit import Fit
-from explorer.models.regression.fit import RegressionFit
-from explorer.models.regression.setup import LOSS
-from explorer.models.svm.fit import SvmFit
 from explorer.notation import number
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.plots.canvas.slice import machine
@@ -31,7 +28,9 @@ NARROWEST, WIDEST = (-2.0, 3.0), (-8.0, 8.0)
 def draw(frame: Frame) -> Figure:
     fit, data = frame.fit, frame.fit.data
     chosen = machine(frame.settings, data)
-    in_use = "hinge" if isinstance(fit, SvmFit) else fit.settings[LOSS]
+    margin_loss = model_of(fit).margin_loss
+    assert margin_loss
+    in_use = margin_loss(fit.settings)
     margins = margins_of(fit, frame.at, chosen)
     costs = LOSSES[in_use][0](margins)
     # The axes fit the final step, so that they hold still while the run plays.
@@ -74,7 +73,5 @@ PLOT = Plot(
     "Loss",
     "One point's cost against its margin under the log, hinge and squared losses.",
     draw,
-    suits=lambda model: (
-        model.task is Task.CLASSES and issubclass(model.fit, RegressionFit | SvmFit)
-    ),
+    suits=lambda model: model.margin_loss is not None,
 )
