@@ -14,7 +14,6 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-import pandas as pd
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -122,12 +121,14 @@ def survey(times, case, m, view, folder):
         scene = times.of("read .csv", lambda: open_source(str(path), Settings(settings)))
     else:
         scene = open_source(source, Settings({**settings, "points": m, "seed": 3}))
-        rows = pd.DataFrame({column.name: column.values for column in scene.table.columns})
     if fit := times.of("fit", lambda: fit_table(scene.table, scene.fit_settings)):
         times.of("summary", lambda: summarise(fit))
         in_the_window(times, scene, fit, view)
         by_command(times, scene, folder)
-        from_python(times, rows.iloc[:, :-1], rows.iloc[:, -1], settings)
+        if source == "mixed":
+            from_python(times, rows.drop(columns="charges"), rows.charges, settings)
+        else:
+            from_python(times, fit.data.X, fit.data.y, settings)
 
 
 def run(cases):
