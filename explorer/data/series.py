@@ -141,7 +141,7 @@ def _written_dates(name: str, texts: list[str | None]) -> Column | None:
     from explorer.data.readers.parsing.date_columns import date_columns
 
     block = CELL_SEPARATOR.join(text or "" for text in texts)
-    cells = Cells(name, [block], lambda: None)
+    cells = Cells(name, [block])
     if block.count(CELL_SEPARATOR) >= len(texts) or not cells.dated:
         return None
     columns, _, unordered = date_columns([cells], None, np.arange(len(texts)), "row")

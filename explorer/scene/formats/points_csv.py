@@ -3,12 +3,13 @@
 import csv
 import io
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from explorer.arrays import Indices
 from explorer.data.readers.parsing.cells import guarded, is_gap, spelling, unguarded
-from explorer.data.readers.parsing.exported import PREDICTED, TEST, TEST_LABELS
+from explorer.data.readers.parsing.exported import PREDICTED, TEST, TEST_LABELS, heading
 from explorer.data.readers.parsing.names import distinct
 from explorer.data.table import Column, LeftOut, Table
 from explorer.models.fit import Fit
@@ -49,11 +50,13 @@ def csv_pieces(table: Table, fit: Fit) -> Iterator[str]:
 
 
 def _arranged(table: Table, fit: Fit) -> tuple[list[Column], list[Column], list[Column]]:
-    """The row numbers, the columns that were fitted, and the rest."""
+    """The row numbers, the columns that were fitted under their headings, and the rest."""
     data = fit.data
     features = data.encoding.columns
     unused = {column.name: column for column in table.columns}
-    used = [unused.pop(name) for name in ((*features, data.target) if fit.supervised else features)]
+    used = [replace(column, name=heading(column)) for column in map(unused.pop, features)]
+    if fit.supervised:
+        used.append(unused.pop(data.target))
     others = list(unused.values())
     first = table.columns[0]
     leading = [first] if first.left_out is LeftOut.ROW_NUMBERS and first in others else []

@@ -7,6 +7,7 @@ from sklearn.decomposition import PCA
 
 from explorer.data import builtin
 from explorer.data.readers.formats import read_text
+from explorer.data.roles import Role, in_role
 from explorer.data.table import Column, Table
 from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
@@ -85,6 +86,27 @@ def test_a_classifiers_scores_are_written_and_are_no_features_when_reopened(
     again = fit_table(back, Settings(settings))
     assert back.drawn == table.drawn
     assert np.array_equal(again.data.X, fit.data.X) and np.array_equal(again.data.y, fit.data.y)
+
+
+@pytest.mark.parametrize(
+    ("labels", "role", "heading"),
+    [
+        (["1", "2", "10"], Role.CATEGORY, "a (category)"),
+        (["01", "1", "1.0"], Role.CATEGORY, "a (category)"),
+        (["1", "2", "3", "other"], Role.CATEGORY, "a (category)"),
+        (["2024-01-01", "2024-01-02", "2024-03-01"], Role.CATEGORY, "a (category)"),
+        (["1st", "2nd", "3rd"], Role.CATEGORY, "a"),
+        (["very good", "not good", "very bad"], Role.TEXT, "a (text)"),
+        ([f"word {letter}" for letter in "abcdefghijkl"], Role.TEXT, "a"),
+    ],
+)
+def test_a_feature_reopens_in_the_role_that_it_was_fitted_in(labels, role, heading):
+    feature = in_role(Column.of_text("a", [*np.resize(labels, 12).tolist(), None]), role)
+    table, settings = Table("", (feature, Column("y", np.arange(13) / 7))), {"model": "linear"}
+    text = exported(table, **settings)
+    assert list(columns(text)) == [heading, "y", "predicted y"]
+    before, after = (fit_table(each, Settings(settings)).data for each in (table, read_text(text)))
+    assert after.features == before.features and np.array_equal(after.X, before.X)
 
 
 def test_numeric_classes_stay_numbers():

@@ -63,7 +63,8 @@ class Cells:
 
     name: str
     blocks: list[str]
-    checkpoint: Callable[[], object]  # called between blocks, so the work can be cancelled
+    # Called between blocks, so that the work can be cancelled.
+    checkpoint: Callable[[], object] = lambda: None
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(block.split(CELL_SEPARATOR) for block in self.each_block())

@@ -9,7 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.arrays import Vector
+from explorer.data.readers.parsing.columns import Cells
+from explorer.data.roles import with_roles
 from explorer.data.table import DRAWN_CLASSES, Column, LeftOut, Table, drawing
+from explorer.data.written import CELL_SEPARATOR
 
 PREDICTED = "predicted "
 # How the names of a classifier's columns of scores begin.
@@ -17,6 +20,35 @@ PROBABILITY, DECISION_VALUE = "probability", "g(x)"
 TEST, TEST_LABELS = "test", ("no", "yes")
 # The name of the first predicted column of a model that has no y.
 UNLABELLED = ("cluster", "PC1")
+# These follow the name of a feature whose cells alone would be read as something else.
+CATEGORY, TEXT = " (category)", " (text)"
+# About this many rows, spread over a column, show how its cells would be read.
+SAMPLE = 2000
+
+
+def heading(feature: Column) -> str:
+    """The name to export a feature under, so that it is read back in the same role."""
+    if feature.words:
+        judged = with_roles(Table("", (replace(feature, left_out=None),))).columns[0]
+        return feature.name if _as_used(judged, alone=True).words else feature.name + TEXT
+    if not feature.labels:
+        return feature.name
+    m = len(feature.values)
+    block = CELL_SEPARATOR.join(feature.plain_texts(np.arange(0, m, m // SAMPLE + 1)))
+    cells = Cells(feature.name, [block])
+    return feature.name + CATEGORY if cells.numeric or cells.dated or cells.timed else feature.name
+
+
+def _in_stated_role(column: Column, table: Table) -> Column:
+    """The column as it was before `heading` added its role to its name."""
+    name = column.name.removesuffix(CATEGORY).removesuffix(TEXT)
+    if name == column.name or name in table.names:
+        return column
+    if column.name.endswith(TEXT):
+        return replace(column, name=name, words=True) if column.labels else column
+    if column.written and not column.labels:
+        return Cells(name, list(column.written.blocks)).labels()
+    return column
 
 
 def as_fitted(table: Table) -> Table:
@@ -43,6 +75,7 @@ def as_fitted(table: Table) -> Table:
         )
         features = [each for each in fitted if each.name != y and not _numbers_rows(each)]
         fitted = tuple(_as_used(each, alone=features == [each]) for each in fitted)
+        fitted = tuple(each if each.name == y else _in_stated_role(each, table) for each in fitted)
         target = names.index(y) if y in names else None
         return replace(table, columns=(*fitted, *rest), test=test, target=target)
     return table
