@@ -187,8 +187,8 @@ def _status(fit: Fit) -> int:
 
 
 def _note_idle(arguments: argparse.Namespace, scene: Scene, plots: Sequence[str] = ()) -> None:
-    """Note the settings that have no effect. The race and compare plots may use any."""
-    if "race" not in plots and COMPARE.name not in plots:
+    """Note the settings that have no effect. A plot that varies the settings may use any."""
+    if not any(PLOTS[name].varies_settings for name in plots):
         _print_notes(idle_notes(_given(arguments), scene.settings))
 
 

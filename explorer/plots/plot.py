@@ -54,6 +54,7 @@ class Plot:
     # For a plot that points can be drawn on: how the data maps to its axes.
     slice: Callable[[Frame], CanvasSlice | None] = lambda _: None
     explains: bool = False  # it says why there is no fit, or what went wrong with it
+    varies_settings: bool = False  # it fits with other choices, such as another optimiser
     zooms: bool = False  # `draw` honours `frame.zoom`
     follows_focus: bool = False  # `draw` reads `frame.focus`
     follows_step: bool = True  # `draw` reads `frame.at`

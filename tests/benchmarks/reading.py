@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
+import explorer
 from explorer.data.readers.formats import read_table
 from explorer.models.fitting import fit_table
 from explorer.scene.sources import open_source
@@ -62,14 +63,20 @@ def _mixed(path, m):
         scene = open_source(str(path))
         fit_table(scene.table, scene.fit_settings)
 
-    def rival():
+    def read():
         frame = pd.read_csv(path, parse_dates=["day"])
-        frame["day"] = (frame["day"] - pd.Timestamp(0)).dt.days
-        y = frame.pop("sales")
-        LinearRegression().fit(pd.get_dummies(frame, drop_first=True), y)
+        return frame.drop(columns="sales"), frame["sales"]
 
+    def rival(X, y):
+        X = X.assign(day=(X["day"] - pd.Timestamp(0)).dt.days)
+        LinearRegression().fit(pd.get_dummies(X, drop_first=True), y)
+
+    X, y = read()
+    times = seconds(lambda: explorer.fit(X, y), 1), seconds(lambda: rival(X, y), 1)
+    yield Row(f"fit a frame of {m:,} mixed rows, against get_dummies", *times, 2)
     what = f"read and fit {m:,} mixed rows"
-    yield Row(f"{what}, against 3 × pandas", seconds(ours, 3), 3 * seconds(rival, 3), 1)
+    with_pandas = seconds(lambda: rival(*read()), 3)
+    yield Row(f"{what}, against 3 × pandas", seconds(ours, 3), 3 * with_pandas, 1)
     tracemalloc.start()
     ours()
     peak = tracemalloc.get_traced_memory()[1]

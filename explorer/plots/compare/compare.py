@@ -163,4 +163,5 @@ PLOT = Plot(
     slice=lay_out,
     follows_step=False,
     cross_validates=True,
+    varies_settings=True,
 )

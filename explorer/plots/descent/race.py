@@ -258,5 +258,6 @@ PLOT = Plot(
     settings=(RACE_BY, RACE_AGAINST, RACERS, RACE_ALPHAS, RACE_SHOWS),
     hints=hints,
     study=Study(ask, answer),
+    varies_settings=True,
     follows_step=False,
 )
