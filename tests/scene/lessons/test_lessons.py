@@ -1,5 +1,7 @@
 """Every lesson is worked through as its steps ask, by its module in `solutions`."""
 
+from itertools import pairwise
+
 import pytest
 
 from explorer.data.builtin import DATASETS
@@ -7,7 +9,7 @@ from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.lessons import goals
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.lessons.marking import Marker, is_right, record_of
-from explorer.scene.lessons.steps import plots_shown
+from explorer.scene.lessons.steps import plots_shown, set_up
 from tests.scene.lessons.student import KEYS, facts, solutions, walk
 
 MARKER = Marker(SETTINGS, PLOTS)
@@ -52,3 +54,15 @@ def test_a_step_shows_plots_that_suit_its_model(name):
     for index, (scene, _) in enumerate(walk(name)):
         shown = scene.plots[: plots_shown(scene.lesson, index)]
         assert all(PLOTS[plot].suits(scene.model) for plot in shown), f"step {index + 1}"
+
+
+@every_lesson
+def test_each_step_has_an_id_so_that_progress_outlasts_a_change_of_order(name):
+    assert all(step.id for step in load_lesson(name).lesson.steps)
+
+
+@every_lesson
+def test_plots_do_not_swap_sides_between_steps(name):
+    lesson = load_lesson(name).lesson
+    shown = [set_up(lesson, at).plots[: plots_shown(lesson, at)] for at in range(len(lesson.steps))]
+    assert all(one == other for one, other in pairwise(shown) if set(one) == set(other))
