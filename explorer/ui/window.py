@@ -299,7 +299,7 @@ class Window(QMainWindow):
             self.cards[0].setFocus()
             self.document.show_whole_app(False)
         self.arrangement.choose_drawer()
-        if "guidance" in vars(self) or not editing:  # the editor opens sooner without it
+        if "guidance" in vars(self) or self.toolbar.lessons.isChecked():
             self.guidance.follow()
 
     def _close_lessons(self) -> None:

@@ -67,6 +67,7 @@ class Panel(QFrame):
         self.more, self.data = SectionToggle("More"), SectionToggle("Data")
         self.notes = plain_label(name="note")
         self.controls: dict[str, SettingControl] = {}
+        self._step = document.scene.step
         self._followed: object = None
         self._cached_widgets: dict[object, QWidget] = {}
         self._order: list[QWidget] = []
@@ -100,6 +101,7 @@ class Panel(QFrame):
 
     def show_hints(self, plots: Sequence[Plot], hints: Mapping[str, Hint]) -> None:
         """Show the settings of these open plots, and the hints that go beside the controls."""
+        turned, self._step = self._step is not self._document.scene.step, self._document.scene.step
         if (plots, hints) == (self._plots, self._hints) and self._origin is self._document.origin:
             return
         opened = [plot for plot in plots if plot not in self._plots] if self._plots else []
@@ -108,7 +110,7 @@ class Panel(QFrame):
         if self._origin is not self._document.origin:
             self._origin = self._document.origin
             self.scroller.verticalScrollBar().setValue(0)
-        elif len(opened) == 1:
+        elif len(opened) == 1 and not turned:  # the user opened it, and not a lesson's step
             self.reveal(self._controls(each for each in opened[0].settings if not each.more))
 
     def show_notes(self, notes: Sequence[str]) -> None:

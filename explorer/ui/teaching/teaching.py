@@ -1,6 +1,6 @@
 """The teacher's tools, and which of them is in use."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from explorer.ui.document import Document
@@ -33,6 +33,9 @@ class Teaching(QObject):
         self.editor = StepEditor(document, solver, scheduler, style)
         self.presenter = Presenter(window, document, style)
         self.homework = Homework(window, document, files)
+        self._adding = QTimer(self, singleShot=True, interval=1)
+        self._adding.timeout.connect(self.open_editor)
+        self._adding.timeout.connect(self.editor.add_step)
         self.editor.said.connect(files.said)
         self.homework.said.connect(files.said)
         self.homework.failed.connect(files.failed)
@@ -55,7 +58,7 @@ class Teaching(QObject):
 
     @property
     def idle(self) -> bool:
-        return all(worker.idle for worker in self._workers())
+        return all(worker.idle for worker in self._workers()) and not self._adding.isActive()
 
     def open_editor(self) -> None:
         self.presenter.end()
@@ -67,10 +70,11 @@ class Teaching(QObject):
         self._announce()
 
     def add_step(self) -> None:
-        self.open_editor()
-        self.editor.add_step()
+        """Making the editor and showing it each take a frame or two, so events run in between."""
+        self._adding.start()
 
     def stop(self) -> None:
+        self._adding.stop()
         self.presenter.end()
         self.homework.saver.finish()  # so that a handout is saved whole
         for worker in self._workers():

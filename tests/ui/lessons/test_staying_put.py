@@ -35,3 +35,11 @@ def test_the_timeline_has_room_on_a_projector(drive):
     app = drive(begun(Lesson("Run", (Step(show=("timeline",)),), opening())))
     assert app.key(Qt.Key.Key_F9).window.width() == 1280
     assert app.window.timeline.bar.width() > 300
+
+
+def test_a_step_with_the_whole_app_opens_with_the_panel_at_its_top(qtbot, drive):
+    app = drive("your-own-points")
+    page = app.window.lessons.page
+    app.press(page.next).press(page.next)
+    qtbot.wait(100)  # the panel scrolls once it has been laid out
+    assert app.window.panel.scroller.verticalScrollBar().value() == 0
