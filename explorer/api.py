@@ -32,8 +32,9 @@ from explorer.models.catalogue import (
 )
 from explorer.models.common import NOISE, POINTS, SKIP, TASK, X_COLUMNS, Y_COLUMN
 from explorer.models.fit import Fit
-from explorer.models.fitting import deferred_summary, finish, problem_from_data, selection_of
+from explorer.models.fitting import finish, problem_from_data, selection_of
 from explorer.models.settings import Settings, parse_settings
+from explorer.models.summary import deferred_summary
 from explorer.models.unlisted import owner, readable
 
 if TYPE_CHECKING:

@@ -16,8 +16,9 @@ from explorer.data.readers.options import ReadOptions, Undecided, gap_marks
 from explorer.errors import DataError, ExplorerError, SettingError
 from explorer.models.catalogue import MODEL_SETTINGS, idle_notes
 from explorer.models.fit import Fit
-from explorer.models.fitting import fit_table, notes_on, summarise
+from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings, parse_settings
+from explorer.models.summary import notes_on, summarise
 from explorer.numerics.run import Status
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.plots.offered import check_offered

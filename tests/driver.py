@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
 from explorer.data.table import drawing
-from explorer.models.fitting import summarise
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.plots.canvas.canvas import PLOT as CANVAS
 from explorer.scene.scene import Scene
 from explorer.ui.window import Window

@@ -28,7 +28,8 @@ from shiboken6 import isValid
 
 from explorer.data.builtin import DATASETS
 from explorer.models.catalogue import MODELS
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
+from explorer.models.summary import summarise
 from explorer.plots.catalogue import PLOTS
 from explorer.render.theme import DARK, LIGHT
 from explorer.scene.comparison import side_by_side

@@ -8,11 +8,12 @@ from typing import Any
 from explorer.data.dataset import Task
 from explorer.data.table import Column, Table
 from explorer.errors import ExplorerError, SettingError
-from explorer.models import function, kernel_pca, kmeans
+from explorer.models import function, kmeans
 from explorer.models.common import DATA_SETTINGS, SEED, TASK, Y_COLUMN
 from explorer.models.estimators import builtin as estimators
 from explorer.models.fit import Fit
-from explorer.models.kernel_settings import add_kernel
+from explorer.models.kernels import kernel_pca
+from explorer.models.kernels.settings import add_kernel
 from explorer.models.model import Model
 from explorer.models.optimising import add_optimiser
 from explorer.models.regression import linear, logistic

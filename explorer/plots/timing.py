@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.models import timings
-from explorer.models.kernel_settings import KERNEL
+from explorer.models.kernels.settings import KERNEL
 from explorer.models.settings import Choice, Hint, Settings
 from explorer.models.svm.fit import SvmFit
 from explorer.models.timings import Timing

@@ -9,7 +9,7 @@ from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODEL_SETTINGS, MODELS, used_by
 from explorer.models.common import DATA_SETTINGS, POINTS
 from explorer.models.fit import Fit
-from explorer.models.kernel_settings import KERNEL
+from explorer.models.kernels.settings import KERNEL
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Choice, Setting, Settings
 from explorer.models.unlisted import readable

@@ -20,8 +20,9 @@ from threadpoolctl import threadpool_limits
 import explorer
 from explorer.cli import main
 from explorer.errors import ExplorerError
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.plots.canvas import strokes
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import compose

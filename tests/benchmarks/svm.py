@@ -14,7 +14,7 @@ from sklearn.svm import SVC, SVR
 
 from explorer.data.dataset import Dataset
 from explorer.models.fitting import finish, last
-from explorer.models.kernel_settings import kernel_of
+from explorer.models.kernels.settings import kernel_of
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.models.warm_up import warm_up

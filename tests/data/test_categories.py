@@ -19,7 +19,7 @@ import explorer
 from explorer.data.dataset import Selection, Task, select
 from explorer.data.table import Column, Table
 from explorer.errors import DataError
-from explorer.models.fitting import summarise
+from explorer.models.summary import summarise
 from explorer.numerics.optimise.terms import count_terms, polynomial_terms
 from explorer.scene.formats.scripts import PYTHON
 from explorer.scene.predictions import predictions

@@ -13,8 +13,9 @@ from explorer.data.dataset import Selection, Task, select
 from explorer.data.readers.formats import read_text
 from explorer.data.roles import Role, in_role, possible_roles
 from explorer.errors import DataError
-from explorer.models.fitting import fit_table, make_problem, summarise
+from explorer.models.fitting import fit_table, make_problem
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.scene import edits
 from explorer.scene.formats.points_csv import csv_pieces
 from explorer.scene.formats.scene_file import dumps, loads

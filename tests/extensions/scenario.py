@@ -15,8 +15,9 @@ from sklearn.svm import SVC
 
 from explorer.cli import main
 from explorer.models.catalogue import register_kernel, register_model, register_optimiser
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.plots.catalogue import PLOTS
 from explorer.scene.formats import scene_file
 from explorer.scene.sources import open_source

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from explorer.errors import SettingError
-from explorer.models.fitting import summarise
 from explorer.models.function import COST
+from explorer.models.summary import summarise
 from explorer.numerics.run import Status
 from tests.regressions import fit
 

@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 
 from explorer.errors import DataError, SettingError
-from explorer.models.fitting import summarise
+from explorer.models.summary import summarise
 from explorer.numerics.grid import Grid
 from tests.unlabelled import fit_points
 

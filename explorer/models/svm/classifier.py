@@ -4,7 +4,7 @@ from functools import partial
 
 from explorer.data.dataset import Dataset, Task
 from explorer.models.common import CHOOSE_BY, CLASS_WEIGHT, FOLDS, ITERATIONS, SCALING
-from explorer.models.kernel_settings import KERNEL, POWER, SIGMA, kernel_formula, kernel_settings
+from explorer.models.kernels.settings import KERNEL, POWER, SIGMA, kernel_formula, kernel_settings
 from explorer.models.model import Model
 from explorer.models.settings import Settings
 from explorer.models.svm.fit import SvmFit

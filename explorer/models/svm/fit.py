@@ -13,8 +13,8 @@ import numpy as np
 from explorer.arrays import Array, Mask, Matrix, Vector
 from explorer.models.common import CLASS_WEIGHT
 from explorer.models.fit import Fit, Reading
-from explorer.models.kernel_settings import kernel_hints
-from explorer.models.kernel_sum import KernelSum
+from explorer.models.kernels.kernel_sum import KernelSum
+from explorer.models.kernels.settings import kernel_hints
 from explorer.models.settings import Hint
 from explorer.models.svm.setup import PRICE, Setup
 from explorer.notation import number

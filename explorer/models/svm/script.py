@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from explorer.models.common import CLASS_WEIGHT, SCALING
-from explorer.models.scripts.kernels import scaling_parts
+from explorer.models.kernels.script import scaling_parts
 from explorer.models.scripts.plan import Listing, Plan, scoring_parts
 from explorer.models.svm.fit import DualFit
 from explorer.models.svm.setup import EPSILON

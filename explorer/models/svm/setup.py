@@ -10,7 +10,7 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.classes import one_vs_rest, row_weights
 from explorer.models.common import ITERATIONS, SCALING
-from explorer.models.kernel_settings import check_kernel, check_rows, kernel_of, trial_gram
+from explorer.models.kernels.settings import check_kernel, check_rows, kernel_of, trial_gram
 from explorer.models.selection.sweep import log_range
 from explorer.models.settings import AUTO, Number, Settings
 from explorer.numerics.kernels.gram import Doubled, Factored, Gram, computed, factored

@@ -11,7 +11,7 @@ from explorer.arrays import Matrix
 from explorer.errors import Remedy, SettingError
 from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.fit import Fit, Progress, pausing, record
-from explorer.models.kernel_settings import STANDARDISE, not_finite, trial_gram
+from explorer.models.kernels.settings import STANDARDISE, not_finite, trial_gram
 from explorer.models.model import Problem
 from explorer.models.settings import Choice, Effect
 from explorer.models.svm.fit import DualFit, MachineSteps

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.arrays import Matrix, Vector
 from explorer.data.dataset import Dataset, Task
 from explorer.models.common import FOLDS, ITERATIONS, SCALING
-from explorer.models.kernel_settings import KERNEL, POWER, SIGMA, kernel_formula, kernel_settings
+from explorer.models.kernels.settings import KERNEL, POWER, SIGMA, kernel_formula, kernel_settings
 from explorer.models.model import Model
 from explorer.models.selection.measures import SQUARED_ERROR
 from explorer.models.settings import Hint, Settings

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Matrix
 from explorer.data.dataset import Dataset
-from explorer.models.kernel_settings import not_finite
+from explorer.models.kernels.settings import not_finite
 from explorer.models.selection.measures import HINGE_LOSS, MISCLASSIFIED
 from explorer.models.selection.sweep import Scores, Sweep
 from explorer.models.settings import Settings

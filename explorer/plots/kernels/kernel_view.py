@@ -13,7 +13,7 @@ from explorer.data.table import Table
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit
-from explorer.models.kernel_settings import KERNEL, kernel_of, not_finite
+from explorer.models.kernels.settings import KERNEL, kernel_of, not_finite
 from explorer.models.model import Model
 from explorer.numerics.kernels.kernel import Kernel, Linear
 from explorer.numerics.scaling import Scaling, fit_scaling

@@ -6,7 +6,7 @@ from dataclasses import replace
 from explorer.arrays import Array
 from explorer.errors import ExplorerError, Remedy
 from explorer.models.common import X_COLUMNS
-from explorer.models.kernel_settings import KERNEL
+from explorer.models.kernels.settings import KERNEL
 from explorer.models.settings import Choice, Number
 from explorer.models.svm.fit import SvmFit
 from explorer.numerics.expressions.language import MOST_CHARACTERS

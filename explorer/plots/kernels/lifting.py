@@ -10,7 +10,7 @@ from explorer.arrays import Array, Matrix, Vector
 from explorer.errors import ExplorerError
 from explorer.models.common import ITERATIONS, SCALING
 from explorer.models.fitting import finish
-from explorer.models.kernel_settings import KERNEL
+from explorer.models.kernels.settings import KERNEL
 from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.models.svm.fit import SvmFit

@@ -12,8 +12,8 @@ from explorer.data.dataset import Dataset
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.models.fitting import last
-from explorer.models.kernel_pca import SHOWN_EIGENVALUES, analyse
-from explorer.models.kernel_sum import KernelSum
+from explorer.models.kernels.kernel_pca import SHOWN_EIGENVALUES, analyse
+from explorer.models.kernels.kernel_sum import KernelSum
 from explorer.notation import subscript
 from explorer.numerics.kernels.kernel_pca import Components
 from explorer.plots.figure import Axis, Bars, Figure, Ink, Mark, Points

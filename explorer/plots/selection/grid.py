@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.arrays import Matrix
 from explorer.errors import ExplorerError, Remedy
-from explorer.models.kernel_settings import KERNEL
+from explorer.models.kernels.settings import KERNEL
 from explorer.models.model import Model
 from explorer.models.selection.cross_validation import Survey, Trial, survey
 from explorer.models.selection.measures import MISCLASSIFIED, Measure

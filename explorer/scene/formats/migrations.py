@@ -13,7 +13,7 @@ from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL, MODELS
 from explorer.models.common import CHOOSE_BY, HOLDOUT, SEED, X_COLUMNS, Y_COLUMN
 from explorer.models.fitting import columns_named
-from explorer.models.kernel_settings import SIGMA
+from explorer.models.kernels.settings import SIGMA
 from explorer.models.selection.search import undecided
 from explorer.models.settings import Settings
 from explorer.scene.scene import Scene

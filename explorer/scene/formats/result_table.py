@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from explorer.models.catalogue import model_of
 from explorer.models.evaluation.advice import class_readings
 from explorer.models.fit import Fit, Reading
-from explorer.models.fitting import notes_on
+from explorer.models.summary import notes_on
 from explorer.notation import counted
 from explorer.scene.pins import stated
 

@@ -13,8 +13,8 @@ from explorer.errors import SettingError
 from explorer.models import settings as kinds
 from explorer.models.catalogue import MODEL_SETTINGS, used_by
 from explorer.models.fit import Fit
-from explorer.models.fitting import summarise
 from explorer.models.settings import Setting
+from explorer.models.summary import summarise
 from explorer.scene.lessons.lesson import Lesson
 from explorer.scene.scene import Scene
 

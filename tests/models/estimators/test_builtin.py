@@ -20,8 +20,9 @@ import explorer
 from explorer.errors import ExplorerError
 from explorer.models.catalogue import MODEL_SETTINGS
 from explorer.models.estimators import forest, neighbours, network
-from explorer.models.fitting import fit_table, last, make_problem, solve, summarise
+from explorer.models.fitting import fit_table, last, make_problem, solve
 from explorer.models.settings import parse_settings
+from explorer.models.summary import summarise
 from explorer.numerics.grid import Grid
 from explorer.scene.formats.scripts import PYTHON
 from explorer.scene.sources import open_source

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
 from explorer.errors import DataError, SettingError
-from explorer.models.fitting import solve, summarise
+from explorer.models.fitting import solve
 from explorer.models.optimising import OPTIMISERS
+from explorer.models.summary import summarise
 from explorer.numerics.run import Status
 from explorer.numerics.scaling import SCALINGS, fit_scaling
 from tests.regressions import fit, noisy_line, problem

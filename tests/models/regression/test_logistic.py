@@ -7,9 +7,10 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from explorer.data.builtin import load
 from explorer.errors import SettingError
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
 from explorer.models.optimising import OPTIMISERS
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.numerics.run import Status
 from tests.regressions import fit, overlapping
 

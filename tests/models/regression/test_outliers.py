@@ -5,7 +5,7 @@ from decimal import Decimal, localcontext
 import numpy as np
 import pytest
 
-from explorer.models.fitting import summarise
+from explorer.models.summary import summarise
 from explorer.notation import number
 from explorer.numerics.run import Status
 from tests.regressions import fit

@@ -11,11 +11,11 @@ from sklearn.model_selection import cross_val_score
 from sklearn.utils.class_weight import compute_sample_weight
 
 from explorer.errors import SettingError
-from explorer.models.fitting import summarise
 from explorer.models.optimising import OPTIMISERS
 from explorer.models.regression.path import theta_path
 from explorer.models.regression.setup import LAMBDA
 from explorer.models.selection.cross_validation import Trial, essential
+from explorer.models.summary import summarise
 from explorer.numerics.run import Status
 from explorer.numerics.scaling import SCALINGS
 from tests.regressions import fit, noisy_line, overlapping

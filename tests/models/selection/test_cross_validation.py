@@ -20,11 +20,12 @@ from explorer.data.table import drawing
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import MODELS
 from explorer.models.fit import Progress
-from explorer.models.fitting import fit_table, last, make_problem, solve, summarise
+from explorer.models.fitting import fit_table, last, make_problem, solve
 from explorer.models.selection import search
 from explorer.models.selection.cross_validation import Trial, essential, learning_curve, survey
 from explorer.models.selection.sweep import candidates_of
 from explorer.models.settings import Count, Number, Settings
+from explorer.models.summary import summarise
 from explorer.models.svm import sweep as svm_sweep
 
 

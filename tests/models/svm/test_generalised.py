@@ -17,8 +17,9 @@ import explorer
 from explorer.data.builtin import load
 from explorer.errors import SettingError
 from explorer.models.catalogue import MODELS, SETTINGS
-from explorer.models.fitting import finish, fit_table, summarise
+from explorer.models.fitting import finish, fit_table
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.models.svm.setup import EPSILON, PRICE
 from explorer.scene.formats.json_text import laid_out
 from explorer.scene.formats.scripts import PYTHON

@@ -17,8 +17,9 @@ from explorer.data.readers.formats import read_table
 from explorer.data.table import Column, Table, drawing
 from explorer.errors import SettingError
 from explorer.models.fit import Progress
-from explorer.models.fitting import finish, fit_table, make_problem, solve, summarise
+from explorer.models.fitting import finish, fit_table, make_problem, solve
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.models.svm.warm_start import matching_rows
 from explorer.numerics.kernels import gram
 from explorer.numerics.kernels.gram_loops import add_exponentials

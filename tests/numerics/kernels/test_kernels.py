@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import pairwise
 
-from explorer.models.kernel_sum import KernelSum
+from explorer.models.kernels.kernel_sum import KernelSum
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import KERNELS, Gaussian, Kernel, Linear, Polynomial, Sigmoid
 from explorer.numerics.kernels.low_rank import pivoted_cholesky

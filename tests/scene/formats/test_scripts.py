@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from explorer.data.readers.formats import read_text
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
 from explorer.models.optimising import OPTIMISERS
 from explorer.models.settings import parse_settings
+from explorer.models.summary import summarise
 from explorer.numerics.kernels.kernel import KERNELS
 from explorer.numerics.scaling import SCALINGS
 from explorer.plots.catalogue import SETTINGS

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
+from explorer.models.summary import summarise
 from explorer.scene.formats import scene_file
 
 FOLDER = Path(__file__).parent / "version-1"

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.errors import SettingError
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
 from explorer.models.settings import parse_settings
+from explorer.models.summary import summarise
 from explorer.plots.catalogue import PLOTS, SETTINGS
 from explorer.scene.lessons import goals
 from explorer.scene.lessons.lesson import Lesson, Step

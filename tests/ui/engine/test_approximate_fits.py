@@ -1,6 +1,7 @@
 from PySide6.QtTest import QTest
 
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
+from explorer.models.summary import summarise
 from explorer.numerics.run import Approximate
 from tests.driver import LEFT
 

@@ -5,7 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from explorer.models.catalogue import MODELS
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
+from explorer.models.summary import summarise
 from explorer.plots.catalogue import PLOTS
 from tests.driver import LEFT
 

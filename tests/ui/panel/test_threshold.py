@@ -3,8 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from explorer.data.builtin import load
-from explorer.models.fitting import fit_table, summarise
+from explorer.models.fitting import fit_table
 from explorer.models.settings import Settings
+from explorer.models.summary import summarise
 from explorer.plots.figure import Ink
 from explorer.render.theme import DARK, LIGHT
 from explorer.scene.scene import Scene, View

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.models.kernel_pca import COMPONENTS, KernelPCAFit
+from explorer.models.kernels.kernel_pca import COMPONENTS, KernelPCAFit
 from explorer.models.settings import Hint, Name
 from explorer.notation import subscript
 from explorer.plots.canvas.field import scores_on

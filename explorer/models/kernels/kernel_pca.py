@@ -11,7 +11,9 @@ from explorer.data.dataset import Task
 from explorer.errors import DataError, Remedy, SettingError
 from explorer.models.common import SCALING
 from explorer.models.fit import Fit, Progress, Reading, pausing
-from explorer.models.kernel_settings import (
+from explorer.models.kernels.kernel_sum import KernelSum
+from explorer.models.kernels.script import scaling_parts
+from explorer.models.kernels.settings import (
     check_kernel,
     check_rows,
     kernel_formula,
@@ -20,9 +22,7 @@ from explorer.models.kernel_settings import (
     kernel_settings,
     not_finite,
 )
-from explorer.models.kernel_sum import KernelSum
 from explorer.models.model import Model, Problem
-from explorer.models.scripts.kernels import scaling_parts
 from explorer.models.scripts.plan import Plan
 from explorer.models.settings import Count, Hint
 from explorer.notation import counted, number, percent, subscript

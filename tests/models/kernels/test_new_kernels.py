@@ -13,10 +13,11 @@ from sklearn.svm import SVC
 import explorer
 from explorer.cli import main
 from explorer.errors import SettingError
-from explorer.models import catalogue, kernel_settings
+from explorer.models import catalogue
 from explorer.models.catalogue import register_kernel
 from explorer.models.fitting import fit_table
-from explorer.models.kernel_settings import kernel_formula, kernel_hints, kernel_of
+from explorer.models.kernels import settings as kernel_settings
+from explorer.models.kernels.settings import kernel_formula, kernel_hints, kernel_of
 from explorer.models.settings import Settings, parse_settings
 from explorer.numerics.kernels.gaussian import SIGMA
 from explorer.numerics.kernels.kernel import KERNELS, Gaussian, Kernel, Parameter

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from explorer.errors import DataError, SettingError
-from explorer.models.kernel_settings import (
+from explorer.models.kernels.settings import (
     KERNEL,
     check_kernel,
     check_rows,
