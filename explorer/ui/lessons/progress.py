@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
@@ -39,6 +40,14 @@ def condition_error(condition: str) -> str:
     return ""
 
 
+class _Stored(NamedTuple):
+    """A scene file's `work`, but with each step given by its id."""
+
+    name: str
+    at: str | None
+    steps: dict[str, object]
+
+
 class LessonProgress(QObject):
     changed = Signal()  # what is remembered of the course
     judged = Signal()  # `obstacle` has changed
@@ -66,8 +75,8 @@ class LessonProgress(QObject):
     def remembered(self, lesson: Lesson) -> Work:
         """Earlier work on a lesson of the course, and the ticks earned in version 1."""
         stored, ids = self._read(lesson), lesson.ids
-        entries = {id: Node(entry) for id, entry in stored["steps"].mapping().items()}
-        work = Work(at=ids.index(stored["at"].value) if stored["at"].value in ids else 0)
+        entries = {id: Node(entry) for id, entry in stored.steps.items()}
+        work = Work(stored.name, at=ids.index(stored.at) if stored.at in ids else 0)
         for index, step in enumerate(lesson.steps):
             ticked = self._memory.contains(_version_1_key(lesson.title, step.goal))
             try:
@@ -76,7 +85,7 @@ class LessonProgress(QObject):
                 record, ticked = None, True
             if record or (step.goal and ticked):
                 work = work.with_record(index, record or Record())
-        return replace(work, name=stored["name"].of(str, ""))
+        return work
 
     def share_done(self, lesson: Lesson) -> float:
         finished = self._finishing_keys(lesson)
@@ -108,14 +117,13 @@ class LessonProgress(QObject):
         """Nothing is ever stored under the key of a lesson that is not in the course."""
         return f"{COURSE}/{self.in_course(lesson)}"
 
-    def _read(self, lesson: Lesson) -> Node:
-        """The stored work. It is a scene file's `work`, but with steps given by their ids."""
+    def _read(self, lesson: Lesson) -> _Stored:
         try:
             stored = Node(json.loads(str(self._memory.value(self._memory_key(lesson)))))
-            stored["steps"].mapping(), stored["name"].of(str, "")
+            name, steps = stored["name"].of(str, ""), stored["steps"].mapping()
         except (ValueError, ExplorerError):  # nothing is stored, or it is damaged
-            return Node(None)
-        return stored
+            return _Stored("", None, {})
+        return _Stored(name, stored["at"].value, steps)
 
     def _store(self) -> None:
         """Add to what is stored. Work in a file stays there, since it may be someone else's."""
@@ -126,7 +134,7 @@ class LessonProgress(QObject):
             self._stored = lesson, work
             written = work_to_json(work, lesson)
             entries = entries_by_id(Node(written), outline(lesson))
-            steps = self._read(lesson)["steps"].mapping()
+            steps = self._read(lesson).steps
             steps |= {id: entry.value for id, entry in entries.items()}
             written |= {"at": lesson.ids[work.at], "steps": steps}
             self._memory.setValue(self._memory_key(lesson), "".join(laid_out(written)))
