@@ -46,8 +46,8 @@ CASES = {
     "mixed": ("mixed", {"model": "linear"}, 1_000_000),
     "logistic": ("moons", {"model": "logistic", "class_weight": "balanced"}, 1_000_000),
     "svm": ("moons", {"model": "svm"}, 100_000),
-    "svr": ("curve", {"model": "svr"}, 100_000),
-    "mixed-svr": ("mixed", {"model": "svr"}, 100_000),
+    "svr": ("curve", {"model": "svr"}, 50_000),
+    "mixed-svr": ("mixed", {"model": "svr"}, 50_000),
     "kmeans": ("blobs", {"model": "kmeans"}, 1_000_000),
     "kernel-pca": ("circles", {"model": "kernel-pca"}, 100_000),
     **{name: ("moons", {"model": name}, 100_000) for name in ("knn", "tree", "forest", "network")},
@@ -62,7 +62,7 @@ class Times(dict):
 
     def of(self, name, job):
         row = self.setdefault(name, {})
-        if max(row.values(), default=0) < SLOW or name == "fit":
+        if max(row.values(), default=0) < SLOW:
             with suppress(ExplorerError):
                 start = perf_counter()
                 result = job()
