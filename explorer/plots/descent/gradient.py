@@ -16,7 +16,7 @@ from explorer.plots.plot import Frame, Viewport
 from explorer.scene.scene import Box
 
 # In pixels: the arrow's least length, and its length where J is steepest in the picture.
-SHORTEST_ARROW, LONGEST_ARROW = 12, 125
+SHORTEST_ARROW, LONGEST_ARROW = 12, 115
 HALF_TANGENT = 110
 NAME_ROOM = 24  # pixels beyond the arrow's tip
 ARROWS_AVOIDED = 12  # how many of a run's arrows the contours' labels keep clear of
