@@ -3,7 +3,16 @@
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
-from explorer.numerics.compiling import compiler
+from explorer.numerics.compiling import (
+    compiler,
+    counted,
+    indices,
+    larger,
+    singly,
+    smaller,
+    summed,
+    where,
+)
 
 # How many points are processed together. Their distances fit the processor's L1 cache.
 BATCH = 512
@@ -24,7 +33,7 @@ def _squared_distance(X: Matrix, i: int, Z: Matrix, j: int) -> float:
 def squared_errors(X: Matrix, centroids: Matrix, labels: Indices) -> Vector:
     """Each point's squared distance from its own centroid."""
     errors = np.empty(len(X))
-    for i in range(len(X)):
+    for i in indices(len(X)):
         errors[i] = _squared_distance(X, i, centroids, labels[i])
     return errors
 
@@ -33,42 +42,47 @@ def squared_errors(X: Matrix, centroids: Matrix, labels: Indices) -> Vector:
 def assign(
     X: Matrix, centroids: Matrix, labels: Indices, lead: Vector, sums: Matrix, sizes: Vector
 ) -> None:
-    """Give each point to its nearest centroid, keeping each cluster's sum and size, in index.
+    """Give each point to its nearest centroid, keeping each cluster's sum and size, in place.
 
     A point's `lead` is a lower bound on how much nearer its own centroid is than any other. While
     that is positive the point can be skipped (Hamerly's bound), and the answer is still exact.
     """
-    for i in range(len(X)):
-        if lead[i] > 0:
+    for i in indices(len(X)):
+        if not counted(lead[i] <= 0):
             continue
         old, new, first, second = labels[i], 0, np.inf, np.inf
         for j in range(len(centroids)):
             distance = _squared_distance(X, i, centroids, j)
-            new = j if distance < first else new
-            first, second = min(first, distance), min(second, max(first, distance))
+            new = where(distance < first, j, new)
+            first, second = smaller(first, distance), smaller(second, larger(first, distance))
         labels[i], lead[i] = new, np.sqrt(second) - np.sqrt(first)
-        if new != old:
-            sizes[new] += 1
+        for row, left, joined in singly(i, old, new):
+            if joined == left:
+                continue
+            sizes[joined] += 1
             for feature in range(X.shape[1]):
-                sums[new, feature] += X[i, feature]
-            if old >= 0:
-                sizes[old] -= 1
+                sums[joined, feature] += X[row, feature]
+            if left >= 0:
+                sizes[left] -= 1
                 for feature in range(X.shape[1]):
-                    sums[old, feature] = sums[old, feature] - X[i, feature] if sizes[old] else 0.0
+                    sums[left, feature] = (
+                        sums[left, feature] - X[row, feature] if sizes[left] else 0.0
+                    )
 
 
 @compiled
 def move(centroids: Matrix, labels: Indices, lead: Vector, sums: Matrix, sizes: Vector) -> float:
-    """Move each centroid that has points to their mean, in index. Returns the longest move."""
-    moves = np.zeros(len(centroids))
+    """Move each centroid that has points to their mean, in place. Returns the longest move."""
+    moves, longest = np.empty(len(centroids)), 0.0
     for j in range(len(centroids)):
+        moves[j] = 0
         for feature in range(centroids.shape[1] if sizes[j] else 0):
             mean = sums[j, feature] / sizes[j]
             moves[j] += (mean - centroids[j, feature]) ** 2
             centroids[j, feature] = mean
         moves[j] = np.sqrt(moves[j])
-    longest = moves.max()
-    for i in range(len(lead)):
+        longest = max(longest, moves[j])
+    for i in indices(len(lead)):
         lead[i] -= moves[np.uintp(labels[i])] + longest
     return longest
 
@@ -78,7 +92,7 @@ def draw_centroid(features: Matrix, closest: Vector, uniforms: Vector, after: Ma
     """Draw a point for each uniform random number, and return the one that would lower J most.
 
     `features` is Xᵀ. `closest` holds each point's squared distance from the centroids so far, which
-    weights the draw, and is updated in index. `after` is scratch space with one row for each draw.
+    weights the draw, and is updated in place. `after` is scratch space with one row for each draw.
     """
     total, rows = _total(closest), np.empty(len(uniforms), np.intp)
     for j in range(len(uniforms)):
@@ -90,15 +104,15 @@ def draw_centroid(features: Matrix, closest: Vector, uniforms: Vector, after: Ma
             for feature in range(len(features)):
                 values = features[feature, first : first + BATCH]
                 centre = features[feature, rows[j]]
-                for i in range(len(squares)):
+                for i in indices(len(squares)):
                     squares[i] += (values[i] - centre) * (values[i] - centre)
-            for i in range(len(squares)):
-                squares[i] = min(squares[i], before[i])
+            for i in indices(len(squares)):
+                squares[i] = smaller(squares[i], before[i])
     best = 0
     for j in range(len(rows)):
         if _total(after[j]) < total:
             best, total = j, _total(after[j])
-    for i in range(len(closest)):
+    for i in indices(len(closest)):
         closest[i] = after[best, i]
     return rows[best]
 
@@ -106,8 +120,8 @@ def draw_centroid(features: Matrix, closest: Vector, uniforms: Vector, after: Ma
 @compiled
 def _total(values: Vector) -> float:
     total = 0.0
-    for i in range(len(values)):
-        total += np.float64(values[i])
+    for i in indices(len(values)):
+        total += summed(np.float64(values[i]))
     return total
 
 

@@ -48,9 +48,17 @@ class ProcessSetup(QObject):
         self._collector.timeout.connect(self._collect)
         self._warmer = Worker(self)
         self._warmer.reported.connect(self._warmed)
-        QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
+        self._warm_up_timer = QTimer(self, singleShot=True, interval=WARM_UP_MS)
+        self._warm_up_timer.timeout.connect(self._warm_up)
+        self._warm_up_timer.start()
+        window.solver.changed.connect(self._hasten_warm_up)
         window.scheduler.shown.connect(self._collect_soon)
         window.closed.connect(self._release)
+
+    def _hasten_warm_up(self) -> None:
+        """A fit that is slow may be so because its loops are being interpreted."""
+        if self._window.solver.progress and self._warm_up_timer.isActive():
+            self._warm_up_timer.start(0)
 
     def _warm_up(self) -> None:
         """Load the compiled solvers before anyone waits for them."""

@@ -31,12 +31,15 @@ def test_the_warm_up_ends_the_interpreting():
     assert not compiling.in_background.is_set()
 
 
+@pytest.mark.parametrize("m", [50, 1200])
 @pytest.mark.parametrize("model", ["svm", "svr", "kmeans"])
-def test_interpreted_loops_give_the_compiled_answer(model):
-    X = np.random.default_rng(3).normal(size=(50, 2))
+@pytest.mark.usefixtures("waiting")
+def test_interpreted_loops_give_the_compiled_answer(model, m):
+    X = np.random.default_rng(3).normal(size=(m, 2))
     height = X[:, 1] + np.sin(3 * X[:, 0])
     y = {"svm": height > 0, "svr": height, "kmeans": None}[model]
     with compiling._choosing(interpret=True), np.errstate(all="ignore"):
         interpreted = explorer.fit(X, y, model=model).decision_function(X)
-    compiled = explorer.fit(X, y, model=model).decision_function(X)
-    assert interpreted == pytest.approx(compiled, abs=1e-8)
+    with compiling.compiling_here():
+        compiled = explorer.fit(X, y, model=model).decision_function(X)
+    assert interpreted == pytest.approx(compiled, abs=1e-8 if m == 50 else 1e-4)

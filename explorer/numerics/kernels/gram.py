@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 
 from explorer.arrays import Indices, Mask, Matrix, Vector
-from explorer.numerics.compiling import MOST_INTERPRETED
+from explorer.numerics.compiling import interpreting
 from explorer.numerics.kernels import gram_loops
 from explorer.numerics.kernels.base import Blocks, tiles
 from explorer.numerics.kernels.kernel import Gaussian, Kernel
@@ -25,6 +25,8 @@ MOST_REMEMBERED = 40_000_000
 # With this many features or fewer, a Gaussian is quicker to recompute than to cache: the first
 # write to new memory alone takes longer than computing a value.
 FEW_FEATURES = 64
+# Up to this many points, compiled loops save too little to be worth loading.
+FEW_POINTS = 400
 # SMO slows down in a large block, so the points worth storing grow with the cost of a value.
 STORED, STORED_A_FEATURE, MOST_STORED = 800, 50, 2200
 # A sum over more rows than this may be quicker to interpolate than to compute in a compiled loop.
@@ -59,8 +61,8 @@ def gram_of(kernel: Kernel, X: Matrix) -> Gram:
 
 
 def computed(kernel: Kernel, X: Matrix) -> "Computed":
-    """A small problem is left to numpy, which is quick even before the loops are compiled."""
-    if not isinstance(kernel, Gaussian) or len(X) <= MOST_INTERPRETED:
+    """A small problem is left to numpy, and so is any while the loops are still to be compiled."""
+    if not isinstance(kernel, Gaussian) or len(X) <= FEW_POINTS or interpreting():
         return Computed(kernel, X)
     return _PlaneGaussian(kernel, X) if X.shape[1] <= 2 else _Gaussian(kernel, X)
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from explorer.arrays import Indices, Matrix, Vector
-from explorer.numerics.compiling import compiler
+from explorer.numerics.compiling import compiler, indices
 from explorer.numerics.kernels.gaussian import LEAST_EXPONENT
 
 # 2ˣ as a polynomial, highest power first: (2ˣ − 1)/x is interpolated at ten Chebyshev points. For
@@ -94,7 +94,7 @@ def weighted_rows(K: Matrix, rows: Indices, weights: Vector) -> Vector:
     total = np.zeros(K.shape[1])
     for k in range(len(rows)):
         row, weight = K[rows[k]], weights[k]
-        for t in range(len(total)):
+        for t in indices(len(total)):
             total[t] += weight * row[t]
     return total
 
@@ -105,6 +105,6 @@ def submatrix(K: Matrix, rows: Indices) -> Matrix:
     part = np.empty((len(rows), len(rows)))
     for k in range(len(rows)):
         row, source = part[k], K[rows[k]]
-        for t in range(len(rows)):
+        for t in indices(len(rows)):
             row[t] = source[np.uintp(rows[t])]
     return part

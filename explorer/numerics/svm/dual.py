@@ -16,7 +16,15 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Mask, Vector
-from explorer.numerics.compiling import compiler
+from explorer.numerics.compiling import (
+    compiler,
+    counted,
+    indices,
+    largest,
+    smallest,
+    summed,
+    where,
+)
 from explorer.numerics.kernels.gram import Gram
 from explorer.numerics.svm.schedule import QUICK, Schedule
 
@@ -104,28 +112,29 @@ def _measure(
     """b, the KKT gap, the rounding error in Kβ, and the number of free points."""
     # The greatest r where β can rise, and the least where it can fall.
     top, bottom = -np.inf, np.inf
-    free, total, squares, largest = 0, 0.0, 0.0, 0.0
-    for t in range(len(beta)):
+    free, total, squares, greatest = 0, 0.0, 0.0, 0.0
+    for t in indices(len(beta)):
         r, rises, falls = target[t] - sums[t], beta[t] < high[t], beta[t] > low[t]
-        top, bottom = max(top, r if rises else -np.inf), min(bottom, r if falls else np.inf)
-        free, total = free + int(rises & falls), total + r * (rises & falls)
+        top = largest(top, where(rises, r, -np.inf))
+        bottom = smallest(bottom, where(falls, r, np.inf))
+        free, total = free + counted(rises & falls), total + summed(r * (rises & falls))
         size = abs(diagonal[t]) * (beta[t] != 0)
-        squares, largest = squares + size * beta[t] ** 2, max(largest, size)
-    noise = ROUNDING * np.sqrt(squares) * np.sqrt(largest)  # from |Kᵢⱼ|² ≤ Kᵢᵢ Kⱼⱼ
+        squares, greatest = squares + summed(size * beta[t] ** 2), largest(greatest, size)
+    noise = ROUNDING * np.sqrt(squares) * np.sqrt(greatest)  # from |Kᵢⱼ|² ≤ Kᵢᵢ Kⱼⱼ
     b = total / free if free else (top + bottom) / 2
     return b, top - bottom, noise if np.isfinite(total) else np.nan, free
 
 
 @compiled
 def _snapped(beta: Vector, low: Vector, high: Vector, diagonal: Vector, tolerance: float) -> Vector:
-    snapped, largest = np.empty(len(beta)), 0.0
-    for t in range(len(beta)):
-        largest = max(largest, abs(beta[t]))
-    for t in range(len(beta)):
-        bound = low[t] if beta[t] - low[t] < high[t] - beta[t] else high[t]
+    snapped, greatest = np.empty(len(beta)), 0.0
+    for t in indices(len(beta)):
+        greatest = largest(greatest, abs(beta[t]))
+    for t in indices(len(beta)):
+        bound = where(beta[t] - low[t] < high[t] - beta[t], low[t], high[t])
         distance = abs(beta[t] - bound)
         harmless = distance * abs(diagonal[t]) < tolerance / 4
-        snapped[t] = bound if harmless & (distance < NEAR_BOUND * largest) else beta[t]
+        snapped[t] = where(harmless & (distance < NEAR_BOUND * greatest), bound, beta[t])
     return snapped
 
 

@@ -3,10 +3,12 @@
 Each works in place on a block of the dual: K, the weights β, their bounds and the gradient r.
 """
 
+from typing import Any
+
 import numpy as np
 
 from explorer.arrays import Matrix, Vector
-from explorer.numerics.compiling import compiler
+from explorer.numerics.compiling import compiler, counted, indices, larger, largest, where
 
 # Used in place of infinity, which fastmath does not allow.
 HUGE = 1e300
@@ -30,20 +32,21 @@ def move_pairs(
     q = len(beta)
     # Added to r, these hide the weights that cannot rise, and those that cannot fall.
     diagonal, ceiling, floor = np.empty(q), np.empty(q), np.empty(q)
-    for t in range(q):
+    for t in indices(q):
         diagonal[t] = K[t, t]
-        ceiling[t] = -HUGE if beta[t] >= high[t] else 0.0
-        floor[t] = HUGE if beta[t] <= low[t] else 0.0
+        ceiling[t] = where(beta[t] >= high[t], -HUGE, 0.0)
+        floor[t] = where(beta[t] <= low[t], HUGE, 0.0)
     i, j, best = 0, 0, LOWEST
-    for t in range(q):
-        best = max(best, _ranked(r[t] + ceiling[t], t))
+    for t in indices(q):
+        best = largest(best, _ranked(r[t] + ceiling[t], t))
     for count in range(most):
         i, best, violators = best & INDEX, LOWEST, 0
         top, own, Ki = r[i] + ceiling[i], diagonal[i], K[i]
-        for t in range(q):
-            slope = max(top - (r[t] + floor[t]), 0.0)
-            violators += slope > target
-            best = max(best, _ranked(slope * slope / max(own + diagonal[t] - 2 * Ki[t], FLAT), t))
+        for t in indices(q):
+            slope = larger(top - (r[t] + floor[t]), 0.0)
+            violators += counted(slope > target)
+            curvature = larger(own + diagonal[t] - 2 * Ki[t], FLAT)
+            best = largest(best, _ranked(slope * slope / curvature, t))
         if not violators:
             return count, i, j
         j = best & INDEX
@@ -55,9 +58,9 @@ def move_pairs(
             ceiling[t] = -HUGE if beta[t] >= high[t] else 0.0
             floor[t] = HUGE if beta[t] <= low[t] else 0.0
         best = LOWEST
-        for t in range(q):
+        for t in indices(q):
             r[t] -= move * (Ki[t] - Kj[t])
-            best = max(best, _ranked(r[t] + ceiling[t], t))
+            best = largest(best, _ranked(r[t] + ceiling[t], t))
     return most, i, j
 
 
@@ -67,5 +70,5 @@ def _ranked(value: float, index: int) -> int:
 
     A maximum of integers can be vectorised, and an argmax of floats cannot.
     """
-    bits = int(np.float64(value).view(np.int64))
+    bits: Any = np.float64(value).view(np.int64)
     return (bits ^ ((bits >> 63) & ~LOWEST)) & ~INDEX | index

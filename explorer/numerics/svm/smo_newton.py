@@ -13,6 +13,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf
 
 from explorer.arrays import Indices, Matrix, Vector
+from explorer.numerics.compiling import indices, summed
 from explorer.numerics.kernels.gram_loops import weighted_rows
 from explorer.numerics.svm.dual import LOOSE_TOLERANCE
 from explorer.numerics.svm.smo_loops import HUGE, compiled
@@ -56,7 +57,7 @@ def _shifted(K: Matrix, rows: Indices, shift: float, ridge: float, size: int) ->
     A = np.zeros((size, size))
     for k in range(len(rows)):
         row, source, others = A[k, k:], K[rows[k]], rows[k:]
-        for t in range(len(others)):
+        for t in indices(len(others)):
             row[t] = source[others[t]] + shift
         row[0] += ridge * source[rows[k]]
     for k in range(len(rows), size):
@@ -88,7 +89,7 @@ def _active_set(
         for k in range(len(moved)):
             change[k] -= beta[moved[k]]
         rise = weighted_rows(K, moved, change)
-        for t in range(len(r)):
+        for t in indices(len(r)):
             r[t] += rise[t]
 
         gap, worst = _worst_violator(beta, r, low, high, r[members[0]])
@@ -146,13 +147,13 @@ def _leave(U: Matrix, p: Vector, w: Vector, members: Indices, gone: int) -> None
     f = len(p)
     for k in range(gone + 1):
         row = U[k, gone:f]
-        for t in range(len(row) - 1):
+        for t in indices(len(row) - 1):
             row[t] = row[t + 1]
     for k in range(gone, f - 1):
         upper, lower = U[k, k : f - 1], U[k + 1, k:f]
         size = np.hypot(upper[0], lower[1])
         cos, sin = upper[0] / size, lower[1] / size
-        for t in range(len(upper)):
+        for t in indices(len(upper)):
             above, below = upper[t], lower[t + 1]
             upper[t], lower[t] = cos * above + sin * below, cos * below - sin * above
         for x in (p, w):
@@ -188,7 +189,7 @@ def _forward(U: Matrix, x: Vector) -> None:
     for k in range(len(x)):
         x[k] /= U[k, k]
         known, row, rest = x[k], U[k, k + 1 :], x[k + 1 :]
-        for t in range(len(rest)):
+        for t in indices(len(rest)):
             rest[t] -= known * row[t]
 
 
@@ -196,6 +197,6 @@ def _forward(U: Matrix, x: Vector) -> None:
 def _dot(a: Vector, b: Vector) -> float:
     """The dot product of a with the first len(a) entries of b."""
     total = 0.0
-    for t in range(len(a)):
-        total += a[t] * b[t]
+    for t in indices(len(a)):
+        total += summed(a[t] * b[t])
     return total
