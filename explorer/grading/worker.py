@@ -17,7 +17,7 @@ from explorer.grading.marks import Marks, asking_steps
 from explorer.plots.catalogue import PLOTS, SETTINGS, checked
 from explorer.scene.formats import scene_file
 from explorer.scene.formats.work_by_id import entries_by_id, ids_of, outline, record_for
-from explorer.scene.lessons.lesson import Lesson
+from explorer.scene.lessons.lesson import Lesson, Record
 from explorer.scene.lessons.marking import Marker
 
 MARKER = Marker(SETTINGS, PLOTS)
@@ -80,6 +80,12 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, hard))
 
 
+def _warm_up(lesson: Lesson) -> None:
+    """Fit each goal's own scene, so that no file's time goes on importing and compiling solvers."""
+    for index in asking_steps(lesson):
+        MARKER.meets(lesson, index, Record())
+
+
 def _send(marks: Marks | None) -> None:
     print(json.dumps(marks and asdict(marks)), flush=True)
 
@@ -90,6 +96,7 @@ def main() -> None:
     lesson = checked(scene_file.loads(master)).lesson
     assert lesson
     most_bytes = SPARE_BYTES + len(master) * (len(lesson.steps) + 1)
+    _warm_up(lesson)
     _send(None)
     for line in sys.stdin:
         for marks in mark_file(Path(json.loads(line)), lesson, most_bytes):

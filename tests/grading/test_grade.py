@@ -1,5 +1,8 @@
 import csv
+import json
 import os
+import subprocess
+import sys
 from copy import deepcopy
 
 import pytest
@@ -64,6 +67,13 @@ def test_editing_the_goals_the_locked_points_or_other_settings_earns_nothing(mas
     assert [row["total"] for row in rows] == [0, 0, 0, 0]
     assert "locks them" in rows[1]["problem"]
     assert "does not offer it" in rows[3]["problem"]
+
+
+def test_the_solvers_are_loaded_before_the_first_file_is_timed(master):
+    program = "import sys, explorer.grading.worker as w; w.main(); print('numba' in sys.modules)"
+    request = json.dumps(master.read_text("utf-8")) + "\n"
+    answers = subprocess.check_output([sys.executable, "-c", program], input=request, text=True)
+    assert answers.split() == ["null", "True"]
 
 
 def test_a_file_that_takes_too_long_keeps_its_other_marks(tmp_path):
