@@ -37,33 +37,33 @@ class ForestFit(TreesFit):
     def _grow(self) -> Iterator[Tree]:
         """The same trees as the estimator's `fit` would grow, from the same random draws.
 
-        On a few hundred rows, `fit` spends over nine tenths of its time making and checking an
-        estimator for each tree. So this calls scikit-learn's tree builder directly.
+        On a few hundred rows, `fit` spends most of its time cloning and checking an estimator for
+        each tree.
         """
-        from sklearn.tree import _criterion, _splitter, _tree
+        from sklearn import config_context
+        from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
         from sklearn.utils import check_array
 
-        forest, (m, n), classes = self.estimator, self.data.X.shape, len(self.data.classes)
-        X, y = check_array(self.data.X, dtype=np.float32), np.array(self.data.y, float)[:, None]
-        weights, leaf = row_weights(self.data, self.settings), forest.min_samples_leaf
+        forest, m = self.estimator, len(self.data)
+        X, weights = (
+            check_array(self.data.X, dtype=np.float32),
+            row_weights(self.data, self.settings),
+        )
         chances = None if weights is None else weights / weights.sum()
-        features_tried, width = int(n**0.5) if classes else n, np.array([classes or 1], np.intp)
         random = np.random.RandomState(forest.random_state)
+        tree = (DecisionTreeClassifier if self.classifies else DecisionTreeRegressor)(
+            max_depth=forest.max_depth,
+            min_samples_leaf=forest.min_samples_leaf,
+            max_features=forest.max_features,
+            random_state=random,
+        )
         for seed in random.randint(2**31 - 1, size=forest.n_estimators):
             random.seed(seed)
             times_drawn = np.bincount(random.choice(m, m, p=chances), minlength=m)
             random.seed(seed)
-            criterion = _criterion.Gini(1, width) if classes else _criterion.MSE(1, m)
-            builder = _tree.DepthFirstTreeBuilder(
-                _splitter.BestSplitter(criterion, features_tried, leaf, 0.0, random, None),
-                min_samples_split=2 * leaf,
-                min_samples_leaf=leaf,
-                min_weight_leaf=0.0,
-                max_depth=forest.max_depth,
-                min_impurity_decrease=0.0,
-            )
-            builder.build(nodes := _tree.Tree(n, width, 1), X, y, times_drawn.astype(float))
-            yield Tree(nodes, nodes.value[:, 0])
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                tree.fit(X, self.data.y, times_drawn.astype(float), check_input=False)
+            yield Tree(tree.tree_, tree.tree_.value[:, 0])
 
     def trees(self, at: int) -> list[Tree]:
         return list(self.grown[: self.steps[at]])
