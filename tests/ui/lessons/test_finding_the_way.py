@@ -50,7 +50,8 @@ def test_the_control_of_an_earlier_steps_plot_does_not_appear_in_the_whole_app(d
     user = drive(at_step(checked(load_lesson("comparing-models")), 2))
     page = user.window.lessons.page
     user.press(page.next).press(page.next).press(page.whole_app)
-    assert not user.window.panel.controls["compare"].isVisible()
+    shown = [name for name, each in user.window.panel.controls.items() if each.isVisible()]
+    assert "model" in shown and "compare" not in shown
 
 
 def test_a_takeaway_defines_the_terms_that_it_introduces(drive):
