@@ -4,9 +4,8 @@ The SVM solvers read a block or a few rows at a time, through `Gram`. Kernel PCA
 whole matrix, through the `product` of `Factored` or `Tiled`.
 """
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
@@ -24,7 +23,7 @@ MOST_FACTOR_VALUES = 25_000_000
 MOST_REMEMBERED = 40_000_000
 # With this many features or fewer, a Gaussian is quicker to recompute than to cache: the first
 # write to new memory alone takes longer than computing a value.
-FEW_FEATURES = 64
+FEW_FEATURES = 24
 # Up to this many points, compiled loops save too little to be worth loading.
 FEW_POINTS = 400
 # SMO slows down in a large block, so the points worth storing grow with the cost of a value.
@@ -38,20 +37,19 @@ TILE = 256  # a tile of K this wide stays in the processor's cache while it is u
 KEPT_TILES = 1000  # 525 MB; the rest are computed again for each product
 
 
-class Gram(Protocol):
-    @property
-    def worth_storing(self) -> bool:
-        """Whether one block of every point is quicker than computing most rows several times."""
+class Gram(ABC):
+    diagonal: Vector
+    # Whether one block of every point is quicker than computing most rows several times.
+    worth_storing = False
 
-    @property
-    def diagonal(self) -> Vector: ...
-
+    @abstractmethod
     def block(self, rows: Indices) -> Matrix:
         """K[rows][:, rows], for ascending rows, which may repeat. It is not to be written to.
 
         The next call may overwrite a block that has more than MOST_UNSHARED rows, but not all.
         """
 
+    @abstractmethod
     def times(self, rows: Indices, weights: Vector, again: Mask | None = None) -> Vector:
         """weights @ K[rows]. `again` marks the rows that are likely to be asked for again."""
 
@@ -78,17 +76,11 @@ def most_components(m: int) -> int:
     return min(MOST_COMPONENTS, MOST_FACTOR_VALUES // m)
 
 
-@dataclass(frozen=True, eq=False)
-class Stored:
+class Stored(Gram):
     """The whole matrix, for many fits to the same few points."""
 
-    K: Matrix
-
-    worth_storing = False
-
-    @cached_property
-    def diagonal(self) -> Vector:
-        return self.K.diagonal().copy()
+    def __init__(self, K: Matrix) -> None:
+        self.K, self.diagonal = K, K.diagonal().copy()
 
     def block(self, rows: Indices) -> Matrix:
         return gram_loops.submatrix(self.K, rows)
@@ -97,10 +89,8 @@ class Stored:
         return gram_loops.weighted_rows(self.K, rows, weights)
 
 
-class Factored:
+class Factored(Gram):
     """K = GGᵀ, where G has few columns."""
-
-    worth_storing = False
 
     def __init__(self, G: Matrix) -> None:
         self.G = np.asfortranarray(G)  # products are quicker with the long columns contiguous
@@ -118,10 +108,8 @@ class Factored:
         return self.G @ (self.G.T @ V)
 
 
-class Doubled:
+class Doubled(Gram):
     """The Gram matrix of the points taken twice each: rows 2i and 2i + 1 are both point i."""
-
-    worth_storing = False
 
     def __init__(self, gram: Gram) -> None:
         self._gram, self.diagonal = gram, gram.diagonal.repeat(2)
@@ -167,7 +155,7 @@ class Tiled:
         return tile
 
 
-class Computed:
+class Computed(Gram):
     """Values are computed on demand. Rows likely to be needed again are cached while they fit."""
 
     def __init__(self, kernel: Kernel, X: Matrix) -> None:
