@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import Matrix, Vector
 from explorer.notation import counted
+from explorer.numerics.kmeans_loops import assign, draw_centroid, move, squared_errors
 from explorer.numerics.run import Outcome, Run, Status
 
 # Lloyd's algorithm always converges, and seldom needs more than a few hundred steps.
@@ -24,28 +25,26 @@ class Clustering:
     """Centroids, and the points that are nearest to each."""
 
     def __init__(self, X: Matrix, centroids: Matrix) -> None:
-        from explorer.numerics import kmeans_loops
-
-        self._loops, self._X = kmeans_loops, np.ascontiguousarray(X, float)
+        self._X = np.ascontiguousarray(X, float)
         self._centroids = np.array(centroids, float, order="C")
         self._labels, self._lead = np.full(len(X), -1), np.zeros(len(X))
         self._sums, self._sizes = np.zeros(centroids.shape), np.zeros(len(centroids))
         self._state = self._centroids, self._labels, self._lead, self._sums, self._sizes
-        self._loops.assign(self._X, *self._state)
+        assign(self._X, *self._state)
 
     def advance(self) -> bool:
         """Move the centroids to their means and reassign the points. Returns whether any moved."""
         if np.count_nonzero(self._sizes) < len(self._sizes):
             self._fill_empty()
-        moved = self._loops.move(*self._state)
-        self._loops.assign(self._X, *self._state)
+        moved = move(*self._state)
+        assign(self._X, *self._state)
         return moved > 0
 
     def step(self) -> LloydStep:
         return LloydStep(self._centroids.copy(), float(self._errors().mean()), self._sizes.copy())
 
     def _errors(self) -> Vector:
-        return self._loops.squared_errors(self._X, self._centroids, self._labels)
+        return squared_errors(self._X, self._centroids, self._labels)
 
     def _fill_empty(self) -> None:
         """A centroid with no points takes the point that is farthest from its own centroid."""
@@ -90,8 +89,6 @@ def seeded_starts(X: Matrix, k: int, seed: int) -> Iterator[Matrix]:
     For each centroid a few points are drawn, with probability proportional to their squared
     distance from the centroids so far, and the one that lowers J most is taken.
     """
-    from explorer.numerics.kmeans_loops import draw_centroid
-
     # The probabilities need few digits, and float32 halves the work.
     features = np.empty(X.T.shape, np.float32)
     centred = X - X.mean(axis=0)

@@ -28,8 +28,9 @@ from explorer.models.settings import Count, Hint
 from explorer.notation import counted, number, percent, subscript
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.kernel import Kernel, Linear
-from explorer.numerics.kernels.kernel_pca import Components, kernel_pca, rough_kernel_pca
+from explorer.numerics.kernels.kernel_pca import Components, kernel_pca
 from explorer.numerics.kernels.lanczos import MOST_PASSES
+from explorer.numerics.kernels.rough_pca import rough_kernel_pca
 from explorer.numerics.run import Approximate, Outcome, Status, Work
 from explorer.numerics.scaling import Scaling, fit_scaling
 

@@ -36,32 +36,31 @@ class Merged:
 
 def merge(data: Dataset, setup: Setup) -> Merged | None:
     """None unless there are many points, which lie in a plane, under a wide enough Gaussian."""
+    kernel, flat = setup.kernel, len(data.features) <= (2 if data.classes else 1)
+    if not (isinstance(kernel, Gaussian) and flat and len(data) >= FEWEST_POINTS) or setup.hard:
+        return None
     assert data.y is not None
-    places = setup.X if data.classes else np.column_stack([setup.X, setup.output(data.y)])
-    kernel = setup.kernel
-    if len(data) < FEWEST_POINTS or places.shape[1] > 2 or setup.hard:
-        return None
-    if not isinstance(kernel, Gaussian):
-        return None
-    classes = data.y if data.classes else None
+    places, classes = (
+        (setup.X, data.y) if data.classes else (np.c_[setup.X, setup.output(data.y)], None)
+    )
     cells = cells_of(places, WIDEST * kernel.sigma, USUAL_CELLS, len(data) // 2, classes)
     if cells is None:
         return None
     cells = cells.with_sparse_split(SINGLES)
-    X, constraints = cells.means(setup.X), _of_constraints(cells, setup.copies)
+    X, constraints = cells.means(data.X), _of_constraints(cells, setup)
     smaller = replace(
         setup,
-        X=X,
+        X=setup.frame(X),
         Y=setup.Y[:, constraints.first],
         targets=np.ascontiguousarray(constraints.means(setup.targets.T).T),
         weights=constraints.sums(setup.weights),
     )
-    return Merged(cells, replace(data.take(cells.first), X=setup.frame.undo(X)), smaller)
+    return Merged(cells, replace(data.take(cells.first), X=X), smaller)
 
 
 def unmerged(fit: DualFit, cells: Cells, data: Dataset, setup: Setup) -> DualFit:
     """The fit to all of the points that a fit to the merged ones stands for. It has one step."""
-    g, constraints = fit.g(), _of_constraints(cells, setup.copies)
+    g, constraints = fit.g(), _of_constraints(cells, setup)
     assert isinstance(g.kernel, Gaussian)
     sums = g.kernel.rough_sums(g.centres, g.weights / setup.output.spread, setup.X)
     steps = []
@@ -72,12 +71,10 @@ def unmerged(fit: DualFit, cells: Cells, data: Dataset, setup: Setup) -> DualFit
     return replace(fit, data=data, steps=(0,), setup=setup, trace=(tuple(steps),), merged=fit)
 
 
-def _of_constraints(cells: Cells, copies: int) -> Cells:
-    """The cells of the points' constraints, of which each point has `copies` in a row."""
-    of, first = (
-        np.add.outer(copies * each, range(copies)).ravel() for each in (cells.of, cells.first)
-    )
-    return Cells(of, cells.counts.repeat(copies), first)
+def _of_constraints(cells: Cells, setup: Setup) -> Cells:
+    """The cells of the points' constraints. A regression's cell has one for each side."""
+    of, first = setup.constraints_of(cells.of), setup.constraints_of(cells.first)
+    return Cells(of, setup.by_constraint(cells.counts), first)
 
 
 def _shared_out(step: DualStep, bounds: Vector, cells: Cells, dual: Dual, sums: Vector) -> Vector:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Array, Matrix, Vector
+from explorer.arrays import Array, Indices, Matrix, Vector
 from explorer.data.dataset import Dataset
 from explorer.models.classes import one_vs_rest, row_weights
 from explorer.models.common import ITERATIONS, SCALING
@@ -124,12 +124,19 @@ class Setup:
             return np.full(len(self.weights), unreachable_C(self.kernel.diagonal(self.X)))
         return self.C / self.unit * self.weights
 
+    def gram(self) -> Gram:
+        """The Gram matrix of the rows. Its cache is new, as a used one could alter rounding."""
+        return self.factored or computed(self.kernel, self.X)
+
     def duals(self, gram: Gram | None = None) -> list[Dual]:
-        """Each machine's dual. By default its cache is new, as a used one could alter rounding."""
-        gram = gram or self.factored or computed(self.kernel, self.X)
+        """Each machine's dual."""
+        gram = gram or self.gram()
         gram = Doubled(gram) if self.copies == 2 else gram
         pairs = zip(self.Y, self.targets, strict=True)
         return [Dual(gram, y, self.bounds, target, self.schedule) for y, target in pairs]
+
+    def constraints_of(self, rows: Indices) -> Indices:
+        return np.add.outer(self.copies * rows, range(self.copies)).ravel()
 
     def by_row(self, values: Array) -> Array:
         """Sum an array over the constraints, along its first axis, to one over the rows."""

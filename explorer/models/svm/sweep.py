@@ -13,7 +13,7 @@ from explorer.models.selection.sweep import Scores, Sweep
 from explorer.models.settings import Settings
 from explorer.models.svm.setup import PRICE, SMO_IS_QUICKER, Setup, set_up
 from explorer.models.svm.solve import run_dual
-from explorer.numerics.kernels.gram import Factored, Gram, Stored, gram_of
+from explorer.numerics.kernels.gram import Factored, Gram, Stored
 from explorer.numerics.svm.dual import Dual, DualStep
 from explorer.numerics.svm.smo_loops import move_pairs
 
@@ -32,7 +32,7 @@ def path(
     """A classifier's solve ends once each row's class is certain. That suffices for hinge loss."""
     setup = set_up(data, settings)
     kernel, X, unseen = setup.kernel, setup.X, setup.frame(unseen)
-    gram, across, gaps = gram_of(kernel, X), None, [0.0]
+    gram, across, gaps = setup.gram(), None, [0.0]
     # Without Mercer's condition, where a run ends depends on its start and on the steps that it
     # takes.
     if kernel.mercer and len(X) <= MOST_STORED and not isinstance(gram, Factored):

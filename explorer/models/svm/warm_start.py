@@ -29,20 +29,18 @@ def warm_starts(
     old, new = matching_rows(previous.data.X, data.X)
     if 2 * len(new) < len(data):
         return []
-    # From here on, `old` and `new` match the rows' constraints.
-    copies = setup.copies
-    old, new = (np.add.outer(copies * rows, range(copies)).ravel() for rows in (old, new))
-    starts, reuse = [], same_kernel_values(previous, setup) and not setup.factored
+    starts, matched = [], (setup.constraints_of(old), setup.constraints_of(new))
     for last, dual in zip(previous.trace[-1], setup.duals(), strict=True):
-        start = yield from _carried_over(last, previous.setup, setup, dual, old, new, reuse)
+        start = yield from _carried_over(last, previous, setup, dual, matched)
         starts.append((dual, start))
     return starts
 
 
 def _carried_over(
-    last: DualStep, before: Setup, setup: Setup, dual: Dual, old: Indices, new: Indices, reuse: bool
+    last: DualStep, previous: DualFit, setup: Setup, dual: Dual, matched: tuple[Indices, Indices]
 ) -> Generator[Progress, None, DualStep]:
-    """With `reuse`, the last Kβ is corrected. Otherwise Kβ is computed anew."""
+    """`matched` lists the constraints that have stayed, by their old and their new indices."""
+    before, (old, new) = previous.setup, matched
     m, alpha = len(dual.y), np.abs(last.beta)
     # Weights at their old bounds move to the new ones, and the others keep in proportion.
     bounded = (alpha >= np.minimum(before.bounds, dual.C.max())).any()
@@ -56,7 +54,7 @@ def _carried_over(
     beta = dual.balanced(beta, r)
 
     sums = np.zeros(m)
-    if reuse:
+    if same_kernel_values(previous, setup) and not setup.factored:
         # Kβ needs updating only for the added rows and the removed support vectors.
         added, removed = np.ones(m, bool), last.beta != 0
         added[new] = removed[old] = False

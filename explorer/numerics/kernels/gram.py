@@ -54,10 +54,6 @@ class Gram(ABC):
         """weights @ K[rows]. `again` marks the rows that are likely to be asked for again."""
 
 
-def gram_of(kernel: Kernel, X: Matrix) -> Gram:
-    return factored(kernel, X) or computed(kernel, X)
-
-
 def computed(kernel: Kernel, X: Matrix) -> "Computed":
     """A small problem is left to numpy, and so is any while the loops are still to be compiled."""
     if not isinstance(kernel, Gaussian) or len(X) <= FEW_POINTS or interpreting():

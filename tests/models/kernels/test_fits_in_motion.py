@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.data.dataset import Dataset
 from explorer.models.fitting import finish, make_problem
+from explorer.models.model import Problem
 from explorer.models.settings import Settings
 from explorer.numerics.grid import Grid
 from explorer.numerics.kernels.cells import cells_of
@@ -108,3 +110,28 @@ def test_rough_sums_have_two_digits(seed, n, sigma, flat):
     X[:, -1] *= not flat
     exact = kernel(X, X[:200]) @ weights
     assert np.abs(kernel.rough_sums(X[:200], weights, X) - exact).max() < 0.02 * np.abs(exact).max()
+
+
+def awkward_points(kind, n):
+    X = np.random.default_rng(5).normal(size=(7200, n))
+    if kind == "repeated":
+        return X.round()
+    if kind == "on a line":
+        X[:, 1:] = 3
+    if kind == "outlier":
+        X[0] = 1e7
+    return X + 1e9 if kind == "far away" else X
+
+
+@pytest.mark.parametrize("kind", ["repeated", "on a line", "outlier", "far away"])
+@pytest.mark.parametrize(("model", "n"), [("svm", 1), ("svm", 2), ("svr", 1), ("kernel-pca", 2)])
+def test_awkward_points_can_be_dragged_over(model, n, kind):
+    X = awkward_points(kind, n)
+    y = np.sin(X[:, 0] - X[1, 0]) + np.random.default_rng(6).normal(0, 0.2, len(X))
+    y = {"svm": (y > 0).astype(int), "svr": y, "kernel-pca": None}[model]
+    classes = (0, 1) if model == "svm" else ()
+    data = Dataset(X, y, ("a", "b")[:n], np.arange(len(X)), classes=classes, colours=classes)
+    problem = Problem(data, Settings({"model": model, "scaling": "none"}), hurried=True)
+    rough, released = dragged(problem, "sigma", 1.0)
+    seen, true = (fit.training_scores().clip(-2, 2) for fit in (rough, finish(released)))
+    assert np.abs(seen - true).mean() < 0.03
