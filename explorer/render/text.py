@@ -245,6 +245,7 @@ def lay_out_notice(text: str, area: QRectF, centred: bool, button: QSizeF) -> Ba
     narrow = area.width() < NARROW
     if narrow and not centred:
         text = re.split(r"(?<=[.:;]) ", text)[0].rstrip(":;")
+    text = text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")  # "α = 3" stays on one line
     beside = 0 if narrow or button.isEmpty() else button.width() + 12
     below = button.height() + 6 if narrow and not button.isEmpty() else 0
     words = wrapped_size(text, max(min(area.width() - 30, 620) - beside, 90))

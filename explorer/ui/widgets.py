@@ -50,6 +50,12 @@ def plain_label(text: str = "", name: str = "", wrap: bool = True) -> QLabel:
     return label
 
 
+def show_message(label: QLabel, text: str) -> None:
+    """Show the label with this text, or hide it if the text is empty."""
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
 def styled(button: B, look: str = "", name: str = "") -> B:
     """Set a button up: `look` names it in the style sheet, and `name` to screen readers.
 

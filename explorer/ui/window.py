@@ -36,6 +36,7 @@ from explorer.ui.files.quitting import Quitting
 from explorer.ui.help import help_dialog
 from explorer.ui.panel.panel import Panel
 from explorer.ui.style import Style
+from explorer.ui.tab_order import order_tab_stops
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
@@ -107,7 +108,7 @@ class Window(QMainWindow):
     def exporter(self) -> "Exporter":
         from explorer.ui.export.exporter import Exporter
 
-        exporter = Exporter(self, self.files.data_files)
+        exporter = Exporter(self, self.files.data_files, self.files.folder)
         exporter.done.connect(self.toast.say)
         exporter.settings_chosen.connect(self.document.set)
         self.quitting.watch(exporter)
@@ -259,6 +260,10 @@ class Window(QMainWindow):
                 event.accept()
                 return True
         return super().event(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_tab_stops(self)
+        return super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, which would take the key from a button that has the focus.

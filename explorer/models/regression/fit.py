@@ -243,5 +243,6 @@ def _shortened(name: str) -> str:
 
 
 def _listed(values: Vector) -> str:
-    shown = ",  ".join(map(number, values[:LISTED]))
+    # A comma between thousands would look like one between two values.
+    shown = ",  ".join(number(value).replace(",", "") for value in values[:LISTED])
     return f"{shown},  …" if len(values) > LISTED else shown

@@ -123,6 +123,9 @@ class Card(FigureView):
         remedy = figure.notice.remedy if figure.notice else None
         if remedy and not self._document.offers(remedy.changes):
             remedy = None
+        if figure.notice and remedy:  # the button says what to do, so the text need not
+            text = figure.notice.text.removesuffix(f" {remedy.label}.")
+            figure = replace(figure, notice=Notice(text, remedy))
         self.remedy.setText(menu_text(remedy.label) if remedy else "")
         self.remedy.setVisible(remedy is not None)
         self.remedy.setToolTip(tooltip(figure.notice.text) if figure.notice else "")
@@ -148,7 +151,7 @@ class Card(FigureView):
 
     def dismiss_notice(self) -> None:
         """Hide the notice until the figure has a different one."""
-        self._dismissed = self.figure.notice
+        self._dismissed = self.drawn.figure.notice if self.drawn else None
         self.outdated.emit(self)
 
     def forget_pointer(self) -> None:

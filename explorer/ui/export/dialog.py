@@ -149,20 +149,15 @@ class ExportDialog(QDialog):
         panel.setFixedWidth(SIDE_WIDTH)
         column = QVBoxLayout(panel)
         column.setContentsMargins(0, 0, 0, 0)
-        for title, box in (
-            ("Plot", self.plots),
-            ("Format", self.formats),
+        for title, box, *below in (
+            ("Plot", self.plots, self.caption),
+            ("Format", self.formats, self.note, self.sweeps),
             ("Size", self.sizes),
             ("Colours", self.themes),
         ):
             box.setAccessibleName(title)
-            column.addWidget(plain_label(title, "heading"))
-            column.addWidget(box)
-            if box is self.plots:
-                column.addWidget(self.caption)
-            if box is self.formats:
-                column.addWidget(self.note)
-                column.addWidget(self.sweeps)
+            for widget in plain_label(title.upper(), "heading"), box, *below:
+                column.addWidget(widget)
             column.addSpacing(10)
         column.addStretch()
         column.addWidget(self.status)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from PySide6.QtCore import QCoreApplication, QObject, QStandardPaths, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QProgressDialog, QWidget
 
@@ -39,13 +39,14 @@ class Exporter(QObject):
     settings_chosen = Signal(object)  # changes to the scene, made in the picture dialog
 
     def __init__(
-        self, parent: QWidget | None = None, data_files: Callable[[], Iterable[Path]] = tuple
+        self,
+        parent: QWidget | None = None,
+        data_files: Callable[[], Iterable[Path]] = tuple,
+        work_folder: Callable[[], Path] = Path.cwd,
     ) -> None:
         super().__init__(parent)
-        self._window = parent
-        self._folder = Path(
-            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        )
+        self._window, self._work_folder = parent, work_folder
+        self._last_folder: Path | None = None
         self._previewing: ExportRunner | None = None
         self._choices: Choices | None = None
         self._picture_dialog: ExportDialog | None = None
@@ -123,12 +124,12 @@ class Exporter(QObject):
 
     def _ask_where(self, title: str, name: str, suffix: str, encoder: Encoder) -> None:
         self._dismiss()
-        folder = self._folder if self._folder.is_dir() else Path.home()
+        folder = self._last_folder or self._work_folder()
         pending = PendingFile(title, suffix, partial(self._write, encoder))
         self._destination.ask(pending, folder / (name + suffix))
 
     def _write(self, encoder: Encoder, path: Path) -> None:
-        self._folder = path.parent
+        self._last_folder = path.parent
         self._start(lambda offscreen: saving(encoder(offscreen), path), f"Saved {path}")
 
     def _start(self, job: Callable[[Offscreen], Job], success: str) -> None:

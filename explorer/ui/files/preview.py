@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -26,12 +25,13 @@ from explorer.errors import DataError
 from explorer.notation import counted
 from explorer.ui.files.column_list import ColumnList
 from explorer.ui.table.cells_model import CellsModel, cells_view
-from explorer.ui.widgets import plain_label
+from explorer.ui.widgets import plain_label, show_message
 
 # Enough rows to recognise a file by, and enough columns to fill the dialog.
 ROWS_SHOWN = 100
 COLUMNS_MEASURED = 12
 NOTES_SHOWN = 6
+GAP_TITLE = "Also a gap"
 OPTION_TITLES = {
     "sheet": "Sheet",
     "header": "First row",
@@ -56,7 +56,7 @@ class Preview(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Open {result.table.name}")
         self._chosen_options = options  # only what the user has chosen
-        self._result, self._choice = result, named or usual_choice(result.table)
+        self._result, self.choice = result, named or usual_choice(result.table)
         self._y_given = bool(named and named.y != usual_choice(result.table).y)
         self._doubt = ""  # about the default y, until the user chooses one
         self._roles: dict[int, Role] = {}  # those that the user has chosen, by column
@@ -69,12 +69,10 @@ class Preview(QDialog):
         kinds = QDialogButtonBox.StandardButton
         self._buttons = QDialogButtonBox(kinds.Open | kinds.Cancel)
         self.open_button = self._buttons.button(kinds.Open)
-        for button in self._buttons.buttons():
-            button.setIcon(QIcon())
         self._arrange()
-        self.y_box.setPlaceholderText("Choose…")
-        for box in self.options.values():
+        for box in self.y_box, *self.options.values():
             box.setPlaceholderText("Choose…")
+        for box in self.options.values():
             box.activated.connect(self._option_chosen)
         self.missing.editingFinished.connect(self._marks_typed)
         self.role_box.activated.connect(self._role_chosen)
@@ -112,17 +110,17 @@ class Preview(QDialog):
         row = QHBoxLayout()
         for option, box in self.options.items():
             row.addWidget(_titled(OPTION_TITLES[option], box))
-        row.addWidget(_titled("Also a gap", self.missing))
+        row.addWidget(_titled(GAP_TITLE, self.missing))
         self.missing.setMaximumWidth(self.fontMetrics().averageCharWidth() * 18)
         row.addStretch()
         return row
 
     def show_result(self, result: ReadResult) -> None:
         """Shows a newly read table. If it has the same columns, x, y and the roles are kept."""
-        same = result.table.names == self._choice.table.names
+        same = result.table.names == self.choice.table.names
         self._roles = self._roles if same else {}
         table = _in_roles(result.table, self._roles)
-        choice = replace(self._choice, table=table) if same else usual_choice(table)
+        choice = replace(self.choice, table=table) if same else usual_choice(table)
         self._result, self._y_given = result, self._y_given and same
         self._doubt = "" if self._y_given else doubt_about_y(table)
         if self._doubt:
@@ -151,16 +149,8 @@ class Preview(QDialog):
         self._show_problem(message)
 
     def _enable_columns(self, enabled: bool) -> None:
-        self.x_list.setEnabled(enabled)
-        self.y_box.setEnabled(enabled)
-        self.role_box.setEnabled(enabled)
-
-    @property
-    def choice(self) -> ColumnChoice:
-        return self._choice
-
-    def _y(self) -> int | None:
-        return self.y_box.currentIndex() - 1 if self.y_box.currentIndex() else None
+        for widget in self.x_list, self.y_box, self.role_box:
+            widget.setEnabled(enabled)
 
     def _fill_menu(self, option: str, values: dict[str, Any]) -> None:
         """Fills an option's menu. An ambiguous option is left blank, so the user must choose."""
@@ -175,7 +165,7 @@ class Preview(QDialog):
         titled.setVisible(value is not None and len(values) > 1)
 
     def _list_features(self, choice: ColumnChoice) -> None:
-        self._choice = choice
+        self.choice = choice
         self.x_list.show_choice(choice)
         if self.x_list.currentRow() < 0:
             self.x_list.setCurrentRow(0)
@@ -202,7 +192,8 @@ class Preview(QDialog):
 
     def _y_chosen(self) -> None:
         self._y_given, self._doubt = True, ""
-        self._list_features(self._choice.with_y(self._y()))
+        index = self.y_box.currentIndex()  # the first entry is for no y
+        self._list_features(self.choice.with_y(index - 1 if index else None))
 
     def _offer_roles(self) -> None:
         index = self.x_list.currentRow()
@@ -210,7 +201,7 @@ class Preview(QDialog):
         self.role_box.clear()
         for role in possible_roles(column):
             self.role_box.addItem(role.value.capitalize(), role)
-        self.role_box.setCurrentText(role_of(self._choice.table.columns[index]).value.capitalize())
+        self.role_box.setCurrentText(role_of(self.choice.table.columns[index]).value.capitalize())
 
     def _role_chosen(self) -> None:
         index = self.x_list.currentRow()
@@ -218,19 +209,18 @@ class Preview(QDialog):
             column = in_role(self._result.table.columns[index], self.role_box.currentData())
         except DataError as error:
             self._offer_roles()
-            self.problem.setText(str(error))  # the choice is unchanged, so it may still be opened
-            self.problem.show()
+            show_message(self.problem, str(error))  # the unchanged choice may still be opened
             return
         self._roles[index] = role_of(column)
-        self._list_features(self._choice.with_column(index, column))
-        self._cells.show_columns(self._choice.table.columns, self._cells.rows)
+        self._list_features(self.choice.with_column(index, column))
+        self._cells.show_columns(self.choice.table.columns, self._cells.rows)
 
     def _x_chosen(self, item: QListWidgetItem) -> None:
-        x = set(self._choice.x) ^ {self.x_list.row(item)}
-        self._list_features(replace(self._choice, x=tuple(sorted(x))))
+        x = set(self.choice.x) ^ {self.x_list.row(item)}
+        self._list_features(replace(self.choice, x=tuple(sorted(x))))
 
     def _check(self) -> None:
-        choice, result = self._choice, self._result
+        choice, result = self.choice, self._result
         table, gaps = choice.table, int(np.count_nonzero(choice.gaps()))
         lines = [f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'column')} in x."]
         if gaps:
@@ -243,11 +233,12 @@ class Preview(QDialog):
         problem = questions[0] if questions else self._doubt or choice.problem()
         # A question about dates is asked without the flag that answers it on the command line.
         asked = {str(each): each.question for each in result.ambiguities}
+        if any(problem == each.error and "Correct it" in problem for each in table.columns):
+            problem += f" If it means that the value is missing, type it under “{GAP_TITLE}”."
         self._show_problem(asked.get(problem, problem))
 
     def _show_problem(self, problem: str) -> None:
-        self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
+        show_message(self.problem, problem)
         self.open_button.setEnabled(not problem)
 
 

@@ -3,11 +3,9 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout
-
 from explorer.models.settings import Hint
 from explorer.scene.comparison import PINS
-from explorer.ui.panel.setting_control import SettingControl
+from explorer.ui.panel.setting_control import SettingControl, named_row
 from explorer.ui.widgets import Combo, TextBox, plain_label
 
 NOTHING = ""
@@ -26,11 +24,8 @@ class ComparisonControl(SettingControl):
             box.setToolTip("The values to compare, with commas between. Empty: suitable ones.")
             combo.activated.connect(partial(self._choose, index))
             box.editingFinished.connect(partial(self._type, index))
-            box.returnPressed.connect(self._leave)
-            row = QHBoxLayout()
-            row.addWidget(self._labels[index], 1)
-            row.addWidget(combo, 5)
-            self.rows.addLayout(row)
+            box.returnPressed.connect(self.setFocus)  # which gives the keys back to the window
+            self.rows.addLayout(named_row(self._labels[index], combo))
             self.rows.addWidget(box)
 
     def display(self, value: Any, hint: Hint, auto: bool) -> None:
@@ -66,10 +61,6 @@ class ComparisonControl(SettingControl):
         if (box := self.boxes[index]).isModified():
             box.setModified(False)
             self._commit_part(index, f"{self.combos[index].currentData()}={box.text()}")
-
-    def _leave(self) -> None:
-        """Take the focus out of the box, so that shortcuts work."""
-        self.setFocus()
 
     def _commit_part(self, index: int, text: str) -> None:
         self.commit([text if place == index else part for place, part in enumerate(self._parts)])

@@ -10,9 +10,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QFrame,
-    QGridLayout,
     QHBoxLayout,
-    QLabel,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -23,7 +21,6 @@ from PySide6.QtWidgets import (
 from explorer.errors import Remedy
 from explorer.models.catalogue import MODEL, used_by
 from explorer.models.common import DATA_SETTINGS, SCALING
-from explorer.models.fit import Reading
 from explorer.models.model import no_formulas
 from explorer.models.settings import Hint, Name, Names, Setting, Settings
 from explorer.notation import counted
@@ -35,6 +32,7 @@ from explorer.ui.document import Document
 from explorer.ui.engine.fit_schedule import Change
 from explorer.ui.panel.caution import CautionBox
 from explorer.ui.panel.formulas import Formulas
+from explorer.ui.panel.readings import Readings
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.setting_controls import control_for
 from explorer.ui.style import Style
@@ -82,7 +80,7 @@ class Panel(QFrame):
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(self._contents)
-        self.readings, self.caution = Readings(), CautionBox(document, MARGIN)
+        self.readings, self.caution = Readings(MARGIN), CautionBox(document, MARGIN)
         layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 2, 0, 0)
         layout.setSpacing(0)
@@ -101,7 +99,8 @@ class Panel(QFrame):
 
     def show_hints(self, plots: Sequence[Plot], hints: Mapping[str, Hint]) -> None:
         """Show the settings of these open plots, and the hints that go beside the controls."""
-        turned, self._step = self._step is not self._document.scene.step, self._document.scene.step
+        step = self._document.scene.step
+        new_step, self._step = step is not self._step, step
         if (plots, hints) == (self._plots, self._hints) and self._origin is self._document.origin:
             return
         opened = [plot for plot in plots if plot not in self._plots] if self._plots else []
@@ -110,7 +109,7 @@ class Panel(QFrame):
         if self._origin is not self._document.origin:
             self._origin = self._document.origin
             self.scroller.verticalScrollBar().setValue(0)
-        elif len(opened) == 1 and not turned:  # the user opened it, and not a lesson's step
+        elif len(opened) == 1 and not new_step:  # the user opened it, and not a lesson's step
             self.reveal(self._controls(each for each in opened[0].settings if not each.more))
 
     def show_notes(self, notes: Sequence[str]) -> None:
@@ -189,7 +188,7 @@ class Panel(QFrame):
         top = len(order)
         ranked = sorted(model.settings, key=lambda each: not self._hint(each).first)
         order += self._section("Settings", ranked, more=False)
-        # Scaling is reset with new data, as the settings under More are, but is too vital to fold.
+        # Scaling is reset with new data, like the settings under More, but is always shown.
         order += self._controls([SCALING] if SCALING in model.settings else [])
         in_use = [*used_by(model), *(each for plot in self._plots for each in plot.settings)]
         wanted = goals.settings_named(lesson, {each.name: each for each in in_use})
@@ -228,17 +227,17 @@ class Panel(QFrame):
 
     def _controls(self, settings: Iterable[Setting[Any]]) -> list[QWidget]:
         """The controls of those settings that apply at present, updated to their current values."""
-        values, found = self._document.scene.settings, []
+        values, found = self._document.scene.settings, list[QWidget]()
         for setting in settings:
             hint = self._hint(setting)
             if has_control(setting, values, hint):
-                if setting.name not in self.controls:
-                    self.controls[setting.name] = control_for(setting, self._document)
-                    self.controls[setting.name].setParent(self._contents)
-                    self.controls[setting.name].hide()  # until it has a place in the column
-                found.append(self.controls[setting.name])
-                found[-1].show_value(values, hint)
-        return list(found)
+                if not (control := self.controls.get(setting.name)):
+                    control = self.controls[setting.name] = control_for(setting, self._document)
+                    control.setParent(self._contents)
+                    control.hide()  # until it has a place in the column
+                control.show_value(values, hint)
+                found.append(control)
+        return found
 
     def _heading(self, title: str, more: bool = False) -> QWidget:
         if (title, more) not in self._cached_widgets:
@@ -268,14 +267,6 @@ class Panel(QFrame):
         self._order = order
         self.to_notes.setVisible(self.notes in order)
         self._fit_to_page()
-        focusable = [
-            child
-            for widget in order
-            for child in (widget, *widget.findChildren(QWidget))
-            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.window() is self.window()
-        ]
-        for first, second in pairwise(focusable):
-            self.setTabOrder(first, second)
 
 
 def has_control(setting: Setting[Any], values: Settings, hint: Hint) -> bool:
@@ -286,41 +277,3 @@ def has_control(setting: Setting[Any], values: Settings, hint: Hint) -> bool:
 
 def _is_heading(widget: QWidget) -> bool:
     return widget.objectName() == "heading"
-
-
-class Readings(QFrame):
-    """The current fit's main numbers, as rows of a name and a value."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("readings")
-        self.shown: Sequence[Reading] = ()
-        self._rows: list[tuple[QLabel, QLabel]] = []
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(MARGIN, 8, MARGIN, MARGIN - 2)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
-        self._heading = plain_label("RESULT", "heading")
-        self._grid.addWidget(self._heading, 0, 0, 1, 2)
-
-    def embed(self, embedded: bool) -> None:
-        self._heading.setHidden(embedded)
-        self._grid.setContentsMargins(
-            *(0, 8, 0, 0) if embedded else (MARGIN, 8, MARGIN, MARGIN - 2)
-        )
-        self.setStyleSheet("#readings { border: none; }" if embedded else "")
-
-    def show_readings(self, readings: Sequence[Reading]) -> None:
-        self.shown = readings
-        self.setVisible(bool(readings))
-        while len(self._rows) < len(readings):
-            name, value = plain_label(name="note", wrap=False), plain_label(name="reading")
-            name.setAlignment(Qt.AlignmentFlag.AlignTop)
-            value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
-            self._rows.append((name, value))
-            self._grid.addWidget(name, len(self._rows), 0)
-            self._grid.addWidget(value, len(self._rows), 1)
-        for row, labels in enumerate(self._rows):
-            for column, label in enumerate(labels):
-                label.setText(readings[row][column] if row < len(readings) else "")
-                label.setVisible(row < len(readings))

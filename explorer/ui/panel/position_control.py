@@ -4,14 +4,14 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from explorer.data.dates import typed_date
 from explorer.errors import DataError
 from explorer.models.settings import Hint
-from explorer.ui.panel.setting_control import SettingControl
+from explorer.ui.panel.setting_control import SettingControl, named_row
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
-from explorer.ui.widgets import Combo, Slider, TextBox, plain_label
+from explorer.ui.widgets import Combo, Slider, TextBox, plain_label, show_message
 
 # In pixels. A longer name is shortened, to leave room for the menu or box beside it.
 WIDEST_NAME = 110
@@ -86,13 +86,8 @@ class PositionControl(SettingControl):
 
     def _add_named(self, rows: QVBoxLayout, name: str, widget: QWidget) -> None:
         short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, WIDEST_NAME)
-        label = plain_label(short, name="note", wrap=False)
-        label.setMinimumWidth(WIDEST_NAME // 2)
-        row = QHBoxLayout()
+        row = named_row(plain_label(short, name="note", wrap=False), widget)
         row.setContentsMargins(0, 0, 0, 4)
-        row.setSpacing(8)
-        row.addWidget(label)
-        row.addWidget(widget, 1)
         rows.addLayout(row)
 
     def _set(self, index: int, value: float | str) -> None:
@@ -117,8 +112,7 @@ class PositionControl(SettingControl):
             try:
                 self._set(index, self._hint.dates[index].text(typed_date(box.text())))
             except DataError as error:
-                self.problem.setText(str(error))
-                self.problem.show()
+                show_message(self.problem, str(error))
 
 
 def _layout(hint: Hint) -> object:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from PySide6.QtWidgets import (
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -14,7 +15,20 @@ from PySide6.QtWidgets import (
 from explorer.errors import SettingError
 from explorer.models.settings import AUTO, Hint, Setting, Settings
 from explorer.ui.document import Document
-from explorer.ui.widgets import Slider, TextBox, plain_label, styled, tooltip
+from explorer.ui.widgets import Slider, TextBox, plain_label, show_message, styled, tooltip
+
+# In pixels. The name before a menu or a box gets at least this much room, so that most line up.
+NAME_WIDTH = 64
+
+
+def named_row(label: QLabel, field: QWidget) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(6)
+    grid.setColumnMinimumWidth(0, NAME_WIDTH)
+    grid.setColumnStretch(1, 1)
+    grid.addWidget(label, 0, 0)
+    grid.addWidget(field, 0, 1)
+    return grid
 
 
 def control_title(setting: Setting[Any]) -> str:
@@ -57,8 +71,7 @@ class SettingControl(QWidget):
         if self._shown != (value, hint, auto):
             self.problem.hide()
             self._shown = value, hint, auto
-            self.note.setText(hint.note)
-            self.note.setVisible(bool(hint.note))
+            show_message(self.note, hint.note)
             self.display(value, hint, auto)
 
     def commit(self, value: object) -> None:
@@ -66,8 +79,7 @@ class SettingControl(QWidget):
         try:
             self._document.set({self.setting.name: value})
         except SettingError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
+            show_message(self.problem, str(error))
         else:
             self.problem.hide()
 

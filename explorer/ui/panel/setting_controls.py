@@ -6,13 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QToolButton,
-)
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QToolButton
 
 from explorer.errors import DataError
 from explorer.models import settings as kinds
@@ -23,7 +17,7 @@ from explorer.ui.document import Document
 from explorer.ui.panel.comparison_control import ComparisonControl
 from explorer.ui.panel.model_control import ModelControl
 from explorer.ui.panel.position_control import PositionControl
-from explorer.ui.panel.setting_control import SettingControl
+from explorer.ui.panel.setting_control import SettingControl, named_row
 from explorer.ui.panel.slider_scale import SliderScale, typed_form
 from explorer.ui.widgets import Combo, plain_label, styled
 
@@ -75,11 +69,10 @@ class ChoiceControl(SettingControl):
     def build(self) -> None:
         self.combo, self.box = Combo(self.title), self.text_box()
         self.combo.activated.connect(self._choose)
-        row = QHBoxLayout()
-        if not (isinstance(self.setting, kinds.Choice) and self.setting.bare):
-            row.addWidget(plain_label(self.title, wrap=False))
-        row.addWidget(self.combo, 1)
-        self.rows.addLayout(row)
+        if isinstance(self.setting, kinds.Choice) and self.setting.bare:
+            self.rows.addWidget(self.combo)
+        else:
+            self.rows.addLayout(named_row(plain_label(self.title, wrap=False), self.combo))
         self.rows.addWidget(self.box)
         self._options: Mapping[str, str] = {}
 

@@ -12,7 +12,7 @@ from explorer.scene.scene import Scene
 from explorer.ui.table.cells_model import cells_view
 from explorer.ui.table.points_model import PREDICTED, TEST, PointsModel
 from explorer.ui.table.predictor import Predictor
-from explorer.ui.widgets import plain_label
+from explorer.ui.widgets import plain_label, show_message
 
 # With more columns than this, Test and Predicted go first, where they are seen without scrolling.
 COLUMNS_IN_VIEW = 3
@@ -73,7 +73,7 @@ class PointsTable(QWidget):
     def _size_columns(self) -> None:
         header, width = self.view.horizontalHeader(), len(self._model.columns)
         metrics = self.view.fontMetrics()
-        pad, narrowest = metrics.horizontalAdvance("00"), metrics.horizontalAdvance("-0.00000")
+        pad, narrowest = metrics.horizontalAdvance("000"), metrics.horizontalAdvance("-0.00000")
         all_in_view = self._model.columnCount() <= COLUMNS_IN_VIEW + 2
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         for index in range(self._model.columnCount()):
@@ -98,8 +98,7 @@ class PointsTable(QWidget):
         self.edited.emit(scene, name)
 
     def _refuse(self, message: str) -> None:
-        self.problem.setText(message)
-        self.problem.show()
+        show_message(self.problem, message)
 
     def _enable_delete(self) -> None:
         self.delete_button.setEnabled(not self.view.selectionModel().selection().isEmpty())

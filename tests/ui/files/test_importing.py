@@ -72,6 +72,15 @@ def test_a_typo_blocks_opening_until_its_column_is_left_out(qtbot, importer):
     assert preview.open_button.isEnabled()
 
 
+def test_a_word_among_numbers_points_to_the_box_for_gaps(qtbot, importer):
+    importer.open_text("a,b\n1,2\nn.v.,5\n7,8\n3,4")
+    preview = settle(qtbot, importer)
+    assert preview.missing.accessibleName() in preview.problem.text()
+    qtbot.keyClicks(preview.missing, "n.v.")
+    preview.missing.editingFinished.emit()
+    assert settle(qtbot, importer).open_button.isEnabled() and preview.problem.isHidden()
+
+
 def test_an_ambiguous_mark_is_settled_in_the_preview(qtbot, importer):
     importer.open_text("x;y\n1;1.250\n2;2.500")
     preview = settle(qtbot, importer)

@@ -81,6 +81,22 @@ def test_too_large_an_alpha_is_explained_and_a_button_fixes_it(drive):
     assert app.canvas.figure.notice is None
 
 
+def test_a_notice_does_not_repeat_its_button_and_can_still_be_dismissed(drive):
+    app = drive().type("alpha", "3")
+    card = app.canvas
+    assert card.remedy.text() == "Use α = 0.2" and card.banner.text.endswith("limit of 0.795.")
+    assert "α\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}3" in card.banner.text
+    QTest.mouseClick(card.viewport(), LEFT, pos=card.banner.close_button.center().toPoint())
+    assert app.rest().canvas.figure.notice is None
+
+
+def test_commas_in_the_listed_parameters_only_separate_them(drive):
+    app = drive(alpha=3.0, degree=2)
+    listed = dict(app.window.panel.readings.shown)["θ"]
+    assert any(10**4 < abs(each) < 10**7 for each in app.result["theta"])
+    assert listed.count(",") == listed.count(", ") > 0
+
+
 def test_the_auto_button_chooses_by_cross_validation(drive):
     app = drive("curve")
     app.press(app.editor("degree").auto)
