@@ -6,7 +6,7 @@ from explorer.data.dataset import Task
 from explorer.errors import ExplorerError
 from explorer.models.regression.fit import RegressionFit
 from explorer.models.regression.setup import LOSS
-from explorer.notation import number
+from explorer.notation import counted, number
 from explorer.numerics.optimise.costs import sigmoid
 from explorer.plots.evaluation.loss import LOSSES, margins_of
 from explorer.plots.figure import Axis, Figure, Ink, Line, Mark, Text
@@ -34,8 +34,8 @@ def draw(frame: Frame) -> Figure:
     margins = margins_of(fit, frame.at, None)
     h, costs = sigmoid(np.where(data.y == 1, margins, -margins)), loss(margins)
     marks += data_points(data, h, np.minimum(costs, TOP))
-    if above := np.count_nonzero(costs > TOP):
-        words = f"{above:,} higher than {number(TOP)}, drawn at the top"
+    if above := int(np.count_nonzero(costs > TOP)):
+        words = f"{counted(above, 'point')} above {number(TOP)}, drawn at {number(TOP)}"
         marks.append(Text(0.5, TOP, words, anchor=(0.5, 0.5), colour=Ink.MUTED))
     x_axis = Axis("h, the predicted probability that y = 1", (-0.04, 1.04))
     return Figure(marks, x_axis, Axis(f"{name} loss", (-0.05 * TOP, 1.15 * TOP)), grid=True)

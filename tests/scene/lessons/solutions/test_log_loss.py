@@ -27,4 +27,6 @@ def test_the_log_loss_rescues_the_start_at_which_the_squared_error_stalls():
 
 
 def test_the_stated_prices_are_the_log_loss():
-    assert loss_of_a_pass("log", [0.99, 0.5, 0.01]) == pytest.approx([0.01, 0.69, 4.6], rel=0.01)
+    prices = loss_of_a_pass("log", [0.99, 0.5, 0.01, 0.0001])
+    assert prices == pytest.approx([0.01, 0.69, 4.6, 9.2], rel=0.01)
+    assert loss_of_a_pass("squared", [0.01, 0.0001]) == pytest.approx(0.5, abs=0.01)

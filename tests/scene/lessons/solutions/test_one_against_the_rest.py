@@ -34,3 +34,7 @@ ANSWERS = {
 def test_the_stated_probabilities_are_the_classifiers_own():
     scene = worked("one-against-the-rest", 3)
     assert all(h < 0.5 and f"{h:.2f}" in scene.step.text for h in probabilities(scene))
+
+
+def test_the_stated_mistakes_are_the_classifiers_own():
+    assert mistakes(worked("one-against-the-rest", 2)).tolist() == [10, 17, 7]

@@ -5,21 +5,22 @@ from tests.scene.lessons.student import choose, facts, fitted, worked
 
 SOLUTIONS = {
     2: [choose(lambda_=0.001)],
-    3: [choose(lambda_=1e9)],
-    4: [choose(lambda_=1000)],
-    5: [choose(lambda_="auto")],
+    4: [choose(lambda_=1e9)],
+    5: [choose(lambda_=1000)],
+    6: [choose(lambda_="auto")],
 }
-ANSWERS = {6: lambda scene: 1 - 0.3 * facts(scene)["lambda"] / facts(scene)["rows"]}
+ANSWERS = {7: lambda scene: 1 - 0.3 * facts(scene)["lambda"] / facts(scene)["rows"]}
 
 
-def test_a_small_penalty_brings_every_parameter_below_4():
-    assert np.abs(facts(worked("regularisation", 2))["theta_scaled"]).max() < 4
+def test_a_small_penalty_takes_the_largest_parameter_from_850_to_3():
+    before, after = (np.abs(facts(worked("regularisation", n))["theta_scaled"]) for n in (1, 3))
+    assert (round(before.max(), -1), round(after.max()), after.argmax()) == (850, 3, 1)
 
 
 def test_an_enormous_penalty_leaves_the_mean():
-    fit = fitted(worked("regularisation", 3))
+    fit = fitted(worked("regularisation", 4))
     assert fit.predict(fit.data.X) == pytest.approx(fit.data.y.mean(), abs=1e-6)
 
 
 def test_validation_picks_the_stated_penalty():
-    assert facts(worked("regularisation", 5))["lambda"] == pytest.approx(0.1)
+    assert facts(worked("regularisation", 6))["lambda"] == pytest.approx(0.1)

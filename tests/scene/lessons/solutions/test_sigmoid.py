@@ -29,3 +29,7 @@ def test_a_far_pass_moves_the_line_but_not_the_sigmoid():
     without = crossing(choose(model="logistic")(before), 0)
     assert crossing(worked("sigmoid", 3), 0) == pytest.approx(without, abs=0.01)
     assert probability(worked("sigmoid", 3), 4.5) == pytest.approx(0.88, abs=0.005)
+
+
+def test_the_best_fit_gets_11_students_right():
+    assert facts(worked("sigmoid", 3))["accuracy"] == pytest.approx(11 / 13)
