@@ -178,7 +178,7 @@ def test_a_saved_comparison_opens_and_exports_with_finished_fits(qapp, tmp_path)
     scene = checked(scene_file.load(saved))
     assert (scene.plots[0], scene.settings[COMPARE]) == ("compare", ("model=logistic,svm",))
     assert main(["export", str(saved), "-o", str(picture)]) == 0
-    text = picture.read_text()
+    text = picture.read_text("utf-8")
     assert "Logistic regression" in text and "Support vector machine" in text
     assert text.count("accuracy") == 2 and PENDING not in text
 
