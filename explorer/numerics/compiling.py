@@ -48,9 +48,11 @@ class _Twofold:
         return self._for_arrays(*arguments)
 
 
-@lru_cache(maxsize=4096)
+_batch = lru_cache(maxsize=4096)(np.arange)
+
+
 def _batches(n: int) -> list[Indices]:
-    return [np.arange(first, min(first + MOST_AT_ONCE, n)) for first in range(0, n, MOST_AT_ONCE)]
+    return [_batch(first, min(first + MOST_AT_ONCE, n)) for first in range(0, n, MOST_AT_ONCE)]
 
 
 def interpreting() -> bool:
