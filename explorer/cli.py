@@ -29,7 +29,13 @@ from explorer.scene.comparison import COMPARE, is_side_by_side
 from explorer.scene.formats.overwriting import check_not_data, data_beside
 from explorer.scene.lessons.course import lesson_names
 from explorer.scene.scene import Scene
-from explorer.scene.sources import UndecidedFile, is_scene_file, open_source, source_file
+from explorer.scene.sources import (
+    UndecidedFile,
+    check_readable,
+    is_scene_file,
+    open_source,
+    source_file,
+)
 from explorer.ui import launch
 from explorer.ui.system import check_drawing
 
@@ -59,14 +65,18 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _window(arguments: argparse.Namespace) -> int:
     source, instant = arguments.source, arguments.speed == "instant"
+    # The preview reads the file again, which a pipe does not allow.
+    can_preview = source and Path(source).is_file() and not is_scene_file(source)
 
     def with_words(scene: Scene) -> Scene:
         return _with_words(scene, scene.plots[0], arguments)
 
     try:
         scene = _scene(arguments)
+        if can_preview:
+            check_readable(scene)
     except Undecided:
-        if not Path(source).is_file():  # a pipe cannot be read a second time
+        if not can_preview:
             raise
         path, meanwhile = Path(source).absolute(), open_source(None)
         with_words(meanwhile)  # so that a malformed note is refused before the window opens

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from explorer.data import builtin
 from explorer.data.dataset import Task
-from explorer.data.readers.options import AUTOMATIC, ReadOptions
+from explorer.data.readers.options import AUTOMATIC, ReadOptions, Undecided
 from explorer.data.table import Table, blank
 from explorer.errors import DataError, SettingError
 from explorer.models.catalogue import (
@@ -89,6 +89,17 @@ def _read(path: str, settings: Settings, reading: ReadOptions) -> Scene:
     scene = scene_of(read.settled(), settings)
     check_decided(read, scene.model.task, settings[X_COLUMNS], settings[Y_COLUMN], settings[SKIP])
     return scene
+
+
+def check_readable(scene: Scene) -> None:
+    """Raise `Undecided` if a chosen column has a cell that the preview could help to read."""
+    from explorer.data.column_choice import named_choice
+
+    if errors := {column.error for column in scene.table.columns if column.error}:
+        settings = scene.settings
+        choice = named_choice(scene.table, settings[X_COLUMNS], settings[Y_COLUMN], settings[SKIP])
+        if (problem := choice.problem()) in errors:
+            raise Undecided(problem)
 
 
 def _without_source(settings: Settings) -> Scene:

@@ -67,7 +67,7 @@ class Preview(QDialog):
         self.view = cells_view(self._cells, "The first rows")
         self.summary, self.problem = plain_label(name="note"), plain_label(name="problem")
         kinds = QDialogButtonBox.StandardButton
-        self._buttons = QDialogButtonBox(kinds.Open | kinds.Cancel)
+        self._buttons = QDialogButtonBox(kinds.Open | kinds.Cancel, self)
         self.open_button = self._buttons.button(kinds.Open)
         self._arrange()
         for box in self.y_box, *self.options.values():

@@ -16,3 +16,12 @@ def test_a_title_survives_the_question_of_which_column_is_y(drive, qtbot, tmp_pa
     qtbot.mouseClick(files.importer.preview.open_button, Qt.MouseButton.LeftButton)
     assert app.rest().result["settings"]["y"] == "sales"
     assert app.window.cards[0].figure.title == "Sales"
+
+
+def test_a_word_among_a_chosen_column_s_numbers_opens_the_preview(tmp_path, monkeypatch):
+    told, path = [], tmp_path / "pumps.csv"
+    path.write_text("speed,heat,power\n1,2,3.5\n2,n.v.,5\n3,8,9.1\n4,1,2\n5,3,7\n")
+    monkeypatch.setattr("explorer.cli.launch", lambda scene, **keywords: told.append(keywords))
+    for flags in [], ["--x", "speed"], ["--missing", "n.v."]:
+        assert main([str(path), *flags]) == 0
+    assert ["pending" in each for each in told] == [True, False, False]

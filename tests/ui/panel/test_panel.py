@@ -8,7 +8,7 @@ from explorer.models.catalogue import MODELS
 from explorer.models.fitting import fit_table
 from explorer.models.summary import summarise
 from explorer.plots.catalogue import PLOTS
-from tests.driver import LEFT
+from tests.driver import LEFT, drawn_scene
 
 
 def visible_settings(app):
@@ -91,10 +91,11 @@ def test_a_notice_does_not_repeat_its_button_and_can_still_be_dismissed(drive):
 
 
 def test_commas_in_the_listed_parameters_only_separate_them(drive):
-    app = drive(alpha=3.0, degree=2)
+    x, theta = np.linspace(-1, 1, 9), [20_000, 30_000, -40_000, 50_000, 60_000]
+    points = np.c_[x, np.polyval(theta[::-1], x), 0 * x]
+    app = drive(drawn_scene(points, model="linear", optimizer="normal", degree=4))
     listed = dict(app.window.panel.readings.shown)["θ"]
-    assert any(10**4 < abs(each) < 10**7 for each in app.result["theta"])
-    assert listed.count(",") == listed.count(", ") > 0
+    assert listed == "20000,  30000,  −40000,  50000,  60000"
 
 
 def test_the_auto_button_chooses_by_cross_validation(drive):
