@@ -20,6 +20,7 @@ from explorer.ui.lessons.gallery import Gallery
 from explorer.ui.lessons.page import LessonPage
 from explorer.ui.lessons.progress import LessonProgress
 from explorer.ui.style import Style
+from explorer.ui.widgets import finish_typing
 
 
 class Lessons(QWidget):
@@ -43,6 +44,10 @@ class Lessons(QWidget):
         self._stack.addWidget(self.page)
         self._reader.reported.connect(self._receive)
         self.gallery.chosen.connect(self._choose)
+        # These take no focus, so a box that is being typed in would outlast its step.
+        self.page.steps.chosen.connect(lambda: finish_typing(self.window()))
+        for button in self.page.back, self.page.again, self.page.next, self.page.gallery:
+            button.clicked.connect(lambda: finish_typing(self.window()))
         self.page.gallery.clicked.connect(self._browse)
         self.page.whole_app.clicked.connect(self._toggle_whole_app)
         self.page.steps.chosen.connect(document.go_to_step)

@@ -5,7 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from explorer.plots.catalogue import checked
 from explorer.scene.formats import scene_file
+from explorer.scene.lessons.course import load_lesson
+from explorer.scene.lessons.steps import at_step
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -57,3 +60,11 @@ def test_quitting_takes_a_title(qtbot, drive, tmp_path, active):
     app.window.close()
     [draft] = (tmp_path / "unsaved").glob("*.mlscene")
     assert "Rent" in draft.read_text("utf-8")
+
+
+@pytest.mark.parametrize("button", ["next", "back", "again"])
+def test_a_box_over_a_title_does_not_follow_the_student_to_another_step(drive, button):
+    app = drive(at_step(checked(load_lesson("decision-boundary")), 2))
+    box = start_typing(app, Key.Key_F2, "Rent")
+    app.press(getattr(app.window.lessons.page, button))
+    assert app.scene.work.at != 2 and not box.isVisible()
