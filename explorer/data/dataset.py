@@ -135,6 +135,12 @@ def select(table: Table, task: Task, selection: Selection = DEFAULTS) -> Dataset
     return split(data, target, task, held)
 
 
+def gap_notes(skipped: int) -> list[str]:
+    """The window's note on rows with gaps. A summary gives their count as `skipped_rows`."""
+    rows = counted(skipped, "row")
+    return [f"{rows} left out: a chosen column has no value there."] if skipped else []
+
+
 def _unseen_notes(encoding: Encoding, columns: list[Column], test: Indices) -> Iterator[str]:
     for _, column, new in encoding.unseen(columns, test):
         example = column.label(column.values[test[new.argmax()]])

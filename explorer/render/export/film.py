@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from explorer.arrays import Array
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit, Progress
 from explorer.numerics.run import Status
@@ -19,6 +20,7 @@ from explorer.plots.shared_axes import on_shared_axes
 from explorer.plots.switches import unused_labels
 from explorer.render.export.job import GuiCall
 from explorer.render.export.offscreen import Offscreen, Snapshot, with_fit, with_study
+from explorer.render.export.options import Size
 from explorer.render.export.sweep import Stop
 from explorer.scene.changes import change
 from explorer.scene.scene import Scene
@@ -61,6 +63,12 @@ def film(offscreen: Offscreen, snapshot: Snapshot) -> Generator[Steps, None, lis
 
 def painting(index: int, shots: Sequence[Shot]) -> Progress:
     return Progress(f"Painting frame {index + 1} of {len(shots)}", index / len(shots))
+
+
+def pixels_of(offscreen: Offscreen, shot: Shot, size: Size) -> Generator[Steps, None, Array]:
+    """Paint one frame. A pixel is the number 0xRRGGBB."""
+    yield from offscreen.set_up(shot.snapshot, size[0] / shot.snapshot.page.width(), TIME_BUDGET)
+    return np.concatenate(list(offscreen.bands(size)))
 
 
 def title_of(offscreen: Offscreen, shown: Shot) -> str:
@@ -130,8 +138,8 @@ def _aligned(
         figures.append(offscreen.view.figure)
     frames = [each.frame for each in snapshots]
     # A run that diverged would stretch the axes until nothing could be seen of the others.
-    sound = [figure for figure, frame in zip(figures, frames, strict=True) if _is_sound(frame)]
-    plot, frames = on_shared_axes(plot, frames, sound or figures)
+    usable = [each for each, frame in zip(figures, frames, strict=True) if _has_usable_fit(frame)]
+    plot, frames = on_shared_axes(plot, frames, usable or figures)
     unused = unused_labels(figures)
     return [
         replace(snapshot, plot=plot, frame=frame, room=room, unused=unused)
@@ -139,5 +147,5 @@ def _aligned(
     ]
 
 
-def _is_sound(frame: Frame) -> bool:
+def _has_usable_fit(frame: Frame) -> bool:
     return isinstance(frame.result, Fit) and frame.result.outcome.status is not Status.DIVERGED

@@ -5,15 +5,13 @@ every frame in memory and cannot be cancelled while it writes. At 2400×1800 tha
 the app's peak memory, and the excess grows with the number of pixels.
 """
 
-from collections.abc import Generator
-
 import numpy as np
 from PIL import GifImagePlugin, Image
 
 from explorer.arrays import Array
 from explorer.models.fit import Progress
-from explorer.render.export.film import TIME_BUDGET, Shot, film, painting
-from explorer.render.export.job import Encoding, GuiCall
+from explorer.render.export.film import film, painting, pixels_of
+from explorer.render.export.job import Encoding
 from explorer.render.export.offscreen import Offscreen, Snapshot, channels
 from explorer.render.export.options import Size
 from explorer.render.theme import Theme
@@ -25,15 +23,10 @@ DO_NOT_DISPOSE = 1  # the GIF disposal method that leaves a frame in place under
 
 def encode(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
     shots = yield from film(offscreen, snapshot)
-
-    def paint(shot: Shot, size: Size) -> Generator[Progress | GuiCall, None, Array]:
-        yield from offscreen.set_up(shot.snapshot, size[0] / snapshot.page.width(), TIME_BUDGET)
-        return np.concatenate(list(offscreen.bands(size)))
-
-    samples, page = [], snapshot.page.toSize()
+    samples, page = [], (round(snapshot.page.width()), round(snapshot.page.height()))
     for index in np.unique(np.linspace(0, len(shots) - 1, SAMPLES, dtype=int)):
         yield Progress("Choosing colours", 0)
-        samples.append((yield from paint(shots[index], (page.width(), page.height()))))
+        samples.append((yield from pixels_of(offscreen, shots[index], page)))
     palette = Palette(np.concatenate(samples), snapshot.theme)
     screen = Image.new("P", size)
     screen.putpalette(palette.entries.tobytes() + bytes(3 * (256 - len(palette.entries))))
@@ -41,7 +34,7 @@ def encode(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
     before = np.full(size[::-1], TRANSPARENT, np.uint8)
     for index, shot in enumerate(shots):
         yield painting(index, shots)
-        now = palette.nearest((yield from paint(shot, size)))
+        now = palette.nearest((yield from pixels_of(offscreen, shot, size)))
         yield _frame(now, before, shot.milliseconds)
         before = now
     yield b";"  # the trailer that ends a GIF

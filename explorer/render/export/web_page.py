@@ -9,11 +9,10 @@ import io
 from importlib.resources import files
 from string import Template
 
-import numpy as np
 from PIL import Image, ImageOps
 
 from explorer.plots.figure import Ink
-from explorer.render.export.film import TIME_BUDGET, Shot, film, painting, title_of
+from explorer.render.export.film import Shot, film, painting, pixels_of, title_of
 from explorer.render.export.job import Encoding
 from explorer.render.export.offscreen import Offscreen, Snapshot, channels
 from explorer.render.export.options import SCREEN_DPI, Size
@@ -32,8 +31,7 @@ def encode(offscreen: Offscreen, snapshot: Snapshot, size: Size) -> Encoding:
     images, grade = [], 0
     for index, shot in enumerate(shots):
         yield painting(index, shots)
-        yield from offscreen.set_up(shot.snapshot, size[0] / snapshot.page.width(), TIME_BUDGET)
-        picture = Image.fromarray(channels(np.concatenate(list(offscreen.bands(size)))))
+        picture = Image.fromarray(channels((yield from pixels_of(offscreen, shot, size))))
         content, grade = _compressed(picture, grade)  # the frame before was much alike
         images.append(_image(content, shot, offscreen.view.figure.title, size, index == 0))
     yield _page(snapshot, shots, title_of(offscreen, shots[-1]), images).encode(errors="replace")

@@ -29,7 +29,7 @@ from explorer.ui.document import Document
 TITLE, X_LABEL, Y_LABEL = LABELS
 NAMES = {TITLE: "title", X_LABEL: "x label", Y_LABEL: "y label"}
 EDITOR_WIDTH, EDITOR_HEIGHT = 300.0, 28.0
-TIP_REACH = 7.0  # how near to an arrow's head the pointer can take hold of it, in pixels
+TIP_REACH = 7.0  # how near to an arrow's head the pointer can drag it, in pixels
 
 
 class Annotating(QObject):
@@ -70,7 +70,7 @@ class Annotating(QObject):
     # What is on the card
 
     @property
-    def _words(self) -> Annotations:
+    def _annotations(self) -> Annotations:
         card = self._card
         plot = card.drawn.plot if card.drawn else card.plot
         return annotations_for(self._document.scene.annotations, plot.name, card.figure.own_labels)
@@ -83,7 +83,7 @@ class Annotating(QObject):
     @property
     def _takes_notes(self) -> bool:
         figure = self._card.figure
-        return bool(figure.x) and not figure.z and len(self._words.notes) < MOST_NOTES
+        return bool(figure.x) and not figure.z and len(self._annotations.notes) < MOST_NOTES
 
     def _label_boxes(self) -> dict[str, QRectF]:
         card = self._card
@@ -95,7 +95,7 @@ class Annotating(QObject):
 
     def _note_at(self, place: QPointF) -> tuple[int, str] | None:
         """The index of the note at this place, and which of its places the pointer would move."""
-        arrows = self._axes.arrows[: len(self._words.notes)]
+        arrows = self._axes.arrows[: len(self._annotations.notes)]
         for index, arrow in reversed(list(enumerate(arrows))):
             if arrow and arrow.box.contains(place):
                 return index, "at"
@@ -106,7 +106,11 @@ class Annotating(QObject):
     # The menu and the keys
 
     def _fill_menu(self, menu: QMenu) -> None:
-        figure, words, settings = self._card.figure, self._words, self._document.scene.settings
+        figure, words, settings = (
+            self._card.figure,
+            self._annotations,
+            self._document.scene.settings,
+        )
         labels, shown = self._labels_menu, self._show_menu
         for submenu in labels, shown:
             submenu.clear()
@@ -164,14 +168,14 @@ class Annotating(QObject):
         elif primary and (key := self._label_at(place)):
             self._edit_label(key)
         elif (found := self._note_at(place)) and primary:
-            self._take_hold(*found, place)
+            self._start_drag(*found, place)
         elif found and button == Qt.MouseButton.RightButton:
             self._change_note(found[0], "remove a note", text="")
         else:
             return False
         return True
 
-    def _take_hold(self, index: int, part: str, start: QPointF) -> None:
+    def _start_drag(self, index: int, part: str, start: QPointF) -> None:
         arrow = self._axes.arrows[index]
         assert arrow
         held = arrow.tip if part == "tip" else arrow.box.center()
@@ -228,10 +232,9 @@ class Annotating(QObject):
     # Edits
 
     def _edit_label(self, key: str) -> None:
-        card, words = self._card, self._words
-        figure = card.figure
-        shown = {TITLE: figure.title, X_LABEL: figure.x and figure.x.label}
-        text = MathText.of(shown.get(key, figure.y and figure.y.label) or "")
+        card, words = self._card, self._annotations
+        axis = card.figure.x if key == X_LABEL else card.figure.y
+        text = MathText.of(card.figure.title if key == TITLE else axis.label if axis else "")
         box = card.title_box if key == TITLE else self._label_boxes().get(key, card.page)
 
         def entered(new: str) -> None:
@@ -242,7 +245,7 @@ class Annotating(QObject):
         self._open_editor(NAMES[key].capitalize(), text, box.center(), entered)
 
     def _write_note(self, place: QPointF) -> None:
-        words, tip = self._words, self._axes.value_at(place)
+        words, tip = self._annotations, self._axes.value_at(place)
 
         def entered(text: str) -> None:
             if text and tip:
@@ -254,12 +257,12 @@ class Annotating(QObject):
         def entered(text: str) -> None:
             self._change_note(index, "edit a note" if text else "remove a note", text=text)
 
-        for note in self._words.notes[index : index + 1]:
+        for note in self._annotations.notes[index : index + 1]:
             self._open_editor("Note", note.text, box.center(), entered)
 
     def _change_note(self, index: int, name: str, **changes: Any) -> None:
         """A note with no text is removed."""
-        words = self._words
+        words = self._annotations
         notes = (replace(n, **changes) if i == index else n for i, n in enumerate(words.notes))
         self._store(replace(words, notes=tuple(note for note in notes if note.text)), name)
 

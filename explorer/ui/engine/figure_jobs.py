@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
-from explorer.data.dataset import Dataset
+from explorer.data.dataset import gap_notes
 from explorer.errors import ExplorerError
 from explorer.models.evaluation.advice import (
     Caution,
@@ -17,7 +17,6 @@ from explorer.models.evaluation.advice import (
 from explorer.models.fit import Fit, Reading
 from explorer.models.fitting import make_problem
 from explorer.models.settings import Hint
-from explorer.notation import counted
 from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.compose import compose
 from explorer.plots.figure import Figure, Notice
@@ -83,21 +82,15 @@ def describe(frame: Frame) -> Description:
         formulas = scene.model.formulas(fit.settings, fit.data)
         hints |= decision_hints(fit.data, fit, frame.at)
         caution = accuracy_caution(fit, scene.model.settings)
-        notes = *_gap_notes(fit.data), *fit.notes()
+        notes = *gap_notes(fit.data.skipped), *fit.notes()
         return Description(readings, _fit_hints(fit) | hints, formulas, notes, caution)
     with suppress(ExplorerError):
         explicit = [each for each in scene.model.settings if not scene.settings.is_auto(each)]
         data = make_problem(scene.table, scene.settings).data
         formulas = scene.model.formulas(scene.settings.only(explicit), data)
-        notes = *_gap_notes(data), *data.notes
+        notes = *gap_notes(data.skipped), *data.notes
         return Description((), hints | decision_hints(data, None), formulas, notes)
     return Description((), hints)
-
-
-def _gap_notes(data: Dataset) -> list[str]:
-    """A summary gives this count as `skipped_rows`, so it is not among the fit's own notes."""
-    rows = counted(data.skipped, "row")
-    return [f"{rows} left out: a chosen column has no value there."] if data.skipped else []
 
 
 def draw(plot: Plot, frame: Frame, study_result: Callable[[StudyRequest], Any]) -> Drawn:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtCore import QMimeData, QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
@@ -198,8 +198,12 @@ class Files(QObject):
             self._remember(path)
 
     def folder(self) -> Path:
-        """Where a file dialog opens: the folder that was used last."""
-        return next((Path(name).parent for name in self._recent()), Path.cwd())
+        """Where a file dialog opens: the folder that was used last, or at first Documents."""
+        documents = QStandardPaths.standardLocations(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        folders = *(Path(name).parent for name in self._recent()), *map(Path, documents)
+        return next(filter(Path.is_dir, folders), Path.cwd())
 
     def _pending_file(self, then: Callable[[], object] | None) -> PendingFile:
         origin, scene = self._document.origin, self._document.scene

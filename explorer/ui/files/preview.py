@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.data.column_choice import ColumnChoice, doubt_about_y, usual_choice
+from explorer.data.dataset import gap_notes
 from explorer.data.readers.options import AUTOMATIC, ReadOptions, ReadResult, gap_marks
 from explorer.data.roles import Role, in_role, possible_roles, role_of
 from explorer.data.table import Table
@@ -70,6 +71,8 @@ class Preview(QDialog):
         self._buttons = QDialogButtonBox(kinds.Open | kinds.Cancel, self)
         self.open_button = self._buttons.button(kinds.Open)
         self._arrange()
+        self.open_button.setDefault(True)
+        self.y_box.setFocus()
         for box in self.y_box, *self.options.values():
             box.setPlaceholderText("Choose…")
         for box in self.options.values():
@@ -222,13 +225,11 @@ class Preview(QDialog):
     def _check(self) -> None:
         choice, result = self.choice, self._result
         table, gaps = choice.table, int(np.count_nonzero(choice.gaps()))
-        lines = [f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'column')} in x."]
-        if gaps:
-            lines.append(f"{counted(gaps, 'row')} left out: a chosen column has no value there.")
+        size = f"{counted(len(table) - gaps, 'point')}, {counted(len(choice.x), 'column')} in x."
         notes = choice.notes()
         if len(notes) > NOTES_SHOWN:
             notes[NOTES_SHOWN - 1 :] = [f"There are {len(notes) - NOTES_SHOWN + 1:,} more notes."]
-        self.summary.setText("\n".join([" ".join(lines), *notes]))
+        self.summary.setText("\n".join([" ".join([size, *gap_notes(gaps)]), *notes]))
         questions = [each.question for each in result.questions]
         problem = questions[0] if questions else self._doubt or choice.problem()
         # A question about dates is asked without the flag that answers it on the command line.

@@ -62,15 +62,13 @@ class PositionControl(SettingControl):
         for index, (name, values) in self._hint.menus.items():
             menu = self.menus[index] = Combo(name)
             menu.addItems(values)
-            menu.setProperty("column", index)
-            menu.activated.connect(self._choose)
+            menu.activated.connect(partial(self._choose, index))
             self._add_named(rows, name, menu)
         for index, (name, _, _) in self._hint.spans.items():
             if index in self._hint.dates:
                 box = self.boxes[index] = TextBox()
                 box.setAccessibleName(name)
-                box.setProperty("column", index)
-                box.editingFinished.connect(self._type)
+                box.editingFinished.connect(partial(self._type, index, box))
                 self._add_named(rows, name, box)
             else:
                 self._labels[index] = plain_label(name="note")
@@ -79,8 +77,7 @@ class PositionControl(SettingControl):
             stops = self._scale(index).stops
             slider.setRange(0, stops)
             slider.setSingleStep(stops // 50)
-            slider.setProperty("column", index)
-            slider.valueChanged.connect(self._slide)
+            slider.valueChanged.connect(partial(self._slide, index))
             rows.addWidget(slider)
         old.hide()  # which ends any drag of one of its sliders
 
@@ -94,19 +91,15 @@ class PositionControl(SettingControl):
         self._values[index] = value
         self.commit(self._values)
 
-    def _choose(self, item: int) -> None:
-        index = self.sender().property("column")
+    def _choose(self, index: int, item: int) -> None:
         self._set(index, self._hint.menus[index][1][item])
 
-    def _slide(self, position: int) -> None:
-        index = self.sender().property("column")
+    def _slide(self, index: int, position: int) -> None:
         value = self._scale(index).value(position)
         dates = self._hint.dates.get(index)
         self._document.drag(partial(self._set, index, dates.text(value) if dates else value))
 
-    def _type(self) -> None:
-        index = self.sender().property("column")
-        box = self.boxes[index]
+    def _type(self, index: int, box: TextBox) -> None:
         if box.isModified():
             box.setModified(False)
             try:

@@ -1,5 +1,7 @@
 """The table of a scene's points, in which values can be typed."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -46,7 +48,7 @@ class PointsTable(QWidget):
         layout.addLayout(buttons)
         layout.addWidget(self.predictor)
         self._model.edited.connect(self._pass_on)
-        self._model.refused.connect(self._refuse)
+        self._model.refused.connect(partial(show_message, self.problem))
         self._model.modelReset.connect(self._size_columns)
         self.view.selectionModel().selectionChanged.connect(self._enable_delete)
         self.add_button.clicked.connect(self._add)
@@ -96,9 +98,6 @@ class PointsTable(QWidget):
     def _pass_on(self, scene: Scene, name: str) -> None:
         self.problem.hide()
         self.edited.emit(scene, name)
-
-    def _refuse(self, message: str) -> None:
-        show_message(self.problem, message)
 
     def _enable_delete(self) -> None:
         self.delete_button.setEnabled(not self.view.selectionModel().selection().isEmpty())

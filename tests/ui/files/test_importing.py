@@ -76,8 +76,9 @@ def test_a_word_among_numbers_points_to_the_box_for_gaps(qtbot, importer):
     importer.open_text("a,b\n1,2\nn.v.,5\n7,8\n3,4")
     preview = settle(qtbot, importer)
     assert preview.missing.accessibleName() in preview.problem.text()
+    assert preview.focusWidget() is preview.y_box and preview.open_button.isDefault()
     qtbot.keyClicks(preview.missing, "n.v.")
-    preview.missing.editingFinished.emit()
+    qtbot.keyClick(preview.missing, Qt.Key.Key_Return)
     assert settle(qtbot, importer).open_button.isEnabled() and preview.problem.isHidden()
 
 
