@@ -131,9 +131,12 @@ def draw(frame: Frame) -> Figure:
 
 
 def _readout(frame: Frame, canvas: CanvasSlice, x: float, y: float) -> str:
-    """The fit's own numbers for the training point under the pointer, or else the prediction."""
-    fit = frame.fit
-    if fit.row_titles and (hovered := fit.data.rows == frame.focus.row).any():
+    """The fit's own numbers for the training point under the pointer, or else the prediction.
+
+    A lesson's step leaves those numbers out, unless it shows the run that finds them.
+    """
+    fit, detailed = frame.fit, frame.guide is None or frame.guide.shows("timeline")
+    if detailed and fit.row_titles and (hovered := fit.data.rows == frame.focus.row).any():
         values = zip(fit.row_titles, fit.row_values(frame.at)[hovered][0], strict=True)
         return "    ".join(f"{name} = {number(value, 3)}" for name, value in values)
     return _prediction(frame, canvas, x, y)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from explorer.render.axes import Axes
+from explorer.scene.edits import pick_row
 from explorer.scene.scene import Box
 from explorer.ui.canvas.card import Card
 from explorer.ui.canvas.gestures import Follow, Press, ToolState
@@ -101,7 +102,10 @@ class Pointer(QObject):
     def _editing(
         self, place: QPointF, canvas: LiveCanvas | None, axes: Axes, secondary: bool
     ) -> Callable[[QPointF], None] | None:
-        """Begin to set what the plot lets one pick at this place, or else to use the tool."""
+        """Begin to set what the plot lets one pick at this place, or else to use the tool.
+
+        A plot with no tools still lets one choose a point by clicking it.
+        """
         card, document, drawn = self._card, self._document, self._card.drawn
         value = axes.value_at(place)
         if drawn is None or value is None or drawn.frame.scene.layout != document.scene.layout:
@@ -129,6 +133,8 @@ class Pointer(QObject):
             brushing = tool.radius > 0
             if tool.repeats:
                 self._repeats.start()
+        elif not secondary and (row := axes.row_at(place)) is not None:
+            document.look(picked=pick_row(document.scene, row).view.picked)
         if follow is None:
             return None
 

@@ -45,7 +45,9 @@ class Choices(QWidget):
 
     def __init__(self, choices: Sequence[str], drawings: Drawings, style: Style) -> None:
         super().__init__()
-        self.buttons = [_Choice(LessonText(style, text, drawings)) for text in choices]
+        self.buttons = [
+            _Choice(LessonText(style, text, drawings, centres_formulas=False)) for text in choices
+        ]
         column = QVBoxLayout(self)
         column.setSpacing(6)
         column.setContentsMargins(0, 0, 0, 0)

@@ -27,6 +27,7 @@ class Guidance(QObject):
         window.appearance.changed.connect(self._highlight)
         window.scheduler.shown.connect(self._highlight)
         window.solver.playback_changed.connect(self._skip_hidden_run)
+        window.panel.scroller.verticalScrollBar().rangeChanged.connect(self._keep_in_sight)
 
     def follow(self) -> None:
         window = self._window
@@ -71,6 +72,12 @@ class Guidance(QObject):
         if target and target is not self.highlight.target and panel.scroller.isAncestorOf(target):
             panel.reveal([target])
         self.highlight.shine_on(target)
+
+    def _keep_in_sight(self) -> None:
+        """The results may grow over the outlined control. One that was scrolled away stays away."""
+        panel, target = self._window.panel, self.highlight.target
+        if target and panel.scroller.isAncestorOf(target) and not target.visibleRegion().isEmpty():
+            panel.reveal([target])
 
     def _widget(self, name: str) -> QWidget | None:
         """The control of a setting, or a part of the window."""

@@ -76,10 +76,16 @@ class LessonText(QWidget):
     pointed = Signal(str)  # the symbol under the pointer, or an empty string
 
     def __init__(
-        self, style: Style, text: str = "", drawings: Drawings | None = None, ink: Ink = Ink.TEXT
+        self,
+        style: Style,
+        text: str = "",
+        drawings: Drawings | None = None,
+        ink: Ink = Ink.TEXT,
+        *,
+        centres_formulas: bool = True,  # those that are on a line of their own
     ) -> None:
         super().__init__()
-        self._style, self._ink = style, ink
+        self._style, self._ink, self._centres_formulas = style, ink, centres_formulas
         self._hovered: Spot | None = None
         self.setMouseTracking(True)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -212,7 +218,7 @@ class LessonText(QWidget):
         paragraph.setTextOption(option)
         paragraph.setCacheEnabled(True)
         paragraph.setFormats(ranges)
-        if source in self._renderers:  # a formula on a line of its own is centred
+        if self._centres_formulas and source in self._renderers:
             alone = formulas[0].box
             alone.moveLeft((width - alone.width()) / 2)
         return paragraph, formulas, marked

@@ -16,3 +16,17 @@ def test_finish_ends_the_course_and_keeps_the_learners_points(drive):
     assert button.text() == "Finish"
     app.press(button)
     assert app.scene.lesson is None and app.scene.table is scene.table
+
+
+def test_the_outlined_control_stays_in_sight_when_the_results_grow(qtbot, drive):
+    window = drive(at_step(worked("your-own-points", 4), 4)).rest().window
+    target, readings = window.guidance.highlight.target, window.panel.readings
+
+    def in_sight():
+        return target.visibleRegion().boundingRect() == target.rect()
+
+    qtbot.waitUntil(in_sight)
+    room = window.panel.scroller.height()
+    readings.setMinimumHeight(readings.height() + 30)
+    qtbot.waitUntil(lambda: window.panel.scroller.height() < room)
+    qtbot.waitUntil(in_sight)

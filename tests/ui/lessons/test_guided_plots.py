@@ -96,3 +96,17 @@ def test_the_gram_matrix_names_three_points_and_can_leave_out_its_eigenvalues(dr
     assert [mark.text for mark in sorted(names, key=lambda mark: mark.x) if mark.y > 3] == [*"PQR"]
     assert [mark.text for mark in sorted(names, key=lambda mark: mark.y) if mark.x < 0] == [*"RQP"]
     assert card.figure.beside is None
+
+
+def test_the_kernel_trick_takes_its_points_from_clicks_in_its_own_picture(drive):
+    app = drive(step_of("kernel-trick", 5))
+    card = app.rest().window.cards[0]
+    app.click(-2.4, 0.8, card=card).click(1.3, 0.2, card=card)
+    assert "x = (−2.4, 0.8)', 'z = (1.3, 0.2)" in str(card.figure.notes)
+
+
+def test_a_hovered_point_gives_its_alpha_only_in_the_whole_app(drive):
+    app = drive(step_of("widest-margin", 7))
+    assert app.hover(41.6, 18).canvas.figure.readout.startswith("Adelie")
+    app.window.document.show_whole_app(True)
+    assert app.rest().hover(41.6, 18).canvas.figure.readout.startswith("α = ")

@@ -14,7 +14,9 @@ from explorer.scene.lessons.lesson import Lesson, Record, Step
 from explorer.scene.lessons.steps import at_step, begun
 from explorer.scene.sources import opening
 from explorer.ui.document import NOT_OFFERED
+from explorer.ui.lessons.lesson_text import LessonText
 from explorer.ui.pins_menu import fill_pins_menu
+from tests.driver import wait_until
 from tests.scene.lessons.student import choose, fitted, pin
 
 
@@ -36,7 +38,7 @@ def test_a_wrong_choice_shows_the_right_one_and_is_not_green(drive):
 @pytest.mark.parametrize(
     ("name", "number", "answer"),
     [
-        ("kernel-trick", 3, "(1 + 4)²', '25'"),
+        ("kernel-trick", 4, "(1 + 4)²', '25'"),
         ("mercer", 4, "1 eigenvalue"),
         ("building-kernels", 2, "fails"),
     ],
@@ -118,3 +120,16 @@ def test_back_stays_in_its_place_on_the_last_step(drive):
     user.rest()
     assert lessons.page.next.text() == "Next lesson"
     assert abs(lessons.page.back.x() - before) < 5
+
+
+def test_a_choice_that_is_only_a_formula_starts_at_the_left(drive):
+    button = drive(step_of("kernel-trick", 1)).rest().window.lessons.page.question.buttons[0]
+    text = button.findChild(LessonText)
+    wait_until(lambda: not text.not_typeset)
+    image = text.grab().toImage()
+    inked = [
+        x
+        for x in range(image.width())
+        if len({image.pixel(x, y) for y in range(image.height())}) > 1
+    ]
+    assert max(inked) < image.width() / 3

@@ -20,12 +20,13 @@ def ways_differ(scene):
     return int(not np.allclose(lifted @ lifted.T, (1 + X @ X.T) ** 2))
 
 
-SOLUTIONS = {5: [choose(power=4)]}
+SOLUTIONS = {6: [choose(power=4)]}
 ANSWERS = {
     1: separating_feature,
     2: lambda scene: np.dot(*picked(scene)),
-    3: lambda scene: np.dot(*Polynomial(2).features(picked(scene))),
-    4: ways_differ,
+    3: lambda scene: Polynomial(2).features(picked(scene)).shape[1],
+    4: lambda scene: np.dot(*Polynomial(2).features(picked(scene))),
+    5: ways_differ,
 }
 
 

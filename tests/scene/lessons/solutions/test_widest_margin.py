@@ -46,3 +46,11 @@ def test_the_stated_counts_and_widths():
     w = SVC(kernel="linear", C=1e6, tol=1e-8).fit(data.X, data.y).coef_[0]
     assert (every["rows"], every["support_vectors"], three["rows"]) == (30, 3, 3)
     assert (round(np.hypot(*w), 3), round(every["margin"], 2)) == (0.506, 3.95)
+
+
+def test_the_notes_point_at_the_scores_that_they_name():
+    scene = worked(NAME, 4)
+    [annotation] = scene.annotations
+    scores = fitted(scene).scores(np.array([note.tip for note in annotation.notes]))
+    assert [note.text for note in annotation.notes] == ["g = −1", "g = 0", "g = +1"]
+    assert scores.ravel() == pytest.approx([-1, 0, 1], abs=0.05)
