@@ -27,7 +27,7 @@ COMPARISONS = {
         "Normal equation against descent",
         lambda _: timings.equation_against_descent(),
         Axis("features n", (12, 2700), log=True),
-        f"{timings.ROWS_A_FEATURE}n random rows. "
+        f"Random data, with {timings.ROWS_A_FEATURE} rows for each feature. "
         "At n = {size:,} descent takes {count:,} steps.",
     ),
     "trick": Comparison(

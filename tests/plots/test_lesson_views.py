@@ -32,9 +32,9 @@ def test_a_narrow_valley_with_one_minimum_has_no_such_line():
 
 
 def test_the_step_inspector_can_show_the_residuals_alone():
-    (table,) = shown("step", worked("step-in-numbers", 2)).notes
+    (table,) = shown("step", worked("step-in-numbers", 3)).notes
     assert table.header[-1] == "h − y" and "θ" not in table.title
-    assert "∇J" in str(shown("step", worked("step-in-numbers", 5)).notes)
+    assert "∇J" in str(shown("step", worked("step-in-numbers", 7)).notes)
 
 
 def test_the_scores_can_be_shown_without_the_roc_curve():

@@ -12,12 +12,25 @@ def conditions_by_steps(scene):
     return [fit.landscape(0).condition for fit in sorted(fits, key=lambda fit: fit.steps[-1])]
 
 
-SOLUTIONS = {3: [choose(scaling="standard")]}
+def heads_for_the_bottom(scene):
+    landscape = fitted(scene, watched=True).landscape(0)
+    first, whole = (landscape.path[[1, -1]] - landscape.path[0])[:, 1:]
+    return int(first @ whole > 0.99 * np.linalg.norm(first) * np.linalg.norm(whole))
+
+
+SOLUTIONS = {4: [choose(scaling="standard")]}
 ANSWERS = {
     1: lambda scene: fitted(scene).landscape(0).hessian.diagonal()[1:].argmax(),
     2: lambda scene: (95 - areas(scene).mean()) / np.ptp(areas(scene)),
-    4: lambda scene: np.argmin(conditions_by_steps(scene)),
+    3: heads_for_the_bottom,
+    5: lambda scene: np.argmin(conditions_by_steps(scene)),
 }
+
+
+def test_mean_normalisation_is_as_the_text_says():
+    scene = worked("feature-scaling", 3)
+    assert fitted(scene).steps[-1] == 345
+    assert round(areas(scene).std() / np.ptp(areas(scene)), 1) == 0.3
 
 
 def test_a_rounder_bowl_takes_fewer_steps():

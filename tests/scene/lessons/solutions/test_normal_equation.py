@@ -6,8 +6,9 @@ SOLUTIONS = {}
 ANSWERS = {
     1: lambda scene: round(abs(fitted(scene).history[-1][0].gradient).max(), 3),
     2: lambda scene: fitted(scene).data.y.sum(),
-    3: lambda scene: fitted(scene).data.X[:, 0] @ fitted(scene).data.y,
-    5: lambda scene: fitted(scene).predict(np.array([[10.0]]))[0],
+    3: lambda scene: (fitted(scene).data.X ** 2).sum(),
+    4: lambda scene: fitted(scene).data.X[:, 0] @ fitted(scene).data.y,
+    7: lambda scene: fitted(scene).predict(np.array([[10.0]]))[0],
 }
 
 
