@@ -30,11 +30,9 @@ def read_isolated(
     # -P keeps the working folder, which may hold untrusted files, off the import path.
     command = [sys.executable, "-P", "-m", __name__]
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
-    with (
-        suppress(BrokenPipeError),
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet) as child,
-        ThreadPoolExecutor(1) as pool,
-    ):
+    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet)
+    # Closing the pipe to a child that has died fails, and on Windows not with BrokenPipeError.
+    with suppress(OSError), child, ThreadPoolExecutor(1) as pool:
         job = reader, name, data, options
         answer = pool.submit(_exchange, child.stdin, child.stdout, job, share)
         try:
