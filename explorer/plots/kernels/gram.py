@@ -53,7 +53,9 @@ def sorted_gram(view: KernelView) -> SortedGram:
     """Sorted by class, and from left to right within each, so similar points are adjacent."""
     chosen, data = sample(view.data, MOST_POINTS), view.data
     classes = data.y[chosen] if data.y is not None and data.classes else np.zeros(len(chosen))
-    chosen = chosen[np.lexsort((data.X[chosen, 0], classes))]
+    # Sorting texts by their first feature would gather those with one arbitrary word into blocks.
+    within = chosen if data.encoding.sparse else data.X[chosen, 0]
+    chosen = chosen[np.lexsort((within, classes))]
     K = view.gram(chosen)
     values = np.linalg.eigvalsh(K)[::-1]
     values[np.abs(values) < ROUNDING * np.abs(values).max()] = 0
@@ -88,10 +90,9 @@ def draw(frame: Frame) -> Figure:
         if present.any():
             marks.append(Area(np.empty(0), np.empty(0), colour=colour, opacity=0.85, label=label))
     if m <= MOST_WRITTEN:
-        marks += [
-            Text(j + 0.5, m - i - 0.5, number(value, 3), backed=True)
-            for (i, j), value in np.ndenumerate(gram.K)
-        ]
+        for (i, j), value in np.ndenumerate(gram.K):
+            written = "≈ 0" if 0 < abs(value) < ROUNDING * darkest else number(value, 3)
+            marks.append(Text(j + 0.5, m - i - 0.5, written, backed=True))
     readout = ""
     for place in np.flatnonzero(data.rows == frame.focus.row) + 0.5:
         x, y = np.array([[0, m], [place, place]]), np.array([[m - place, m - place], [0, m]])
@@ -140,25 +141,36 @@ def _classes(data: Dataset) -> Iterator[Mark]:
 
 
 def _spectrum(values: Vector) -> Figure:
-    """The axis is logarithmic away from 0, so that a small negative eigenvalue shows too."""
+    """A few eigenvalues are drawn to scale, with their numbers.
+
+    For more, the axis is logarithmic away from 0, so that a small negative one shows too.
+    """
+    few = len(values) <= MOST_WRITTEN
     largest = np.abs(values).max() or 1.0
     unit = min(largest / 300, -values[-1] / 5 if values[-1] < 0 else np.inf)
-    places, heights = np.arange(1, len(values) + 1), np.arcsinh(values / unit)
-    size = 9 if len(values) <= MOST_WRITTEN else 4
+    places, heights = np.arange(1, len(values) + 1), values if few else np.arcsinh(values / unit)
+    size = 9 if few else 4
     marks: list[Mark] = [Rule(y=0, colour=Ink.FAINT, dashed=False)]
     for chosen, colour in ((values > 0, Ink.GOOD), (values < 0, Ink.BAD)):
         x, y = places[chosen], heights[chosen]
         stems = Segments(np.column_stack([x, x]), np.column_stack([0 * y, y]), colour=colour)
         marks += [replace(stems, opacity=0.4), Points(x, y, colour=colour, size=size, fill=0.99)]
-    ticks = [(np.arcsinh(end / unit), number(end, 2)) for end in {values[0], 0.0, values[-1]}]
-    # A number too near the 0 would be written over it.
-    ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)
     # Only a few of the zeros after the last nonzero eigenvalue are shown.
     shown = min(len(values), int(np.flatnonzero(values).max(initial=0)) + 8)
     zeros = places[:shown][values[:shown] == 0]
     marks.append(Points(zeros, 0 * zeros, colour=Ink.FAINT, size=size, fill=0.99))
     across = Axis("largest first", around(np.array([0.5, shown + 0.5])), whole=True)
-    return Figure(marks, across, Axis("eigenvalue", ticks=ticks))
+    if few:
+        marks += [
+            Text(place, value, number(value, 2), anchor=(0.5, 1.5 if value < 0 else -0.5))
+            for place, value in enumerate(values, 1)
+        ]
+        span = min(values[-1], 0) - largest / 10, max(values[0], 0) + largest / 10
+        return Figure(marks, across, Axis("eigenvalue", span))
+    ticks = [(np.arcsinh(end / unit), number(end, 2)) for end in {values[0], 0.0, values[-1]}]
+    # A number too near the 0 would be written over it.
+    ticks = sorted(tick for tick in ticks if not 0 < abs(tick[0]) < np.ptp(heights) / 8)
+    return Figure(marks, across, Axis("eigenvalue (not to scale)", ticks=ticks))
 
 
 PLOT = Plot(

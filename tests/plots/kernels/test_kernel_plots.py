@@ -12,7 +12,7 @@ from explorer.data.table import drawing
 from explorer.notation import number
 from explorer.plots.canvas import canvas
 from explorer.plots.compose import compose
-from explorer.plots.figure import Tabulation
+from explorer.plots.figure import Tabulation, Text
 from explorer.plots.kernels import gram, lift, projection, trick
 from explorer.plots.kernels.kernel_view import view_of
 from explorer.plots.plot import Focus
@@ -79,6 +79,19 @@ def test_the_gram_matrix_is_sorted_by_class_and_read_under_the_pointer():
 )
 def test_the_verdict_on_mercer(settings, said):
     assert said in compose(gram.PLOT, frame_of("moons", "kernel-pca", **settings)).notes[0]
+
+
+def test_texts_keep_their_order_within_each_class():
+    data = gram.sorted_gram(view_of(frame_of("messages", "svm").fit)).data
+    assert all((np.diff(data.rows[data.y == code]) > 0).all() for code in (0, 1))
+
+
+def test_a_few_eigenvalues_are_drawn_to_scale_with_their_numbers():
+    row = points((0, 0, 0), (1, 0, 0), (2, 0, 1))
+    figure = compose(gram.PLOT, frame_of(row, "kernel-pca", kernel="1 - dist^3/8", components=1))
+    labels = [mark for mark in figure.beside.marks if isinstance(mark, Text)]
+    assert [label.text for label in labels] == ["2.2", "1", "−0.24"]
+    np.testing.assert_allclose([label.y for label in labels], 1 + 0.875 * 2**0.5 * np.r_[1, 0, -1])
 
 
 def test_many_points_are_sampled_and_it_is_said():
