@@ -4,10 +4,10 @@ import pytest
 from tests.scene.lessons.student import fitted, gram_of, worked
 
 
-def ratings(scene):
-    """The dual objective of the two trees, when both have the weight 0.5, 1 or 2."""
-    y = np.array([-1, 1])
-    return [2 * a - a**2 / 2 * y @ gram_of(scene).K @ y for a in (0.5, 1, 2)]
+def ratings(weights):
+    """The dual objective of the two trees, when both have each of these weights."""
+    y, K = np.array([-1, 1]), gram_of(worked("finding-the-weights", 1)).K
+    return [2 * a - a**2 / 2 * y @ K @ y for a in weights]
 
 
 def curves_have_met(scene):
@@ -19,11 +19,12 @@ def curves_have_met(scene):
 SOLUTIONS = {}
 ANSWERS = {
     1: lambda scene: fitted(scene).alpha()[1, 0],
-    2: lambda scene: np.argmax(ratings(scene)),
+    2: lambda _: np.argmax(ratings([0.5, 1, 2])),
     4: curves_have_met,
     6: lambda _: 400**2 / 40**2,
 }
 
 
-def test_the_two_trees_have_the_stated_ratings():
-    assert ratings(worked("finding-the-weights", 2)) == pytest.approx([0.75, 1, 0], abs=0.005)
+def test_the_hill_is_the_two_trees_dual_objective():
+    hill = fitted(worked("finding-the-weights", 2)).data
+    assert ratings(hill.X[:, 0]) == pytest.approx(hill.y, abs=0.005)

@@ -16,14 +16,22 @@ def changes_distances(scene):
     return int(not np.allclose(pdist(fit.scores(fit.data.X)), pdist(fit.data.X)))
 
 
-SOLUTIONS = {3: [choose(sigma=0.7)]}
+def closer_pair(scene):
+    """A, B and C are the last three darts."""
+    fit = fitted(scene)
+    return np.abs(np.diff(fit.scores(fit.data.X)[-3:, 0])).argmin()
+
+
+SOLUTIONS = {5: [choose(sigma=0.7)]}
 ANSWERS = {
-    1: lambda scene: int(not separating(scene)[0]),
-    2: changes_distances,
-    4: lambda scene: separating(scene).index(True),
+    1: closer_pair,
+    2: lambda scene: fitted(scene).training_scores().var(axis=0).argmax(),
+    3: lambda scene: int(not separating(scene)[0]),
+    4: changes_distances,
+    6: lambda scene: separating(scene).index(True),
 }
 
 
 @pytest.mark.parametrize("sigma", [0.6, 0.9])
 def test_the_first_component_separates_the_rings_at_both_ends_of_the_goal(sigma):
-    assert separating(choose(sigma=sigma)(worked("kernel-pca-rings", 3))) == [True, False]
+    assert separating(choose(sigma=sigma)(worked("kernel-pca-rings", 5))) == [True, False]

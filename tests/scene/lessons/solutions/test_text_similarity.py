@@ -10,20 +10,24 @@ def shared_words(scene):
     return np.array(data.features)[data.X[list(scene.view.picked)].all(axis=0)].tolist()
 
 
-def topics_mix(scene):
-    gram = gram_of(scene)
-    same = np.equal.outer(gram.data.y, gram.data.y)
-    return int(gram.K[~same].mean() > gram.K[same & ~np.eye(len(same), dtype=bool)].mean())
+def mean_similarities(scene):
+    """Between different messages: within sport, between the topics, and within food."""
+    K, others = gram_of(scene).K, ~np.eye(30, dtype=bool)
+    return np.array([K[30:, 30:][others].mean(), K[:30, 30:].mean(), K[:30, :30][others].mean()])
 
 
-SOLUTIONS = {5: [choose(holdout=0.3)]}
+SOLUTIONS = {5: [choose(holdout=0.2)]}
 ANSWERS = {
     1: lambda scene: len(shared_words(scene)),
     2: lambda scene: np.dot(*fitted(scene).data.X[[CAKE, LOST_GAME]]),
     3: lambda scene: int(shared_words(scene) == ["the"]),
-    4: topics_mix,
+    4: lambda scene: mean_similarities(scene)[:2].argmax(),
 }
 
 
 def test_the_svm_first_learns_from_twelve_messages():
     assert len(fitted(choose(holdout=0.8)(worked("text-similarity", 5))).data) == 12
+
+
+def test_the_mean_similarities_are_as_stated():
+    assert mean_similarities(worked("text-similarity", 4)).round(2).tolist() == [0.13, 0.06, 0.09]
