@@ -8,12 +8,20 @@ from functools import cmp_to_key
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 
 def order_tab_stops(window: QWidget) -> None:
     for first, second in pairwise(_tab_stops(window)):
         QWidget.setTabOrder(first, second)
+
+
+def scroll_to_focus(window: QWidget) -> None:
+    """A scroll area does this itself only if the focus was already inside it."""
+    if focus := window.focusWidget():
+        for area in window.findChildren(QScrollArea):
+            if area.isAncestorOf(focus):
+                area.ensureWidgetVisible(focus)
 
 
 def _tab_stops(parent: QWidget) -> Iterator[QWidget]:

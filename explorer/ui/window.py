@@ -36,7 +36,7 @@ from explorer.ui.files.quitting import Quitting
 from explorer.ui.help import help_dialog
 from explorer.ui.panel.panel import Panel
 from explorer.ui.style import Style
-from explorer.ui.tab_order import order_tab_stops
+from explorer.ui.tab_order import order_tab_stops, scroll_to_focus
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar
@@ -263,7 +263,9 @@ class Window(QMainWindow):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         order_tab_stops(self)
-        return super().focusNextPrevChild(forwards)
+        moved = super().focusNextPrevChild(forwards)
+        scroll_to_focus(self)
+        return moved
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Not a shortcut, which would take the key from a button that has the focus.

@@ -5,6 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from explorer.plots.figure import Ink
+
 ROWS = "1,5,2,1\n2,3,,4\n3,8,1,2.5\n4,1,7,8\n5,9,4,3\n6,2,3,9\n7,7,,1\n8,4,9,7\n"
 
 
@@ -42,7 +44,21 @@ def test_tab_goes_through_the_window_in_reading_order(app):
     while not stops or (stops[-1] is not first and len(stops) < 200):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         stops.append(QApplication.focusWidget())
+    assert not first.visibleRegion().isEmpty()  # the panel has scrolled back to its top
     parts = window.panel, app.canvas, window.table, window.timeline, window.toolbar
     visited = [next(i for i, part in enumerate(parts) if part.isAncestorOf(s)) for s in stops[:-1]]
     assert visited == sorted(visited) and set(visited) == set(range(len(parts)))
     assert set(window.table.predictor.fields) <= set(stops)
+
+
+def test_a_plot_shows_that_tab_has_reached_it(drive):
+    app = drive().key(Qt.Key.Key_Tab)
+    frame = app.canvas.parentWidget()
+
+    def border_after(key):
+        QTest.keyClick(QApplication.focusWidget(), key)
+        return frame.grab().toImage().pixelColor(0, frame.height() // 2).name()
+
+    theme = app.window.appearance.theme
+    assert border_after(Qt.Key.Key_Backtab) == theme.colour(Ink.ACCENT).name()
+    assert border_after(Qt.Key.Key_Tab) == theme.border

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
 
 from explorer.errors import Remedy
@@ -23,6 +24,7 @@ from explorer.ui.engine.fit_schedule import Change
 from explorer.ui.widgets import menu_text, styled, tooltip
 
 CHEVRON = 22.0  # pixels after the title, for the menu's arrow
+BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
 
 
@@ -177,6 +179,21 @@ class Card(FigureView):
             other = len(plots) - self._place
             plots[0], plots[other] = plots[other], plots[0]
         self._document.look(plots=tuple(plots))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._show_focus(event.reason() in BY_TAB)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._show_focus(False)
+
+    def _show_focus(self, shown: bool) -> None:
+        """Colour the border of the frame around the card."""
+        if (frame := self.parentWidget()) and shown != bool(frame.property("focused")):
+            frame.setProperty("focused", shown)
+            frame.style().polish(frame)
+            frame.update()
 
     def _fill_menu(self) -> None:
         for submenu in self._menu.findChildren(QMenu):
