@@ -3,7 +3,7 @@ import datetime
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QStandardPaths, QTimer
 from sklearn.linear_model import Ridge
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
@@ -141,7 +141,7 @@ def test_a_keyword_that_has_no_effect_gives_a_warning():
 
 
 def test_show_blocks_until_its_window_closes(qapp, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path))
     seen, timer = [], QTimer(interval=10)
 
     def close_when_fitted():
