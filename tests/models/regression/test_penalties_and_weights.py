@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
@@ -21,8 +20,6 @@ from explorer.numerics.scaling import SCALINGS
 from tests.regressions import fit, noisy_line, overlapping
 
 PROXIMAL = ("gd", "momentum", "adam", "newton")
-# scikit-learn 1.8 replaced `penalty` with `l1_ratio`.
-L1 = {"penalty": "l1"} if sklearn.__version__.startswith("1.7.") else {"l1_ratio": 1}
 seeds, switches = st.integers(0, 10**6), st.booleans()
 quickly = settings(max_examples=25, deadline=None, derandomize=True, database=None)
 
@@ -77,7 +74,7 @@ def test_l1_logistic_is_scikit_learns(seed, exponent, intercept, weighting):
     assert_optimal(run, strength, weights)
     rival = LogisticRegression(
         C=1 / strength,
-        **L1,
+        l1_ratio=1,
         solver="saga",
         fit_intercept=intercept,
         tol=1e-10,
