@@ -165,6 +165,10 @@ def split(data: Dataset, target: Column | None, task: Task, held: Mask) -> Datas
             data = _with_classes(data, target, held)
         elif len(target.labels) > 2:
             raise DataError(f"{target.name!r} is text, and a regression needs numbers as y.")
+        elif target.labels:
+            codes = [f"{label!r:.60} as {code}" for code, label in enumerate(target.labels)]
+            note = f"{target.name!r:.60} is text, so the regression reads {' and '.join(codes)}."
+            data = replace(data, notes=(*data.notes, note))
     return replace(data.take(~held), test=data.take(held)) if held.any() else data
 
 

@@ -89,3 +89,11 @@ def test_classes_are_judged_by_every_row_and_not_only_the_first(late):
     values = np.r_[np.arange(3000.0) % 2, np.nan, late]
     assert Column("y", values).holds_classes() is (late == 2)
     assert not Column("y", np.r_[values, np.arange(11)]).holds_classes()
+
+
+def test_a_regression_on_two_labels_says_which_is_one():
+    table = read_text("x,answer\n1,yes\n2,no\n3,yes")
+    data = select(table, Task.NUMBERS)
+    assert list(data.y) == [1, 0, 1]
+    assert data.notes == ("'answer' is text, so the regression reads 'no' as 0 and 'yes' as 1.",)
+    assert not select(table, Task.CLASSES).notes
