@@ -73,6 +73,7 @@ def _arrow(section: CostSlice, at: Vector, box: Box, viewport: Viewport) -> Vect
     """The arrow in pixels, which is zero where J is flat or undefined.
 
     Its length follows the square root of ∇J's, so that it can still be seen on a valley's floor.
+    Near the picture's edge it is shortened, so that its head and its name stay in view.
     """
     value, slopes = _slopes(section, at)
     rise = abs(slopes) @ [box.right - box.left, box.top - box.bottom]
@@ -80,8 +81,12 @@ def _arrow(section: CostSlice, at: Vector, box: Box, viewport: Viewport) -> Vect
         return np.zeros(2)
     size, uphill = np.hypot(*slopes), slopes / _pixel(box, viewport)
     share = size / max(_steepest(section, box), size)
-    length = max(LONGEST_ARROW * np.sqrt(share), SHORTEST_ARROW)
-    return length * uphill / np.hypot(*uphill)
+    direction = uphill / np.hypot(*uphill)
+    edges = np.where(direction > 0, [box.right, box.top], [box.left, box.bottom])
+    moving = direction != 0
+    to_edge = np.min(((edges - at) / _pixel(box, viewport))[moving] / direction[moving])
+    length = min(LONGEST_ARROW * np.sqrt(share), to_edge - NAME_ROOM)
+    return max(float(length), SHORTEST_ARROW) * direction
 
 
 @lru_cache(maxsize=4)

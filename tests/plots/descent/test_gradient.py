@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -59,3 +61,12 @@ def test_no_contours_value_lies_under_the_arrows_name(start):
     (name,) = (each for each in texts if each.text == "∇J")
     gaps = [np.hypot(each.x - name.x, each.y - name.y) for each in texts if each is not name]
     assert min(gaps) * pixels > 18
+
+
+@pytest.mark.parametrize("start", [(8, 8), (-8, 1), (1, -8)])
+def test_the_arrow_and_its_name_stay_in_a_small_picture(start):
+    settings = {"cost": "t1^2 + t2^2", "optimizer": "gd", "iterations": 0, "start": start}
+    frame = frame_of("line", "function", show_gradient=True, **settings)
+    frame = replace(frame, viewport=Viewport(400, 400))
+    for mark in gradient.marks(frame, slice_of(frame), Box(-10, 10, -10, 10)):
+        assert np.nanmax(np.abs([mark.x, mark.y])) < 10
