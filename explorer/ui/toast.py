@@ -55,10 +55,14 @@ class Toast(QFrame):
         assert parent and layout
         buttons = [each for each in (self.button, self.dismiss) if not each.isHidden()]
         text_width = self.label.fontMetrics().horizontalAdvance(self.label.text())
-        width = text_width + sum(each.sizeHint().width() + 6 for each in buttons) + 30
+        beside_text = sum(each.sizeHint().width() + 6 for each in buttons) + 30
+        width = text_width + beside_text
         over = self._over if self._over.isVisibleTo(parent) else self._otherwise
         left = over.mapTo(parent, QPoint()).x()
-        width = min(width, parent.width() - left - MARGIN)
+        # It covers what lies to the right of `over` only if two lines would not be enough.
+        wrapped = self.label.heightForWidth(max(over.width() - beside_text, 1))
+        fits = wrapped < 3 * self.label.fontMetrics().height()
+        width = min(width, over.width() if fits else parent.width() - left - MARGIN)
         height = layout.totalHeightForWidth(width)
         left += max((over.width() - width) // 2, 0)
         self.setGeometry(left, parent.height() - height - MARGIN, width, height)

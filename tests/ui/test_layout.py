@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from explorer.data.table import Column
+from explorer.ui.panel.heading import Heading
 from tests.driver import drawn_scene
 
 
@@ -134,3 +136,26 @@ def test_the_welcome_uncovers_the_timeline_at_the_first_edit(drive):
     app.window.greet(resume=False)
     assert app.window.toast.isVisible()
     assert not app.click(0, 3).window.toast.isVisible()
+
+
+def test_the_welcome_leaves_a_long_progress_message_clear(drive):
+    window = drive(size=(1100, 720)).window
+    window.greet(resume=False)
+    window.timeline.status.setText("Choosing the degree… 50%")
+    QApplication.processEvents()
+    for widget in window.timeline.step, window.timeline.status, *window.cards:
+        assert not place_of(window.toast).intersects(place_of(widget))
+
+
+def test_a_heading_is_not_shown_without_the_controls_under_it(drive):
+    app = drive()
+    panel = app.window.panel
+    [heading] = [each for each in panel.findChildren(Heading) if each.text() == "CANVAS"]
+
+    def is_painted(room_below):
+        wanted = heading.geometry().bottom() + room_below
+        app.window.resize(1280, app.window.height() + wanted - panel.scroller.viewport().height())
+        image = app.rest().window.grab(place_of(heading)).toImage()
+        return len({image.pixel(x, image.height() - 8) for x in range(50)}) > 1
+
+    assert not is_painted(4) and is_painted(40)

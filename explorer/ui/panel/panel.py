@@ -32,6 +32,7 @@ from explorer.ui.document import Document
 from explorer.ui.engine.fit_schedule import Change
 from explorer.ui.panel.caution import CautionBox
 from explorer.ui.panel.formulas import Formulas
+from explorer.ui.panel.heading import Heading
 from explorer.ui.panel.readings import Readings
 from explorer.ui.panel.setting_control import SettingControl
 from explorer.ui.panel.setting_controls import control_for
@@ -241,7 +242,7 @@ class Panel(QFrame):
 
     def _heading(self, title: str, more: bool = False) -> QWidget:
         if (title, more) not in self._cached_widgets:
-            label = self._cached_widgets[title, more] = plain_label(title.upper(), "heading")
+            label = self._cached_widgets[title, more] = Heading(title, self.scroller)
             label.setContentsMargins(0, 0 if title == "Model" else 6, 0, 0)
         return self._cached_widgets[title, more]
 
@@ -276,4 +277,4 @@ def has_control(setting: Setting[Any], values: Settings, hint: Hint) -> bool:
 
 
 def _is_heading(widget: QWidget) -> bool:
-    return widget.objectName() == "heading"
+    return isinstance(widget, Heading)
