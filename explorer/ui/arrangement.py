@@ -53,6 +53,7 @@ class Arrangement(QObject):
         window, lessons = self._window, self._window.lessons
         if shown == self.page_shown:
             return
+        focus = window.focusWidget()  # which a widget loses when it is given another parent
         window.panel.embed(shown)
         if shown:
             self.page_frame.hold(lessons)
@@ -62,6 +63,8 @@ class Arrangement(QObject):
             self.area.lessons.hold(lessons)
         self.page_frame.setVisible(shown)
         self.choose_drawer()
+        if focus:
+            (focus if focus.isVisible() else self.area.centre).setFocus()
 
     def choose_drawer(self) -> None:
         window, area = self._window, self.area

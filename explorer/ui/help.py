@@ -14,6 +14,7 @@ GESTURES = (
     ("Wheel, pinch, + and −", "Zoom"),
     ("Middle drag, Alt+drag, Alt+arrows", "Pan"),
     ("Home, Ctrl+0", "Show all the points"),
+    ("Tab, Enter", "Go to the next control, press a button or choose an answer"),
     ("Arrows, Enter", "On a plot: steer a pointer, and click. Shift+Enter right-clicks"),
     ("P, S, M, E", "Point, Spray, Move, Erase"),
     ("1 to 0, N, T", "Choose a class, add a class, draw test points"),
@@ -22,6 +23,7 @@ GESTURES = (
     (", and .", "Step back and on"),
     ("K, L", "Pin the fit, open the lessons"),
     ("Ctrl+L, F5", "Record the scene as a lesson's step, present the steps"),
+    ("PageDown, PageUp", "While presenting: the next and the previous step"),
     ("Alt+F, D, V, E", "The File, Data, View and Export menus"),
     ("F9, Ctrl+Shift+P", "Large type and thick lines, for a projector"),
 )

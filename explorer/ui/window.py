@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QShortcut
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QLineEdit,
     QMainWindow,
     QMessageBox,
@@ -29,6 +30,7 @@ from explorer.ui.engine.playback import INSTANT
 from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Background
+from explorer.ui.enter_key import EnterKey
 from explorer.ui.export.finished import surely_finished
 from explorer.ui.files.files import Files
 from explorer.ui.files.greeting import greet
@@ -82,6 +84,7 @@ class Window(QMainWindow):
         for each in self._annotating:
             each.said.connect(self.toast.say)
         QShortcut("A", self).activated.connect(lambda: self._annotated().add_note())
+        EnterKey(self)
         self._parts: list[Background] = [
             self.files,
             self.solver,
@@ -124,6 +127,7 @@ class Window(QMainWindow):
         lessons.opening.connect(self.files.open_scene)
         lessons.turned.connect(self.arrangement.choose_drawer)
         lessons.left.connect(self._close_lessons)
+        lessons.saving.connect(self.files.save)
         self._parts.append(lessons)
         self.arrangement.area.lessons.hold(lessons)
         QTimer.singleShot(0, self, lessons.resume)
@@ -152,6 +156,8 @@ class Window(QMainWindow):
             self, self.document, self.solver, self.scheduler, self.files, self.appearance
         )
         teaching.changed.connect(self._follow_teaching)
+        # Made while the teacher writes, so that Done and Present do not have to wait for it.
+        teaching.editor_shown.connect(lambda: self.guidance)
         self._parts.append(teaching)
         self.arrangement.area.editor.hold(teaching.editor)
         return teaching
@@ -253,10 +259,11 @@ class Window(QMainWindow):
         self.exporter.export_text(suffix, self.document.scene, self.present_fit)
 
     def event(self, event: QEvent) -> bool:
-        """In any text box, Ctrl+Backspace deletes a word and is not the shortcut for Clear."""
+        """Ctrl+Backspace in a text box and Home in a list have their usual meanings."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            typing = isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit)
-            if typing and event.key() == Qt.Key.Key_Backspace:
+            focus, key = self.focusWidget(), event.key()
+            deleting = isinstance(focus, QLineEdit | QPlainTextEdit) and key == Qt.Key.Key_Backspace
+            if deleting or (isinstance(focus, QAbstractItemView) and key == Qt.Key.Key_Home):
                 event.accept()
                 return True
         return super().event(event)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from explorer.errors import ExplorerError
-from explorer.models.catalogue import MODEL
+from explorer.models.catalogue import MODEL, MODEL_SETTINGS, used_by
 from explorer.scene.formats.lesson_json import MOST_STEPS
 from explorer.scene.lessons.lesson import HIGHLIGHTS, Lesson, Record, Step, Work
 from explorer.scene.lessons.steps import (
@@ -57,7 +57,7 @@ def add_step(scene: Scene, pause: int | None = None) -> Scene:
     )
     step = replace(
         step,
-        controls=moved or before.step.controls,
+        controls=moved or _still_used(before.step.controls, scene),
         show=before.step.show,
         readings=() if MODEL.name in changed else before.step.readings,
         locked=before.step.locked,
@@ -126,6 +126,14 @@ def has_left_step(scene: Scene) -> bool:
     recorded = set_up(_lesson(scene), scene.work.at)
     changes = replace(difference(recorded, scene), view={})
     return bool(changes) or recorded.plots[0] != scene.plots[0]
+
+
+def _still_used(controls: tuple[str, ...] | None, scene: Scene) -> tuple[str, ...] | None:
+    """The controls without those of other models, unless the student may change the model."""
+    if controls is None or MODEL.name in controls:
+        return controls
+    used = {setting.name for setting in used_by(scene.model)}
+    return tuple(name for name in controls if name in used or name not in MODEL_SETTINGS)
 
 
 def _lesson(scene: Scene) -> Lesson:

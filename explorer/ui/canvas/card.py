@@ -21,10 +21,9 @@ from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 from explorer.ui.engine.figure_jobs import Drawn
 from explorer.ui.engine.fit_schedule import Change
-from explorer.ui.widgets import menu_text, styled, tooltip
+from explorer.ui.widgets import BY_TAB, forget_hover, menu_text, show_focus, styled, tooltip
 
 CHEVRON = 22.0  # pixels after the title, for the menu's arrow
-BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
 
 
@@ -51,6 +50,7 @@ class Card(FigureView):
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._menu = QMenu(self, toolTipsVisible=True)
         self._menu.aboutToShow.connect(self._fill_menu)
+        self._menu.aboutToHide.connect(partial(forget_hover, self.chooser))
         self.chooser.setMenu(self._menu)
         self.remedy = styled(QPushButton(self), "primary")
         self.remedy.hide()
@@ -189,11 +189,8 @@ class Card(FigureView):
         self._show_focus(False)
 
     def _show_focus(self, shown: bool) -> None:
-        """Colour the border of the frame around the card."""
-        if (frame := self.parentWidget()) and shown != bool(frame.property("focused")):
-            frame.setProperty("focused", shown)
-            frame.style().polish(frame)
-            frame.update()
+        if frame := self.parentWidget():
+            show_focus(frame, shown)
 
     def _fill_menu(self) -> None:
         for submenu in self._menu.findChildren(QMenu):

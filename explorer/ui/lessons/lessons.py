@@ -26,6 +26,7 @@ from explorer.ui.widgets import finish_typing
 class Lessons(QWidget):
     opening = Signal(Scene, str)  # a lesson's scene, and the edit's name for Undo
     turned = Signal()  # `browsing` has changed
+    saving = Signal()  # the user has reached the end of a lesson that is to be handed in
     left = Signal()  # the user has left the lesson, so the panel can close
 
     def __init__(self, document: Document, solver: Solver, style: Style, memory: QSettings) -> None:
@@ -43,7 +44,7 @@ class Lessons(QWidget):
         self._stack.addWidget(self.gallery)
         self._stack.addWidget(self.page)
         self._reader.reported.connect(self._receive)
-        self.gallery.chosen.connect(self._choose)
+        self.gallery.chosen.connect(self._open_from_gallery)
         # These take no focus, so a box that is being typed in would outlast its step.
         self.page.steps.chosen.connect(lambda: finish_typing(self.window()))
         for button in self.page.back, self.page.again, self.page.next, self.page.gallery:
@@ -138,6 +139,12 @@ class Lessons(QWidget):
         self._document.show_whole_app(True)
         self._switch_to(self.gallery)
 
+    def _open_from_gallery(self, index: int) -> None:
+        by_keyboard = not self.gallery.underMouse()
+        self._choose(index)
+        if by_keyboard and self.page.isVisible():
+            self.page.focus_text()
+
     def _choose(self, index: int) -> None:
         """Open a lesson of the course. If it is already open, return to it without resetting it."""
         if index == self._course_index():
@@ -161,6 +168,8 @@ class Lessons(QWidget):
             self._choose(index + 1)
         elif index is not None:
             self._leave()
+        else:
+            self.saving.emit()
 
     def _start_again(self) -> None:
         assert self._document.scene.lesson

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFocusEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -27,7 +27,15 @@ from explorer.ui.lessons.progress import LessonProgress, condition_error
 from explorer.ui.lessons.progress_ring import ProgressRing
 from explorer.ui.lessons.step_bar import StepBar
 from explorer.ui.style import Style
-from explorer.ui.widgets import TextBox, plain_label, styled, tooltip
+from explorer.ui.widgets import (
+    BY_TAB,
+    RoundedFrame,
+    TextBox,
+    plain_label,
+    show_focus,
+    styled,
+    tooltip,
+)
 
 MARGIN = 14
 LONGEST_NAME = 200
@@ -49,6 +57,22 @@ def set_contents(area: QScrollArea, column: QVBoxLayout) -> None:
     contents.setLayout(column)
     column.addStretch(1)
     area.setWidget(contents)
+
+
+class _Scroller(QScrollArea):
+    """When the keyboard gives it the focus, the card that holds the page is outlined."""
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._show_focus(event.reason() in BY_TAB)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._show_focus(False)
+
+    def _show_focus(self, shown: bool) -> None:
+        for card in self.window().findChildren(RoundedFrame):
+            show_focus(card, shown and card.isAncestorOf(self))
 
 
 class LessonPage(QWidget):
@@ -83,7 +107,7 @@ class LessonPage(QWidget):
         self.leave = quiet_button("Leave", "End the lesson, and keep the scene as it is.")
         self.again = quiet_button("Start again", "Go back to the first step, and clear the ticks.")
         self.back, self.next = styled(QPushButton("Back")), styled(QPushButton("Next"))
-        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller = _Scroller(widgetResizable=True)
         self.scroller.setAccessibleName("The lesson's text")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -107,12 +131,18 @@ class LessonPage(QWidget):
             self._onward = "Next lesson" if has_next else "Finish" if number else ""
             self.refresh()
 
+    def focus_text(self) -> None:
+        """Visibly give the text the focus, so that Tab goes on to the controls and the question."""
+        self.scroller.clearFocus()
+        self.scroller.setFocus(Qt.FocusReason.TabFocusReason)
+
     def refresh(self) -> None:
         scene = self._document.scene
         lesson, step, work = scene.lesson, scene.step, scene.work
         if not (lesson and step):
             return
-        if step is not self._step:
+        turning = self.next if self.next.hasFocus() else self.back if self.back.hasFocus() else None
+        if turned := step is not self._step:
             self._step = step
             texts = [step.text, *step.choices, step.hint, step.takeaway]
             self.worker.submit(partial(typeset_all, texts), step)
@@ -132,8 +162,11 @@ class LessonPage(QWidget):
         # Next is always as wide as its longest label, so that Back does not move on the last step.
         self.next.setText("Next lesson")
         self.next.setMinimumWidth(self.next.sizeHint().width())
-        self.next.setText(self._onward if last and self._onward else "Next")
-        self.next.setEnabled(not last or bool(self._onward))
+        onward = self._onward or ("Save" if to_hand_in else "")
+        self.next.setText(onward if last and onward else "Next")
+        self.next.setEnabled(not last or bool(onward))
+        if turned and turning and (step.asks or not turning.isEnabled()):
+            self.focus_text()
         if self.next.objectName() != (look := "primary" if done[work.at] or not step.asks else ""):
             self.next.setObjectName(look)
             self.next.style().polish(self.next)
@@ -258,6 +291,8 @@ class LessonPage(QWidget):
         self._document.note(replace(self._document.scene.work, name=name))
 
     def _show_hint(self) -> None:
+        if self.ask_hint.hasFocus():
+            self.focus_text()
         self._hint.show()
         self.ask_hint.hide()
         self._reveal(self._hint)

@@ -17,13 +17,14 @@ from explorer.ui.widgets import plain_label, styled
 
 MARGIN = 14
 TALLEST = 0.35  # of the window's height; a longer caption scrolls
+SHORT_TEXT = 160  # characters; a step with no more than this has room for larger type
 EM_SPACE = "\u2003"
 
 
 class Caption(QFrame):
     def __init__(self, style: Style) -> None:
         super().__init__()
-        self._words = ""
+        self._words, self._short = "", False
         self.text, self.place = LessonText(style), plain_label(name="note", wrap=False)
         self.back, self.forward = _button("‹", "Back  (PageUp)"), _button("›", "On  (PageDown)")
         self.reveal = _button("Answer", "Show the answer and the takeaway  (Enter)")
@@ -57,6 +58,7 @@ class Caption(QFrame):
         words = "\n".join(filter(None, (step.text, _choices(step), outcome)))
         if words != self._words:
             self._words = words
+            self._short = len(step.text + _choices(step) + _outcome(step)) <= SHORT_TEXT
             self.worker.submit(partial(typeset_all, [words]), words)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
@@ -64,6 +66,8 @@ class Caption(QFrame):
 
     def _receive(self, report: Report) -> None:
         if report.finished:
+            self.text.setObjectName("headline" if self._short else "")
+            self.text.style().polish(self.text)
             self.text.show_text(report.ticket, report.value)
             self._fit()
 

@@ -27,6 +27,7 @@ from explorer.ui.document import Document
 from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Report, Worker
+from explorer.ui.lessons.markup import plain
 from explorer.ui.style import Style
 from explorer.ui.teaching.fields import line_box, show_line
 from explorer.ui.teaching.step_form import StepForm
@@ -53,6 +54,7 @@ class StepEditor(QWidget):
         self.steps = QListWidget()
         self.steps.setAccessibleName("Steps")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.steps.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.add = _button("Add step", "Record the scene as a new step after this one.")
         self.up, self.down = _tool("↑", "Move the step up"), _tool("↓", "Move the step down")
         self.remove = _tool("Remove", "Remove the step")
@@ -81,6 +83,7 @@ class StepEditor(QWidget):
         self.form.side_plot_chosen.connect(self._choose_side_plot)
         document.changed.connect(self._follow)
         document.changed.connect(self._gather_facts)
+        style.changed.connect(self._follow)
         solver.changed.connect(self._gather_facts)
         scheduler.shown.connect(self._show_controls)
         solver.playback_changed.connect(self._show_difference)
@@ -144,14 +147,16 @@ class StepEditor(QWidget):
                 self.steps.takeItem(0)
             self.steps.addItems([""] * (len(lesson.steps) - self.steps.count()))
             for row, step in enumerate(lesson.steps):
-                words = " ".join(step.text[:200].split()) or "(no text yet)"
+                words = " ".join(plain(step.text[:200]).split()) or "(no text yet)"
                 self.steps.item(row).setText(f"{row + 1}   {words}")
             self.steps.setCurrentRow(at)
         rows = min(len(lesson.steps), MOST_ROWS)
         self.steps.setFixedHeight(round(rows * self.steps.sizeHintForRow(0)) + 8)
         self.steps.scrollToItem(self.steps.item(at))
-        self.up.setEnabled(at > 0)
-        self.down.setEnabled(at < len(lesson.steps) - 1)
+        for button, possible in (self.up, at > 0), (self.down, at < len(lesson.steps) - 1):
+            if button.hasFocus() and not possible:
+                self.steps.setFocus()  # Qt would choose the next button, which may be Remove
+            button.setEnabled(possible)
         self.form.show_step(scene, another)
         self._show_difference()
 

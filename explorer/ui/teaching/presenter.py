@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QWidget
+from shiboken6 import isValid
 
 from explorer.ui.document import Document
 from explorer.ui.style import PROJECTOR, Style
@@ -24,6 +25,7 @@ class Presenter(QObject):
         self._window, self._document, self._style = window, document, style
         self._before: tuple[Qt.WindowState, float] | None = None  # what `end` brings back
         self._step: object = None
+        self._focus: QWidget | None = None  # what had the focus before the presentation
         self.caption = Caption(style)
         centre = window.centralWidget()
         layout = centre.layout() if centre else None
@@ -51,6 +53,7 @@ class Presenter(QObject):
             return
         window, style = self._window, self._style
         self._before = window.windowState(), style.magnification
+        self._focus = window.focusWidget()
         scale = window.screen().size().height() / NOMINAL_HEIGHT
         style.magnification = min(max(scale, PROJECTOR), LARGEST)
         self.caption.reveal.setChecked(False)
@@ -70,6 +73,8 @@ class Presenter(QObject):
             self._style.apply()
             self.changed.emit()
             self._window.setWindowState(state)
+            if self._focus and isValid(self._focus) and self._focus.isVisible():
+                self._focus.setFocus()
 
     def turn(self, by: int) -> None:
         self._document.go_to_step(self._document.scene.work.at + by)

@@ -13,9 +13,12 @@ from explorer.ui.teaching.editor import StepEditor
 from explorer.ui.teaching.homework import Homework
 from explorer.ui.teaching.presenter import Presenter
 
+SHOWING_MS = 50  # long enough for the editor to be laid out and painted
+
 
 class Teaching(QObject):
     changed = Signal()  # `editing` or `presenting` has
+    editor_shown = Signal()
 
     def __init__(
         self,
@@ -36,6 +39,8 @@ class Teaching(QObject):
         self._adding = QTimer(self, singleShot=True, interval=1)
         self._adding.timeout.connect(self.open_editor)
         self._adding.timeout.connect(self.editor.add_step)
+        self._showing = QTimer(self, singleShot=True, interval=SHOWING_MS)
+        self._showing.timeout.connect(self.editor_shown)
         self.editor.said.connect(files.said)
         self.homework.said.connect(files.said)
         self.homework.failed.connect(files.failed)
@@ -58,12 +63,14 @@ class Teaching(QObject):
 
     @property
     def idle(self) -> bool:
-        return all(worker.idle for worker in self._workers()) and not self._adding.isActive()
+        waiting = self._adding.isActive() or self._showing.isActive()
+        return all(worker.idle for worker in self._workers()) and not waiting
 
     def open_editor(self) -> None:
         self.presenter.end()
         self._wants_editor, self._origin = True, self._document.origin
         self._announce()
+        self._showing.start()
 
     def close_editor(self) -> None:
         self._wants_editor = False
@@ -75,6 +82,7 @@ class Teaching(QObject):
 
     def stop(self) -> None:
         self._adding.stop()
+        self._showing.stop()
         self.presenter.end()
         self.homework.saver.finish()  # so that a handout is saved whole
         for worker in self._workers():

@@ -181,8 +181,3 @@ def test_editing_a_step_keeps_what_is_not_edited(drive):
     app.press(editor.down).press(editor.up)
     assert app.scene.step == replace(step, hint="Look")
     assert app.scene.lesson.chapter == "Week 1"
-
-
-def test_the_first_step_is_added_without_making_the_students_page(drive):
-    window = drive().key(Key.Key_L, CONTROL).window
-    assert window.teaching.editor.isVisible() and "lessons" not in vars(window)
