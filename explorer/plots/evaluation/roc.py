@@ -45,11 +45,12 @@ def draw(frame: Frame) -> Figure:
     ranking = part.scored.ranking(part.positive)
     note, roomy = rates_text(part), frame.viewport.roomy
     histograms = _histograms(fit, part, ranking, roomy)
+    scores = "Probabilities" if fit.probabilistic else "Scores"
     if not frame.settings[SHOW_CURVE]:
-        return replace(histograms, title=f"Scores of each class{suffix}", notes=[note])
+        return replace(histograms, title=f"{scores} by true class{suffix}", notes=[note])
     return replace(
         histograms,
-        title=title,
+        title=f"{scores} · {title}" if roomy else title,
         beside=_curve_with_threshold(frame, part, ranking),
         beside_share=0.56,
         notes=[note],
