@@ -18,12 +18,20 @@ def heads_for_the_bottom(scene):
     return int(first @ whole > 0.99 * np.linalg.norm(first) * np.linalg.norm(whole))
 
 
-SOLUTIONS = {4: [choose(scaling="standard")]}
+def ends_at_one_fit(scene):
+    fits = [fitted(choose(scaling=each)(scene)) for each in ("standard", "mean", "max")]
+    prices = [fit.predict(fit.data.X) for fit in fits]
+    return int(np.allclose(prices, prices[0], rtol=1e-3))
+
+
+SOLUTIONS = {5: [choose(scaling="standard")]}
 ANSWERS = {
     1: lambda scene: fitted(scene).landscape(0).hessian.diagonal()[1:].argmax(),
     2: lambda scene: (95 - areas(scene).mean()) / np.ptp(areas(scene)),
     3: heads_for_the_bottom,
-    5: lambda scene: np.argmin(conditions_by_steps(scene)),
+    4: lambda scene: fitted(scene).landscape(0).hessian.diagonal()[:2].argmax(),
+    6: ends_at_one_fit,
+    7: lambda scene: np.argmin(conditions_by_steps(scene)),
 }
 
 

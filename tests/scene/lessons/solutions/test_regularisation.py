@@ -3,13 +3,26 @@ import pytest
 
 from tests.scene.lessons.student import choose, facts, fitted, worked
 
+
+def pushes_away_from_zero(scene):
+    """Whether the penalty lowers any negative parameter in a step of descent."""
+    penalised, plain = (fitted(choose(lambda_=each)(scene)).landscape(0) for each in (0.1, 0))
+    theta = penalised.centre
+    extra = penalised.cost(theta)[1] - plain.cost(theta)[1]
+    assert extra[1:] == pytest.approx(0.1 * theta[1:] / 15)
+    return int((extra[1:][theta[1:] < 0] > 0).any())
+
+
 SOLUTIONS = {
     2: [choose(lambda_=0.001)],
     4: [choose(lambda_=1e9)],
     5: [choose(lambda_=1000)],
     6: [choose(lambda_="auto")],
 }
-ANSWERS = {7: lambda scene: 1 - 0.3 * facts(scene)["lambda"] / facts(scene)["rows"]}
+ANSWERS = {
+    7: pushes_away_from_zero,
+    8: lambda scene: 1 - 0.3 * facts(scene)["lambda"] / facts(scene)["rows"],
+}
 
 
 def test_a_small_penalty_takes_the_largest_parameter_from_850_to_3():
