@@ -191,12 +191,12 @@ class Slider(QSlider):
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._mark is not None:
+        super().paintEvent(event)
+        if self._mark is not None:  # drawn last, so that the handle cannot hide it
             x = HANDLE / 2 + (self.width() - HANDLE) * self._mark / self.maximum()
             with QPainter(self) as painter:
                 painter.setPen(QPen(QColor("#e0453a"), 2))
                 painter.drawLine(QPointF(x, 2), QPointF(x, self.height() - 2))
-        super().paintEvent(event)
 
 
 class TextBox(QLineEdit):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import product
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from explorer.arrays import Matrix, Vector
 from explorer.models.settings import Switch
@@ -18,6 +19,7 @@ from explorer.scene.scene import Box
 # In pixels: the arrow's least length, and its length where J is steepest in the picture.
 SHORTEST_ARROW, LONGEST_ARROW = 12, 115
 HALF_TANGENT = 110
+LABEL_WIDTH, LABEL_GAP = 96, 14  # of the slope's label, and between it and the curve
 NAME_ROOM = 24  # pixels beyond the arrow's tip
 ARROWS_AVOIDED = 12  # how many of a run's arrows the contours' labels keep clear of
 # A gradient that would change J by less than this share across the picture is rounding error.
@@ -49,12 +51,20 @@ def marks(frame: Frame, section: CostSlice, box: Box) -> Iterator[Mark]:
         yield Line(
             x + run, value + slope * run, colour=Ink.GOOD, width=3, layer=Layer.FRONT, symbol="∇J"
         )
-        # The label lies on the side where the curve falls, so that it covers neither line.
-        text, above = f"slope = {number(slope, 3)}", value + 24 * unit[1]
-        anchor = (0.5 + 0.55 * float(np.sign(slope)), 0.0)
+        text, place = f"slope = {number(slope, 3)}", _label_place(section, x, value, unit)
         yield Text(
-            x, above, text, colour=Ink.GOOD, anchor=anchor, bold=True, backed=True, symbol="∇J"
+            *place, text, colour=Ink.GOOD, anchor=(0.5, 0), bold=True, backed=True, symbol="∇J"
         )
+
+
+def _label_place(section: CostSlice, x: float, value: float, unit: Vector) -> tuple[float, float]:
+    """The foot of the slope's label: above the dot or to one side, wherever the curve is lowest."""
+    xs = x + np.linspace(-LABEL_WIDTH, LABEL_WIDTH, 17) * unit[0]
+    curve = np.nan_to_num([_slopes(section, np.full(2, each))[0] for each in xs], nan=value)
+    tops = sliding_window_view(curve, 9).max(axis=1)
+    lowest = int(tops.argmin())
+    rise = min(tops[lowest] - value, HALF_TANGENT * unit[1])
+    return xs[lowest + 4], value + rise + LABEL_GAP * unit[1]
 
 
 def covered(section: CostSlice, box: Box, viewport: Viewport) -> Matrix:

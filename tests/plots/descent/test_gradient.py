@@ -29,6 +29,15 @@ def test_the_tangent_touches_the_curve_with_its_slope():
     assert label.text == "slope = 4"
 
 
+@pytest.mark.parametrize("start", [-3, 0.7, 1, 1.3, 4])
+def test_the_slopes_label_is_clear_of_the_curve(start):
+    settings = {"cost": "(t1-1)^2", "start": (start,), "iterations": 0, "show_gradient": True}
+    frame = frame_of("line", model="function", optimizer="gd", **settings)
+    _, label = gradient.marks(frame, slice_of(frame), Box(-9, 11, 0, 100))
+    half_width = 45 * 20 / frame.viewport.width
+    assert label.y > (abs(label.x - 1) + half_width) ** 2
+
+
 def test_there_is_no_arrow_at_the_minimum_or_unless_asked_for():
     assert not gradient_marks(cost="t1^2 + t2^2", start=(0, 0), show_gradient=True)
     assert not gradient_marks(cost="t1^2 + t2^2", start=(1, 1))
