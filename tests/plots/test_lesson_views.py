@@ -8,7 +8,7 @@ import pytest
 from explorer.plots.catalogue import PLOTS
 from explorer.plots.compose import compose
 from explorer.plots.plot import Frame
-from tests.drawn import frame_of
+from tests.drawn import frame_of, labelled
 from tests.scene.lessons.student import choose, fitted, worked
 
 
@@ -55,3 +55,26 @@ def test_a_step_that_offers_the_iterations_has_no_banner_about_them():
     scene = choose(iterations=0)(worked("log-loss", 4))
     assert not shown("canvas", scene).notice
     assert shown("canvas", scene, guided=False).notice
+
+
+def test_a_picked_point_shows_its_similarity_without_the_pointer():
+    scene = worked("gaussian-kernel", 1)
+    ring = labelled(shown("canvas", scene), "K(x, ·) = 0.5")
+    radii = np.linalg.norm(ring - fitted(scene).data.X[scene.view.picked[0]], axis=1)
+    assert radii == pytest.approx(0.6 * np.sqrt(2 * np.log(2)), abs=0.01)
+    assert "K(x, ·) = 0.5" not in [mark.label for mark in shown("canvas", scene, False).marks]
+
+
+def test_the_lifted_axis_is_named_only_once_the_lift_is_offered():
+    first = worked("feature-maps", 1)
+    answered = replace(first, lesson=None)
+    frame = Frame(answered, fitted(first), guide=first.step)
+    assert compose(PLOTS["lift"], frame).y.label == ""
+    assert shown("lift", choose(lift=0)(worked("feature-maps", 2))).y.label == "→ x₁²"
+
+
+@pytest.mark.parametrize(("holdout", "headings"), [(0, ["CV"]), (0.3, ["test", "CV"])])
+def test_the_scores_have_a_test_column_only_with_test_points(holdout, headings):
+    table = shown("scores", choose(holdout=holdout)(worked("choosing-a-kernel", 3))).notes[0]
+    assert list(table.header) == ["", "training", *headings]
+    assert {len(row) for row in table.rows} == {len(table.header)}

@@ -38,7 +38,7 @@ def _prices(data: Dataset, settings: Settings) -> list[float]:
 PRICE: Number = Number(
     "C",
     symbol="C",
-    label="price of a mistake",
+    label="price of slack",
     default=1.0,
     span=(0.01, 10_000),
     bounds=(1e-9, 1e12),

@@ -142,13 +142,15 @@ def _points(frame: Frame, partial_lift: PartialLift) -> Iterator[Mark]:
 def _axes(frame: Frame, partial_lift: PartialLift) -> Iterator[Axis]:
     """An axis has no ticks until the points have reached their true coordinates on it.
 
-    Nor is it named while a lesson's question is open, since the map may be the answer.
+    Nor is it named while a lesson's question is open, since the map may be the answer, or in a
+    step that does not offer the lift.
     """
+    unnamed = open_question(frame.scene) or (frame.guide and not frame.guide.allows(RISE.name))
     lifting = partial_lift.lifting
     dated = {each.column for each in frame.fit.data.encoding.dates.values()}
     for index, name in enumerate(lifting.names):
         true = partial_lift.rise == 1 or (lifting.upright and index < len(lifting.features))
-        label = name if true else "" if open_question(frame.scene) else f"→ {name}"
+        label = name if true else "" if unnamed else f"→ {name}"
         (low, high), dates = partial_lift.view[:, index], lifting.upright and name in dated
         yield Axis(label, (low, high), ticks=None if true else (), dates=dates)
 

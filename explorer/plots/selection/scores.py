@@ -25,6 +25,8 @@ from explorer.scene.lessons.marking import open_question
 from explorer.scene.scene import Pin
 
 PENDING, NONE = "…", "–"
+# The table's columns, by their field of `Errors`.
+HEADINGS = {"training": "training", "test": "test", "validation": "CV"}
 
 
 class Errors(NamedTuple):
@@ -83,11 +85,13 @@ def draw(frame: Frame) -> Figure:
     labels = ["Now", *(pin.label for pin in pins)]
     weighted = [bool(each and each.balanced) for each in errors]
     labels = [f"{label} *" if star else label for label, star in zip(labels, weighted, strict=True)]
+    tested = data.test or any(each and np.isfinite(each.test) for each in errors)
+    columns = [name for name in HEADINGS if tested or name != "test"]
     table = Tabulation(
-        [[label, *_cells(each)] for label, each in zip(labels, errors, strict=True)],
-        ("", "training", "test", "CV"),
+        [[label, *_cells(each, columns)] for label, each in zip(labels, errors, strict=True)],
+        ("", *(HEADINGS[name] for name in columns)),
         colours=[Ink.TEXT, *(colour_of(index, data) for index in range(len(pins)))],
-        strong=[] if open_question(frame.scene) else _least(errors, data),
+        strong=[] if open_question(frame.scene) else _least(errors, columns, data),
     )
     kinds = {bool(each.classes) for each in (data, *(e.data for e in errors if e and e.data))}
     meanings = {True: "the share of points in the wrong class", False: "the mean squared error"}
@@ -104,16 +108,16 @@ def draw(frame: Frame) -> Figure:
     return Figure(notes=[table, *notes])
 
 
-def _cells(errors: Errors | None) -> list[str]:
+def _cells(errors: Errors | None, columns: list[str]) -> list[str]:
     if errors is None:
-        return [PENDING] * 3
-    data, values = errors.data, (errors.training, errors.test, errors.validation)
+        return [PENDING] * len(columns)
+    data, values = errors.data, [getattr(errors, name) for name in columns]
     return [
         value_text(each, error_of(data)) if data and np.isfinite(each) else NONE for each in values
     ]
 
 
-def _least(errors: list[Errors | None], data: Dataset) -> list[tuple[int, int]]:
+def _least(errors: list[Errors | None], columns: list[str], data: Dataset) -> list[tuple[int, int]]:
     """The least test and cross-validated errors among the fits that predict the same thing."""
     alike = {
         row: each
@@ -124,7 +128,7 @@ def _least(errors: list[Errors | None], data: Dataset) -> list[tuple[int, int]]:
         and (each.data.target, each.data.classes) == (data.target, data.classes)
     }
     found = []
-    for column, name in (2, "test"), (3, "validation"):
+    for column, name in enumerate(columns[1:], 2):
         values = {row: getattr(each, name) for row, each in alike.items()}
         known = [value for value in values.values() if np.isfinite(value)]
         if len(known) > 1:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.plots.symbols import SYMBOLS
 from explorer.scene.lessons.steps import plots_shown, set_up
 from explorer.ui.lessons.spotlight import Spotlight
+from explorer.ui.toast import Toast
 
 if TYPE_CHECKING:
     from explorer.ui.window import Window
@@ -21,6 +22,9 @@ class Guidance(QObject):
         self._window, self._symbol = window, ""
         self.highlight = Spotlight(window, window.appearance)
         self.hovered = Spotlight(window, window.appearance)
+        self.progress = Toast(window, window.timeline.bar, window.arrangement.area)
+        self.progress.dismiss.hide()
+        window.solver.changed.connect(self._show_progress)
         window.lessons.page.pointed.connect(self._light)
         window.panel.formulas.pointed.connect(self._light)
         window.document.changed.connect(self.follow)
@@ -46,6 +50,14 @@ class Guidance(QObject):
             plots_shown(limited, scene.work.at) if limited else len(window.cards)
         )
         self._highlight()
+
+    def _show_progress(self) -> None:
+        """Report a slow fit in a step that hides the timeline, where it is usually reported."""
+        progress = self._window.solver.progress
+        if progress and not self._window.document.shows("timeline"):
+            self.progress.say(f"{progress.message}…")
+        else:
+            self.progress.hide()
 
     def _skip_hidden_run(self) -> None:
         """A step with no timeline opens on its finished fit, which is what its text describes.

@@ -16,7 +16,7 @@ from explorer.ui.table.points_model import PREDICTED, TEST, PointsModel
 from explorer.ui.table.predictor import Predictor
 from explorer.ui.widgets import plain_label, show_message
 
-# With more columns than this, Test and Predicted go first, where they are seen without scrolling.
+# With more columns than this, or long texts, Test and Predicted go first, so that they are in view.
 COLUMNS_IN_VIEW = 3
 COLUMNS_MEASURED = 12
 WIDEST_COLUMN = 260
@@ -91,7 +91,9 @@ class PointsTable(QWidget):
         header.resizeSection(width + 1, metrics.horizontalAdvance(TEST) + pad)
         for index in range(width + 2, self._model.columnCount()):
             header.resizeSection(index, narrowest + pad)
-        if width > COLUMNS_IN_VIEW:
+        labelled = [index for index, column in enumerate(self._model.columns) if column.labels]
+        has_long_text = any(header.sectionSize(index) > 3 * narrowest for index in labelled)
+        if width > COLUMNS_IN_VIEW or (has_long_text and not all_in_view):
             header.moveSection(width + 1, 0)
             header.moveSection(width + 1, 1)
 

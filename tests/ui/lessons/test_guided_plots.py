@@ -1,11 +1,14 @@
 """What the plots show during a lesson's step."""
 
 import json
+import threading
 
 import pytest
 
+from explorer.models.estimators import fit as estimator_fit
 from explorer.plots.catalogue import checked
 from explorer.scene.formats import scene_file
+from tests.driver import wait_until
 from tests.ui.lessons.test_questions import step_of
 
 
@@ -71,7 +74,7 @@ def test_symbols_replace_plain_words_only_in_the_whole_app(drive, name, step, pl
 
 
 def test_gamma_is_given_only_in_the_whole_app(drive):
-    app = drive(step_of("gaussian-kernel", 3))
+    app = drive(step_of("gaussian-kernel", 4))
     assert not app.editor("sigma").note.isVisible()
     app.window.document.show_whole_app(True)
     assert app.rest().editor("sigma").note.text() == "γ = 1.39"
@@ -85,7 +88,7 @@ def test_the_least_error_is_marked_only_once_the_student_has_chosen(drive):
     app = drive(step_of("choosing-a-kernel", 3))
     assert marked() == []
     app.press(app.window.lessons.page.question.buttons[0])
-    assert marked() == [(1, 3)]
+    assert marked() == [(1, 2)]
 
 
 @pytest.mark.parametrize("sigma", [0.01, 1])
@@ -110,3 +113,19 @@ def test_a_hovered_point_gives_its_alpha_only_in_the_whole_app(drive):
     assert app.hover(41.6, 18).canvas.figure.readout.startswith("Adelie")
     app.window.document.show_whole_app(True)
     assert app.rest().hover(41.6, 18).canvas.figure.readout.startswith("α = ")
+
+
+def test_a_slow_fit_is_reported_in_a_step_without_the_timeline(drive, monkeypatch):
+    app, released = drive(step_of("comparing-models", 2)), threading.Event()
+    progress, in_background = app.window.guidance.progress, estimator_fit.in_background
+
+    def held_back(work, message):
+        return in_background(lambda checkpoint: released.wait(60) and work(checkpoint), message)
+
+    monkeypatch.setattr(estimator_fit, "in_background", held_back)
+    app.window.solver.restart()
+    wait_until(progress.isVisible)
+    assert progress.label.text() == "Fitting with scikit-learn…"
+    released.set()
+    app.rest()
+    assert not progress.isVisible()

@@ -39,7 +39,7 @@ def test_a_wrong_choice_shows_the_right_one_and_is_not_green(drive):
     ("name", "number", "answer"),
     [
         ("kernel-trick", 4, "(1 + 4)²', '25'"),
-        ("mercer", 4, "1 eigenvalue"),
+        ("mercer", 5, "1 eigenvalue"),
         ("building-kernels", 2, "fails"),
     ],
 )
@@ -97,7 +97,7 @@ def test_recalling_a_pin_changes_only_what_the_step_offers(drive, controls, degr
 
 
 def test_a_presenters_answer_also_appears_in_the_plot(drive):
-    user = drive(step_of("mercer", 4))
+    user = drive(step_of("mercer", 5))
     presenter = user.window.teaching.presenter
 
     def states_it():

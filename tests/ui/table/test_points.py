@@ -7,6 +7,7 @@ from explorer.data import builtin
 from explorer.data.readers.formats import read_text
 from explorer.models.fitting import fit_table, make_problem
 from explorer.models.settings import Settings
+from explorer.scene.lessons.course import load_lesson
 from explorer.scene.scene import Scene
 from explorer.ui.table.points import PointsTable
 from explorer.ui.table.points_model import PointsModel
@@ -186,3 +187,8 @@ def test_selecting_every_row_does_not_visit_every_row(qtbot, opened, monkeypatch
     qtbot.keyClick(points.view, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     points.grab()
     assert points.delete_button.isEnabled() and 0 < len(visits) < 5000
+
+
+def test_long_texts_do_not_push_the_predictions_out_of_view(opened):
+    view = opened(load_lesson("text-similarity").table, model="svm").view
+    assert view.columnViewportPosition(2) + view.columnWidth(2) <= view.viewport().width()

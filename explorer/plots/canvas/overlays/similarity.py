@@ -12,6 +12,7 @@ from explorer.plots.canvas.slice import CanvasSlice
 from explorer.plots.figure import Ink, Layer, Line, Mark, Points, Segments, Text
 from explorer.plots.marks import contours, two_sided
 from explorer.plots.plot import Frame
+from explorer.scene.lessons.steps import set_up
 
 # More lines, or more numbers, than this cannot be read.
 MOST_SHARES, MOST_LABELS = 40, 5
@@ -22,10 +23,13 @@ WIDEST_STROKE = 6.0
 LABEL_ROOM = (52, 20)
 
 
-def hovered(frame: Frame, canvas: CanvasSlice) -> Vector | None:
-    """The features of the point under the pointer, in this plot or another."""
+def centre(frame: Frame, canvas: CanvasSlice) -> Vector | None:
+    """The features of the point under the pointer, in any plot, or else the one a step picks."""
+    row, scene = frame.focus.row, frame.scene
+    if row is None and frame.guide and scene.lesson:
+        row = next(iter(set_up(scene.lesson, scene.work.at).view.picked), None)
     for data in canvas.data, canvas.data.test:
-        if data is not None and (found := data.rows == frame.focus.row).any():
+        if data is not None and (found := data.rows == row).any():
             return data.X[found][0]
     return None
 

@@ -67,7 +67,7 @@ def draw(frame: Frame, canvas: CanvasSlice) -> Iterator[Mark]:
     yield from moved_pairs(frame, canvas, fit, shown)
 
     if frame.settings[SIMILARITY]:
-        if (point := similarity.hovered(frame, canvas)) is not None:
+        if (point := similarity.centre(frame, canvas)) is not None:
             yield from similarity.around_point(frame, canvas, fit, point)
         elif frame.focus.at:
             yield from similarity.shares(frame, canvas, fit, alone)
@@ -109,7 +109,7 @@ def _nearest(points: Matrix, path: Matrix) -> Array:
 
 
 def shades(frame: Frame, canvas: CanvasSlice) -> bool:
-    return frame.settings[SIMILARITY] and similarity.hovered(frame, canvas) is not None
+    return frame.settings[SIMILARITY] and similarity.centre(frame, canvas) is not None
 
 
 OVERLAY = Overlay(SvmFit, draw, settings=(SLACK, SIMILARITY), shades=shades)

@@ -12,9 +12,15 @@ def wraps_single_trees(scene):
     return int(narrow["accuracy"] == 1 and narrow["support_vectors"] > 0.9 * narrow["rows"])
 
 
-SOLUTIONS = {3: [choose(sigma=0.05)], 4: [choose(sigma=10)]}
-ANSWERS = {1: peaks_elsewhere, 2: wraps_single_trees}
+def deepens_at_the_tree(scene):
+    narrow, wide = (gram_of(choose(sigma=sigma)(scene)).K for sigma in (0.4, 0.9))
+    assert wide.sum() > narrow.sum()
+    return int((wide.diagonal() > narrow.diagonal() + 1e-9).any())
+
+
+SOLUTIONS = {4: [choose(sigma=0.05)], 5: [choose(sigma=10)]}
+ANSWERS = {1: peaks_elsewhere, 2: deepens_at_the_tree, 3: wraps_single_trees}
 
 
 def test_a_narrow_kernel_gets_every_training_tree_right():
-    assert facts(worked("gaussian-kernel", 3))["accuracy"] == 1
+    assert facts(worked("gaussian-kernel", 4))["accuracy"] == 1

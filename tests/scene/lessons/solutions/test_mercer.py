@@ -21,6 +21,7 @@ ANSWERS = {
     1: lambda scene: gram_of(scene).K[1, 2],
     2: squared_length(1, -1, 0),
     3: squared_length(1, -2, 1),
-    4: negatives,
-    5: failing_sigma,
+    4: lambda scene: squared_length(1, -2, 1)(scene) / (1 + 4 + 1),
+    5: lambda scene: np.linalg.eigvalsh(gram_of(scene).K).min(),
+    6: failing_sigma,
 }
