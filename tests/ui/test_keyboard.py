@@ -77,6 +77,6 @@ def test_moving_a_step_to_the_end_never_puts_the_focus_on_remove(drive):
 def test_the_focus_returns_to_the_editor_after_a_presentation(drive):
     user = drive(lesson(Step("one"), Step("two")))
     user.window.edit_steps()
-    (steps := user.rest().window.teaching.editor.steps).setFocus()
+    assert (steps := user.rest().window.teaching.editor.steps) is user.window.focusWidget()
     assert press(user, Key.Key_F5) is not steps
     assert press(user, Key.Key_Escape) is steps

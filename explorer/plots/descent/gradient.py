@@ -94,8 +94,10 @@ def _arrow(section: CostSlice, at: Vector, box: Box, viewport: Viewport) -> Vect
     direction = uphill / np.hypot(*uphill)
     edges = np.where(direction > 0, [box.right, box.top], [box.left, box.bottom])
     moving = direction != 0
-    to_edge = np.min(((edges - at) / _pixel(box, viewport))[moving] / direction[moving])
-    length = min(LONGEST_ARROW * np.sqrt(share), to_edge - NAME_ROOM)
+    # The name's middle is half its room beyond the tip, and needs the other half on every side.
+    room = np.sign(direction) * (edges - at) / _pixel(box, viewport) - NAME_ROOM / 2
+    longest = np.min(room[moving] / abs(direction[moving])) - NAME_ROOM / 2
+    length = min(LONGEST_ARROW * np.sqrt(share), longest)
     return max(float(length), SHORTEST_ARROW) * direction
 
 

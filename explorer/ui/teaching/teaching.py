@@ -70,6 +70,7 @@ class Teaching(QObject):
         self.presenter.end()
         self._wants_editor, self._origin = True, self._document.origin
         self._announce()
+        self.editor.steps.setFocus()
         self._showing.start()
 
     def close_editor(self) -> None:
