@@ -44,6 +44,8 @@ def mark_file(path: Path, lesson: Lesson, most_bytes: int) -> Iterator[Marks]:
             yield (marks := _noted(marks, "Its lesson has another title."))
         steps = root["lesson"]["steps"].items() or outline(lesson)
         entries, had = entries_by_id(root["work"], steps), set(ids_of(steps))
+        if had.isdisjoint(lesson.ids):
+            raise DataError("It has none of this lesson's steps.")
     except ExplorerError as error:
         yield _noted(marks, str(error))
         return

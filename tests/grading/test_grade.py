@@ -123,3 +123,13 @@ def test_work_follows_its_step_when_the_master_is_edited_after_it_was_handed_out
     marks = ["".join(row[f"step {number}"] for number in range(1, 6)) for row in rows]
     assert marks == ["10111", "00100"]
     assert rows[0]["problem"] == "Step 2: It is not in this file's lesson."
+
+
+def test_a_file_from_another_lesson_is_reported_once(master, tmp_path):
+    other = write(tmp_path / "other.mlscene", RIGHT)
+    content = json.loads(other.read_text("utf-8"))
+    for number, step in enumerate(content["lesson"]["steps"]):
+        step["id"] = f"other-{number}"
+    other.write_text(json.dumps(content), "utf-8")
+    [row] = graded(master, other)
+    assert (row["total"], row["problem"]) == ("0", "It has none of this lesson's steps.")

@@ -1,11 +1,14 @@
 """Lessons can be done, written and presented without a mouse."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from explorer.scene.lessons.lesson import Lesson, Step
 from explorer.scene.lessons.steps import begun
 from explorer.scene.sources import opening
+from tests.driver import wait_until
 
 Key = Qt.Key
 QUESTION = Step("Which?", choices=("This", "That"), answer=1, hint="Not this.")
@@ -26,6 +29,7 @@ def lesson(*steps):
 
 def test_a_lesson_that_is_opened_from_the_gallery_has_the_focus(drive):
     user = drive().key(Key.Key_L)
+    user.window.lessons.gallery.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
     assert press(user, Key.Key_Return) is user.window.lessons.page.scroller
     assert user.window.arrangement.page_frame.property("focused")
 
@@ -80,3 +84,34 @@ def test_the_focus_returns_to_the_editor_after_a_presentation(drive):
     assert (steps := user.rest().window.teaching.editor.steps) is user.window.focusWidget()
     assert press(user, Key.Key_F5) is not steps
     assert press(user, Key.Key_Escape) is steps
+
+
+def test_l_opens_the_gallery_from_a_step_that_hides_the_toolbars_button(drive):
+    user = drive(lesson(Step("Read this.", controls=())))
+    assert not user.window.toolbar.lessons.isVisible()
+    press(user, Key.Key_L)
+    wait_until(lambda: user.window.lessons.browsing, 5)
+
+
+def test_undo_does_not_empty_a_number_that_has_been_given(drive):
+    user = drive(lesson(Step("How many?", answer=3, tolerance=0.1)))
+    box = user.window.lessons.page.question.box
+    box.setFocus()
+    press(user, Key.Key_3, Key.Key_Return)
+    QTest.keyClick(box, Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert box.text() == "3"
+
+
+def test_an_answer_in_a_handout_gets_no_tick(drive):
+    user = drive(lesson(replace(QUESTION, answer=None)))
+    page = user.window.lessons.page
+    page.question.buttons[0].setFocus()
+    press(user, Key.Key_Return)
+    assert page.verdict.text() == "Your answer is recorded." and page.ring.isHidden()
+
+
+def test_a_lesson_is_offered_its_title_as_a_file_name(drive):
+    user = drive(begun(Lesson("Week 1/2: what is α?", (QUESTION,), opening())))
+    user.key(Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    [suggested] = user.window.files.destination.dialog.selectedFiles()
+    assert suggested.endswith("/Week 1 2 what is α.mlscene")

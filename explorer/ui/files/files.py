@@ -1,5 +1,6 @@
 """Opens and saves scenes, and opens tables, built-in data and recovered drafts."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -31,6 +32,8 @@ from explorer.ui.widgets import menu_text
 if TYPE_CHECKING:
     from explorer.ui.files.importing import Importer
 
+# For a file name made from a lesson's title. Windows forbids these characters.
+NOT_IN_NAMES, LONGEST_NAME = r'[\x00-\x1f<>:"/\\|?* ]+', 60
 MOST_RECENT = 10
 OPENABLE = (
     f"Scenes and tables (*{scene_file.SUFFIX} *.csv *.tsv *.txt *.dat *.data *.xlsx *.xls "
@@ -161,7 +164,9 @@ class Files(QObject):
 
     def ask_to_save(self, then: Callable[[], object] | None = None) -> None:
         document = self._document
-        name = Path(document.scene.table.name).stem + scene_file.SUFFIX
+        lesson = document.scene.lesson
+        title = re.sub(NOT_IN_NAMES, " ", lesson.title[:LONGEST_NAME] if lesson else "").strip(" .")
+        name = (title or Path(document.scene.table.name).stem) + scene_file.SUFFIX
         self.destination.ask(self._pending_file(then), document.origin.path or self.folder() / name)
 
     def save_to(self, name: str | Path) -> None:

@@ -105,4 +105,5 @@ class NumberAnswer(QWidget):
         self.problem.setHidden(math.isfinite(number))
         if math.isfinite(number):
             self._shown = number
+            self.box.setText(text)  # which clears its own undo history, so Ctrl+Z leaves it alone
             self.answered.emit(number)

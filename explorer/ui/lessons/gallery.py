@@ -48,7 +48,7 @@ COURSE_INDEX = Qt.ItemDataRole.UserRole + 2  # a chapter's heading has none
 
 
 class Gallery(QWidget):
-    chosen = Signal(int)
+    chosen = Signal(int, bool)  # the lesson's index, and whether the keyboard chose it
 
     def __init__(self, progress: LessonProgress, style: Style) -> None:
         super().__init__()
@@ -60,6 +60,7 @@ class Gallery(QWidget):
         self.runner.ended.connect(self._ended)
         self.tiles = _Tiles(style)
         self.tiles.clicked.connect(self._choose)
+        self.tiles.opened_by_key.connect(lambda index: self._choose(index, by_key=True))
         self.count = plain_label(name="note", wrap=False)
         self.forget = quiet_button("Reset…", "Forget your work on the course.")
         self.confirmation = QMenu(self)  # so that one stray click loses nothing
@@ -99,9 +100,9 @@ class Gallery(QWidget):
     def hideEvent(self, _: QHideEvent) -> None:
         self.runner.cancel()
 
-    def _choose(self, index: QModelIndex) -> None:
+    def _choose(self, index: QModelIndex, by_key: bool = False) -> None:
         if (chosen := index.data(COURSE_INDEX)) is not None:
-            self.chosen.emit(chosen)
+            self.chosen.emit(chosen, by_key)
 
     def _ask_to_forget(self) -> None:
         self.confirmation.popup(self.forget.mapToGlobal(self.forget.rect().bottomLeft()))
@@ -148,6 +149,8 @@ def _title_size(style: Style) -> int:
 
 
 class _Tiles(QListWidget):
+    opened_by_key = Signal(QModelIndex)
+
     def __init__(self, style: Style) -> None:
         super().__init__()
         self.setAccessibleName("Lessons")
@@ -183,7 +186,7 @@ class _Tiles(QListWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in OPENING_KEYS and self.currentIndex().isValid():
-            self.clicked.emit(self.currentIndex())
+            self.opened_by_key.emit(self.currentIndex())
         else:
             super().keyPressEvent(event)
 

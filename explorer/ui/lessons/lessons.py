@@ -139,8 +139,7 @@ class Lessons(QWidget):
         self._document.show_whole_app(True)
         self._switch_to(self.gallery)
 
-    def _open_from_gallery(self, index: int) -> None:
-        by_keyboard = not self.gallery.underMouse()
+    def _open_from_gallery(self, index: int, by_keyboard: bool) -> None:
         self._choose(index)
         if by_keyboard and self.page.isVisible():
             self.page.focus_text()

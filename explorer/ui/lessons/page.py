@@ -156,6 +156,8 @@ class LessonPage(QWidget):
         self.name.setVisible(bool(work.name or to_hand_in))
         if self.name.text() != work.name:
             self.name.setText(work.name)
+        # The toolbar's button has this key, but a step that guides the window hides that.
+        self.gallery.setShortcut("L" if self._document.guide else "")
         self.whole_app.setVisible(step.controls is not None)
         self.whole_app.setText("This step only" if self._document.whole_app else "Whole app")
         self.back.setEnabled(work.at > 0)
@@ -255,7 +257,8 @@ class LessonPage(QWidget):
             self.question.show_answer(answer)
         if isinstance(self.question, Choices):
             self.question.show_right(step.answer if done else None)
-        right = done and (bool(step.goal) or is_right(step, answer))
+        judged = step.answer is not None  # a handout has no answers
+        right = done and (bool(step.goal) or (judged and is_right(step, answer)))
         self.verdict.setText(_verdict(step, record, right))
         self.verdict.setVisible(bool(self.verdict.text()))
         self.ring.setVisible(bool(step.goal) or right)
