@@ -28,3 +28,8 @@ ANSWERS = {
 def test_the_hill_is_the_two_trees_dual_objective():
     hill = fitted(worked("finding-the-weights", 2)).data
     assert ratings(hill.X[:, 0]) == pytest.approx(hill.y, abs=0.005)
+
+
+def test_the_gap_is_too_small_to_see_after_step_50():
+    dual, primal = fitted(worked("finding-the-weights", 4), watched=True).curves().values()
+    assert 0 < (primal - dual)[50:].max() < 0.005 * dual[-1]

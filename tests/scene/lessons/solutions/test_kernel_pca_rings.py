@@ -35,3 +35,10 @@ ANSWERS = {
 @pytest.mark.parametrize("sigma", [0.6, 0.9])
 def test_the_first_component_separates_the_rings_at_both_ends_of_the_goal(sigma):
     assert separating(choose(sigma=sigma)(worked("kernel-pca-rings", 5))) == [True, False]
+
+
+def test_the_letters_in_the_projection_point_at_their_darts():
+    scene = worked("kernel-pca-rings", 2)
+    (labels,) = (each for each in scene.annotations if each.plot == "projection")
+    places = fitted(scene).training_scores()[-3:]
+    assert np.array([note.tip for note in labels.notes]) == pytest.approx(places, abs=0.01)

@@ -37,3 +37,9 @@ def test_an_enormous_penalty_leaves_the_mean():
 
 def test_validation_picks_the_stated_penalty():
     assert facts(worked("regularisation", 6))["lambda"] == pytest.approx(0.1)
+
+
+def test_every_penalised_parameter_is_below_a_tenth_once_the_curve_is_flat():
+    for strength in 10 ** np.arange(2, 3.01, 0.05):
+        found = facts(choose(lambda_=strength)(worked("regularisation", 5)))
+        assert found["r2"] >= 0.1 or np.abs(found["theta_scaled"][1:]).max() < 0.1
