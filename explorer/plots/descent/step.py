@@ -24,7 +24,7 @@ SHOW_UPDATE = Switch(
     label="show the update",
     default=True,
     more=True,
-    help="Turn this off to see only the predictions and residuals, and work out the step by hand.",
+    help="Turn this off to see only the numbers that a step starts from, and work it out by hand.",
 )
 
 
@@ -108,7 +108,7 @@ def draw(frame: Frame) -> Figure:
     if frame.settings[SHOW_UPDATE] or not isinstance(page.cost, RegressionCost):
         page.fit.optimiser.explain(page)
     else:
-        page.predictions()
+        page.fit.optimiser.pose(page)
     if isinstance(page.fit, RegressionFit) and not page.fit.data.encoding.numeric:
         page.say(_legend(page.fit, 5 if page.roomy else 2))
     scaled = "X and θ are scaled." if page.landscape.scaled else ""

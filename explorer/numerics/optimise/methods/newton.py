@@ -64,6 +64,16 @@ def _newton_recipe(run: Replay) -> Recipe:
     return Recipe(["minimise" if run.convex else "not convex"], steps, calls_hessian=True)
 
 
+def _pose_normal_equation(sheet: Worksheet) -> None:
+    cost = sheet.cost
+    assert isinstance(cost, LinearCost)
+    sheet.title = NORMAL_EQUATION.title
+    sheet.matrix("XᵀX", cost.X.gram, by_term=True)
+    if cost.penalty.any():
+        sheet.matrix("λL", np.diag(cost.penalty), by_term=True)
+    sheet.table("The right-hand side", {"Xᵀy": cost.X.transposed_times(cost.y)}, answer=False)
+
+
 def _explain_normal_equation(sheet: Worksheet) -> None:
     cost = sheet.cost
     assert isinstance(cost, LinearCost)
@@ -102,6 +112,7 @@ NORMAL_EQUATION = Optimiser(
     exact=True,
     needs=LinearCost,
     explain=_explain_normal_equation,
+    pose=_pose_normal_equation,
     script=SCRIPTS / "normal.txt",
     recipe=lambda run: Recipe(),
 )

@@ -3,6 +3,9 @@ from itertools import combinations
 import numpy as np
 from sklearn.metrics import r2_score
 
+from explorer.plots.catalogue import PLOTS
+from explorer.plots.compose import compose
+from explorer.plots.plot import Frame
 from tests.scene.lessons.student import choose, facts, fitted, worked
 
 
@@ -33,3 +36,10 @@ def test_any_terms_that_meet_the_last_goal_bring_the_test_score_above_0():
             theta, (residual,), *_ = np.linalg.lstsq(train.X**powers, train.y)
             if residual < 0.1 * train.y.var() * len(train.y):
                 assert r2_score(test.y, test.X**powers @ theta) > 0, kept
+
+
+def test_degree_15_gets_its_notice_of_a_singular_matrix_only_outside_the_lesson():
+    scene = choose(degree=15)(worked("overfitting", 2))
+    fit, canvas = fitted(scene), PLOTS["canvas"]
+    assert not compose(canvas, Frame(scene, fit, guide=scene.step)).notice
+    assert "singular" in compose(canvas, Frame(scene, fit)).notice.text
