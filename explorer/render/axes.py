@@ -1,6 +1,9 @@
 """Lays out and paints one set of axes and the marks inside them."""
 
+import operator
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -11,9 +14,10 @@ from PySide6.QtWidgets import QGraphicsScene, QStyleOptionGraphicsItem
 
 from explorer.arrays import Array
 from explorer.plots.compose import shares
-from explorer.plots.figure import TICK_SIZE, Arrow, Axis, Figure, Ink, Points
+from explorer.plots.figure import TICK_SIZE, Arrow, Axis, Figure, Image, Ink, Mark, Points
 from explorer.render.arrows import PlacedArrow, paint_arrow, place_arrow
 from explorer.render.axis_labels import label_margins, paint_label
+from explorer.render.cached_layer import CachedLayer
 from explorer.render.camera import Camera, paint_3d
 from explorer.render.marks import ToPixels, paint_mark
 from explorer.render.painter import Painter
@@ -73,7 +77,8 @@ class Axes:
         self.project: ToPixels = self._project_2d
         self._box = QRectF()
         self._grid: tuple[list[float], list[float]] = [], []
-        self._scene = scene
+        self._scene, self._cache = scene, CachedLayer()
+        self._painted: list[Mark] = []  # the last time, in order
         self._axes: tuple[TickedAxis, ...] = ()  # slow to make, and so made when first shown
 
     def arrange(self, figure: Figure, box: QRectF, theme: Theme, turn: tuple[float, float]) -> None:
@@ -165,14 +170,21 @@ class Axes:
             return
         painter = replace(painter, clip=area)
         if isinstance(self.project, Camera):
-            paint_3d(painter, self.project)
+            paint_3d(painter, self.project, self._cache)
             return
         qt.save()
         qt.setClipRect(area, Qt.ClipOperation.IntersectClip)
-        if figure.grid:
-            self._paint_grid(painter)
-        for place, mark in enumerate(sorted(figure.marks, key=lambda mark: mark.layer)):
-            paint_mark(painter, mark, self.project, on_paper=not (place or figure.grid))
+        marks, before = sorted(figure.marks, key=lambda mark: mark.layer), self._painted
+        self._painted, kept = marks, 0
+        if marks and isinstance(marks[0], Image):  # without one, copying pixels would be no quicker
+            kept = sum(1 for _ in takewhile(bool, map(operator.is_, marks, before)))
+        if kept:
+            key = marks[:kept], figure.x, figure.y, figure.grid
+            self._cache.paint(painter, key, partial(self._paint_first, marks[:kept]), opaque=True)
+            for mark in marks[kept:]:
+                paint_mark(painter, mark, self.project)
+        else:
+            self._paint_first(marks, painter)
         for arrow in filter(None, self.arrows):
             paint_arrow(painter, arrow)
         qt.restore()
@@ -231,6 +243,13 @@ class Axes:
             self.area.left() + self.area.width() * shares(self.figure.x, x),
             self.area.bottom() - self.area.height() * shares(self.figure.y, y),
         )
+
+    def _paint_first(self, marks: list[Mark], painter: Painter) -> None:
+        """Paint the grid and these marks on the bare background."""
+        if grid := self.figure.grid:
+            self._paint_grid(painter)
+        for place, mark in enumerate(marks):
+            paint_mark(painter, mark, self.project, on_paper=not (place or grid))
 
     def _paint_grid(self, painter: Painter) -> None:
         area, colour = self.area, painter.theme.colour(Ink.GRID)

@@ -9,7 +9,8 @@ from PySide6.QtGui import QPaintEngine, QPainter
 
 from explorer.arrays import Array, Matrix
 from explorer.plots.compose import shares
-from explorer.plots.figure import Figure, Ink, Layer, Mesh, Points
+from explorer.plots.figure import Figure, Ink, Layer, Mark, Mesh, Points
+from explorer.render.cached_layer import CachedLayer
 from explorer.render.marks import paint_anchored, paint_mark
 from explorer.render.painter import Painter, polygon
 from explorer.render.surfaces import Faces, faces_of, paint_rim
@@ -61,6 +62,12 @@ class Camera:
         return self.area.center().y() + (ABOVE - BELOW + self.scale * (up - down)) / 2
 
     @property
+    def placement(self) -> object:
+        """All that decides where a place in the data is drawn, as a value to compare."""
+        axes = self.figure.x, self.figure.y, self.figure.z
+        return axes, self.area, self.turn, self.height, self.scale, self.middle
+
+    @property
     def _widest(self) -> float:
         return float((self.area.width() - SIDES) / (2 * CORNER))
 
@@ -106,16 +113,26 @@ class Camera:
         return self.view(self.in_box(x, y, z))[:2]
 
 
-def paint_3d(painter: Painter, camera: Camera) -> None:
-    _paint_axes(painter, camera)
-    for layer in Layer:
-        marks = [mark for mark in camera.figure.marks if mark.layer is layer]
-        meshes = [mark for mark in marks if isinstance(mark, Mesh)]
-        points = [mark for mark in marks if isinstance(mark, Points) and layer is Layer.MIDDLE]
-        _paint_by_depth(painter, camera, meshes, points)
+def paint_3d(painter: Painter, camera: Camera, cache: CachedLayer) -> None:
+    """The back layer and the middle layer's meshes and points go through the `cache`."""
+    back, middle, front = ([m for m in camera.figure.marks if m.layer is each] for each in Layer)
+    meshes = [mark for mark in middle if isinstance(mark, Mesh)]
+    points = [mark for mark in middle if isinstance(mark, Points)]
+
+    def paint_layer(painter: Painter, marks: list[Mark]) -> None:
+        if own := [mark for mark in marks if isinstance(mark, Mesh)]:
+            _paint_by_depth(painter, camera, own, [])
         for mark in marks:
-            if mark not in points:
-                paint_mark(painter, mark, camera)
+            paint_mark(painter, mark, camera)
+
+    def paint_scenery(painter: Painter) -> None:
+        paint_layer(painter, back)
+        _paint_by_depth(painter, camera, meshes, points)
+
+    _paint_axes(painter, camera)
+    cache.paint(painter, (back, meshes, points, camera.placement), paint_scenery)
+    paint_layer(painter, [mark for mark in middle if not isinstance(mark, Mesh | Points)])
+    paint_layer(painter, front)
 
 
 def _paint_by_depth(

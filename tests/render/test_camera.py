@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from explorer.plots.figure import Axis, Figure, Ink, Mesh
+from explorer.render.cached_layer import CachedLayer
 from explorer.render.camera import Camera, paint_3d
 from explorer.render.painter import Painter
 from explorer.render.theme import LIGHT
@@ -42,6 +43,6 @@ def test_no_facets_show_on_a_surface(qapp):
     image = QImage(700, 700, QImage.Format.Format_RGB32)
     image.fill(0xFFFFFF)
     with QPainter(image) as qt:
-        paint_3d(Painter(qt, LIGHT, AREA, True), Camera(hill(), AREA, (-55, 24)))
+        paint_3d(Painter(qt, LIGHT, AREA, True), Camera(hill(), AREA, (-55, 24)), CachedLayer())
     red = np.frombuffer(image.constBits(), np.uint8).reshape(700, 700, 4)[250:450, 300:400, 2]
     assert np.ptp(red) > 40 and np.abs(np.diff(red.astype(int), axis=0)).max() <= 3
