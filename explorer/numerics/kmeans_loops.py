@@ -121,7 +121,7 @@ def draw_centroid(features: Matrix, closest: Vector, uniforms: Vector, after: Ma
 def _total(values: Vector) -> float:
     total = 0.0
     for i in indices(len(values)):
-        total += summed(np.float64(values[i]))
+        total += summed(values[i] * np.float64(1))  # in double precision
     return total
 
 

@@ -41,7 +41,7 @@ COMPARISONS = {
         "The SVM as m grows",
         timings.training_and_prediction,
         Axis("training points m", (75, 17_000), log=True),
-        f"Two noisy moons, and {timings.PREDICTED_POINTS:,} predictions. "
+        f"Generated points, and {timings.PREDICTED_POINTS:,} predictions. "
         "At m = {size:,} there are {count:,} support vectors.",
     ),
 }

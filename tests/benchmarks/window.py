@@ -161,13 +161,15 @@ def timed(what, card, act, milliseconds, news, budget):
     return Row(what, np.percentile(gaps, 95), budget, 1)
 
 
-def dragged(what, card, widget, start, reach, budget, news=lambda drawn, _: drawn.frame.result):
+def dragged(
+    what, card, widget, start, reach, budget, news=lambda drawn, _: drawn.frame.result, swings=1
+):
     """Move the mouse to and fro. By default, only a frame that shows a new fit counts."""
     QTest.mousePress(widget, LEFT, pos=start)
     began = perf_counter()
 
     def move():
-        swing = abs(((perf_counter() - began) * 2 / MOVING + 0.5) % 2 - 1) * 2 - 1
+        swing = abs(((perf_counter() - began) * 2 * swings / MOVING + 0.5) % 2 - 1) * 2 - 1
         QTest.mouseMove(widget, start + reach * swing)
 
     row = timed(what, card, move, MOUSE_MS, news, budget)
@@ -186,9 +188,10 @@ def drag_a_point(app, what, budget):
 
 
 def drag_a_slider(app, name, what, budget):
+    """A slider's values are rounded, so it must move quickly to give a new one at each report."""
     bar = app.editor(name).bar
     start = QPoint(8 + (bar.width() - 16) * bar.value() // bar.maximum(), bar.height() // 2)
-    return dragged(f"drag {name}: {what}", app.canvas, bar, start, QPoint(-65, 0), budget)
+    return dragged(f"drag {name}: {what}", app.canvas, bar, start, QPoint(-65, 0), budget, swings=3)
 
 
 def play(app, what, budget):

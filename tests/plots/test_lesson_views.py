@@ -59,10 +59,10 @@ def test_a_step_that_offers_the_iterations_has_no_banner_about_them():
 
 def test_a_picked_point_shows_its_similarity_without_the_pointer():
     scene = worked("gaussian-kernel", 1)
-    ring = labelled(shown("canvas", scene), "K(x, ·) = 0.5")
+    ring = labelled(shown("canvas", scene), "K = 0.5")
     radii = np.linalg.norm(ring - fitted(scene).data.X[scene.view.picked[0]], axis=1)
     assert radii == pytest.approx(0.6 * np.sqrt(2 * np.log(2)), abs=0.01)
-    assert "K(x, ·) = 0.5" not in [mark.label for mark in shown("canvas", scene, False).marks]
+    assert "K = 0.5" not in [mark.label for mark in shown("canvas", scene, False).marks]
 
 
 def test_the_lifted_axis_is_named_only_once_the_lift_is_offered():

@@ -113,7 +113,7 @@ def test_the_pair_is_highlighted_while_stepping_and_not_at_the_end(plot):
 def test_hovering_a_point_shades_its_similarity():
     frame = frame_of(MOONS, sigma=0.5, similarity=True)
     figure = canvas(frame, focus=Focus(row=5))
-    radii = np.linalg.norm(labelled(figure, "K(x, ·) = 0.5") - frame.fit.data.X[5], axis=1)
+    radii = np.linalg.norm(labelled(figure, "K = 0.5") - frame.fit.data.X[5], axis=1)
     assert radii == pytest.approx(0.5 * np.sqrt(2 * np.log(2)), abs=0.01)
     assert sum(isinstance(mark, Image) for mark in figure.marks) == 1
 

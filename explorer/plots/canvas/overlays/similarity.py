@@ -46,9 +46,7 @@ def around_point(frame: Frame, canvas: CanvasSlice, fit: SvmFit, x: Vector) -> I
     largest = float(np.nanmax(np.abs(values), initial=0)) or 1.0
     yield two_sided(values / largest, canvas.box, Ink.MUTED, Ink.GOOD, strength=0.6)
     half = contours(xs, ys, values, [largest / 2])
-    yield Line(
-        *half, colour=Ink.GOOD, width=1.2, label=f"K(x, ·) = {number(largest / 2, 2)}", symbol="σ"
-    )
+    yield Line(*half, colour=Ink.GOOD, width=1.2, label=f"K = {number(largest / 2, 2)}", symbol="σ")
 
 
 def shares(frame: Frame, canvas: CanvasSlice, fit: SvmFit, machine: int | None) -> Iterator[Mark]:
