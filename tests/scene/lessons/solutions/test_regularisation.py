@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from explorer.plots.plot import Frame
+from explorer.plots.selection import validation
 from tests.scene.lessons.student import choose, facts, fitted, worked
 
 
@@ -37,6 +39,13 @@ def test_an_enormous_penalty_leaves_the_mean():
 
 def test_validation_picks_the_stated_penalty():
     assert facts(worked("regularisation", 6))["lambda"] == pytest.approx(0.1)
+
+
+def test_with_no_penalty_the_fitted_folds_have_no_error_and_the_hidden_ones_a_huge_one():
+    scene = worked("regularisation", 6)
+    *_, found = validation.answer(validation.ask(Frame(scene, fitted(scene))))
+    assert found.training[-1] < 1e-6  # λ = 0 is the last candidate
+    assert found.validation[-1] > 100
 
 
 def test_every_penalised_parameter_is_below_a_tenth_once_the_curve_is_flat():
