@@ -7,10 +7,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 
 from explorer.arrays import Matrix
 from explorer.plots.figure import Arrow, Ink
-from explorer.render import math_text
 from explorer.render.marks import ToPixels
 from explorer.render.painter import Painter
 from explorer.render.theme import TEXT_SIZE
+from explorer.render.typesetting import math_text
 
 WIDEST = 190.0  # text that is wider than this wraps
 PADDING = QSizeF(10, 5)  # around the text, both sides together

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QMarginsF, QRectF, Qt
 
 from explorer.plots.figure import Figure, MathText
-from explorer.render import math_text
 from explorer.render.painter import Painter
 from explorer.render.text import elided, width_of, write
 from explorer.render.theme import TEXT_SIZE
+from explorer.render.typesetting import math_text
 
 LABEL_ROW = 20.0  # the height of a label of one line
 # About how much of a plot's width and height its other axis takes, less what a label may overhang.

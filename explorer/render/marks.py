@@ -21,9 +21,9 @@ from explorer.plots.figure import (
     Segments,
     Text,
 )
-from explorer.render import math_text
 from explorer.render.painter import Painter, polygon
 from explorer.render.theme import font
+from explorer.render.typesetting import math_text
 
 ToPixels: TypeAlias = Callable[[Array, Array, Array | None], tuple[Array, Array]]
 FAR = 1e5  # a pixel coordinate that is far off the page, yet small enough for every paint device

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.plots.figure import Figure, Ink, Mark, MathText
 from explorer.plots.plot import Viewport
-from explorer.render import math_text, text
+from explorer.render import text
 from explorer.render.axes import Axes
 from explorer.render.painter import Painter
 from explorer.render.panels import Panels
 from explorer.render.theme import LIGHT, TEXT_SIZE, Theme
+from explorer.render.typesetting import math_text
 from explorer.scene.scene import View
 
 MARGIN = 12.0

@@ -30,15 +30,15 @@ from explorer.ui.engine.playback import INSTANT
 from explorer.ui.engine.redraw_scheduler import RedrawScheduler
 from explorer.ui.engine.solver import Solver
 from explorer.ui.engine.worker import Background
-from explorer.ui.enter_key import EnterKey
 from explorer.ui.export.finished import surely_finished
 from explorer.ui.files.files import Files
 from explorer.ui.files.greeting import greet
 from explorer.ui.files.quitting import Quitting
-from explorer.ui.help import help_dialog
+from explorer.ui.keyboard.enter_key import EnterKey
+from explorer.ui.keyboard.help import help_dialog
+from explorer.ui.keyboard.tab_order import order_tab_stops, scroll_to_focus
 from explorer.ui.panel.panel import Panel
 from explorer.ui.style import Style
-from explorer.ui.tab_order import order_tab_stops, scroll_to_focus
 from explorer.ui.timeline import Timeline
 from explorer.ui.toast import Toast
 from explorer.ui.toolbar import Toolbar

@@ -15,9 +15,9 @@ from explorer.render.export import gif, png, vector, web_page
 from explorer.render.export.job import Encoding
 from explorer.render.export.offscreen import Offscreen, Snapshot
 from explorer.render.export.options import PAGE, SCREEN_DPI, PictureOptions, Size
-from explorer.render.math_text import lay_out
 from explorer.render.text import width_of, wrapped_size
 from explorer.render.theme import font, typefaces
+from explorer.render.typesetting.math_text import lay_out
 
 # On Windows, the offscreen platform sees none of the system's fonts, which text such as Chinese
 # needs. The usual platform there needs no display.

@@ -23,8 +23,8 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from explorer.notation import FORMULA, latex_of
 from explorer.plots.figure import Ink
 from explorer.plots.symbols import SYMBOLS
-from explorer.render.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.render.theme import TEXT_SIZE
+from explorer.render.typesetting.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.ui.lessons.markup import Piece, pieces, plain
 from explorer.ui.style import Style
 from explorer.ui.widgets import tooltip

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from explorer.render.formula import typeset
-from explorer.render.symbol_formula import SymbolFormula, typeset_symbols
+from explorer.render.typesetting.formula import typeset
+from explorer.render.typesetting.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.ui.engine.worker import Report, Worker
 from explorer.ui.style import Style
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import explorer
 from explorer.cli import main
-from explorer.render import math_text
+from explorer.render.typesetting import math_text
 from explorer.scene.formats import scene_file
 from tests.pdf import texts_of
 

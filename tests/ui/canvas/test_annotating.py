@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.plots.figure import Arrow, Image
-from explorer.render.math_text import lay_out
+from explorer.render.typesetting.math_text import lay_out
 from explorer.scene.formats import scene_file
 from tests.driver import LEFT, RIGHT
 

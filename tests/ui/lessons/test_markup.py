@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QToolTip
 
 from explorer.notation import FORMULA, latex_of
 from explorer.plots.symbols import SYMBOLS
-from explorer.render.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.render.theme import LIGHT
+from explorer.render.typesetting.symbol_formula import SymbolFormula, typeset_symbols
 from explorer.scene.lessons.course import lesson_names, load_lesson
 from explorer.scene.lessons.glossary import glossary
 from explorer.ui.lessons.lesson_text import typeset_all

@@ -12,8 +12,8 @@ from PySide6.QtCore import QRectF
 
 from explorer.plots.figure import Ink
 from explorer.plots.symbols import SYMBOLS
-from explorer.render.formula import renderer, typesetting
 from explorer.render.theme import Theme
+from explorer.render.typesetting.formula import renderer, typesetting
 
 # A symbol is typeset in a near-black of its own, which the theme's colour then replaces.
 STAND_INS = {name: f"#0000{number:02x}" for number, name in enumerate(SYMBOLS, 1)}

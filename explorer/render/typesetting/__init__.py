@@ -1,0 +1,1 @@
+"""Typesets LaTeX: formulas alone, with coloured symbols, and within the user's text."""

@@ -1,0 +1,1 @@
+"""Working the window by keyboard: the Tab order, the Enter key and the list of keys."""
