@@ -25,7 +25,7 @@ class Outcome:
     message: str = ""  # why the run ended, and what the user can try
     remedy: Remedy | None = None
     notable: bool = False  # whether the message matters even though the run converged
-    advanced: bool = False  # whether it is left out while a lesson's step limits the window
+    technical: bool = False  # whether the message is too technical for a beginner
 
 
 class Approximate(Outcome):

@@ -52,7 +52,7 @@ def _explanation(frame: Frame) -> Notice | None:
     outcome = frame.result.outcome
     if outcome.status is Status.STOPPED and _lesson_expects_stop(frame):
         return None
-    if outcome.advanced and frame.guide:
+    if outcome.technical and frame.guide:
         return None
     if outcome.notable or outcome.status is Status.DIVERGED or outcome.remedy:
         return Notice(outcome.message, outcome.remedy)

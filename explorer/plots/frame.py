@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
+from explorer.arrays import Vector
 from explorer.errors import ExplorerError
 from explorer.models.fit import Fit
 from explorer.models.settings import Settings
@@ -44,6 +47,10 @@ class Viewport(NamedTuple):
     def roomy(self) -> bool:
         """Whether the page has room for details, as in the centre and not at the side."""
         return min(self.page) >= ROOMY
+
+    def pixel_size(self, box: Box) -> Vector:
+        """How far one pixel reaches across and up, in the units of the `box` on show."""
+        return np.array([(box.right - box.left) / self.width, (box.top - box.bottom) / self.height])
 
     def squared(self, box: Box) -> Box:
         """`box`, widened until a unit is as long across as up."""

@@ -78,7 +78,7 @@ class Axes:
         self._box = QRectF()
         self._grid: tuple[list[float], list[float]] = [], []
         self._scene, self._cache = scene, CachedLayer()
-        self._painted: list[Mark] = []  # the last time, in order
+        self._painted: list[Mark] = []  # the last frame's marks, in painting order
         self._axes: tuple[TickedAxis, ...] = ()  # slow to make, and so made when first shown
 
     def arrange(self, figure: Figure, box: QRectF, theme: Theme, turn: tuple[float, float]) -> None:
@@ -178,13 +178,15 @@ class Axes:
         self._painted, kept = marks, 0
         if marks and isinstance(marks[0], Image):  # without one, copying pixels would be no quicker
             kept = sum(1 for _ in takewhile(bool, map(operator.is_, marks, before)))
-        if kept:
+        if kept:  # this many of the lowest marks are the same as in the last frame
             key = marks[:kept], figure.x, figure.y, figure.grid
-            self._cache.paint(painter, key, partial(self._paint_first, marks[:kept]), opaque=True)
+            self._cache.paint(
+                painter, key, partial(self._paint_on_background, marks[:kept]), opaque=True
+            )
             for mark in marks[kept:]:
                 paint_mark(painter, mark, self.project)
         else:
-            self._paint_first(marks, painter)
+            self._paint_on_background(marks, painter)
         for arrow in filter(None, self.arrows):
             paint_arrow(painter, arrow)
         qt.restore()
@@ -244,7 +246,7 @@ class Axes:
             self.area.bottom() - self.area.height() * shares(self.figure.y, y),
         )
 
-    def _paint_first(self, marks: list[Mark], painter: Painter) -> None:
+    def _paint_on_background(self, marks: list[Mark], painter: Painter) -> None:
         """Paint the grid and these marks on the bare background."""
         if grid := self.figure.grid:
             self._paint_grid(painter)

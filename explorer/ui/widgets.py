@@ -39,7 +39,6 @@ B = TypeVar("B", bound=QAbstractButton)
 WINDOW_KEYS = Qt.Key.Key_Z, Qt.Key.Key_Y, Qt.Key.Key_E
 # These scroll the panel and change no setting: a presenter's remote control sends them too.
 PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
-BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 HANDLE = 16  # a slider handle's width, as the style sheet has it
 
 
@@ -119,14 +118,6 @@ def forget_hover(button: QWidget) -> None:
     """Clear a button's hover state. Qt sends no leave event while the button's menu is open."""
     button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
     button.update()
-
-
-def show_focus(card: QWidget, shown: bool) -> None:
-    """Colour a card's border, to show that what it holds has the focus."""
-    if shown != bool(card.property("focused")):
-        card.setProperty("focused", shown)
-        card.style().polish(card)
-        card.update()
 
 
 class RoundedFrame(QFrame):

@@ -45,7 +45,7 @@ def outcome_of_optimum(
     if optimum.kind is OptimumKind.UNIQUE:
         return converged(len(optimum.steps) - 1 if steps is None else steps)
     if optimum.kind is OptimumKind.SINGULAR:
-        return Outcome(Status.CONVERGED, _singular(regression), notable=True, advanced=True)
+        return Outcome(Status.CONVERGED, _singular(regression), notable=True, technical=True)
     if optimum.kind is OptimumKind.ELUSIVE:
         return _lost_in_rounding(regression)
     who = f"class {data.classes[machine]} from the rest" if len(data.classes) > 2 else "the classes"

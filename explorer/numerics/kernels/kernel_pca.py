@@ -74,6 +74,7 @@ def kernel_pca(kernel: Kernel, X: Matrix, k: int) -> Work[Components]:
 
 
 def are_few(m: int, k: int) -> bool:
+    """Whether m points are so few that the whole eigenproblem is solved, and not just k pairs."""
     return m <= max(FEW_POINTS, (BLOCKS_HELD + 2) * (k + SPARE_VECTORS))
 
 

@@ -147,7 +147,7 @@ class Optimiser:
     proximal: "Optimiser | None" = None
     explain: Callable[[Worksheet], None] = explain_any_step
     # Writes only what a regression's step starts from, for a student to work it out by hand.
-    pose: Callable[[Worksheet], None] = lambda sheet: sheet.predictions()
+    explain_inputs: Callable[[Worksheet], None] = lambda sheet: sheet.predictions()
     # A file with a part `@@ python minimise`, `@@ octave minimise` or both.
     script: Traversable | None = None
     recipe: Callable[[Replay], Recipe] = lambda run: Recipe(steps=run.steps)

@@ -141,10 +141,9 @@ class CanvasSlice:
         return not (dense and images and all(map(is_gradual, images)))
 
     @property
-    def unit(self) -> tuple[float, float]:
+    def unit(self) -> Vector:
         """The size of a pixel, across and up."""
-        left, right, bottom, top = self.box
-        return (right - left) / self.viewport.width, (top - bottom) / self.viewport.height
+        return self.viewport.pixel_size(self.box)
 
     @property
     def line_layer(self) -> Layer:

@@ -38,7 +38,7 @@ def marks(frame: Frame, section: CostSlice, box: Box) -> Iterator[Mark]:
     if not frame.settings[SHOW_GRADIENT]:
         return
     at = section.landscape.path[frame.index, [section.across, section.up]]
-    unit = _pixel(box, frame.viewport)
+    unit = frame.viewport.pixel_size(box)
     if section.across != section.up:
         if (arrow := _arrow(section, at, box, frame.viewport)).any():
             yield from named_arrow("∇J", at, arrow, unit)
@@ -75,7 +75,7 @@ def covered(section: CostSlice, box: Box, viewport: Viewport) -> Matrix:
         arrow = _arrow(section, at, box, viewport)
         if length := np.hypot(*arrow):
             shares = np.linspace(0, 1 + NAME_ROOM / length, 10)
-            places.append(at + np.outer(shares, arrow * _pixel(box, viewport)))
+            places.append(at + np.outer(shares, arrow * viewport.pixel_size(box)))
     return np.vstack(places)
 
 
@@ -89,13 +89,14 @@ def _arrow(section: CostSlice, at: Vector, box: Box, viewport: Viewport) -> Vect
     rise = abs(slopes) @ [box.right - box.left, box.top - box.bottom]
     if not FLAT * abs(value) < rise < np.inf:
         return np.zeros(2)
-    size, uphill = np.hypot(*slopes), slopes / _pixel(box, viewport)
+    unit = viewport.pixel_size(box)
+    size, uphill = np.hypot(*slopes), slopes / unit
     share = size / max(_steepest(section, box), size)
     direction = uphill / np.hypot(*uphill)
     edges = np.where(direction > 0, [box.right, box.top], [box.left, box.bottom])
     moving = direction != 0
     # The name's middle is half its room beyond the tip, and needs the other half on every side.
-    room = np.sign(direction) * (edges - at) / _pixel(box, viewport) - NAME_ROOM / 2
+    room = np.sign(direction) * (edges - at) / unit - NAME_ROOM / 2
     longest = np.min(room[moving] / abs(direction[moving])) - NAME_ROOM / 2
     length = min(LONGEST_ARROW * np.sqrt(share), longest)
     return max(float(length), SHORTEST_ARROW) * direction
@@ -113,10 +114,3 @@ def _slopes(section: CostSlice, at: Vector) -> tuple[float, Vector]:
     """J at a place in the picture, and its slopes across and up."""
     value, gradient = section.landscape.cost(section.theta_at(*at))
     return value, gradient[[section.across, section.up]]
-
-
-def _pixel(box: Box, viewport: Viewport) -> Vector:
-    return np.array([box.right - box.left, box.top - box.bottom]) / [
-        viewport.width,
-        viewport.height,
-    ]

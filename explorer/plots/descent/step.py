@@ -108,7 +108,7 @@ def draw(frame: Frame) -> Figure:
     if frame.settings[SHOW_UPDATE] or not isinstance(page.cost, RegressionCost):
         page.fit.optimiser.explain(page)
     else:
-        page.fit.optimiser.pose(page)
+        page.fit.optimiser.explain_inputs(page)
     if isinstance(page.fit, RegressionFit) and not page.fit.data.encoding.numeric:
         page.say(_legend(page.fit, 5 if page.roomy else 2))
     scaled = "X and θ are scaled." if page.landscape.scaled else ""

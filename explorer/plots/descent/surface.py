@@ -109,7 +109,7 @@ def _start_marks(
 ) -> tuple[Points, Text]:
     """A ring, with its name on a side that has room, away from the first step and any arrow."""
     start, corners = path[0], np.reshape(box, (2, 2)).T
-    unit = (corners[1] - corners[0]) / [viewport.width, viewport.height]
+    unit = viewport.pixel_size(box)
     places, room = start + START_OFFSETS * unit, START_ROOM * unit
     inside = ((places > corners[0] + room) & (places < corners[1] - room)).all(axis=1)
     facing = np.sign(START_OFFSETS) @ np.nan_to_num(path[min(1, len(path) - 1)] - start)

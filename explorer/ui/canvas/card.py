@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QToolButton
 
 from explorer.errors import Remedy
@@ -21,7 +20,8 @@ from explorer.ui.canvas.live_canvas import LiveCanvas
 from explorer.ui.document import Document
 from explorer.ui.engine.figure_jobs import Drawn
 from explorer.ui.engine.fit_schedule import Change
-from explorer.ui.widgets import BY_TAB, forget_hover, menu_text, show_focus, styled, tooltip
+from explorer.ui.keyboard.focus_outline import FocusOutline
+from explorer.ui.widgets import forget_hover, menu_text, styled, tooltip
 
 CHEVRON = 22.0  # pixels after the title, for the menu's arrow
 PLACES = ("Centre plot", "Upper side plot", "Lower side plot")
@@ -44,6 +44,7 @@ class Card(FigureView):
         self._dismissed: Notice | None = None
         self.setAccessibleName(PLACES[place])
         self.setMinimumSize(220, 170)
+        FocusOutline(self)
         self.chooser = styled(QToolButton(self), "title", f"Choose the {PLACES[place].lower()}")
         self.chooser.setToolTip("Choose what this plot shows.")
         self.chooser.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -179,18 +180,6 @@ class Card(FigureView):
             other = len(plots) - self._place
             plots[0], plots[other] = plots[other], plots[0]
         self._document.look(plots=tuple(plots))
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self._show_focus(event.reason() in BY_TAB)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self._show_focus(False)
-
-    def _show_focus(self, shown: bool) -> None:
-        if frame := self.parentWidget():
-            show_focus(frame, shown)
 
     def _fill_menu(self) -> None:
         for submenu in self._menu.findChildren(QMenu):

@@ -63,7 +63,7 @@ def spray(press: Press) -> Follow:
 
     def scatter(x: float, y: float) -> None:
         offsets = random.normal(0, SPRAY_RADIUS / 2, (2, SPRAYED))
-        xs, ys = np.array([[x], [y]]) + offsets * np.array(press.canvas.slice.unit)[:, None]
+        xs, ys = np.array([[x], [y]]) + offsets * press.canvas.slice.unit[:, None]
         _add(press, xs, ys, "spray")
 
     scatter(press.x, press.y)

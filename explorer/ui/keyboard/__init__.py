@@ -1,1 +1,1 @@
-"""Working the window by keyboard: the Tab order, the Enter key and the list of keys."""
+"""Use by keyboard: the Tab order, the focus's outline, the Enter key and the list of keys."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFocusEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -20,6 +20,7 @@ from explorer.scene.lessons.lesson import Record, Step
 from explorer.scene.lessons.marking import is_done, is_missed, is_right
 from explorer.ui.document import Document
 from explorer.ui.engine.worker import Report, Worker
+from explorer.ui.keyboard.focus_outline import FocusOutline
 from explorer.ui.lessons.answers import Choices, NumberAnswer
 from explorer.ui.lessons.lesson_text import LONGEST_TEXT, Drawings, LessonText, typeset_all
 from explorer.ui.lessons.markup import definitions, plain
@@ -27,15 +28,7 @@ from explorer.ui.lessons.progress import LessonProgress, condition_error
 from explorer.ui.lessons.progress_ring import ProgressRing
 from explorer.ui.lessons.step_bar import StepBar
 from explorer.ui.style import Style
-from explorer.ui.widgets import (
-    BY_TAB,
-    RoundedFrame,
-    TextBox,
-    plain_label,
-    show_focus,
-    styled,
-    tooltip,
-)
+from explorer.ui.widgets import TextBox, plain_label, styled, tooltip
 
 MARGIN = 14
 LONGEST_NAME = 200
@@ -57,22 +50,6 @@ def set_contents(area: QScrollArea, column: QVBoxLayout) -> None:
     contents.setLayout(column)
     column.addStretch(1)
     area.setWidget(contents)
-
-
-class _Scroller(QScrollArea):
-    """When the keyboard gives it the focus, the card that holds the page is outlined."""
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self._show_focus(event.reason() in BY_TAB)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self._show_focus(False)
-
-    def _show_focus(self, shown: bool) -> None:
-        for card in self.window().findChildren(RoundedFrame):
-            show_focus(card, shown and card.isAncestorOf(self))
 
 
 class LessonPage(QWidget):
@@ -107,7 +84,8 @@ class LessonPage(QWidget):
         self.leave = quiet_button("Leave", "End the lesson, and keep the scene as it is.")
         self.again = quiet_button("Start again", "Go back to the first step, and clear the ticks.")
         self.back, self.next = styled(QPushButton("Back")), styled(QPushButton("Next"))
-        self.scroller = _Scroller(widgetResizable=True)
+        self.scroller = QScrollArea(widgetResizable=True)
+        FocusOutline(self.scroller)
         self.scroller.setAccessibleName("The lesson's text")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -64,7 +64,7 @@ def _newton_recipe(run: Replay) -> Recipe:
     return Recipe(["minimise" if run.convex else "not convex"], steps, calls_hessian=True)
 
 
-def _pose_normal_equation(sheet: Worksheet) -> None:
+def _explain_normal_equation_inputs(sheet: Worksheet) -> None:
     cost = sheet.cost
     assert isinstance(cost, LinearCost)
     sheet.title = NORMAL_EQUATION.title
@@ -112,7 +112,7 @@ NORMAL_EQUATION = Optimiser(
     exact=True,
     needs=LinearCost,
     explain=_explain_normal_equation,
-    pose=_pose_normal_equation,
+    explain_inputs=_explain_normal_equation_inputs,
     script=SCRIPTS / "normal.txt",
     recipe=lambda run: Recipe(),
 )

@@ -31,7 +31,7 @@ def geometry(frame: Frame, canvas: CanvasSlice, fit: SvmFit, machine: int) -> It
     ends = _in_view(w, b, np.reshape(canvas.box, (2, 2)))
     if ends is None:
         return
-    unit = np.array(canvas.unit)
+    unit = canvas.unit
     forward, along = _direction(w / unit), _direction((ends[1] - ends[0]) / unit)
 
     foot = _clearest(canvas, ends, ARROW_PLACES, ARROW / 2 * forward * unit)
